@@ -1,0 +1,190 @@
+use std::collections::BTreeSet;
+
+use crate::{Action, Command, Field, Kind, KindId, Text, Type, When};
+
+/// Everything a game declares about itself. Tests are checked against it before play starts.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Description {
+    /// The game's name.
+    pub name: Text,
+    /// The game's own version, for bug reports.
+    pub version: Text,
+    /// Who can be played. Commands and observations come in this order.
+    pub agents: Vec<Player>,
+    /// The fields of `me`. Its position is always there as `x`, `y` and `z`.
+    pub agent_fields: Vec<Field>,
+    /// The fields of `game`, besides `over`, `won`, `step` and `time`.
+    pub game_fields: Vec<Field>,
+    /// The kinds of entity.
+    pub kinds: Vec<Kind>,
+    /// What agents can do. Waiting needs no action.
+    pub actions: Vec<Action>,
+    /// The names of the events that frames may carry.
+    pub events: Vec<Text>,
+    /// How agents get about.
+    pub movement: Movement,
+    /// The distance within which an entity is `near` and can be operated.
+    pub reach: f64,
+    /// Whether the game fills [`Frame::truth`](crate::Frame::truth).
+    pub reveals_truth: bool,
+    /// Whether the game implements [`save`](crate::Game::save) and
+    /// [`restore`](crate::Game::restore).
+    pub saves: bool,
+}
+
+/// An agent that tests can play.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Player {
+    /// The id that the `agent` option uses.
+    pub id: Text,
+}
+
+/// How agents get about. The named action takes `(dx, dz)`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Movement {
+    /// They don't, or only through the game's own actions.
+    None,
+    /// Cell by cell, over the tiles that observations carry. `dx` and `dz` are -1, 0 or 1.
+    Grid {
+        /// The action that moves one cell.
+        action: Text,
+        /// Whether an agent can move diagonally.
+        diagonals: Diagonals,
+    },
+}
+
+/// The rule for diagonal moves on a grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Diagonals {
+    /// Four directions only.
+    Never,
+    /// Eight directions, where both cells beside the diagonal are free.
+    NoCornerCutting,
+    /// Eight directions, whatever is beside the diagonal.
+    Always,
+}
+
+impl Description {
+    /// A game with nothing declared yet.
+    pub fn new(name: impl Into<Text>) -> Self {
+        Self {
+            name: name.into(),
+            version: Text::default(),
+            agents: Vec::new(),
+            agent_fields: Vec::new(),
+            game_fields: Vec::new(),
+            kinds: Vec::new(),
+            actions: Vec::new(),
+            events: Vec::new(),
+            movement: Movement::None,
+            reach: 1.5,
+            reveals_truth: false,
+            saves: false,
+        }
+    }
+
+    /// Declares an agent.
+    pub fn add_agent(&mut self, id: impl Into<Text>) {
+        self.agents.push(Player { id: id.into() });
+    }
+
+    /// Declares the next field of `me`.
+    pub fn add_agent_field(&mut self, name: impl Into<Text>, ty: Type) {
+        self.agent_fields.push(Field::new(name, ty));
+    }
+
+    /// Declares the next field of `game`.
+    pub fn add_game_field(&mut self, name: impl Into<Text>, ty: Type) {
+        self.game_fields.push(Field::new(name, ty));
+    }
+
+    /// Declares a kind, and gives the id that observations name it by.
+    pub fn add_kind(&mut self, kind: Kind) -> KindId {
+        self.kinds.push(kind);
+        KindId(self.kinds.len() - 1)
+    }
+
+    /// Declares an action.
+    pub fn add_action(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    /// The kind with this name.
+    pub fn kind_id(&self, name: &str) -> Option<KindId> {
+        self.kinds.iter().position(|kind| kind.name == name).map(KindId)
+    }
+
+    /// The action with this name.
+    pub fn action(&self, name: &str) -> Option<&Action> {
+        self.actions.iter().find(|action| action.name == name)
+    }
+
+    /// Says why the game can't take `command`, if it can't.
+    pub fn check_command(&self, command: &Command) -> Result<(), String> {
+        let name = &command.action;
+        let action = self.action(name).ok_or_else(|| format!("the game has no action `{name}`"))?;
+        if action.params.len() != command.args.len() {
+            let (wanted, given) = (action.params.len(), command.args.len());
+            return Err(format!("`{name}` takes {wanted} argument(s), not {given}"));
+        }
+        let mut pairs = action.params.iter().zip(&command.args);
+        pairs
+            .try_for_each(|(param, arg)| param.check(arg).map_err(|why| format!("`{name}`: {why}")))
+    }
+
+    /// Says what is inconsistent in the description, if anything is.
+    pub fn validate(&self) -> Result<(), String> {
+        fn names(fields: &[Field]) -> impl Iterator<Item = &Text> {
+            fields.iter().map(|field| &field.name)
+        }
+        if self.agents.is_empty() {
+            return Err("the game declares no agent".into());
+        }
+        if self.reach.is_nan() || self.reach < 0.0 {
+            return Err(format!("reach is {}, but must be a distance", self.reach));
+        }
+        distinct("agent", self.agents.iter().map(|agent| &agent.id))?;
+        distinct("agent field", names(&self.agent_fields))?;
+        distinct("game field", names(&self.game_fields))?;
+        distinct("kind", self.kinds.iter().map(|kind| &kind.name))?;
+        distinct("action", self.actions.iter().map(|action| &action.name))?;
+        if let Movement::Grid { action, .. } = &self.movement {
+            self.needs_action("movement", action, 2)?;
+        }
+        for kind in &self.kinds {
+            let owner = format!("kind `{}`", kind.name);
+            distinct(&format!("field of {owner}:"), names(&kind.fields))?;
+            if let Some(action) = &kind.operated_by {
+                self.needs_action(&owner, action, 1)?;
+            }
+            for when in [&kind.blocks, &kind.ends_game] {
+                if let When::If(name) | When::Unless(name) = when
+                    && !kind.fields.contains(&Field::new(name.clone(), Type::Bool))
+                {
+                    return Err(format!("{owner} has no true-or-false field `{name}`"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn needs_action(&self, user: &str, name: &str, arguments: usize) -> Result<(), String> {
+        match self.action(name) {
+            Some(action) if action.params.len() == arguments => Ok(()),
+            Some(_) => Err(format!("{user} needs `{name}` to take {arguments} argument(s)")),
+            None => Err(format!("{user} names the action `{name}`, which is not declared")),
+        }
+    }
+}
+
+fn distinct<'a>(what: &str, mut names: impl Iterator<Item = &'a Text>) -> Result<(), String> {
+    let mut seen = BTreeSet::new();
+    match names.find(|name| !seen.insert(*name)) {
+        Some(name) => Err(format!("{what} `{name}` is declared twice")),
+        None => Ok(()),
+    }
+}

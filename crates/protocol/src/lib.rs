@@ -1,0 +1,22 @@
+//! All that a game links to be tested by Playproof.
+//!
+//! A game implements [`Game`]. Its [`Description`] declares what exists, and after every step it
+//! fills a [`Frame`] with what each agent sees. This crate knows nothing of test agents.
+
+mod command;
+mod description;
+mod entities;
+mod frame;
+mod game;
+mod kind;
+mod space;
+mod value;
+
+pub use command::{Action, Command, Param};
+pub use description::{Description, Diagonals, Movement, Player};
+pub use entities::{Entities, Entity};
+pub use frame::{Event, Frame, Observation};
+pub use game::{Fault, Game, GameError, Snapshot};
+pub use kind::{Hazard, Kind, KindId, When};
+pub use space::{Cell, Direction, Link, Point, Polygon, Tile};
+pub use value::{Field, Text, Type, Value};
