@@ -1,0 +1,1 @@
+//! Paths on layered grids.

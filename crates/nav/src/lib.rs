@@ -1,0 +1,3 @@
+//! Paths and frontiers. This crate knows geometry, and nothing of games or agents.
+
+pub mod grid;
