@@ -54,6 +54,62 @@ pub enum Movement {
         /// Whether an agent can move diagonally.
         diagonals: Diagonals,
     },
+    /// Freely, over the polygons that observations carry. `(dx, dz)` is a joystick: a vector of
+    /// length at most 1, along the world's axes.
+    Mesh {
+        /// The action that moves.
+        action: Text,
+        /// How far a vector of length 1 moves an agent in one step, once it is up to speed.
+        speed: f64,
+        /// Half an agent's width.
+        radius: f64,
+        /// Whether the polygons already stop `radius` short of the walls, as baked meshes do.
+        shrunk: bool,
+        /// How far an agent sees the ground. With a distance, the game may send its whole mesh at
+        /// once, and agents know only the parts they have seen. With none, they know all they get.
+        sight: Option<f64>,
+    },
+    /// Freely, with no map: agents learn where they can walk by trying. `(dx, dz)` is a joystick,
+    /// as for a mesh.
+    Free {
+        /// The action that moves.
+        action: Text,
+        /// How far a vector of length 1 moves an agent in one step, once it is up to speed.
+        speed: f64,
+        /// Half an agent's width.
+        radius: f64,
+        /// The distance within which an agent is sure to notice an entity that nothing hides.
+        sight: f64,
+    },
+}
+
+impl Movement {
+    /// The action that moves an agent, if there is one.
+    pub fn action(&self) -> Option<&Text> {
+        match self {
+            Self::None => None,
+            Self::Grid { action, .. } | Self::Mesh { action, .. } | Self::Free { action, .. } => {
+                Some(action)
+            }
+        }
+    }
+
+    fn check_distances(&self) -> Result<(), String> {
+        let (speed, radius, sight) = match *self {
+            Self::None | Self::Grid { .. } => return Ok(()),
+            Self::Mesh { speed, radius, sight, .. } => (speed, radius, sight),
+            Self::Free { speed, radius, sight, .. } => (speed, radius, Some(sight)),
+        };
+        for (name, distance) in [("speed", Some(speed)), ("sight", sight)] {
+            if let Some(distance) = distance.filter(|it| !(it.is_finite() && *it > 0.0)) {
+                return Err(format!("movement's {name} is {distance}, but must be above 0"));
+            }
+        }
+        if !(radius.is_finite() && radius >= 0.0) {
+            return Err(format!("movement's radius is {radius}, but must be a distance"));
+        }
+        Ok(())
+    }
 }
 
 /// The rule for diagonal moves on a grid.
@@ -152,9 +208,10 @@ impl Description {
         distinct("game field", names(&self.game_fields))?;
         distinct("kind", self.kinds.iter().map(|kind| &kind.name))?;
         distinct("action", self.actions.iter().map(|action| &action.name))?;
-        if let Movement::Grid { action, .. } = &self.movement {
+        if let Some(action) = self.movement.action() {
             self.needs_action("movement", action, 2)?;
         }
+        self.movement.check_distances()?;
         for kind in &self.kinds {
             let owner = format!("kind `{}`", kind.name);
             distinct(&format!("field of {owner}:"), names(&kind.fields))?;

@@ -5,6 +5,8 @@ use crate::{KindId, Point, Text, Value};
 pub struct Entities {
     heads: Vec<Head>,
     values: Vec<Value>,
+    /// As long as it takes to hold the last entity that has a size, so grid games pay nothing.
+    sizes: Vec<Point>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,9 @@ pub struct Entity<'a> {
     pub kind: KindId,
     /// Where it is.
     pub position: Point,
+    /// The width, height and depth of an axis-aligned box centred on `position`. It is zero unless
+    /// the game gave one. Grids ignore it.
+    pub size: Point,
     /// One value for each field of its kind.
     pub fields: &'a [Value],
 }
@@ -45,13 +50,30 @@ impl Entities {
         self.heads.push(Head { id: id.into(), kind, position: position.into(), values });
     }
 
+    /// Adds an entity that fills an axis-aligned box of this `size`, centred on `position`.
+    pub fn push_sized(
+        &mut self,
+        id: impl Into<Text>,
+        kind: KindId,
+        position: impl Into<Point>,
+        size: Point,
+        fields: impl IntoIterator<Item = Value>,
+    ) {
+        if size != Point::default() {
+            self.sizes.resize(self.heads.len(), Point::default());
+            self.sizes.push(size);
+        }
+        self.push(id, kind, position, fields);
+    }
+
     /// The entities, in the order they were added.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity<'_>> + Clone {
-        self.heads.iter().map(|head| Entity {
+        self.heads.iter().enumerate().map(|(index, head)| Entity {
             id: &head.id,
             kind: head.kind,
             position: head.position,
+            size: self.sizes.get(index).copied().unwrap_or_default(),
             fields: &self.values[head.values.clone()],
         })
     }
@@ -75,5 +97,22 @@ impl Entities {
     pub fn clear(&mut self) {
         self.heads.clear();
         self.values.clear();
+        self.sizes.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_stays_with_its_own_entity() {
+        let (mut entities, at, size) =
+            (Entities::default(), Point::default(), Point::new(2., 3., 1.));
+        entities.push("before", KindId(0), at, []);
+        entities.push_sized("door", KindId(0), at, size, []);
+        entities.push("after", KindId(0), at, []);
+        let sizes: Vec<Point> = entities.iter().map(|entity| entity.size).collect();
+        assert_eq!(sizes, [Point::default(), size, Point::default()]);
     }
 }
