@@ -1,0 +1,62 @@
+use super::Cost;
+use super::nodes::NodeId;
+
+/// A radix heap. It relies on no key being less than the last one popped, which holds for A* with
+/// a consistent estimate. Among equal keys the newest comes first, so ties run toward the goal.
+#[derive(Debug)]
+pub(super) struct Queue {
+    floor: u64,
+    /// The nodes whose key is `floor`.
+    ready: Vec<NodeId>,
+    /// Bucket `i` holds the keys whose highest difference from `floor` is bit `i`.
+    buckets: [Vec<(u64, NodeId)>; 64],
+    filled: u64,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self { floor: 0, ready: Vec::new(), buckets: [const { Vec::new() }; 64], filled: 0 }
+    }
+}
+
+impl Queue {
+    pub fn clear(&mut self) {
+        self.floor = 0;
+        self.ready.clear();
+        while self.filled != 0 {
+            self.buckets[self.filled.trailing_zeros() as usize].clear();
+            self.filled &= self.filled - 1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, Cost(key): Cost, node: NodeId) {
+        debug_assert!(key >= self.floor, "the estimate is not consistent");
+        match (key ^ self.floor).checked_ilog2() {
+            None => self.ready.push(node),
+            Some(bit) => {
+                self.buckets[bit as usize].push((key, node));
+                self.filled |= 1 << bit;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<NodeId> {
+        if self.ready.is_empty() && self.filled != 0 {
+            self.raise_floor();
+        }
+        self.ready.pop()
+    }
+
+    fn raise_floor(&mut self) {
+        let lowest = self.filled.trailing_zeros() as usize;
+        self.filled &= self.filled - 1;
+        let mut bucket = std::mem::take(&mut self.buckets[lowest]);
+        self.floor = bucket.iter().fold(u64::MAX, |least, &(key, _)| least.min(key));
+        for (key, node) in bucket.drain(..) {
+            self.push(Cost(key), node);
+        }
+        self.buckets[lowest] = bucket;
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the navigation crate.
+
+mod grid;
