@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::{Text, Type, Value};
@@ -78,6 +79,19 @@ impl Param {
         }
     }
 }
+
+/// Something that a `game` line or `--set` may set.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its name, and the values it takes.
+    pub param: Param,
+    /// Its value when it is not set.
+    pub default: Value,
+}
+
+/// The parameters that were set, by name.
+pub type Settings = BTreeMap<Text, Value>;
 
 /// What one agent does in one step.
 #[derive(Clone, Debug, PartialEq)]

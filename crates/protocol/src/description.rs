@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::{Action, Command, Field, Kind, KindId, Text, Type, When};
+use crate::{Action, Command, Field, Kind, KindId, Param, Parameter, Text, Type, Value, When};
 
 /// Everything a game declares about itself. Tests are checked against it before play starts.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +31,14 @@ pub struct Description {
     /// Whether the game implements [`save`](crate::Game::save) and
     /// [`restore`](crate::Game::restore).
     pub saves: bool,
+    /// What a `game` line or `--set` may set.
+    pub parameters: Vec<Parameter>,
+    /// Whether the game implements [`screenshot`](crate::Game::screenshot).
+    pub screenshots: bool,
+    /// Whether the game runs on between steps, so that no two runs are alike.
+    pub real_time: bool,
+    /// Whether a reset leaves no trace of earlier play, so that one process can play many episodes.
+    pub reusable: bool,
 }
 
 /// An agent that tests can play.
@@ -140,6 +148,10 @@ impl Description {
             reach: 1.5,
             reveals_truth: false,
             saves: false,
+            parameters: Vec::new(),
+            screenshots: false,
+            real_time: false,
+            reusable: false,
         }
     }
 
@@ -167,6 +179,16 @@ impl Description {
     /// Declares an action.
     pub fn add_action(&mut self, action: Action) {
         self.actions.push(action);
+    }
+
+    /// Declares something that tests may set, and the value it has if they don't.
+    pub fn add_parameter(&mut self, param: Param, default: impl Into<Value>) {
+        self.parameters.push(Parameter { param, default: default.into() });
+    }
+
+    /// The parameter with this name.
+    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
+        self.parameters.iter().find(|parameter| parameter.param.name == name)
     }
 
     /// The kind with this name.
@@ -208,6 +230,14 @@ impl Description {
         distinct("game field", names(&self.game_fields))?;
         distinct("kind", self.kinds.iter().map(|kind| &kind.name))?;
         distinct("action", self.actions.iter().map(|action| &action.name))?;
+        distinct("parameter", self.parameters.iter().map(|parameter| &parameter.param.name))?;
+        not_built_in("agent", &self.agent_fields, &["x", "y", "z"])?;
+        not_built_in("game", &self.game_fields, &["over", "won", "step", "time"])?;
+        for Parameter { param, default } in &self.parameters {
+            if !default.is_missing() {
+                param.check(default).map_err(|why| format!("a default doesn't fit: {why}"))?;
+            }
+        }
         if let Some(action) = self.movement.action() {
             self.needs_action("movement", action, 2)?;
         }
@@ -215,6 +245,7 @@ impl Description {
         for kind in &self.kinds {
             let owner = format!("kind `{}`", kind.name);
             distinct(&format!("field of {owner}:"), names(&kind.fields))?;
+            not_built_in(&owner, &kind.fields, &["x", "y", "z"])?;
             if let Some(action) = &kind.operated_by {
                 self.needs_action(&owner, action, 1)?;
             }
@@ -235,6 +266,16 @@ impl Description {
             Some(_) => Err(format!("{user} needs `{name}` to take {arguments} argument(s)")),
             None => Err(format!("{user} names the action `{name}`, which is not declared")),
         }
+    }
+}
+
+/// A test that read such a field would get the built-in one, and check the wrong thing.
+fn not_built_in(owner: &str, fields: &[Field], built_in: &[&str]) -> Result<(), String> {
+    match fields.iter().find(|field| built_in.contains(&field.name.as_str())) {
+        Some(Field { name, .. }) => {
+            Err(format!("the {owner} field `{name}` is built in: give yours another name"))
+        }
+        None => Ok(()),
     }
 }
 

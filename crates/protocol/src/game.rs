@@ -31,6 +31,17 @@ pub trait Game {
             "the game declares that it saves, but has no `restore`",
         ))
     }
+
+    /// A PNG picture of the game as it is now. It is called only if [`Description::screenshots`]
+    /// is set, and must not change the game.
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, GameError> {
+        Ok(None)
+    }
+
+    /// The last lines that the game printed, to show with a failure.
+    fn output_tail(&self) -> String {
+        String::new()
+    }
 }
 
 /// A saved state, which only the game that made it can read.

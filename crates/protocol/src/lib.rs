@@ -2,6 +2,8 @@
 //!
 //! A game implements [`Game`]. Its [`Description`] declares what exists, and after every step it
 //! fills a [`Frame`] with what each agent sees. This crate knows nothing of test agents.
+//!
+//! A game that is a program of its own calls [`serve`], and is tested with `game exec("my-game")`.
 
 mod command;
 mod description;
@@ -9,14 +11,17 @@ mod entities;
 mod frame;
 mod game;
 mod kind;
+mod serve;
 mod space;
 mod value;
+pub mod wire;
 
-pub use command::{Action, Command, Param};
+pub use command::{Action, Command, Param, Parameter, Settings};
 pub use description::{Description, Diagonals, Movement, Player};
 pub use entities::{Entities, Entity};
 pub use frame::{Event, Frame, Observation};
 pub use game::{Fault, Game, GameError, Snapshot};
 pub use kind::{Hazard, Kind, KindId, When};
+pub use serve::{serve, serve_on, serve_streams};
 pub use space::{Cell, Direction, Link, Point, Polygon, Tile};
 pub use value::{Field, Text, Type, Value};

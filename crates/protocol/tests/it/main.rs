@@ -1,0 +1,5 @@
+//! The wire format and the game's side of it.
+
+mod access;
+mod forms;
+mod serving;
