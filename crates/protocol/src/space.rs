@@ -117,6 +117,8 @@ impl Direction {
 pub struct Tile {
     /// Whether an agent can stand here.
     pub walkable: bool,
+    /// Whether a cell that isn't walkable is filled, so that standing next to it counts as reaching it.
+    pub solid: bool,
     /// How many extra steps an agent should walk to avoid entering it.
     pub cost: u16,
     /// Sides that can't be crossed either way, as bit `direction as u8`: thin walls, the flanks of
@@ -126,9 +128,11 @@ pub struct Tile {
 
 impl Tile {
     /// Plain walkable ground.
-    pub const FLOOR: Self = Self { walkable: true, cost: 0, closed_sides: 0 };
+    pub const FLOOR: Self = Self { walkable: true, solid: false, cost: 0, closed_sides: 0 };
     /// Anywhere an agent can't stand: a wall, a pit, thin air.
-    pub const BLOCKED: Self = Self { walkable: false, cost: 0, closed_sides: 0 };
+    pub const BLOCKED: Self = Self { walkable: false, ..Self::FLOOR };
+    /// A blocked cell that is known to be filled: an agent reaches it by standing next to it.
+    pub const WALL: Self = Self { solid: true, ..Self::BLOCKED };
 
     /// The same tile, worth `cost` extra steps to avoid.
     pub const fn with_cost(mut self, cost: u16) -> Self {

@@ -98,11 +98,34 @@ impl Search {
         &mut self,
         tiles: &impl Tiles,
         from: Cell,
+        accepts: impl FnMut(Cell, Cost) -> bool,
+    ) -> Option<Path> {
+        self.first_accepted(tiles, from, |_| Cost::ZERO, accepts)
+    }
+
+    /// Like [`nearest`](Self::nearest), but each step closer to `lure` takes half a step off a
+    /// cell's rank. With only half, the search still ends near `from`, however far the lure is.
+    pub fn nearest_toward(
+        &mut self,
+        tiles: &impl Tiles,
+        from: Cell,
+        lure: Cell,
+        accepts: impl FnMut(Cell, Cost) -> bool,
+    ) -> Option<Path> {
+        let estimate = Estimate::new(tiles, Area::at(lure));
+        self.first_accepted(tiles, from, |cell| Cost(estimate.from(cell).0 / 2), accepts)
+    }
+
+    fn first_accepted(
+        &mut self,
+        tiles: &impl Tiles,
+        from: Cell,
+        estimate: impl Fn(Cell) -> Cost,
         mut accepts: impl FnMut(Cell, Cost) -> bool,
     ) -> Option<Path> {
         let visit =
             |cell, cost, _: &mut _| if accepts(cell, cost) { Visit::Stop } else { Visit::Walk };
-        let end = self.run(tiles, tiles.links(), from, |_| Cost::ZERO, visit)?;
+        let end = self.run(tiles, tiles.links(), from, estimate, visit)?;
         self.path_to(end)
     }
 

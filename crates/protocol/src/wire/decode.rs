@@ -265,7 +265,12 @@ fn tile(form: TileForm) -> Result<(Cell, Tile), String> {
     }
     let cost = u16::try_from(form.cost.unwrap_or(0))
         .map_err(|_| format!("the tile at {point} costs more than {}", u16::MAX))?;
-    let ground = if form.blocked { Tile::BLOCKED } else { Tile::FLOOR }.with_cost(cost);
+    let ground = match (form.solid, form.blocked) {
+        (true, _) => Tile::WALL,
+        (false, true) => Tile::BLOCKED,
+        (false, false) => Tile::FLOOR,
+    }
+    .with_cost(cost);
     Ok((point.cell(), form.closed.iter().fold(ground, |tile, side| tile.closed_to((*side).into()))))
 }
 

@@ -170,6 +170,7 @@ fn tile((cell, tile): &(Cell, Tile)) -> TileForm {
     TileForm {
         at: At((*cell).into()),
         blocked: !tile.walkable,
+        solid: tile.solid && !tile.walkable,
         cost: (tile.cost > 0).then_some(tile.cost.into()),
         closed: closed.map(Into::into).collect(),
     }

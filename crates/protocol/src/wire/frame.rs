@@ -78,6 +78,8 @@ pub(super) struct TileForm {
     pub at: At,
     #[serde(default, skip_serializing_if = "is_default")]
     pub blocked: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub solid: bool,
     #[serde(default, deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
     pub cost: Option<u64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -83,3 +83,13 @@ fn a_map_says_when_it_is_full() {
     assert!(map.overflowed());
     assert_eq!(map.cells_seen(), KnownMap::MOST_PAGES);
 }
+
+#[test]
+fn a_lure_favours_the_frontier_on_its_side_unless_that_is_much_further() {
+    let (map, mut search) = (drawn(&[&".".repeat(21)], Diagonals::Never), Search::default());
+    let mut chosen = |from| {
+        let is_end = |cell: Cell, _| cell.x % 20 == 0;
+        search.nearest_toward(&map, at(from, 0), at(500, 0), is_end).unwrap().end()
+    };
+    assert_eq!((chosen(6), chosen(4)), (at(20, 0), at(0, 0)));
+}
