@@ -1,0 +1,185 @@
+//! What one agent knows: everything it has observed, and nothing else.
+
+mod known;
+mod observe;
+mod slot;
+
+use std::sync::Arc;
+
+use playproof_protocol::{Description, Event, KindId, Point, Text};
+use rustc_hash::FxHashMap;
+
+use crate::expr::Memory;
+use crate::message::Message;
+use known::History;
+pub use known::{Known, State, holds};
+pub use observe::observe;
+use slot::Owner;
+pub use slot::{FromValue, Slot, kind_named};
+
+/// What one agent knows. Guards, actions and goals read it; they never see the game.
+#[derive(Clone, Debug)]
+pub struct Belief {
+    pub(crate) description: Arc<Description>,
+    pub(crate) agent: usize,
+    step: u64,
+    time: Option<f64>,
+    over: bool,
+    won: bool,
+    me: History,
+    game: History,
+    /// In the order first seen. Nothing is ever removed, so a place here names an entity for good.
+    pub(crate) known: Vec<Known>,
+    /// Only looked up, never iterated, so hash order reaches no decision.
+    places: FxHashMap<Text, usize>,
+    pub(crate) by_kind: Vec<Vec<usize>>,
+    /// The places of the entities in sight, in the order that the game listed them.
+    pub(crate) visible: Vec<usize>,
+    /// The places of the entities that this step showed to be new, changed or destroyed.
+    pub(crate) changed: Vec<usize>,
+    events: Vec<Event>,
+    pub(crate) inbox: Vec<Message>,
+    pub(crate) latest_messages: Vec<Message>,
+    pub(crate) memory: Memory,
+}
+
+/// The belief of the agent at place `agent` in the description, before it has seen anything.
+pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Belief {
+    Belief {
+        by_kind: vec![Vec::new(); description.kinds.len()],
+        description,
+        agent,
+        step: 0,
+        time: None,
+        over: false,
+        won: false,
+        me: History::new(Owner::Me),
+        game: History::new(Owner::Game),
+        known: Vec::new(),
+        places: FxHashMap::default(),
+        visible: Vec::new(),
+        changed: Vec::new(),
+        events: Vec::new(),
+        inbox: Vec::new(),
+        latest_messages: Vec::new(),
+        memory,
+    }
+}
+
+impl Belief {
+    /// What the game declares.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// The agent's own id.
+    pub fn id(&self) -> &Text {
+        &self.description.agents[self.agent].id
+    }
+
+    /// The current step, counted from 0.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// Game time in seconds, if the game keeps any.
+    pub fn time(&self) -> Option<f64> {
+        self.time
+    }
+
+    /// Whether the game has ended.
+    pub fn over(&self) -> bool {
+        self.over
+    }
+
+    /// Whether the game has been won.
+    pub fn won(&self) -> bool {
+        self.won
+    }
+
+    /// The agent's own state.
+    pub fn me(&self) -> &State {
+        &self.me.now
+    }
+
+    /// The agent's own state before it last changed.
+    pub fn previous_me(&self) -> Option<&State> {
+        self.me.before()
+    }
+
+    /// The game's own fields.
+    pub fn game(&self) -> &State {
+        &self.game.now
+    }
+
+    /// Where the agent is.
+    pub fn position(&self) -> Point {
+        self.me.now.position
+    }
+
+    /// The entity with this id, if the agent has ever seen it. It may since have been destroyed.
+    pub fn entity(&self, id: &str) -> Option<&Known> {
+        self.place_of(id).map(|place| &self.known[place])
+    }
+
+    pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
+        self.places.get(id).copied()
+    }
+
+    /// The known entities that aren't destroyed, in the order first seen.
+    pub fn entities(&self) -> impl Iterator<Item = &Known> {
+        self.known.iter().filter(|known| !known.destroyed)
+    }
+
+    /// Those of one kind.
+    pub fn of_kind(&self, kind: KindId) -> impl Iterator<Item = &Known> {
+        let places = self.by_kind.get(kind.0).into_iter().flatten();
+        places.map(|place| &self.known[*place]).filter(|known| !known.destroyed)
+    }
+
+    /// Those in sight now.
+    pub fn in_sight(&self) -> impl Iterator<Item = &Known> {
+        self.visible.iter().map(|place| &self.known[*place]).filter(|known| known.in_sight)
+    }
+
+    /// The nearest, in a straight line, of the known entities that `wanted` accepts. Ties go to the
+    /// one seen first.
+    pub fn nearest(&self, mut wanted: impl FnMut(&Known) -> bool) -> Option<&Known> {
+        self.nearest_of(self.entities().filter(|known| wanted(known)))
+    }
+
+    pub(crate) fn nearest_of<'a>(&self, all: impl Iterator<Item = &'a Known>) -> Option<&'a Known> {
+        all.min_by(|a, b| self.distance_to(a).total_cmp(&self.distance_to(b)))
+    }
+
+    /// The straight distance to where `known` was last seen.
+    pub fn distance_to(&self, known: &Known) -> f64 {
+        self.position().distance(known.position())
+    }
+
+    /// Whether `known` is within the game's reach.
+    pub fn is_near(&self, known: &Known) -> bool {
+        !known.destroyed && self.distance_to(known) <= self.description.reach
+    }
+
+    /// The events of this step that concern the agent.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The messages that arrived at this step.
+    pub fn inbox(&self) -> &[Message] {
+        &self.inbox
+    }
+
+    /// The last message on `topic` that has arrived, at any step.
+    pub fn message(&self, topic: &str) -> Option<&Message> {
+        self.latest_messages.iter().find(|message| message.topic == topic)
+    }
+
+    pub(crate) fn receive(&mut self, message: &Message) {
+        self.latest_messages.retain(|older| older.topic != message.topic);
+        self.latest_messages.push(message.clone());
+        self.inbox.push(message.clone());
+    }
+}

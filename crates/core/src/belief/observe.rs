@@ -1,0 +1,99 @@
+use playproof_protocol::{Entity, Frame, Observation, Point};
+
+use super::known::History;
+use super::slot::Owner;
+use super::{Belief, Known};
+
+/// Merges the agent's part of `frame` into `belief`, or says how the frame breaks the description.
+pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {
+    let Some(observation) = frame.observations.get(belief.agent) else {
+        return Err(format!("there is no observation for `{}`", belief.id()));
+    };
+    (belief.step, belief.time) = (frame.step, frame.time);
+    (belief.over, belief.won) = (frame.over, frame.won);
+    if belief.me.differs(observation.position, &observation.fields) {
+        let declared = &belief.description.agent_fields;
+        let changed =
+            belief.me.change(frame.step, observation.position, &observation.fields, declared);
+        changed.map_err(|why| format!("agent `{}` {why}", belief.id()))?;
+    }
+    if belief.game.differs(Point::default(), &frame.fields) {
+        let declared = &belief.description.game_fields;
+        let changed = belief.game.change(frame.step, Point::default(), &frame.fields, declared);
+        changed.map_err(|why| format!("the game {why}"))?;
+    }
+    belief.events.clear();
+    for event in &frame.events {
+        if !belief.description.events.contains(&event.name) {
+            return Err(format!("the event `{}` is not declared", event.name));
+        }
+        if event.agent.is_none_or(|agent| agent == belief.agent) {
+            belief.events.push(event.clone());
+        }
+    }
+    belief.merge_entities(observation)
+}
+
+impl Belief {
+    fn merge_entities(&mut self, observation: &Observation) -> Result<(), String> {
+        for &place in &self.visible {
+            self.known[place].in_sight = false;
+        }
+        self.changed.clear();
+        self.visible.resize(observation.entities.len(), 0);
+        for (index, entity) in observation.entities.iter().enumerate() {
+            // Games list entities in much the same order each step, which saves hashing the id.
+            let guess = self.visible[index];
+            let place = match self.known.get(guess) {
+                Some(known) if known.id == *entity.id => guess,
+                _ => self.place_of(entity.id).map_or_else(|| self.meet(entity), Ok)?,
+            };
+            self.visible[index] = place;
+            self.see(place, entity).map_err(|why| format!("entity `{}` {why}", entity.id))?;
+        }
+        for id in &observation.destroyed {
+            if let Some(place) = self.place_of(id) {
+                (self.known[place].destroyed, self.known[place].in_sight) = (true, false);
+                self.changed.push(place);
+            }
+        }
+        Ok(())
+    }
+
+    fn meet(&mut self, entity: Entity<'_>) -> Result<usize, String> {
+        let place = self.known.len();
+        let undeclared = || format!("entity `{}` is of a kind that is not declared", entity.id);
+        self.by_kind.get_mut(entity.kind.0).ok_or_else(undeclared)?.push(place);
+        self.places.insert(entity.id.clone(), place);
+        self.known.push(Known {
+            id: entity.id.clone(),
+            kind: entity.kind,
+            history: History::new(Owner::Kind(entity.kind)),
+            first_seen: self.step,
+            last_seen: self.step,
+            seen_from: self.position(),
+            in_sight: false,
+            destroyed: false,
+        });
+        Ok(place)
+    }
+
+    #[inline]
+    fn see(&mut self, place: usize, entity: Entity<'_>) -> Result<(), String> {
+        let known = &mut self.known[place];
+        if known.in_sight {
+            return Err("is listed twice in one observation".into());
+        }
+        if known.kind != entity.kind {
+            return Err("changed its kind; give the new entity a new id".into());
+        }
+        if known.history.differs(entity.position, entity.fields) || known.destroyed {
+            let declared = &self.description.kinds[entity.kind.0].fields;
+            known.history.change(self.step, entity.position, entity.fields, declared)?;
+            self.changed.push(place);
+        }
+        (known.in_sight, known.destroyed) = (true, false);
+        (known.last_seen, known.seen_from) = (self.step, self.me.now.position);
+        Ok(())
+    }
+}

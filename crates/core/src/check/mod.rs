@@ -1,0 +1,54 @@
+//! Properties, and watching them over live play or a recorded trace.
+
+mod explain;
+mod watch;
+
+use playproof_monitor::Formula;
+use playproof_protocol::{KindId, Text};
+
+use crate::expr::{Context, Expr, Variable};
+use crate::finding::{Reading, Site};
+pub use watch::{Moment, Watch, gravest};
+
+/// A named temporal property with every name resolved.
+#[derive(Debug)]
+pub struct Property {
+    /// Its name in results.
+    pub name: Text,
+    /// Where its formula is written.
+    pub site: Site,
+    /// Its temporal structure.
+    pub formula: Formula,
+    /// The conditions that the formula's atoms stand for.
+    pub atoms: Vec<Expr>,
+    /// What to show when it doesn't hold.
+    pub probes: Vec<Probe>,
+    /// Conditions that must hold by the end for the property to have checked anything.
+    pub preconditions: Vec<Expr>,
+    /// If it is watched for each entity of a kind: the variable that takes the entity's id.
+    pub per_entity: Option<(Variable, KindId)>,
+    /// Whether it is a `sometimes`, which needs to hold on only one of all the subjects.
+    pub is_sometimes: bool,
+}
+
+/// A value that a check reads.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    /// What to call it.
+    pub name: Text,
+    /// Where it is read, if it can be drawn under the source.
+    pub site: Option<Site>,
+    /// How to read it.
+    pub expr: Expr,
+}
+
+impl Probe {
+    /// Its value now.
+    pub fn read(&self, context: &Context<'_>) -> Reading {
+        Reading {
+            name: self.name.clone(),
+            site: self.site.clone(),
+            value: self.expr.value(context),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! One test played once: a game, its agents and their monitors, stepped together.
+
+mod agent;
+mod guarded;
+mod outcome;
+mod plan;
+
+use std::sync::Arc;
+
+use playproof_protocol::{Command, Description, Frame, Game};
+
+use crate::check::{Moment, Watch};
+use crate::finding::{Finding, Reason};
+use crate::goal::Attempt;
+use crate::message::{Message, Recipient};
+pub use agent::Agent;
+use guarded::{call_game, engine_errors, nanos_of};
+pub use outcome::Outcome;
+pub use plan::{DEFAULT_BUDGET, DEFAULT_PATIENCE, Part, Plan};
+
+/// Something that follows an episode without affecting it: a trace, a log, a recording.
+pub trait Observer {
+    /// Sees each step, the first included, once the agents have taken it in.
+    fn step(&mut self, step: &Step<'_>);
+}
+
+impl<F: FnMut(&Step<'_>)> Observer for F {
+    fn step(&mut self, step: &Step<'_>) {
+        self(step);
+    }
+}
+
+/// One step as an [`Observer`] sees it.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    /// What the game reported.
+    pub frame: &'a Frame,
+    /// The commands that led to it, one for each of the game's agents. They all wait at step 0.
+    pub commands: &'a [Option<Command>],
+    /// The agents that play.
+    pub agents: &'a [Agent],
+}
+
+/// Plays `plan` on `game` from a reset with `seed`. It always ends.
+pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Observer) -> Outcome {
+    let description = Arc::new(game.describe().clone());
+    let state = match State::new(plan, &description, seed) {
+        Ok(state) => state,
+        Err(finding) => return Outcome::unplayed(finding),
+    };
+    let commands = vec![None; description.agents.len()];
+    let needs_time = plan.properties.iter().any(|property| property.formula.uses_time());
+    let mut episode = Episode { game, plan, observer, state, commands, spent: 0, needs_time };
+    let stop = episode.run(seed).err().map(|finding| episode.state.blame(finding));
+    let State { agents, doubt, .. } = episode.state;
+    Outcome::weigh(plan, agents, stop, doubt, episode.spent)
+}
+
+struct Episode<'a> {
+    game: &'a mut dyn Game,
+    plan: &'a Plan,
+    observer: &'a mut dyn Observer,
+    state: State,
+    commands: Vec<Option<Command>>,
+    spent: u64,
+    needs_time: bool,
+}
+
+/// Everything that goes back when the game does.
+#[derive(Clone)]
+struct State {
+    frame: Frame,
+    nanos: Option<i64>,
+    agents: Vec<Agent>,
+    /// How many steps in a row no agent has had an action enabled.
+    idle_steps: u64,
+    doubt: Option<Box<Finding>>,
+}
+
+impl State {
+    fn new(plan: &Plan, game: &Arc<Description>, seed: u64) -> Attempt<Self> {
+        game.validate().map_err(|why| Finding::new(Reason::Protocol, why))?;
+        let agents = plan.parts.iter().map(|part| Agent::new(part, plan, game, seed));
+        Ok(Self {
+            frame: Frame::new(game, plan.wants_truth),
+            nanos: None,
+            agents: agents.collect::<Attempt<_>>()?,
+            idle_steps: 0,
+            doubt: None,
+        })
+    }
+
+    /// Lays a finding that concerns no agent in particular on the first that is still at work.
+    fn blame(&self, mut finding: Box<Finding>) -> Box<Finding> {
+        finding.step.get_or_insert(self.frame.step);
+        match self.agents.iter().find(|agent| agent.decision.is_some()) {
+            Some(agent) if finding.agent.is_none() => agent.blame(finding),
+            _ => finding,
+        }
+    }
+
+    fn is_violated(&self) -> bool {
+        let is_fatal = |watch: &Watch| watch.is_violated() && !watch.property().is_sometimes;
+        self.agents.iter().any(|agent| agent.watches.iter().any(is_fatal))
+    }
+
+    fn collect_mail(&mut self) -> Attempt<Vec<(Recipient, Message)>> {
+        let mut mail = Vec::new();
+        for sender in 0..self.agents.len() {
+            for (to, topic, value) in std::mem::take(&mut self.agents[sender].outbox) {
+                let sender = &self.agents[sender];
+                if !self.agents.iter().any(|agent| agent.answers_to(&to)) {
+                    let message =
+                        format!("no agent of this test gets the message \"{topic}\" for {to:?}");
+                    return Err(sender.blame(Finding::new(Reason::Unreachable, message)));
+                }
+                let from = sender.belief().id().clone();
+                mail.push((to, Message { from, topic, value, step: self.frame.step }));
+            }
+        }
+        Ok(mail)
+    }
+}
+
+impl Episode<'_> {
+    /// Plays until the goals are met or a property breaks. An error is what else stopped play.
+    fn run(&mut self, seed: u64) -> Attempt {
+        call_game(|| self.game.reset(seed, &mut self.state.frame))?;
+        self.perceive(&[])?;
+        while !self.state.is_violated() {
+            let is_at_work = self.decide()?;
+            let mail = self.state.collect_mail()?;
+            if !is_at_work {
+                break;
+            }
+            self.check_limits()?;
+            self.spent += 1;
+            let frame = &mut self.state.frame;
+            frame.begin(frame.step + 1);
+            call_game(|| self.game.step(&self.commands, frame))?;
+            self.perceive(&mail)?;
+        }
+        Ok(())
+    }
+
+    /// Lets each agent decide in turn, and tells whether any of them needs a step.
+    fn decide(&mut self) -> Attempt<bool> {
+        let State { frame, agents, doubt, .. } = &mut self.state;
+        for agent in agents.iter_mut() {
+            agent.decide(frame, self.spent, doubt)?;
+            self.commands[agent.place()] = agent.decision().and_then(|it| it.command.clone());
+        }
+        Ok(agents.iter().any(|agent| agent.decision.is_some()))
+    }
+
+    fn check_limits(&mut self) -> Attempt {
+        let decisions = || self.state.agents.iter().filter_map(Agent::decision);
+        let is_idle = decisions().all(|decision| decision.guards_off.is_some());
+        let (reason, message) = if is_idle && self.state.idle_steps >= self.plan.patience {
+            (Reason::Stalled, format!("no action was enabled for {} steps", self.plan.patience))
+        } else if self.spent >= self.plan.budget {
+            (Reason::Budget, format!("the budget of {} steps ran out", self.plan.budget))
+        } else {
+            self.state.idle_steps = if is_idle { self.state.idle_steps + 1 } else { 0 };
+            return Ok(());
+        };
+        let guards = decisions().flat_map(|decision| decision.guards_off.iter().flatten());
+        let guards: Vec<String> = guards.map(|guard| format!("`{guard}`")).collect();
+        let cause = match (guards.is_empty(), is_idle) {
+            (false, _) => format!("; these guards were off: {}", guards.join(", ")),
+            (true, true) => "; a loop went round without acting".to_owned(),
+            (true, false) => String::new(),
+        };
+        Err(Finding::new(reason, message + &cause))
+    }
+
+    fn perceive(&mut self, mail: &[(Recipient, Message)]) -> Attempt {
+        let State { frame, agents, nanos, .. } = &mut self.state;
+        *nanos = match nanos_of(frame, *nanos)? {
+            None if self.needs_time => {
+                let message = "a property has bounds in seconds, but the game gives no time";
+                return Err(Finding::new(Reason::MissingValue, message));
+            }
+            now => now.or(*nanos),
+        };
+        let moment = Moment { nanos: nanos.unwrap_or(0), line: None };
+        agents.iter_mut().try_for_each(|agent| agent.perceive(frame, mail, moment))?;
+        self.observer.step(&Step { frame, commands: &self.commands, agents });
+        engine_errors(frame)
+    }
+}

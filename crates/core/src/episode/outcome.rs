@@ -1,0 +1,64 @@
+use super::{Agent, Plan};
+use crate::check::gravest;
+use crate::finding::{Finding, Reason, Verdict};
+use crate::goal::Attempt;
+
+/// How one episode ended.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// Why it didn't pass, if it didn't.
+    pub finding: Option<Box<Finding>>,
+    /// The steps taken, on all branches.
+    pub steps: u64,
+    /// The judgement of each of the plan's properties, for what is decided across episodes:
+    /// `sometimes`, and triggers that never fire.
+    pub properties: Vec<Attempt>,
+}
+
+impl Outcome {
+    /// The outcome of an episode that never began.
+    pub fn unplayed(finding: Box<Finding>) -> Self {
+        Self { finding: Some(finding), steps: 0, properties: Vec::new() }
+    }
+
+    /// The verdict.
+    pub fn verdict(&self) -> Verdict {
+        self.finding.as_ref().map_or(Verdict::Pass, |finding| finding.reason.verdict())
+    }
+
+    /// Weighs what stopped play, the properties, and the first inconclusive assertion.
+    pub(super) fn weigh(
+        plan: &Plan,
+        agents: Vec<Agent>,
+        stop: Option<Box<Finding>>,
+        doubt: Option<Box<Finding>>,
+        steps: u64,
+    ) -> Self {
+        let mut properties: Vec<Attempt> = Vec::new();
+        for mut agent in agents {
+            for (place, watch) in std::mem::take(&mut agent.watches).into_iter().enumerate() {
+                let is_sometimes = watch.property().is_sometimes;
+                let result = watch.finish().map_err(|finding| match finding.reason {
+                    Reason::Violated => agent.blame(finding),
+                    Reason::NoTrigger => finding,
+                    _ => agent.sign(finding),
+                });
+                match properties.get_mut(place) {
+                    None => properties.push(result),
+                    Some(merged) if is_sometimes => *merged = result.or(merged.clone()),
+                    Some(merged) => *merged = gravest(merged.clone(), result),
+                }
+            }
+        }
+        let own = properties.iter().zip(&plan.properties).filter(|(_, it)| !it.is_sometimes);
+        let worst = own.map(|(result, _)| result.clone()).fold(Ok(()), gravest).err();
+        // Play that was cut short is the cause of whatever the properties are still owed.
+        let findings = match stop {
+            Some(stop) => [Some(stop), worst.filter(|it| it.reason == Reason::Violated), doubt],
+            None => [doubt, worst, None],
+        };
+        let first_gravest =
+            findings.into_iter().flatten().rev().max_by_key(|it| it.reason.verdict());
+        Self { finding: first_gravest, steps, properties }
+    }
+}

@@ -1,0 +1,59 @@
+use std::sync::Arc;
+
+use playproof_protocol::Text;
+
+use crate::check::Property;
+use crate::expr::Tracker;
+use crate::goal::Goal;
+
+/// The steps that a test may take unless it says otherwise.
+pub const DEFAULT_BUDGET: u64 = 100_000;
+/// How many steps in a row may pass with no action enabled, unless a test says otherwise.
+pub const DEFAULT_PATIENCE: u64 = 100;
+
+/// A test that is ready to play on one game, with any seed.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Who plays. Agents that aren't listed stand still.
+    pub parts: Vec<Part>,
+    /// What must stay true, for each agent that plays.
+    pub properties: Vec<Arc<Property>>,
+    /// What its expressions need to keep of earlier steps.
+    pub trackers: Arc<[Tracker]>,
+    /// The most steps that it may take.
+    pub budget: u64,
+    /// How many steps in a row may pass with no action enabled.
+    pub patience: u64,
+    /// Whether a check reads truth.
+    pub wants_truth: bool,
+}
+
+/// One agent's part in a test.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// The agent's place in the description.
+    pub agent: usize,
+    /// The role that messages can address.
+    pub role: Option<Text>,
+    /// What it must achieve.
+    pub goal: Goal,
+}
+
+impl Plan {
+    /// A plan with no checks and the default limits.
+    pub fn new(parts: Vec<Part>) -> Self {
+        Self {
+            parts,
+            properties: Vec::new(),
+            trackers: Arc::default(),
+            budget: DEFAULT_BUDGET,
+            patience: DEFAULT_PATIENCE,
+            wants_truth: false,
+        }
+    }
+
+    /// A plan in which the agent at place `agent` plays alone.
+    pub fn solo(agent: usize, goal: Goal) -> Self {
+        Self::new(vec![Part { agent, role: None, goal }])
+    }
+}

@@ -1,0 +1,168 @@
+//! Reading a game's state: the agent's belief, and for checks the whole frame.
+
+use playproof_monitor::Truth;
+use playproof_protocol::{KindId, Point, Value};
+
+use super::eval::{all, value_of};
+use super::{Context, EntityPart, Expr, GamePart, Live, Part, Quantifier, Variable};
+use crate::belief::{Belief, Known};
+
+impl Live {
+    pub(super) fn value(&self, context: &Context<'_>) -> Value {
+        context.world.belief.and_then(|belief| self.read(belief, context)).unwrap_or_default()
+    }
+
+    fn read(&self, belief: &Belief, context: &Context<'_>) -> Option<Value> {
+        let place_of = |id: &Expr| belief.place_of(id.operand(context).as_str()?);
+        Some(match self {
+            Self::Me(part) => {
+                part.of(belief, belief.agent, belief.position(), belief.me().fields())?
+            }
+            Self::Agent(agent, part) => {
+                let seen = context.world.frame?.observations.get(*agent)?;
+                part.of(belief, *agent, seen.position, &seen.fields)?
+            }
+            Self::Game(GamePart::Over) => belief.over().into(),
+            Self::Game(GamePart::Won) => belief.won().into(),
+            Self::Game(GamePart::Step) => belief.step().into(),
+            Self::Game(GamePart::Time) => belief.time().into(),
+            Self::Game(GamePart::Field(place)) => belief.game().fields().get(*place)?.clone(),
+            Self::Entity(id, part) => match place_of(id) {
+                Some(place) => part.as_believed(belief, place, context)?,
+                None => return None,
+            },
+            Self::Truth(id, part) => {
+                part.in_truth(belief, id.operand(context).as_str()?, context)?
+            }
+            Self::Near(id) => belief.is_near(located(belief, place_of(id)?, context)).into(),
+            Self::Distance(id) => {
+                let known = located(belief, place_of(id)?, context);
+                (!known.destroyed).then(|| belief.distance_to(known))?.into()
+            }
+            Self::Happened(name, id) => {
+                let mut events = belief.events().iter().filter(|event| event.name == *name);
+                match id.as_ref().map(|id| id.value(context)) {
+                    None => events.next().is_some().into(),
+                    Some(Value::Text(id)) => {
+                        events.any(|event| event.entity.as_ref() == Some(&id)).into()
+                    }
+                    Some(_) => return None,
+                }
+            }
+            Self::Message(topic) => belief.message(topic)?.value.clone(),
+            Self::Received(topic) => belief.message(topic).is_some().into(),
+            Self::Each(quantifier, variable, kind, condition) => {
+                quantifier.over(belief, *variable, *kind, condition, context)
+            }
+            Self::Custom(custom) => (custom.0)(belief),
+        })
+    }
+}
+
+/// An entity whose position is about to be read. That goes stale only if it can move.
+fn located<'a>(belief: &'a Belief, place: usize, context: &Context<'_>) -> &'a Known {
+    let known = &belief.known[place];
+    if belief.description.kinds[known.kind.0].moves {
+        note_if_stale(known, place, context);
+    }
+    known
+}
+
+fn note_if_stale(known: &Known, place: usize, context: &Context<'_>) {
+    if let Some(stale) = context.stale
+        && !known.in_sight
+        && !known.destroyed
+    {
+        stale.set(stale.get().or(Some(place)));
+    }
+}
+
+fn axis_of(position: Point, axis: usize) -> Value {
+    [position.x, position.y, position.z][axis].into()
+}
+
+impl Part {
+    fn of(self, belief: &Belief, agent: usize, at: Point, fields: &[Value]) -> Option<Value> {
+        match self {
+            Self::Id => Some(belief.description.agents.get(agent)?.id.clone().into()),
+            Self::Axis(axis) => Some(axis_of(at, axis)),
+            Self::Field(place) => fields.get(place).cloned(),
+        }
+    }
+}
+
+impl EntityPart {
+    fn as_believed(&self, belief: &Belief, place: usize, context: &Context<'_>) -> Option<Value> {
+        let known = &belief.known[place];
+        if matches!(self, Self::Destroyed | Self::Axis(_) | Self::Field(_)) {
+            note_if_stale(known, place, context);
+        }
+        match self {
+            Self::Id => Some(known.id.clone().into()),
+            Self::InSight => Some(known.in_sight.into()),
+            Self::LastSeen => Some(known.last_seen.into()),
+            Self::Destroyed => Some(known.destroyed.into()),
+            Self::Axis(_) | Self::Field(_) if known.destroyed => None,
+            _ => self.of_state(belief, known.kind, known.position(), known.state().fields()),
+        }
+    }
+
+    fn in_truth(&self, belief: &Belief, id: &str, context: &Context<'_>) -> Option<Value> {
+        match (self, context.world.frame?.truth.as_ref()?.get(id)) {
+            // An id that nobody ever saw may be a slip, so its absence proves nothing.
+            (Self::Destroyed, None) => belief.entity(id).map(|_| true.into()),
+            (Self::Destroyed, Some(_)) => Some(false.into()),
+            (Self::Id, Some(entity)) => Some(entity.id.clone().into()),
+            (_, Some(entity)) => self.of_state(belief, entity.kind, entity.position, entity.fields),
+            (_, None) => None,
+        }
+    }
+
+    fn of_state(
+        &self,
+        belief: &Belief,
+        kind: KindId,
+        at: Point,
+        fields: &[Value],
+    ) -> Option<Value> {
+        match self {
+            Self::Kind => Some(belief.description.kinds.get(kind.0)?.name.clone().into()),
+            Self::Axis(axis) => Some(axis_of(at, *axis)),
+            Self::Field(places) => fields.get((*places.get(kind.0)?)?).cloned(),
+            _ => None,
+        }
+    }
+}
+
+impl Quantifier {
+    fn over(
+        self,
+        belief: &Belief,
+        variable: Variable,
+        kind: KindId,
+        condition: &Expr,
+        context: &Context<'_>,
+    ) -> Value {
+        let mut bindings = context.bindings.to_vec();
+        let mut results = belief.of_kind(kind).map(|known| {
+            bindings.push((variable, known.id.clone().into()));
+            let truth = condition.truth(&Context { bindings: &bindings, ..*context });
+            bindings.pop();
+            (known, truth)
+        });
+        match self {
+            Self::All => value_of(all(results.map(|(_, truth)| truth))),
+            Self::Any => value_of(!all(results.map(|(_, truth)| !truth))),
+            Self::Count => {
+                let add = |count: usize, (_, truth)| {
+                    (truth != Truth::Unknown).then(|| count + usize::from(truth == Truth::True))
+                };
+                results.try_fold(0, add).into()
+            }
+            Self::Nearest => {
+                let matching = results.filter(|(_, truth)| *truth == Truth::True);
+                belief.nearest_of(matching.map(|(known, _)| known)).map(|it| it.id.clone()).into()
+            }
+        }
+    }
+}
