@@ -1,13 +1,16 @@
-//! The monitor's interface. It judges nothing yet: every trace is inconclusive.
+//! The monitor: one formula, one trace, a step at a time.
 
 use std::fmt;
-use std::marker::PhantomData;
 
+use crate::clause::Clause;
+use crate::evidence::Evidence;
+use crate::span::Moment;
 use crate::{Formula, Judgement, Truth, Verdict};
 
-const MAX_PARTS: usize = 10_000;
+/// The most operators and atoms that a formula may have.
+pub const MAX_PARTS: usize = 10_000;
 
-/// A formula past the size limit.
+/// A formula with more than [`MAX_PARTS`] parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TooLarge;
@@ -20,31 +23,99 @@ impl fmt::Display for TooLarge {
 
 impl std::error::Error for TooLarge {}
 
-/// Judges one formula on one trace, a step at a time.
+/// Judges one formula on one trace. [`Judgement`] gives the rules.
+///
+/// `E` is whatever the caller wants to show about a step, such as its line and the values read.
+/// A clone is a checkpoint.
 #[derive(Clone, Debug)]
-pub struct Monitor<E>(PhantomData<E>);
+pub struct Monitor<E> {
+    /// After a violation, only those that caused it.
+    clauses: Vec<Clause<E>>,
+    steps: u64,
+    first_nanos: i64,
+    latest_nanos: i64,
+    triggers_when_violated: Option<u64>,
+}
 
 impl<E: Clone> Monitor<E> {
     /// A monitor that has seen no step.
     pub fn new(formula: &Formula) -> Result<Self, TooLarge> {
-        formula.parts().nth(MAX_PARTS).map_or(Ok(Self(PhantomData)), |_| Err(TooLarge))
+        if formula.parts().nth(MAX_PARTS).is_some() {
+            return Err(TooLarge);
+        }
+        let mut clauses = Vec::new();
+        let mut waiting = vec![formula];
+        while let Some(part) = waiting.pop() {
+            match part {
+                Formula::And(a, b) => waiting.extend([&**b, &**a]),
+                _ => clauses.push(Clause::new(part)),
+            }
+        }
+        Ok(Self {
+            clauses,
+            steps: 0,
+            first_nanos: 0,
+            latest_nanos: i64::MIN,
+            triggers_when_violated: None,
+        })
     }
 
-    /// Takes one step.
-    pub fn step(&mut self, _nanos: i64, _atoms: &[Truth], _evidence: impl FnOnce() -> E) {}
+    /// Takes one step. `evidence` is called only if the step may have to be reported.
+    ///
+    /// `nanos` may repeat; if it decreases, time stands still. An atom beyond `atoms` is unknown.
+    #[inline]
+    pub fn step(&mut self, nanos: i64, atoms: &[Truth], evidence: impl FnOnce() -> E) {
+        if self.steps == 0 {
+            self.first_nanos = nanos;
+        }
+        self.latest_nanos = self.latest_nanos.max(nanos);
+        let nanos = self.latest_nanos.wrapping_sub(self.first_nanos).cast_unsigned();
+        let moment = Moment { step: self.steps, nanos };
+        self.steps += 1;
 
-    /// Whether failure is certain, whatever follows.
+        let mut evidence = Evidence::new(evidence);
+        let mut remaining = self.clauses.len();
+        let mut violated = false;
+        for clause in &mut self.clauses {
+            remaining -= 1;
+            clause.step(moment, atoms, &mut evidence, remaining == 0);
+            violated |= clause.violated();
+        }
+        if violated && !self.violated() {
+            self.keep_only_violated();
+        }
+    }
+
+    /// Whether failure is certain, whatever follows. Later steps may still move the reported step.
+    #[inline]
     pub fn violated(&self) -> bool {
-        false
+        self.triggers_when_violated.is_some()
     }
 
-    /// Whether no further step can change the judgement.
+    /// Whether no further step can change anything in the judgement.
+    #[inline]
     pub fn settled(&self) -> bool {
-        false
+        self.clauses.iter().all(Clause::settled)
     }
 
     /// Ends the trace.
     pub fn finish(self) -> Judgement<E> {
-        Judgement { verdict: Verdict::EmptyTrace, at: None, decided: None, triggers: 0 }
+        let last = self.steps.checked_sub(1);
+        let judgements = self.clauses.into_iter().filter_map(|clause| Some(clause.finish(last?)));
+        let mut judgement = judgements.reduce(Judgement::and).unwrap_or(Judgement {
+            verdict: Verdict::EmptyTrace,
+            at: None,
+            decided: None,
+            triggers: 0,
+            partly_vacuous: false,
+        });
+        judgement.triggers = self.triggers_when_violated.unwrap_or(judgement.triggers);
+        judgement
+    }
+
+    #[cold]
+    fn keep_only_violated(&mut self) {
+        self.triggers_when_violated = Some(self.clauses.iter().map(Clause::triggers).sum());
+        self.clauses.retain(Clause::violated);
     }
 }

@@ -1,0 +1,10 @@
+//! The monitor against the definitions of its operators.
+
+mod agreement;
+mod build;
+mod laws;
+mod limits;
+mod memory;
+mod naive;
+mod random;
+mod verdicts;
