@@ -10,5 +10,6 @@ pub mod expr;
 pub mod finding;
 pub mod goal;
 pub mod message;
+pub mod navigate;
 pub mod random;
 pub mod tactic;

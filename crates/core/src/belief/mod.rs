@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::expr::Memory;
 use crate::message::Message;
+use crate::navigate::Terrain;
 use known::History;
 pub use known::{Known, State, holds};
 pub use observe::observe;
@@ -41,11 +42,13 @@ pub struct Belief {
     pub(crate) inbox: Vec<Message>,
     pub(crate) latest_messages: Vec<Message>,
     pub(crate) memory: Memory,
+    pub(crate) terrain: Terrain,
 }
 
 /// The belief of the agent at place `agent` in the description, before it has seen anything.
 pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Belief {
     Belief {
+        terrain: Terrain::new(&description),
         by_kind: vec![Vec::new(); description.kinds.len()],
         description,
         agent,

@@ -3,6 +3,7 @@ use playproof_protocol::{Entity, Frame, Observation, Point};
 use super::known::History;
 use super::slot::Owner;
 use super::{Belief, Known};
+use crate::navigate::Terrain;
 
 /// Merges the agent's part of `frame` into `belief`, or says how the frame breaks the description.
 pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {
@@ -31,7 +32,9 @@ pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {
             belief.events.push(event.clone());
         }
     }
-    belief.merge_entities(observation)
+    belief.merge_entities(observation)?;
+    Terrain::observe(belief, observation);
+    Ok(())
 }
 
 impl Belief {

@@ -1,0 +1,171 @@
+//! Getting about on a grid.
+
+mod arrival;
+mod chart;
+mod leads;
+mod obstruction;
+mod route;
+mod setbacks;
+mod traffic;
+mod view;
+mod walk;
+
+use playproof_nav::grid::{Obstacles, Path};
+use playproof_protocol::Point;
+
+use super::navigator::{Closeness, Move, Navigator, Obstruction, Place, Quest};
+use crate::belief::Belief;
+use crate::goal::Turn;
+use arrival::Arrival;
+pub(crate) use chart::Chart;
+use leads::Leads;
+use route::{Aim, Route};
+use setbacks::Setbacks;
+use traffic::Traffic;
+use view::{Outlook, View};
+
+/// After a search for a way has failed, the next waits one step for this many cells it visited.
+/// That keeps the cost per step flat; a way that opens nearby is found as a lead in the meantime.
+const CELLS_PER_STEP: usize = 32;
+
+#[derive(Clone)]
+pub(super) struct GridNavigator {
+    began: u64,
+    route: Option<Route>,
+    /// A place to which there was no way, and the step at which to look for one again.
+    postponed: Option<(Place, u64)>,
+    last_move: Option<walk::Sent>,
+    reviewed_at: Option<u64>,
+    leads: Leads,
+    setbacks: Setbacks,
+    traffic: Traffic,
+}
+
+impl GridNavigator {
+    pub fn new(began: u64) -> Self {
+        Self {
+            began,
+            route: None,
+            postponed: None,
+            last_move: None,
+            reviewed_at: None,
+            leads: Leads::default(),
+            setbacks: Setbacks::default(),
+            traffic: Traffic::default(),
+        }
+    }
+
+    fn view<'a>(&self, belief: &'a Belief, outlook: Outlook, place: Option<&Place>) -> View<'a> {
+        let target = place.filter(|it| it.closeness == Closeness::On).map(|it| it.point.cell());
+        View { belief, chart: Chart::of(belief), outlook, began: self.began, target }
+    }
+
+    fn obstacles(&self, belief: &Belief, place: Option<&Place>) -> Obstacles {
+        let mut obstacles = self.setbacks.obstacles();
+        self.traffic.mark(belief, place, &mut obstacles);
+        obstacles
+    }
+
+    /// The cheapest way over open ground, or else through blockers that may have opened. The error
+    /// is the number of cells searched.
+    fn plan(&self, belief: &Belief, place: &Place) -> Result<Route, usize> {
+        let (arrival, obstacles) =
+            (Arrival::new(belief, place), self.obstacles(belief, Some(place)));
+        let (from, mut visited) = (belief.position().cell(), 0);
+        let mut router = Chart::of(belief).router();
+        for outlook in [Outlook::Sure, Outlook::Hopeful] {
+            let view = self.view(belief, outlook, Some(place));
+            let tiles = obstacles.over(&view);
+            if !arrival.may_be_possible(&tiles) {
+                continue;
+            }
+            match router.path_into(&tiles, from, arrival.area(), |cell| arrival.accepts(cell)) {
+                Some(path) => return Ok(Route::new(Aim::Place(*place), path, &view)),
+                None => visited += router.visited(),
+            }
+        }
+        Err(visited)
+    }
+
+    fn find_lead(&self, belief: &Belief, quest: &Quest) -> Option<Route> {
+        let wanted = quest.wanted.as_ref();
+        let arrival = wanted.map(|place| Arrival::new(belief, place));
+        let arrives = |cell| arrival.as_ref().is_some_and(|arrival| arrival.accepts(cell));
+        let view = self.view(belief, Outlook::Hopeful, wanted);
+        let obstacles = self.obstacles(belief, wanted);
+        let (tiles, from) = (obstacles.over(&view), belief.position().cell());
+        let accepts = |cell, _| cell != from && (arrives(cell) || self.leads.has(&view, cell));
+        let mut router = view.chart.router();
+        let path: Path = match quest.lure {
+            Some(lure) => router.search().nearest_toward(&tiles, from, lure.cell(), accepts),
+            None => router.search().nearest(&tiles, from, accepts),
+        }?;
+        let aim = wanted.filter(|_| arrives(path.end())).map_or(Aim::Lead, |it| Aim::Place(*it));
+        Some(Route::new(aim, path, &view))
+    }
+}
+
+impl Navigator for GridNavigator {
+    fn place_at(&self, belief: &Belief, point: Point) -> Place {
+        arrival::place_at(belief, point)
+    }
+
+    fn is_at(&self, belief: &Belief, place: &Place) -> bool {
+        Arrival::new(belief, place).accepts(belief.position().cell())
+    }
+
+    fn go_to(&mut self, turn: &mut Turn<'_>, place: &Place) -> Option<Move> {
+        if let Some(step) = self.review(turn) {
+            return Some(step);
+        }
+        let belief = &*turn.belief;
+        if self.route.as_ref().is_none_or(|route| route.aim != Aim::Place(*place)) {
+            let is_postponed = self.postponed.is_some_and(|(other, until)| {
+                let is_same = other.point == place.point || place.entity.is_some();
+                is_same
+                    && (other.entity, other.closeness) == (place.entity, place.closeness)
+                    && belief.step() < until
+            });
+            if is_postponed {
+                return None;
+            }
+            match self.plan(belief, place) {
+                Ok(route) => (self.route, self.postponed) = (Some(route), None),
+                Err(visited) => {
+                    let until = belief.step() + (visited / CELLS_PER_STEP) as u64;
+                    self.postponed = Some((*place, until));
+                    return None;
+                }
+            }
+        }
+        self.walk(turn)
+    }
+
+    fn search(&mut self, turn: &mut Turn<'_>, quest: &Quest) -> Option<Move> {
+        if let Some(step) = self.review(turn) {
+            return Some(step);
+        }
+        let belief = &*turn.belief;
+        let view = self.view(belief, Outlook::Hopeful, None);
+        self.leads.update(&view, quest.sweep);
+        // Keep to a lead until it is settled, or the agent would swing between two.
+        self.route.take_if(|route| match route.aim {
+            Aim::Lead => !self.leads.has(&view, route.end()),
+            Aim::Place(place) => quest.wanted != Some(place),
+        });
+        while self.route.is_none() {
+            self.route = self.find_lead(belief, quest);
+            if self.route.is_none() && !self.leads.refine(&view) && !self.setbacks.forgive() {
+                return None;
+            }
+        }
+        if self.route.as_ref().is_some_and(|route| route.aim != Aim::Lead) {
+            self.postponed = None;
+        }
+        self.walk(turn)
+    }
+
+    fn obstruction(&self, belief: &Belief, place: Option<&Place>) -> Obstruction {
+        self.explain(belief, place)
+    }
+}
