@@ -60,6 +60,12 @@ impl Diagnostic {
         self.in_file(&source.name).at_line(line)
     }
 
+    /// Says what the cause is about, such as a column: `subject: cause`.
+    pub fn about(mut self, subject: &str) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
     /// Adds a hint on what to do.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help.push(help.into());

@@ -1,0 +1,212 @@
+//! Tables: CSV and its relatives.
+
+mod header;
+mod plain;
+mod split;
+
+use playproof_input::Diagnostic;
+
+use crate::record::{Form, Names, Record, Span};
+use crate::{BlankRows, LONGEST_LINE, Lines, Options, Quotes};
+use split::Splitter;
+
+pub(crate) struct Table {
+    splitter: Splitter,
+    /// Each slot that the table has, with its column.
+    picks: Vec<(usize, usize)>,
+    /// The header's cells, and how many are left without the unnamed ones at its end.
+    header_width: usize,
+    named_width: usize,
+    /// The first row's cells, which every row must have. Until then 0, which no row has.
+    width: usize,
+    /// Where each cell of a plain line starts, and then where one more would.
+    starts: Vec<usize>,
+    blank_rows: Option<BlankRows>,
+    /// Whether every column is read and none is the time, so that a step could be all empty.
+    steps_may_be_blank: bool,
+    /// A blank row that could be a step, and the first such that a row followed.
+    open_blank: Option<u64>,
+    skipped_blank: Option<u64>,
+    rules_on_quotes: Option<Quotes>,
+}
+
+impl Table {
+    /// Reads up to the header. `None` if there are only blank rows.
+    pub fn open(
+        lines: &mut Lines,
+        names: &Names,
+        time_slots: &[usize],
+        options: &Options,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let Some(header) = header::find(lines, names, time_slots, options)? else {
+            return Ok(None);
+        };
+        let picks: Vec<(usize, usize)> = (header.names.iter().enumerate())
+            .filter_map(|(column, name)| Some((names.slot(name.as_bytes())?, column)))
+            .collect();
+        let named_width =
+            header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |at| at + 1);
+        let has_key = options.by.is_some()
+            || matches!(options.time, crate::TimeColumn::Named(_))
+            || picks.iter().any(|(slot, _)| time_slots.contains(slot));
+        Ok(Some(Self {
+            splitter: Splitter::new(header.separator, options.quotes),
+            steps_may_be_blank: !has_key && picks.len() == named_width,
+            picks,
+            header_width: header.names.len(),
+            named_width,
+            width: 0,
+            starts: Vec::new(),
+            blank_rows: options.blank_rows,
+            open_blank: None,
+            skipped_blank: None,
+            rules_on_quotes: options.quotes,
+        }))
+    }
+
+    pub fn separator(&self) -> u8 {
+        self.splitter.separator
+    }
+
+    pub fn has(&self, slot: usize) -> bool {
+        self.picks.iter().any(|pick| pick.0 == slot)
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, lines: &mut Lines, record: &mut Record) -> Result<bool, Diagnostic> {
+        record.rewritten.clear();
+        let Some((length, ending)) =
+            plain::split(lines.ahead(), self.separator(), &mut self.starts)
+        else {
+            return self.next_slowly(lines, record);
+        };
+        lines.take(length, ending);
+        record.line = lines.number();
+        for &(slot, column) in &self.picks {
+            let range = self.starts[column]..self.starts[column + 1] - 1;
+            record.spans[slot] = Span::new(range, Form::Plain);
+        }
+        Ok(true)
+    }
+
+    /// Every cell of the current row.
+    pub fn cells<'a>(
+        &'a self,
+        lines: &'a Lines,
+        record: &'a Record,
+    ) -> Box<dyn Iterator<Item = &'a [u8]> + 'a> {
+        if record.rewritten.is_empty() {
+            Box::new(lines.bytes().split(|byte| *byte == self.separator()))
+        } else {
+            Box::new(self.splitter.spans.iter().map(|span| span.of(&record.rewritten).bytes))
+        }
+    }
+
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let warning = Diagnostic::warning("an empty line in a table of one column was skipped");
+        Some(warning.at_line(self.skipped_blank?).help(BLANK_HELP))
+    }
+
+    #[inline(never)]
+    fn next_slowly(&mut self, lines: &mut Lines, record: &mut Record) -> Result<bool, Diagnostic> {
+        loop {
+            if !lines.advance()? {
+                return Ok(false);
+            }
+            record.line = lines.number();
+            self.split_row(lines, record)?;
+            if !self.skips_as_blank(record) {
+                break;
+            }
+        }
+        if let Some(line) = self.open_blank.take() {
+            if self.named_width > 1 {
+                let cause = "a row of empty cells is ambiguous in a table without a time column";
+                return Err(Diagnostic::error(cause).at_line(line).help(BLANK_HELP));
+            }
+            self.skipped_blank.get_or_insert(line);
+        }
+        self.check_width(record).map_err(|error| error.at_line(record.line))?;
+        for &(slot, column) in &self.picks {
+            record.spans[slot] = self.splitter.spans[column];
+        }
+        Ok(true)
+    }
+
+    fn split_row(&mut self, lines: &mut Lines, record: &mut Record) -> Result<(), Diagnostic> {
+        let (first_line, cells) = (record.line, &mut record.rewritten);
+        let stray = |cause: &str| {
+            Diagnostic::error(cause)
+                .at_line(first_line)
+                .help("if quotes are ordinary characters in this file, pass `--quotes text`")
+        };
+        self.splitter.start(cells);
+        while !self.splitter.feed(lines.bytes(), cells).map_err(stray)? {
+            if cells.len() > LONGEST_LINE || !lines.advance()? {
+                return Err(stray("a quote opens on this line and is never closed"));
+            }
+            if self.rules_on_quotes.is_none() && self.looks_like_a_row(lines.bytes()) {
+                let line = lines.number();
+                return Err(stray(&format!(
+                    "a stray quote here would swallow the row on line {line}"
+                ))
+                .help("if the cell really spans those lines, pass `--quotes csv`"));
+            }
+        }
+        Ok(())
+    }
+
+    fn looks_like_a_row(&self, line: &[u8]) -> bool {
+        let cells = || line.split(|byte| *byte == self.separator());
+        cells().count() == self.header_width.max(self.width) && cells().any(header::is_number)
+    }
+
+    fn skips_as_blank(&mut self, record: &Record) -> bool {
+        let spans = &self.splitter.spans;
+        if !spans.iter().all(|span| span.of(&record.rewritten).is_empty()) {
+            return false;
+        }
+        let could_be_a_step = spans.len() >= self.named_width;
+        match self.blank_rows {
+            Some(rule) => rule == BlankRows::Skip || !could_be_a_step,
+            // `""` is how writers mark a missing value in a table of one column.
+            None if self.header_width == 1 && spans[0].form == Form::Quoted => false,
+            None => {
+                if could_be_a_step && self.steps_may_be_blank {
+                    self.open_blank.get_or_insert(record.line);
+                }
+                true
+            }
+        }
+    }
+
+    fn check_width(&mut self, record: &Record) -> Result<(), Diagnostic> {
+        let spans = &self.splitter.spans;
+        let count = spans.len();
+        if self.width == 0 {
+            self.width = count.max(self.named_width);
+        }
+        // A separator may end every row and not the header, or the other way round.
+        let mut extra = spans.iter().skip(self.header_width);
+        let fits = (self.named_width..=self.header_width.max(self.width)).contains(&count)
+            && extra.all(|span| span.of(&record.rewritten).is_empty());
+        if fits {
+            if self.width <= self.header_width {
+                self.starts.resize(self.width + 1, 0);
+            }
+            return Ok(());
+        }
+        let cells = if count == 1 { "1 cell".to_owned() } else { format!("{count} cells") };
+        let (amount, help) = match (count < self.named_width, self.header_width) {
+            (true, _) => ("few", "the line may be cut off"),
+            (false, 1) => ("many", "if these are decimal commas, pass `--separator ';'`"),
+            (false, _) => ("many", "a cell that holds the separator, such as 1,5, needs quotes"),
+        };
+        let expected = self.named_width;
+        let cause = format!("too {amount} cells: the row has {cells}, and the header {expected}");
+        Err(Diagnostic::error(cause).help(help))
+    }
+}
+
+const BLANK_HELP: &str =
+    "pass `--blank-rows skip`, or `--blank-rows keep` if it is a step whose values are missing";

@@ -1,0 +1,38 @@
+//! Streaming readers for recorded traces: CSV and JSON Lines, plain or compressed.
+//!
+//! [`find`] turns arguments into files, [`Lines`] turns a file into lines, and [`Reader`] turns
+//! lines into rows that hold just the columns asked for.
+//!
+//! ```
+//! use playproof_traces::{Column, Lines, Options, Reader, Want};
+//!
+//! let lines = Lines::new("run.csv", &b"time;hp\n0,5;90\n"[..], None)?;
+//! let mut reader = Reader::new(lines, &[Column::new("hp", Want::Number)], &Options::default())?;
+//! let row = reader.next_row()?.unwrap();
+//! assert_eq!((row.line, row.time, row.values), (2, Some(500_000_000), &[90.into()][..]));
+//! assert!(reader.next_row()?.is_none());
+//! # Ok::<(), playproof_input::Diagnostic>(())
+//! ```
+//!
+//! Internal to Playproof: use the `playproof` crate.
+
+mod cell;
+mod clock;
+mod csv;
+mod decimal;
+mod files;
+mod groups;
+mod json;
+mod lines;
+mod number;
+mod options;
+mod reader;
+mod record;
+mod stream;
+mod time;
+
+pub use files::{find, is_trace_name};
+pub use lines::{LONGEST_LINE, Lines};
+pub use options::{BlankRows, Column, Decimal, Options, Quotes, TimeColumn, TimeUnit, Want};
+pub use reader::{Reader, Row};
+pub use stream::Encoding;

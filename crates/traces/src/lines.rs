@@ -1,0 +1,208 @@
+//! The lines of a file or a pipe, whatever its compression, encoding and line ends.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use playproof_input::Diagnostic;
+
+use crate::stream::{Encoding, Stream, text_of};
+
+/// The most bytes in one line, or in one row that spans lines.
+pub const LONGEST_LINE: usize = 16 << 20;
+const FIRST_BUFFER: usize = 128 << 10;
+
+/// Reads one line at a time, and hands each on as soon as its end arrives.
+///
+/// A line ends at `\n`, `\r\n`, `\r\r\n`, `\r` or the end of the stream.
+pub struct Lines {
+    name: String,
+    stream: Stream,
+    buffer: Vec<u8>,
+    line: Range<usize>,
+    unread: Range<usize>,
+    number: u64,
+    /// The last line ended at a `\r`, and the rest of its line end may be still to come.
+    after_return: bool,
+    put_back: bool,
+    ended: bool,
+}
+
+impl Lines {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path, encoding: Option<Encoding>) -> Result<Self, Diagnostic> {
+        let name = path.display().to_string();
+        if name == "-" {
+            return Self::new("standard input", io::stdin(), encoding);
+        }
+        let file = File::open(path).map_err(|error| unreadable(&error).in_file(&name))?;
+        Self::new(name, file, encoding)
+    }
+
+    /// Reads any stream, which messages will call `name`.
+    pub fn new(
+        name: impl Into<String>,
+        stream: impl Read + 'static,
+        encoding: Option<Encoding>,
+    ) -> Result<Self, Diagnostic> {
+        let name = name.into();
+        let stream = text_of(Box::new(stream), encoding)
+            .map_err(|error| unreadable(&error).in_file(&name).at_line(1))?;
+        Ok(Self {
+            name,
+            stream,
+            buffer: vec![0; FIRST_BUFFER],
+            line: 0..0,
+            unread: 0..0,
+            number: 0,
+            after_return: false,
+            put_back: false,
+            ended: false,
+        })
+    }
+
+    /// Moves to the next line. False at the end.
+    pub fn advance(&mut self) -> Result<bool, Diagnostic> {
+        if std::mem::take(&mut self.put_back) {
+            return Ok(true);
+        }
+        while self.after_return && !self.finish_line_end() {
+            self.fill()?;
+        }
+        let mut searched = 0;
+        loop {
+            let unread = &self.buffer[self.unread.clone()];
+            if let Some(at) = memchr::memchr2(b'\n', b'\r', &unread[searched..]) {
+                self.after_return = unread[searched + at] == b'\r';
+                self.take(searched + at, 1);
+                if self.after_return {
+                    self.finish_line_end();
+                }
+                return Ok(true);
+            }
+            searched = unread.len();
+            if self.ended {
+                if searched > 0 {
+                    self.take(searched, 0);
+                }
+                return Ok(searched > 0);
+            }
+            self.fill()?;
+        }
+    }
+
+    /// Makes the next [`advance`](Self::advance) stay on this line.
+    pub fn put_back(&mut self) {
+        self.put_back = true;
+    }
+
+    /// The line without its end. It is UTF-8 unless the file is in an unmarked legacy encoding.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[self.line.clone()]
+    }
+
+    /// The line as text: UTF-8, or else Windows-1252.
+    pub fn text(&self) -> Result<Cow<'_, str>, Diagnostic> {
+        text(self.bytes()).map_err(|error| self.locate(error))
+    }
+
+    /// The line's number, counted from 1.
+    #[inline]
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// What messages call the stream.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Gives `error` this file, and this line unless it has one.
+    pub fn locate(&self, error: Diagnostic) -> Diagnostic {
+        let line = error.line().unwrap_or(self.number);
+        error.in_file(&self.name).at_line(line)
+    }
+
+    /// What has arrived after this line, for a reader that finds the line's end by itself.
+    #[inline]
+    pub(crate) fn ahead(&self) -> &[u8] {
+        if self.after_return | self.put_back { &[] } else { &self.buffer[self.unread.clone()] }
+    }
+
+    /// Moves to the next line, which has `length` bytes and then `ending` bytes of line end.
+    #[inline]
+    pub(crate) fn take(&mut self, length: usize, ending: usize) {
+        self.line = self.unread.start..self.unread.start + length;
+        self.unread.start = self.line.end + ending;
+        self.number += 1;
+    }
+
+    /// Skips what follows a `\r` in the same line end. False if it is too early to tell.
+    fn finish_line_end(&mut self) -> bool {
+        self.unread.start += match self.buffer[self.unread.clone()] {
+            [b'\n', ..] => 1,
+            [b'\r', b'\n', ..] => 2,
+            [] | [b'\r'] if !self.ended => return false,
+            _ => 0,
+        };
+        self.after_return = false;
+        true
+    }
+
+    fn fill(&mut self) -> Result<(), Diagnostic> {
+        let kept = self.unread.len();
+        if self.unread.start > 0 {
+            self.buffer.copy_within(self.unread.clone(), 0);
+        }
+        (self.line, self.unread) = (0..0, 0..kept);
+        if kept > LONGEST_LINE {
+            let message =
+                format!("the line is longer than the limit of {} MiB", LONGEST_LINE >> 20);
+            return Err(self.locate(Diagnostic::error(message).at_line(self.number + 1)));
+        }
+        if kept == self.buffer.len() {
+            self.buffer.resize((kept * 2).min(LONGEST_LINE + 1), 0);
+        }
+        let count = loop {
+            match self.stream.read(&mut self.buffer[kept..]) {
+                Ok(count) => break count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(self.locate(unreadable(&error).at_line(self.number + 1))),
+            }
+        };
+        self.unread.end += count;
+        self.ended = count == 0;
+        Ok(())
+    }
+}
+
+fn unreadable(error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("can't read it: {error}"))
+}
+
+/// Borrows UTF-8; anything else is decoded as Windows-1252, which spreadsheets write.
+pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
+    if bytes.contains(&0) {
+        return Err(Diagnostic::error("this is not text: it holds a NUL byte"));
+    }
+    match str::from_utf8(bytes) {
+        Ok(text) => Ok(Cow::Borrowed(text)),
+        Err(_) => playproof_input::decode(bytes).map(Cow::Owned).map_err(|_| {
+            Diagnostic::error("this is not UTF-8 text")
+                .help("name its encoding, as in `--encoding shift_jis`")
+        }),
+    }
+}
+
+/// The length of the `\n` or `\r\n` that `bytes` starts with.
+#[inline]
+pub(crate) fn line_end(bytes: &[u8]) -> Option<usize> {
+    match bytes {
+        [b'\n', ..] => Some(1),
+        [b'\r', b'\n', ..] => Some(2),
+        _ => None,
+    }
+}

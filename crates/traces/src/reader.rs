@@ -1,0 +1,247 @@
+//! Rows of typed values, from either format.
+
+use playproof_input::Diagnostic;
+use playproof_protocol::Value;
+
+use crate::cell::{self, Cells};
+use crate::clock::Clock;
+use crate::csv::Table;
+use crate::decimal::Marks;
+use crate::groups::Groups;
+use crate::json::Objects;
+use crate::record::{Form, Names, Record, Span};
+use crate::{Column, Decimal, Lines, Options, TimeColumn, Want, files, time};
+
+/// One step of a trace.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// The line it starts on, counted from 1.
+    pub line: u64,
+    /// Its time in nanoseconds. Always there under [`Options::needs_time`].
+    pub time: Option<i64>,
+    /// Its group under [`Options::by`], numbered from 0 as they appear. Otherwise 0.
+    pub group: usize,
+    /// One value for each column asked for.
+    pub values: &'a [Value],
+}
+
+enum Format {
+    Empty,
+    Table(Table),
+    Objects(Objects),
+}
+
+/// Reads a trace row by row, in constant memory for each group.
+///
+/// A trace is sound only once [`next_row`](Self::next_row) has returned `None`: a cut-off end, or
+/// a field that no line has, shows no sooner.
+pub struct Reader {
+    lines: Lines,
+    format: Format,
+    record: Record,
+    names: Names,
+    columns: Vec<(usize, Want)>,
+    by: Option<usize>,
+    hold: bool,
+    cells: Cells,
+    clock: Clock,
+    groups: Groups,
+}
+
+impl Reader {
+    /// Works out the format, and reads a table's header.
+    pub fn new(
+        mut lines: Lines,
+        columns: &[Column],
+        options: &Options,
+    ) -> Result<Self, Diagnostic> {
+        let mut names = Names::default();
+        let columns: Vec<_> =
+            columns.iter().map(|column| (names.require(&column.name), column.want)).collect();
+        let by = options.by.as_ref().map(|name| names.require(name));
+        let mut clock = Clock::new(options, &mut names);
+        let format =
+            sniff(&mut lines, &names, &clock, options).map_err(|error| lines.locate(error))?;
+        let marks = match &format {
+            Format::Table(table) => {
+                clock.keep_candidates(|slot| table.has(slot));
+                Marks::new(options.decimal, Some(table.separator()))
+            }
+            _ => Marks::new(Some(Decimal::Point), None),
+        };
+        let mut groups = Groups::new(columns.len());
+        if by.is_none() {
+            groups.number("")?;
+        }
+        let record = Record { spans: vec![Span::default(); names.all.len()], ..Record::default() };
+        let cells = Cells { marks, legacy_text: None };
+        let hold = options.hold;
+        Ok(Self { lines, format, record, names, columns, by, hold, cells, clock, groups })
+    }
+
+    /// The next row, as soon as its line has arrived.
+    #[inline]
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Diagnostic> {
+        let found = match &mut self.format {
+            Format::Table(table) => table.next(&mut self.lines, &mut self.record),
+            Format::Objects(objects) => {
+                objects.next(&mut self.lines, &self.names, &mut self.record)
+            }
+            Format::Empty => Ok(false),
+        };
+        if !found.map_err(|error| self.lines.locate(error))? {
+            return self.finish().map(|()| None).map_err(|error| error.in_file(self.lines.name()));
+        }
+        let line = self.record.line;
+        match self.read_values() {
+            Ok((group, time)) => {
+                Ok(Some(Row { line, time, group, values: &self.groups.all[group].values }))
+            }
+            Err(error) => {
+                let line = error.line().unwrap_or(line);
+                Err(self.lines.locate(error.at_line(line)))
+            }
+        }
+    }
+
+    /// The value of the [`Options::by`] column in a group's rows.
+    pub fn group_name(&self, group: usize) -> &str {
+        &self.groups.all[group].name
+    }
+
+    /// Whether a row so far rests on something that the rest of the trace has yet to confirm:
+    /// how to read `1,234`, or that a field which no line has had so far exists.
+    pub fn in_doubt(&self) -> bool {
+        self.cells.marks.in_doubt()
+            || matches!(&self.format, Format::Objects(objects) if !objects.has_all(&self.names))
+    }
+
+    /// What was odd about the trace so far, without making it unusable.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let legacy = self.cells.legacy_text.as_ref().map(|(line, text)| {
+            Diagnostic::warning(format!(
+                "the text isn't UTF-8, and was read as Windows-1252: {text}"
+            ))
+            .at_line(*line)
+            .help("if that looks wrong, name the encoding, as in `--encoding shift_jis`")
+        });
+        let table = match &self.format {
+            Format::Table(table) => table.warning(),
+            _ => None,
+        };
+        let all = [table, legacy, self.clock.warning.clone()];
+        all.into_iter().flatten().map(|warning| self.lines.locate(warning)).collect()
+    }
+
+    #[inline(always)]
+    fn read_values(&mut self) -> Result<(usize, Option<i64>), Diagnostic> {
+        let number = match self.by {
+            Some(slot) => self.read_group(slot).map_err(|error| self.in_column(slot, error))?,
+            None => 0,
+        };
+        let (row, spans) = (self.record.bytes(&self.lines), &self.record.spans[..]);
+        let (group, mark) = (&mut self.groups.all[number], self.cells.marks.byte());
+        let time = (self.clock.slot)
+            .and_then(|slot| self.clock.read_quickly(spans[slot].of(row), mark, group));
+        for (&(slot, want), value) in self.columns.iter().zip(&mut group.values) {
+            let cell = spans[slot].of(row);
+            if cell::read_quickly(cell, want, mark, value) || (self.hold && cell.is_empty()) {
+                continue;
+            }
+            *value = match cell.form {
+                Form::Absent => Value::Missing,
+                _ => match self.cells.read(cell, want, self.record.line) {
+                    Ok(value) => value,
+                    Err(error) => match time::stamp(cell.bytes.trim_ascii()) {
+                        // So that `time - prev(time)` works however the time is written.
+                        Some((nanos, _))
+                            if want == Want::Number && self.clock.candidates().contains(&slot) =>
+                        {
+                            Value::Float(nanos as f64 / 1e9)
+                        }
+                        _ => return Err(self.in_column(slot, error)),
+                    },
+                },
+            };
+        }
+        let time =
+            if time.is_some() || self.clock.is_off() { time } else { self.read_time(number)? };
+        if self.cells.marks.wants_evidence(self.record.line) {
+            self.show_whole_row()?;
+        }
+        Ok((number, time))
+    }
+
+    fn read_group(&mut self, slot: usize) -> Result<usize, Diagnostic> {
+        let cell = self.record.spans[slot].of(self.record.bytes(&self.lines));
+        let name = self.cells.text(cell, self.record.line)?;
+        if name.is_empty() || (cell.form != Form::String && matches!(&*name, "null" | "NaN")) {
+            return Err(Diagnostic::error("it has no value, so `--by` can't place this row"));
+        }
+        self.groups.number(&name)
+    }
+
+    #[inline(never)]
+    fn read_time(&mut self, group: usize) -> Result<Option<i64>, Diagnostic> {
+        if self.clock.slot.is_none() {
+            self.clock.choose(&self.record.spans, &self.names)?;
+        }
+        let Some(slot) = self.clock.slot else { return Ok(None) };
+        let cell = self.record.spans[slot].of(self.record.bytes(&self.lines));
+        self.clock
+            .read(cell, self.record.line, &mut self.cells, &mut self.groups.all[group])
+            .map_err(|error| self.in_column(slot, error))
+    }
+
+    #[cold]
+    fn show_whole_row(&mut self) -> Result<(), Diagnostic> {
+        let Format::Table(table) = &self.format else { return Ok(()) };
+        table
+            .cells(&self.lines, &self.record)
+            .filter_map(|cell| str::from_utf8(cell).ok())
+            .try_for_each(|text| self.cells.marks.observe(text.trim(), self.record.line))
+    }
+
+    #[cold]
+    fn in_column(&self, slot: usize, error: Diagnostic) -> Diagnostic {
+        // An error that has a line is about an earlier row, and maybe another column.
+        if error.line().is_some() {
+            return error;
+        }
+        let noun = if matches!(self.format, Format::Table(_)) { "column" } else { "field" };
+        error.about(&format!("{noun} `{}`", self.names.all[slot]))
+    }
+
+    #[cold]
+    fn finish(&self) -> Result<(), Diagnostic> {
+        match &self.format {
+            Format::Objects(objects) => objects.finish(&self.names),
+            _ => self.cells.marks.finish(),
+        }
+    }
+}
+
+fn sniff(
+    lines: &mut Lines,
+    names: &Names,
+    clock: &Clock,
+    options: &Options,
+) -> Result<Format, Diagnostic> {
+    while lines.advance()? {
+        let start = lines.bytes().trim_ascii();
+        let is_json = match start {
+            [] => continue,
+            [b'[', rest @ ..] => matches!(rest.trim_ascii(), [] | [b'{', ..]),
+            _ => start[0] == b'{',
+        };
+        lines.put_back();
+        let says_json = matches!(&*files::extension(lines.name()), "jsonl" | "ndjson");
+        if options.header_line.is_none() && (is_json || says_json) {
+            return Ok(Format::Objects(Objects::new(names)));
+        }
+        let usual_time = if options.time == TimeColumn::Usual { clock.candidates() } else { &[] };
+        let table = Table::open(lines, names, usual_time, options)?;
+        return Ok(table.map_or(Format::Empty, Format::Table));
+    }
+    Ok(Format::Empty)
+}
