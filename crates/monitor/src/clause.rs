@@ -10,6 +10,7 @@ use crate::gaps::Gaps;
 use crate::program::{Op, Program, Slot, Tense};
 use crate::reading::Reading;
 use crate::span::{Moment, Span};
+use crate::table::Table;
 use crate::{Formula, Judgement, Truth, Verdict, Witness};
 
 /// The reading that takes missing values against the clause.
@@ -27,6 +28,9 @@ pub(crate) struct Clause<E> {
     has_trigger: bool,
     /// The largest parts of the body that look at one step only.
     conditions: Vec<Slot>,
+    /// The usual case: every step counts, and so far nothing is missing or certain.
+    table: Option<Table>,
+    /// The reading that takes missing values in the clause's favour.
     hope: Reading<E>,
     doubt: Option<Box<Doubt<E>>>,
     /// The step at which the clause became certain to fail, or to hold.
@@ -49,6 +53,7 @@ impl<E: Clone> Clause<E> {
             is_always,
             has_trigger: is_always && matches!(body, Formula::Implies(..)),
             conditions: conditions(&program, hope.roots()),
+            table: hope.table(&program).filter(|_| span == Span::ALL),
             hope,
             doubt: None,
             certain: None,
@@ -65,23 +70,16 @@ impl<E: Clone> Clause<E> {
         evidence: &mut Evidence<E, F>,
         is_last: bool,
     ) {
-        if self.settled {
-            return;
-        }
-        let distance = self.span.place(moment);
-        let counts = self.span.contains(distance);
-        let missing = self.hope.machine.load(atoms, true);
-        if missing && self.doubt.is_none() {
-            self.start_doubting();
-        }
-        let noted = if self.doubt.is_some() {
-            self.step_both(moment, counts, atoms, missing, evidence)
-        } else {
-            self.hope.step(moment, counts)
+        let noted = match self.table.as_ref().and_then(|table| table.look_up(atoms)) {
+            Some(row) => {
+                let noted = self.hope.step_by_table(moment, row);
+                if self.hope.failed() {
+                    self.review(moment.step, evidence);
+                }
+                noted
+            }
+            None => !self.settled && self.step_by_machine(moment, atoms, evidence),
         };
-        if self.hope.failed() || self.span.is_over_after(distance) {
-            self.review(moment.step, evidence);
-        }
         if noted && self.is_always {
             self.hope
                 .attach(moment.step, || if is_last { evidence.give() } else { evidence.copy() });
@@ -134,8 +132,34 @@ impl<E: Clone> Clause<E> {
         self.doubt.as_ref().map_or(&self.hope, |doubt| &doubt.reading)
     }
 
+    /// Says whether the step was noted as one to report.
+    #[inline(never)]
+    fn step_by_machine<F: FnOnce() -> E>(
+        &mut self,
+        moment: Moment,
+        atoms: &[Truth],
+        evidence: &mut Evidence<E, F>,
+    ) -> bool {
+        let distance = self.span.place(moment);
+        let counts = self.span.contains(distance);
+        let missing = self.hope.machine.load(atoms, true);
+        if missing && self.doubt.is_none() {
+            self.start_doubting();
+        }
+        let noted = if self.doubt.is_some() {
+            self.step_both(moment, counts, atoms, missing, evidence)
+        } else {
+            self.hope.step(moment, counts)
+        };
+        if self.hope.failed() || self.span.is_over_after(distance) {
+            self.review(moment.step, evidence);
+        }
+        noted
+    }
+
     #[cold]
     fn start_doubting(&mut self) {
+        self.table = None;
         self.doubt = Some(Box::new(Doubt { reading: self.hope.clone(), gaps: Gaps::new() }));
     }
 
@@ -168,6 +192,7 @@ impl<E: Clone> Clause<E> {
     /// Looks for certainty, once the clause has failed or no more steps count.
     #[inline(never)]
     fn review<F: FnOnce() -> E>(&mut self, step: u64, evidence: &mut Evidence<E, F>) {
+        self.table = None;
         let (violated, strictest) = (self.violated(), self.strictest());
         let holds = strictest.owes_nothing();
         self.settled = if violated {

@@ -56,6 +56,7 @@ mod reading;
 mod response;
 mod span;
 mod sweep;
+mod table;
 mod tally;
 mod truth;
 

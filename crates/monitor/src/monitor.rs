@@ -63,7 +63,7 @@ impl<E: Clone> Monitor<E> {
     /// Takes one step. `evidence` is called only if the step may have to be reported.
     ///
     /// `nanos` may repeat; if it decreases, time stands still. An atom beyond `atoms` is unknown.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, nanos: i64, atoms: &[Truth], evidence: impl FnOnce() -> E) {
         if self.steps == 0 {
             self.first_nanos = nanos;

@@ -8,6 +8,7 @@ use crate::program::{Program, Slot};
 use crate::response::Response;
 use crate::span::Moment;
 use crate::sweep::Sweep;
+use crate::table::Table;
 use crate::tally::Tally;
 
 /// How far a circuit may grow beyond twice its needed size before it is swept.
@@ -49,6 +50,27 @@ impl<E> Reading<E> {
     /// The slots that decide whether the body holds.
     pub fn roots(&self) -> [Slot; 2] {
         self.ledger.roots()
+    }
+
+    /// The table that [`step_by_table`](Self::step_by_table) needs, if there can be one.
+    pub fn table(&self, program: &Program) -> Option<Table> {
+        let (Ledger::Response(response), [] | [_]) = (&self.ledger, self.tallies.as_slice()) else {
+            return None;
+        };
+        let guard = self.tallies.first().map_or(response.answer, |tally| tally.slot);
+        Table::of(program, [response.excused, response.answer, guard])
+    }
+
+    /// A faster [`step`](Self::step) for a step that counts, from a row of the table.
+    #[inline(always)]
+    pub fn step_by_table(&mut self, moment: Moment, [excused, answered, guard]: [bool; 3]) -> bool {
+        if let Some(tally) = self.tallies.first_mut() {
+            tally.add(guard);
+        }
+        match &mut self.ledger {
+            Ledger::Response(response) => response.step(moment, !excused, answered),
+            Ledger::Instances(_) => unreachable!("only a response has a table"),
+        }
     }
 
     /// Takes the step whose atoms are loaded. The body has to hold at it if it `counts`.

@@ -1,7 +1,7 @@
 //! `always (excused or eventually[a, b] answer)`, where neither part looks forward.
 //!
 //! This is the commonest property, and it needs no gates: requests are answered, or run out of
-//! time, in the order they were made.
+//! time, in the order they were made. An invariant is the case in which no answer will do.
 
 use std::collections::VecDeque;
 
@@ -32,6 +32,10 @@ impl<E> Response<E> {
         let (mut rest, mut excuses) = (body, Vec::new());
         let (span, answer) = loop {
             match program.ops[rest] {
+                _ if program.tenses[rest] != Tense::Future => {
+                    excuses.push(rest);
+                    break (Span::FIRST_STEP, program.op(Op::Constant(Wire::FALSE)));
+                }
                 Op::Join(Junction::Any, a, b) => {
                     let (now, later) =
                         if program.tenses[a] == Tense::Future { (b, a) } else { (a, b) };
@@ -56,7 +60,7 @@ impl<E> Response<E> {
     }
 
     /// Says whether this step was noted as one to report.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, moment: Moment, asked: bool, answered: bool) -> bool {
         if self.failed {
             return false;

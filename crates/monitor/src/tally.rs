@@ -20,10 +20,15 @@ impl Tally {
     #[inline]
     pub fn step(&mut self, circuit: &Circuit, value: Wire) {
         if value.is_constant() && self.open.is_empty() {
-            self.held += u64::from(value == Wire::TRUE);
+            self.add(value == Wire::TRUE);
         } else {
             self.note(circuit, value);
         }
+    }
+
+    #[inline]
+    pub fn add(&mut self, held: bool) {
+        self.held += u64::from(held);
     }
 
     fn note(&mut self, circuit: &Circuit, value: Wire) {

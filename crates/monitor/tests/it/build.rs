@@ -2,7 +2,7 @@
 
 use playproof_monitor::{Bounds, Formula, Judgement, Monitor, Truth};
 
-use crate::naive::Step;
+use super::naive::Step;
 
 pub const P: Formula = Formula::Atom(0);
 pub const Q: Formula = Formula::Atom(1);
