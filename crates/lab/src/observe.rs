@@ -125,7 +125,8 @@ fn show_ground(terrain: &Terrain, cell: Cell, shown: &mut Bits, out: &mut Observ
     for side in SIDES {
         let beside = cell.toward(side);
         if !terrain.is_ground(beside) && shown.insert(terrain.bit(beside)) {
-            out.tiles.push((beside, Tile::BLOCKED));
+            out.tiles
+                .push((beside, if terrain.is_wall(beside) { Tile::WALL } else { Tile::BLOCKED }));
         }
         if let Some(end) = terrain.exit(cell, side).filter(|end| end.y != cell.y) {
             out.links.push(Link::new(cell, end));

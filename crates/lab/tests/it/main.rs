@@ -1,0 +1,8 @@
+//! `lab` through its public API.
+
+mod corpus;
+mod loading;
+mod map;
+mod play;
+mod rules;
+mod scenarios;
