@@ -33,6 +33,8 @@ pub const LONGEST_LINE: usize = 32 << 20;
 pub const CONNECT_VARIABLE: &str = "PLAYPROOF_CONNECT";
 /// The environment variable that holds the address a game should listen on.
 pub const LISTEN_VARIABLE: &str = "PLAYPROOF_LISTEN";
+/// The environment variable that is `1` if Playproof holds the game's standard streams.
+pub const STDIO_VARIABLE: &str = "PLAYPROOF_STDIO";
 /// The environment variable that holds the secret that both sides share.
 pub const TOKEN_VARIABLE: &str = "PLAYPROOF_TOKEN";
 /// The environment variable that is `1` if addresses beyond loopback are allowed.

@@ -1,0 +1,147 @@
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use playproof_protocol::wire::{FrameDecoder, Op, Request};
+use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError, Snapshot};
+
+use crate::connection::Connection;
+use crate::{Options, Target};
+
+/// A game behind the protocol. Dropping it ends every process that it started.
+///
+/// A reset starts the game again if it has broken down, or has played and is not
+/// [`reusable`](Description::reusable), so that no episode depends on an earlier one.
+pub struct RemoteGame {
+    target: Target,
+    options: Options,
+    description: Description,
+    connection: Connection,
+    has_played: bool,
+    decoder: FrameDecoder,
+    /// The episode's snapshots that have been dropped, which the game has yet to be told.
+    dropped: Dropped,
+    saves: u64,
+}
+
+#[derive(Clone, Default)]
+struct Dropped(Arc<Mutex<Vec<u64>>>);
+
+impl Dropped {
+    fn numbers(&self) -> MutexGuard<'_, Vec<u64>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Saved {
+    number: u64,
+    dropped: Dropped,
+}
+
+impl Drop for Saved {
+    fn drop(&mut self) {
+        self.dropped.numbers().push(self.number);
+    }
+}
+
+impl RemoteGame {
+    /// Starts the game or attaches to it, and reads its description. The caller checks the
+    /// settings against that.
+    pub fn open(target: Target, options: Options) -> Result<Self, GameError> {
+        let (connection, description) = Connection::open(&target, &options)?;
+        let (has_played, decoder, dropped, saves) = Default::default();
+        Ok(Self { target, options, description, connection, has_played, decoder, dropped, saves })
+    }
+
+    /// Ends the game's processes or the connection now. The next reset starts afresh.
+    pub fn close(&mut self) {
+        self.connection.close();
+    }
+
+    fn reopen(&mut self) -> Result<(), GameError> {
+        self.close();
+        let (connection, description) = Connection::open(&self.target, &self.options)?;
+        self.connection = connection;
+        if description != self.description {
+            return Err(self.connection.refuse("the description differs from the game's first"));
+        }
+        Ok(())
+    }
+
+    fn play(
+        &mut self,
+        mut request: Request,
+        timeout: Duration,
+        frame: &mut Frame,
+    ) -> Result<(), GameError> {
+        request.truth = frame.truth.is_some();
+        let form = self.connection.ask(&request, timeout)?.frame;
+        form.ok_or_else(|| "it has no `frame`".to_owned())
+            .and_then(|form| self.decoder.decode(&self.description, form, frame))
+            .map_err(|cause| self.connection.refuse(&cause))
+    }
+
+    fn about_snapshot(&mut self, op: Op, number: u64) -> Result<(), GameError> {
+        let mut request = self.connection.request(op);
+        request.snapshot = Some(number);
+        self.connection.ask(&request, self.options.step_timeout).map(drop)
+    }
+}
+
+impl Game for RemoteGame {
+    fn describe(&self) -> &Description {
+        &self.description
+    }
+
+    fn reset(&mut self, seed: u64, frame: &mut Frame) -> Result<(), GameError> {
+        if (self.has_played && !self.description.reusable) || !self.connection.is_usable() {
+            self.reopen()?;
+        }
+        (self.has_played, self.dropped) = (true, Dropped::default());
+        self.decoder.restart();
+        let mut request = self.connection.request(Op::Reset);
+        request.seed = Some(seed);
+        self.play(request, self.options.step_timeout.max(self.options.connect_timeout), frame)
+    }
+
+    fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError> {
+        let pairs = self.description.agents.iter().zip(commands);
+        let given = pairs.filter_map(|(agent, command)| Some((agent.id.clone(), command.clone()?)));
+        let mut request = self.connection.request(Op::Step);
+        request.commands = Some(given.collect());
+        self.play(request, self.options.step_timeout, frame)
+    }
+
+    fn save(&mut self) -> Result<Snapshot, GameError> {
+        let dropped = std::mem::take(&mut *self.dropped.numbers());
+        if !dropped.is_empty() {
+            let mut request = self.connection.request(Op::Free);
+            request.snapshots = Some(dropped);
+            self.connection.ask(&request, self.options.step_timeout)?;
+        }
+        self.saves += 1;
+        self.about_snapshot(Op::Save, self.saves)?;
+        Ok(Snapshot::new(Saved { number: self.saves, dropped: self.dropped.clone() }))
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), GameError> {
+        let saved: &Saved = snapshot.get()?;
+        if !Arc::ptr_eq(&saved.dropped.0, &self.dropped.0) {
+            return Err(GameError::new(Fault::Protocol, "the snapshot is from another episode"));
+        }
+        self.decoder.restart();
+        self.about_snapshot(Op::Restore, saved.number)
+    }
+
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, GameError> {
+        if !self.description.screenshots {
+            return Ok(None);
+        }
+        let request = self.connection.request(Op::Screenshot);
+        let reply = self.connection.ask(&request, self.options.step_timeout)?;
+        reply.png().map_err(|cause| self.connection.refuse(&cause))
+    }
+
+    fn output_tail(&self) -> String {
+        self.connection.output_tail()
+    }
+}
