@@ -1,3 +1,5 @@
 //! Paths and frontiers. This crate knows geometry, and nothing of games or agents.
 
+pub mod free;
 pub mod grid;
+pub mod mesh;

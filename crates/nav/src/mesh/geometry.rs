@@ -95,6 +95,13 @@ pub fn apart(a: Point, b: Point) -> f64 {
     Flat::between(a, b).length()
 }
 
+/// The distance from a point to an axis-aligned box, ignoring height.
+pub fn gap(point: Point, centre: Point, size: Point) -> f64 {
+    let beyond =
+        |at: f64, middle: f64, size: f64| ((at - middle).abs() - size.abs() / 2.0).max(0.0);
+    Flat::new(beyond(point.x, centre.x, size.x), beyond(point.z, centre.z, size.z)).length()
+}
+
 pub(super) fn lerp(a: Point, b: Point, share: f64) -> Point {
     Point::new(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share)
 }
@@ -157,7 +164,8 @@ pub(super) fn nearest_in(corners: &[Point], point: Point) -> Point {
         for pair in corners[1..].windows(2) {
             let area = turn(first, pair[0], pair[1]);
             if area > NOISE * NOISE && turn(first, pair[1], point) <= 0.0 {
-                let (u, v) = (turn(pair[1], first, point) / area, turn(first, pair[0], point) / area);
+                let (u, v) =
+                    (turn(pair[1], first, point) / area, turn(first, pair[0], point) / area);
                 let y = first.y + (pair[0].y - first.y) * u + (pair[1].y - first.y) * v;
                 return Point { y, ..point };
             }
@@ -235,7 +243,8 @@ impl Outline {
         let ways = [side, axis, slant, slant.left()];
         Self(std::array::from_fn(|index| {
             let outward = ways[index / 2] * if index % 2 == 0 { 1.0 } else { -1.0 };
-            let farthest = points.iter().map(|it| outward.dot(Flat::of(*it))).fold(f64::MIN, f64::max);
+            let farthest =
+                points.iter().map(|it| outward.dot(Flat::of(*it))).fold(f64::MIN, f64::max);
             Border { outward, offset: farthest + margin }
         }))
     }

@@ -8,7 +8,8 @@ use rstar::{AABB, RTree};
 
 use super::Settings;
 use super::geometry::{
-    Flat, NOISE, Outline, apart, bounds, edges, lerp, nearest_on_segment, segments_meet, share_along,
+    Flat, NOISE, Outline, apart, bounds, edges, lerp, nearest_on_segment, segments_meet,
+    share_along,
 };
 use super::polygon::{BadPolygon, MAX_PATCHES, into_patches, tidy};
 use super::surface::{Portal, Surface};
@@ -44,7 +45,7 @@ impl Ground {
         let [low, high] = bounds(points);
         let area = AABB::from_corners(low.map(|it| it - margin), high.map(|it| it + margin));
         let mut patches: Vec<usize> =
-            self.index.locate_in_envelope_intersecting(&area).map(|entry| entry.data).collect();
+            self.index.locate_in_envelope_intersecting(area).map(|entry| entry.data).collect();
         patches.sort_unstable();
         patches
     }
@@ -59,7 +60,8 @@ impl Ground {
         if clearance > 0.0 {
             for patch in 0..self.surface.pieces.len() {
                 for wall in self.walls(patch, tolerance) {
-                    let outline = Outline::around(&wall, Flat::between(wall[0], wall[1]).unit(), clearance);
+                    let outline =
+                        Outline::around(&wall, Flat::between(wall[0], wall[1]).unit(), clearance);
                     for beside in self.joined_near(patch, wall, clearance * 1.1) {
                         surface.carve(beside, &outline, f64::INFINITY, |_| true);
                     }
@@ -74,7 +76,8 @@ impl Ground {
         let patch = self.surface.pieces.len();
         for edge in edges(&corners) {
             for other in self.near(&edge, settings.tolerance()) {
-                let shared = edges(self.corners(other)).filter_map(|it| shared_part(edge, it, settings));
+                let shared =
+                    edges(self.corners(other)).filter_map(|it| shared_part(edge, it, settings));
                 portals.extend(shared.map(|ends| Portal { ends, pieces: [patch, other] }));
             }
         }
@@ -88,7 +91,8 @@ impl Ground {
     fn walls(&self, patch: usize, tolerance: f64) -> Vec<[Point; 2]> {
         let mut walls = Vec::new();
         for [a, b] in edges(self.corners(patch)) {
-            let on_edge = |end: &Point| apart(nearest_on_segment(a, b, *end), *end) <= 2.0 * tolerance;
+            let on_edge =
+                |end: &Point| apart(nearest_on_segment(a, b, *end), *end) <= 2.0 * tolerance;
             let mut open: Vec<[f64; 2]> = (self.surface.portals_of(patch))
                 .map(|portal| portal.ends_from(patch))
                 .filter(|ends| ends.iter().all(on_edge))

@@ -24,7 +24,6 @@ pub struct Mesh {
     /// These two are worked out when a plan needs them, since maps change more often than that.
     eroded: Arc<OnceLock<Surface>>,
     terrain: Arc<OnceLock<Terrain>>,
-    revision: u64,
 }
 
 /// The ground as a search sees it.
@@ -54,18 +53,12 @@ impl Mesh {
             obstacles: Arc::default(),
             eroded: Arc::default(),
             terrain: Arc::default(),
-            revision: 0,
         }
     }
 
     /// The agent that it is for.
     pub fn settings(&self) -> &Settings {
         &self.settings
-    }
-
-    /// A number that grows whenever ground, links or obstacles change.
-    pub fn revision(&self) -> u64 {
-        self.revision
     }
 
     /// Adds a convex polygon, wound either way. A repeat, or one with no area, is skipped.
@@ -101,6 +94,15 @@ impl Mesh {
         }
     }
 
+    /// The same map with other obstacles, to ask what would be if.
+    pub fn supposing(&self, mut obstacles: Vec<Obstacle>) -> Self {
+        obstacles.retain(Obstacle::is_sound);
+        if *self.obstacles == obstacles {
+            return self.clone();
+        }
+        Self { obstacles: Arc::new(obstacles), terrain: Arc::default(), ..self.clone() }
+    }
+
     /// The ground under or nearest a point, on the storey that an agent there would stand on.
     pub fn locate(&self, point: Point) -> Option<Point> {
         self.patch_at(point).map(|spot| spot.point)
@@ -128,7 +130,10 @@ impl Mesh {
     /// The nearest place to `point` where an agent has room, with no wall in between.
     pub(super) fn footing(&self, surface: &Surface, point: Point) -> Option<Spot> {
         let base = self.patch_at(point)?;
-        let on = |piece: usize| Spot { piece, point: nearest_in(&surface.pieces[piece].corners, base.point) };
+        let on = |piece: usize| Spot {
+            piece,
+            point: nearest_in(&surface.pieces[piece].corners, base.point),
+        };
         let open = |piece: &usize| surface.pieces[*piece].is_open();
         let mut here = surface.pieces_of(base.piece).filter(open).map(on);
         here.find(|spot| apart(spot.point, base.point) < 1e-9).or_else(|| {
@@ -136,9 +141,12 @@ impl Mesh {
             let patches = self.ground.near(&[base.point], range);
             let pieces = patches.into_iter().flat_map(|patch| surface.pieces_of(patch));
             let distance = |spot: &Spot| apart(spot.point, base.point);
-            let mut spots: Vec<Spot> = pieces.filter(open).map(on).filter(|it| distance(it) <= range).collect();
+            let mut spots: Vec<Spot> =
+                pieces.filter(open).map(on).filter(|it| distance(it) <= range).collect();
             spots.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-            spots.into_iter().find(|spot| self.in_line(base, surface.pieces[spot.piece].patch, spot.point))
+            spots
+                .into_iter()
+                .find(|spot| self.in_line(base, surface.pieces[spot.piece].patch, spot.point))
         })
     }
 
@@ -151,20 +159,25 @@ impl Mesh {
         self.terrain.get_or_init(|| {
             let settings = &self.settings;
             let clearance = if settings.shrunk { 0.0 } else { settings.clearance() };
-            let eroded = self.eroded.get_or_init(|| self.ground.eroded(clearance, settings.tolerance()));
+            let eroded =
+                self.eroded.get_or_init(|| self.ground.eroded(clearance, settings.tolerance()));
             let mut surface = eroded.clone();
             // Links are placed before obstacles are, so that one can't be taken from beside a
             // door that stands on it.
-            let ends = |link: &Link| Some([self.footing(eroded, link.from)?, self.footing(eroded, link.to)?]);
+            let ends = |link: &Link| {
+                Some([self.footing(eroded, link.from)?, self.footing(eroded, link.to)?])
+            };
             for obstacle in self.obstacles.iter() {
                 let margin = obstacle.margin(settings);
                 let outline = obstacle.outline(margin);
                 for patch in self.ground.near(&obstacle.footprint(), margin) {
-                    surface.carve(patch, &outline, obstacle.weight, |y| obstacle.affects(y, settings));
+                    surface
+                        .carve(patch, &outline, obstacle.weight, |y| obstacle.affects(y, settings));
                 }
             }
             let still_open = |end: Spot| {
-                self.footing(&surface, end.point).filter(|it| apart(it.point, end.point) <= settings.kerb())
+                self.footing(&surface, end.point)
+                    .filter(|it| apart(it.point, end.point) <= settings.kerb())
             };
             let mut leaps = BTreeMap::<usize, Vec<Leap>>::new();
             for (link, ends) in self.links.iter().map(ends).enumerate() {
@@ -178,6 +191,5 @@ impl Mesh {
 
     fn changed(&mut self) {
         self.terrain = Arc::default();
-        self.revision += 1;
     }
 }

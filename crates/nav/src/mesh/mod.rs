@@ -15,11 +15,15 @@ mod search;
 mod settings;
 mod sight;
 mod smooth;
+mod stick;
 mod surface;
+mod walker;
 
-pub use geometry::{Flat, apart};
+pub use geometry::{Flat, apart, gap};
 pub use map::Mesh;
 pub use obstacle::Obstacle;
 pub use polygon::BadPolygon;
 pub use route::{Route, Waypoint};
 pub use settings::Settings;
+pub use stick::Stick;
+pub use walker::{Stride, Walker};

@@ -3,7 +3,7 @@
 use playproof_protocol::Point;
 
 use super::Settings;
-use super::geometry::{Flat, Outline};
+use super::geometry::{Flat, Outline, gap};
 use super::polygon::in_range;
 
 /// An axis-aligned box that an agent can't enter, or would rather keep away from.
@@ -28,6 +28,12 @@ impl Obstacle {
         Self { centre, size, weight: cost.max(0.0), range: range.max(0.0) }
     }
 
+    /// The extra cost of a unit walked by an agent whose centre is at `point`.
+    pub(crate) fn cost_at(&self, point: Point, settings: &Settings) -> f64 {
+        let is_near = gap(point, self.centre, self.size) < self.margin(settings);
+        if is_near && self.affects(point.y, settings) { self.weight } else { 0.0 }
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         in_range(self.centre) && in_range(self.size) && self.range.is_finite()
     }
@@ -43,7 +49,8 @@ impl Obstacle {
 
     /// How far from the footprint an agent's centre is affected.
     pub(super) fn margin(&self, settings: &Settings) -> f64 {
-        let own = if self.size == Point::default() && self.range == 0.0 { settings.girth() } else { 0.0 };
+        let own =
+            if self.size == Point::default() && self.range == 0.0 { settings.girth() } else { 0.0 };
         own + self.range + settings.clearance().max(settings.tolerance())
     }
 

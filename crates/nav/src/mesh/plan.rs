@@ -18,12 +18,13 @@ impl Mesh {
     /// A short route over known ground to the place nearest `to` where an agent has room.
     pub fn route(&self, from: Point, to: Point) -> Option<Route> {
         let surface = &self.terrain().surface;
-        let end = self.footing(surface, to).filter(|it| self.knows(surface.pieces[it.piece].patch))?;
+        let end =
+            self.footing(surface, to).filter(|it| self.knows(surface.pieces[it.piece].patch))?;
         self.plan(from, &|piece| (piece == end.piece).then_some((end.point, 0.0)), Some(end.point))
     }
 
     /// A short route to somewhere close to a box, which may be solid or off the mesh. It ends on the
-    /// box's own side of any wall, within `range` of its footprint, at a point that is `near_enough`.
+    /// box's own side of any wall, within `range` of it, at a point that is `near_enough`.
     pub fn approach(
         &self,
         from: Point,
@@ -31,26 +32,43 @@ impl Mesh {
         range: f64,
         near_enough: impl Fn(Point) -> bool,
     ) -> Option<Route> {
-        if !in_range(target) || !in_range(size) {
-            return None;
-        }
-        let surface = &self.terrain().surface;
-        let range = range + size.x.abs().max(size.z.abs());
-        let patches = self.ground.near(&[target], range);
-        let anchors = self.anchors(&patches, target, size);
-        let mut goals = BTreeMap::new();
-        for &patch in patches.iter().filter(|patch| self.knows(**patch)) {
-            for piece in surface.pieces_of(patch).filter(|it| surface.pieces[*it].is_open()) {
-                let point = nearest_in(&surface.pieces[piece].corners, target);
-                if near_enough(point) && anchors.iter().any(|it| self.in_line(*it, patch, point)) {
-                    goals.insert(piece, (point, apart(point, target) * EAGERNESS));
-                }
-            }
-        }
+        let pieces = &self.terrain().surface.pieces;
+        let goals: BTreeMap<usize, (Point, f64)> =
+            (self.standpoints(target, size, range).into_iter())
+                .filter(|spot| self.knows(pieces[spot.piece].patch) && near_enough(spot.point))
+                .map(|spot| (spot.piece, (spot.point, apart(spot.point, target) * EAGERNESS)))
+                .collect();
         if goals.is_empty() {
             return None;
         }
         self.plan(from, &|piece| goals.get(&piece).copied(), Some(target))
+    }
+
+    /// How close to a box's centre, ignoring height, an agent has room to stand.
+    pub fn closest_approach(&self, (target, size): (Point, Point), range: f64) -> Option<f64> {
+        let spots = self.standpoints(target, size, range);
+        spots.iter().map(|spot| apart(spot.point, target)).min_by(f64::total_cmp)
+    }
+
+    /// Whether an agent at `position` is on a box's own storey, with no wall in between.
+    pub fn faces(&self, position: Point, (target, size): (Point, Point), range: f64) -> bool {
+        let (_, anchors) = self.anchors(target, size, range);
+        self.patch_at(position)
+            .is_some_and(|at| anchors.iter().any(|it| self.in_line(*it, at.piece, at.point)))
+    }
+
+    /// The point nearest a box on each open piece that faces it.
+    fn standpoints(&self, target: Point, size: Point, range: f64) -> Vec<Spot> {
+        let surface = &self.terrain().surface;
+        let (patches, anchors) = self.anchors(target, size, range);
+        let faces = |spot: &Spot| {
+            anchors.iter().any(|it| self.in_line(*it, surface.pieces[spot.piece].patch, spot.point))
+        };
+        (patches.into_iter().flat_map(|patch| surface.pieces_of(patch)))
+            .filter(|piece| surface.pieces[*piece].is_open())
+            .map(|piece| Spot { piece, point: nearest_in(&surface.pieces[piece].corners, target) })
+            .filter(faces)
+            .collect()
     }
 
     /// A route to the unseen ground that is the shortest walk away. With `toward`, the distance from
@@ -72,21 +90,17 @@ impl Mesh {
         self.plan(from, &settles, toward)
     }
 
-    /// Whether an agent has room all along the straight line between two points.
-    pub fn is_clear(&self, from: Point, to: Point) -> bool {
-        let surface = &self.terrain().surface;
-        let (Some(start), Some(end)) = (self.footing(surface, from), self.footing(surface, to)) else {
-            return false;
-        };
-        let worst = surface.pieces[start.piece].weight.max(surface.pieces[end.piece].weight);
-        apart(end.point, to) <= self.settings.tolerance()
-            && surface.sweep(start, end.point, |it| it == end.piece, |it| it.weight <= worst).is_some()
-    }
-
-    /// The ground that a box belongs to: the nearest, and any about as near, like both sides of a door.
-    fn anchors(&self, patches: &[usize], target: Point, size: Point) -> Vec<Spot> {
+    /// The patches around a box, and the ground that it belongs to: the nearest, and any about as
+    /// near, like both sides of a door.
+    fn anchors(&self, target: Point, size: Point, range: f64) -> (Vec<usize>, Vec<Spot>) {
+        if !in_range(target) || !in_range(size) {
+            return Default::default();
+        }
+        let patches = self.ground.near(&[target], range.min(1e9) + size.x.abs().max(size.z.abs()));
         let misfit = |ground: Point| {
-            let within = |value: f64, middle: f64, size: f64| value.clamp(middle - size.abs() / 2.0, middle + size.abs() / 2.0);
+            let within = |value: f64, middle: f64, size: f64| {
+                value.clamp(middle - size.abs() / 2.0, middle + size.abs() / 2.0)
+            };
             let (x, z) = (within(ground.x, target.x, size.x), within(ground.z, target.z, size.z));
             self.misfit(ground, Point::new(x, target.y - size.y.abs() / 2.0, z))
         };
@@ -97,7 +111,7 @@ impl Mesh {
         let mut spots: Vec<Spot> = patches.iter().map(spot).collect();
         let best = spots.iter().map(|it| misfit(it.point)).fold(f64::INFINITY, f64::min);
         spots.retain(|it| misfit(it.point) <= best + self.settings.girth() / 4.0);
-        spots
+        (patches, spots)
     }
 
     fn plan(
@@ -108,7 +122,8 @@ impl Mesh {
     ) -> Option<Route> {
         let terrain = self.terrain();
         let mut start = self.footing(&terrain.surface, from)?;
-        let (moves, end) = search(terrain, start, &Quest { goal, known: &|it| self.knows(it), toward })?;
+        let (moves, end) =
+            search(terrain, start, &Quest { goal, known: &|it| self.knows(it), toward })?;
         let free = |piece: &Piece| piece.weight == 1.0 && self.knows(piece.patch);
         let (mut waypoints, mut corridor, mut link) = (Vec::new(), Vec::new(), None);
         for step in moves.into_iter().map(Some).chain([None]) {
@@ -121,7 +136,8 @@ impl Mesh {
                 None => None,
             };
             let stop = leap.map_or(end, |leap| leap.from);
-            let points = smooth(&terrain.surface, start, std::mem::take(&mut corridor), stop, &free);
+            let points =
+                smooth(&terrain.surface, start, std::mem::take(&mut corridor), stop, &free);
             waypoints.extend(points.into_iter().map(|point| Waypoint { point, link: link.take() }));
             if let Some(leap) = leap {
                 (start, link) = (leap.to, Some(self.links[leap.link].clone()));

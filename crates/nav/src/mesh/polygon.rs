@@ -26,11 +26,13 @@ pub enum BadPolygon {
 impl fmt::Display for BadPolygon {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::OutOfRange => write!(f, "has a coordinate that is not within ±{MAX_COORDINATE:e}"),
+            Self::OutOfRange => {
+                write!(f, "has a coordinate that is not within ±{MAX_COORDINATE:e}")
+            }
             Self::NotConvex => f.write_str("is not convex as seen from above (y is up)"),
             Self::TooManyCorners => write!(f, "has more than {MAX_CORNERS} corners"),
             Self::TooMuchGround => {
-                write!(f, "takes the mesh past {MAX_PATCHES} patches, each a third of `sight` wide")
+                write!(f, "takes the mesh past {MAX_PATCHES} patches, each half of `sight` wide")
             }
         }
     }
@@ -85,7 +87,8 @@ pub(super) fn into_patches(
         let [low, high] = bounds(&corners);
         let axis = usize::from(high[1] - low[1] > high[0] - low[0]);
         let outward = [Flat::new(1.0, 0.0), Flat::new(0.0, 1.0)][axis];
-        let border = Border { outward, offset: ((low[axis] + high[axis]) / 2.0 / width).round() * width };
+        let border =
+            Border { outward, offset: ((low[axis] + high[axis]) / 2.0 / width).round() * width };
         // The allowance keeps cuts a fair way from the polygon's own ends.
         match (high[axis] - low[axis] > width * 1.25).then(|| border.divide(&corners, tolerance)) {
             Some(Division::Both { inside, outside, .. }) => uncut.extend([outside, inside]),

@@ -38,7 +38,11 @@ struct Node {
 }
 
 /// The cheapest moves from `start` to a goal, and the goal.
-pub(super) fn search(terrain: &Terrain, start: Spot, quest: &Quest<'_>) -> Option<(Vec<Move>, Spot)> {
+pub(super) fn search(
+    terrain: &Terrain,
+    start: Spot,
+    quest: &Quest<'_>,
+) -> Option<(Vec<Move>, Spot)> {
     let surface = &terrain.surface;
     let crossings = surface.portals.len() * CROSSINGS.len() * 2;
     let links = terrain.leaps.values().flatten().map(|leap| leap.link + 1).max().unwrap_or(0);

@@ -38,6 +38,6 @@ impl Settings {
     }
 
     pub(super) fn patch_width(&self) -> f64 {
-        (self.sight / 3.0).max(self.tolerance() * 10.0)
+        (self.sight / 2.0).max(self.tolerance() * 10.0)
     }
 }

@@ -33,7 +33,11 @@ impl Mesh {
         let mut glimpsed = vec![eye.piece];
         for patch in self.ground.near(&[eye.point], self.settings.sight) {
             let before = self.seen[patch].corners;
-            let corners = if before == u32::MAX { before } else { self.corners_seen(eye, patch, &mut glimpsed) };
+            let corners = if before == u32::MAX {
+                before
+            } else {
+                self.corners_seen(eye, patch, &mut glimpsed)
+            };
             if corners != before {
                 news.push((patch, corners));
             }
@@ -58,6 +62,13 @@ impl Mesh {
         if let Some(spot) = self.patch_at(point) {
             let seen = &mut Arc::make_mut(&mut self.seen)[spot.piece];
             (seen.visited, seen.glimpsed) = (true, true);
+        }
+    }
+
+    /// Makes all ground worth seeing again. Routes may still cross what was known.
+    pub fn forget_survey(&mut self) {
+        for seen in Arc::make_mut(&mut self.seen) {
+            (seen.corners, seen.visited) = (0, false);
         }
     }
 

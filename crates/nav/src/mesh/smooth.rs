@@ -62,11 +62,11 @@ fn pull_string(surface: &Surface, start: Spot, corridor: &[usize], end: Spot) ->
             if turn(apex, sides[side].0, point) * inward < 0.0 {
                 continue;
             }
-            if other_gate == next || turn(apex, other, point) * inward <= 0.0 {
+            if turn(apex, other, point) * inward <= 0.0 {
                 sides[side] = (point, next);
             } else {
                 let spot = Spot { piece: gates[other_gate].1, point: other };
-                bends.push(Bend { spot, passed: other_gate });
+                bends.push(Bend { spot, passed: other_gate.min(corridor.len()) });
                 (apex, sides, next) = (other, [(other, other_gate); 2], other_gate);
                 break;
             }
@@ -89,9 +89,11 @@ fn straighten(
     for three in bends.windows(3) {
         // The whole corner is tried first, then smaller and smaller cuts across it.
         let cut = [1.0, 0.5, 0.1].into_iter().find_map(|share| {
-            let [from, to] = [three[0], three[2]].map(|end| along(surface, corridor, three[1], end, share));
+            let [from, to] =
+                [three[0], three[2]].map(|end| along(surface, corridor, three[1], end, share));
             let (from, to) = (from.filter(|it| it.passed >= kept)?, to?);
-            let portals = surface.sweep(from.spot, to.spot.point, |it| it == to.spot.piece, free)?;
+            let portals =
+                surface.sweep(from.spot, to.spot.point, |it| it == to.spot.piece, free)?;
             Some((from.passed, portals, to.passed))
         });
         if let Some((from, portals, to)) = cut {
@@ -120,7 +122,8 @@ fn along(surface: &Surface, corridor: &[usize], from: Bend, to: Bend, share: f64
         if passed == to.passed {
             return None;
         }
-        let (portal, then) = if to.passed > passed { (passed, passed + 1) } else { (passed - 1, passed - 1) };
+        let (portal, then) =
+            if to.passed > passed { (passed, passed + 1) } else { (passed - 1, passed - 1) };
         (piece, passed) = (surface.portals[corridor[portal]].across_from(piece), then);
     }
     Some(Bend { spot: Spot { piece, point }, passed })

@@ -82,7 +82,13 @@ impl Surface {
     }
 
     /// Adds `weight` to what `outline` covers of a patch, where the ground's height `counts`.
-    pub fn carve(&mut self, patch: usize, outline: &Outline, weight: f64, counts: impl Fn(f64) -> bool) {
+    pub fn carve(
+        &mut self,
+        patch: usize,
+        outline: &Outline,
+        weight: f64,
+        counts: impl Fn(f64) -> bool,
+    ) {
         let covered = |piece: &usize| {
             let piece = &self.pieces[*piece];
             piece.is_open() && outline.overlap(&piece.corners).is_some_and(|at| counts(at.y))
@@ -108,7 +114,8 @@ impl Surface {
         while let Some((piece, tried)) = trail.last_mut() {
             if arrived(*piece) {
                 trail.pop();
-                let taken = |(piece, tried): &(usize, usize)| self.pieces[*piece].portals[tried - 1];
+                let taken =
+                    |(piece, tried): &(usize, usize)| self.pieces[*piece].portals[tried - 1];
                 return Some(trail.iter().map(taken).collect());
             }
             let Some(portal) = self.pieces[*piece].portals.get(*tried) else {
@@ -157,7 +164,8 @@ impl Surface {
                 self.edit(offcut).portals.push(id);
             } else {
                 let cut = lerp(a, b, from / (from - to));
-                let (within, without) = if from < 0.0 { ([a, cut], [cut, b]) } else { ([cut, b], [a, cut]) };
+                let (within, without) =
+                    if from < 0.0 { ([a, cut], [cut, b]) } else { ([cut, b], [a, cut]) };
                 self.portals[id].ends = within;
                 self.edit(piece).portals.push(id);
                 self.join(Portal { ends: without, pieces: moved });

@@ -1,3 +1,4 @@
 //! Tests of the navigation crate.
 
 mod grid;
+mod mesh;
