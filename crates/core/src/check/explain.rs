@@ -20,16 +20,31 @@ impl Evidence {
         let values = property.probes.iter().map(|probe| probe.expr.value(context)).collect();
         Self { line: moment.line, values }
     }
+
+    fn readings(&self, property: &Property) -> impl Iterator<Item = Reading> {
+        property.probes.iter().zip(&self.values).map(|(probe, value)| Reading {
+            name: probe.name.clone(),
+            site: probe.site.clone(),
+            value: value.clone(),
+        })
+    }
+}
+
+/// The part of a trace that one monitor saw.
+#[derive(Clone, Debug)]
+pub(super) struct Stretch {
+    pub entity: Option<Text>,
+    pub first_step: u64,
+    pub last_line: Option<u64>,
 }
 
 pub(super) fn explain(
     property: &Property,
     judgement: Judgement<Evidence>,
-    first_step: u64,
-    entity: Option<Text>,
+    Stretch { entity, first_step, last_line }: Stretch,
 ) -> Attempt {
     let step = judgement.at.as_ref().map(|at| first_step + at.step);
-    let decided = judgement.decided.map(|decided| first_step + decided.step);
+    let decided = judgement.decided.as_ref().map(|decided| first_step + decided.step);
     let decided_at = decided.filter(|decided| Some(*decided) > step);
     let at = step.map_or(String::new(), |step| format!(" at step {step}"));
     let (reason, account) = match (judgement.verdict, decided_at) {
@@ -54,16 +69,18 @@ pub(super) fn explain(
     let subject = entity.map_or(String::new(), |id| format!(", for {},", Value::Text(id)));
     let mut finding = about(property, reason, &format!("{subject} {account}"));
     (finding.step, finding.decided_at) = (step, decided_at);
-    if let Some(evidence) = judgement.at.and_then(|at| at.evidence) {
-        finding.line = evidence.line;
-        let readings = property.probes.iter().zip(evidence.values);
-        finding.readings = readings
-            .map(|(probe, value)| Reading {
-                name: probe.name.clone(),
-                site: probe.site.clone(),
-                value,
-            })
-            .collect();
+    // Only the last step goes without evidence, as nothing showed that it would be the last.
+    let Some(evidence) = judgement.at.and_then(|at| at.evidence) else {
+        finding.line = last_line;
+        return Err(finding);
+    };
+    finding.line = evidence.line;
+    finding.readings = evidence.readings(property).collect();
+    if let (Some(later), Some(then)) = (decided_at, judgement.decided.and_then(|it| it.evidence)) {
+        let pairs = then.readings(property).zip(&evidence.values);
+        finding.readings.extend(pairs.filter(|(then, at)| then.value != **at).map(|(then, _)| {
+            Reading { name: format!("{} at step {later}", then.name).into(), site: None, ..then }
+        }));
     }
     Err(finding)
 }

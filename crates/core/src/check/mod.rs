@@ -1,6 +1,7 @@
 //! Properties, and watching them over live play or a recorded trace.
 
 mod explain;
+mod instance;
 mod watch;
 
 use playproof_monitor::Formula;

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
 use playproof_monitor::{Monitor, TooLarge, Truth};
-use playproof_protocol::{Text, Value};
+use playproof_protocol::Value;
 
 use super::Property;
-use super::explain::{Evidence, explain, untriggered};
+use super::explain::{Evidence, untriggered};
+use super::instance::Instance;
 use crate::belief::Belief;
 use crate::expr::Context;
 use crate::finding::{Finding, Reason};
@@ -25,18 +26,13 @@ pub struct Watch {
     property: Arc<Property>,
     /// The monitor that each entity's instance starts from.
     fresh: Monitor<Evidence>,
-    instances: Vec<Instance>,
+    /// One, or one for each entity of the kind in the order first seen, absent while it is destroyed.
+    instances: Vec<Option<Instance>>,
+    /// The result that speaks for the entities destroyed so far.
+    ended: Option<Attempt>,
     atoms: Vec<Truth>,
     steps: u64,
     is_violated: bool,
-}
-
-#[derive(Clone)]
-struct Instance {
-    monitor: Monitor<Evidence>,
-    entity: Option<Text>,
-    first_step: u64,
-    is_meaningful: bool,
 }
 
 impl Watch {
@@ -44,12 +40,11 @@ impl Watch {
     pub fn new(property: Arc<Property>) -> Result<Self, TooLarge> {
         let fresh = Monitor::new(&property.formula)?;
         let atoms = vec![Truth::Unknown; property.atoms.len()];
-        let mut watch =
-            Self { property, fresh, instances: Vec::new(), atoms, steps: 0, is_violated: false };
-        if watch.property.per_entity.is_none() {
-            watch.add_instance(None);
-        }
-        Ok(watch)
+        let instances = match property.per_entity {
+            None => vec![Some(Instance::new(&property, fresh.clone(), 0, None))],
+            Some(_) => Vec::new(),
+        };
+        Ok(Self { property, fresh, instances, ended: None, atoms, steps: 0, is_violated: false })
     }
 
     /// The property watched.
@@ -60,51 +55,40 @@ impl Watch {
     /// Takes in one step. The context's memory must have been advanced to it.
     #[inline]
     pub fn step(&mut self, moment: Moment, context: &Context<'_>) {
-        match (self.property.per_entity, context.world.belief) {
-            (None, _) => self.step_instance(0, moment, context),
-            (Some(_), Some(belief)) => self.step_entities(belief, moment, context),
-            (Some(_), None) => {}
+        if let (None, [Some(only)]) = (self.property.per_entity, &mut self.instances[..]) {
+            self.is_violated = only.step(&self.property, &mut self.atoms, moment, context);
+        } else if let Some(belief) = context.world.belief {
+            self.step_entities(belief, moment, context);
         }
         self.steps += 1;
     }
 
     /// An entity's trace runs from the step it is first seen to the step it is seen destroyed.
+    /// If its id comes back, that starts another.
     fn step_entities(&mut self, belief: &Belief, moment: Moment, context: &Context<'_>) {
-        let Some((variable, kind)) = self.property.per_entity else { return };
-        for (instance, &place) in belief.by_kind[kind.0].iter().enumerate() {
+        let property = &*self.property;
+        let Some((variable, kind)) = property.per_entity else { return };
+        let places = &belief.by_kind[kind.0];
+        self.instances.resize_with(places.len(), || None);
+        for (slot, &place) in self.instances.iter_mut().zip(places) {
             let known = &belief.known[place];
-            if instance == self.instances.len() {
-                self.add_instance(Some(known.id.clone()));
+            if known.destroyed && slot.is_none() {
+                continue;
             }
-            if !known.destroyed {
-                let bindings = [(variable, Value::Text(known.id.clone()))];
-                self.step_instance(instance, moment, &Context { bindings: &bindings, ..*context });
+            let instance = slot.get_or_insert_with(|| {
+                Instance::new(property, self.fresh.clone(), self.steps, Some(known.id.clone()))
+            });
+            let while_alive = known.destroyed.then(|| instance.clone().finish(property));
+            let bindings = [(variable, Value::Text(known.id.clone()))];
+            let context = Context { bindings: &bindings, ..*context };
+            self.is_violated |= instance.step(property, &mut self.atoms, moment, &context);
+            if let Some(while_alive) = while_alive
+                && let Some(instance) = slot.take()
+            {
+                let result = of_whole_life(while_alive, instance.finish(property));
+                self.ended = self.ended.take().into_iter().chain([result]).reduce(gravest);
             }
         }
-    }
-
-    fn add_instance(&mut self, entity: Option<Text>) {
-        let (monitor, is_meaningful) = (self.fresh.clone(), self.property.preconditions.is_empty());
-        self.instances.push(Instance { monitor, entity, first_step: self.steps, is_meaningful });
-    }
-
-    #[inline]
-    fn step_instance(&mut self, instance: usize, moment: Moment, context: &Context<'_>) {
-        let (property, instance) = (&*self.property, &mut self.instances[instance]);
-        if !instance.is_meaningful {
-            let mut conditions = property.preconditions.iter();
-            instance.is_meaningful = conditions.all(|it| it.truth(context) == Truth::True);
-        }
-        if instance.monitor.settled() {
-            return;
-        }
-        for (truth, atom) in self.atoms.iter_mut().zip(&property.atoms) {
-            *truth = atom.truth(context);
-        }
-        instance
-            .monitor
-            .step(moment.nanos, &self.atoms, || Evidence::of(property, moment, context));
-        self.is_violated |= instance.monitor.violated();
     }
 
     /// Whether failure is certain, whatever follows.
@@ -115,15 +99,18 @@ impl Watch {
     /// The judgement, now that the trace has ended.
     pub fn finish(self) -> Attempt {
         let property = &self.property;
-        let results = self.instances.into_iter().map(|instance| {
-            explain(property, instance.monitor.finish(), instance.first_step, instance.entity)?;
-            if instance.is_meaningful {
-                return Ok(());
-            }
-            Err(untriggered(property, "no step met the condition of its aggregate"))
-        });
+        let results = self.instances.into_iter().flatten().map(|it| it.finish(property));
         let none = || Err(untriggered(property, "no entity of its kind was ever seen"));
-        results.reduce(gravest).unwrap_or_else(none)
+        self.ended.into_iter().chain(results).reduce(gravest).unwrap_or_else(none)
+    }
+}
+
+/// A destroyed entity has no fields, and that alone shouldn't put `always m.health >= 0` in doubt.
+fn of_whole_life(while_alive: Attempt, with_last_step: Attempt) -> Attempt {
+    let reason = |result: &Attempt| result.as_ref().err().map(|finding| finding.reason);
+    match (reason(&while_alive), reason(&with_last_step)) {
+        (None | Some(Reason::NoTrigger), Some(Reason::MissingValue)) => while_alive,
+        _ => with_last_step,
     }
 }
 
