@@ -1,0 +1,55 @@
+"""What a game implements."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+
+class Command(NamedTuple):
+    """What one agent does in one step."""
+
+    action: str
+    args: tuple[Any, ...] = ()
+
+
+class AdapterError(Exception):
+    """A mistake in the adapter or the test, which says nothing about the game."""
+
+
+class Game(ABC):
+    """A game under test. Its constructor's arguments are its parameters.
+
+    `description` and frames are dictionaries with the keys of the protocol. Overriding `truth`,
+    `save` and `restore`, or `screenshot` declares that the game has them.
+    """
+
+    description: Json
+
+    @abstractmethod
+    def reset(self, seed: int) -> None:
+        """Start afresh, taking all randomness from `seed`."""
+
+    @abstractmethod
+    def step(self, commands: dict[str, Command]) -> None:
+        """Play one step. An agent without a command waits."""
+
+    @abstractmethod
+    def observe(self) -> Json:
+        """Give the frame. It is called once after each `reset` and each `step`."""
+
+    def truth(self) -> list[Json]:
+        """Give every entity as it really is."""
+        raise AdapterError("the game has no `truth`")
+
+    def save(self) -> Any:
+        """Give a copy of the whole state, including what agents have been shown."""
+        raise AdapterError("the game has no `save`")
+
+    def restore(self, state: Any) -> None:
+        """Go back to what `save` gave. The same state may come again, so don't change it."""
+        raise AdapterError("the game has `save`, but no `restore`")
+
+    def screenshot(self) -> bytes | None:
+        """Give a PNG file of the present state."""
+        return None
