@@ -69,6 +69,11 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
     }
 }
 
+/// The entity at a place that evaluating an expression reported.
+pub fn known_at(belief: &Belief, place: usize) -> &Known {
+    &belief.known[place]
+}
+
 impl Belief {
     /// What the game declares.
     pub fn description(&self) -> &Description {

@@ -1,0 +1,139 @@
+//! `something.FIELD`.
+
+use playproof_core::expr::{EntityPart, Expr, GamePart, Live, Part};
+use playproof_input::{Diagnostic, suggestion};
+use playproof_protocol::{Description, Field, KindId};
+
+use super::Compiler;
+use super::meaning::{Meaning, Ty};
+use super::scope::Scope;
+use crate::syntax::ast::{Name, Term};
+use crate::{Result, error_at};
+
+const AGENT_PARTS: [(&str, Part, Ty); 4] = [
+    ("x", Part::Axis(0), Ty::Number),
+    ("y", Part::Axis(1), Ty::Number),
+    ("z", Part::Axis(2), Ty::Number),
+    ("id", Part::Id, Ty::Text),
+];
+
+const GAME_PARTS: [(&str, GamePart, Ty); 4] = [
+    ("over", GamePart::Over, Ty::Bool),
+    ("won", GamePart::Won, Ty::Bool),
+    ("step", GamePart::Step, Ty::Number),
+    ("time", GamePart::Time, Ty::Number),
+];
+
+/// Truth has no `in_sight` or `last_seen`, which come last.
+const ENTITY_PARTS: [(&str, EntityPart, Ty); 8] = [
+    ("x", EntityPart::Axis(0), Ty::Number),
+    ("y", EntityPart::Axis(1), Ty::Number),
+    ("z", EntityPart::Axis(2), Ty::Number),
+    ("id", EntityPart::Id, Ty::Entity(None)),
+    ("kind", EntityPart::Kind, Ty::Text),
+    ("destroyed", EntityPart::Destroyed, Ty::Bool),
+    ("in_sight", EntityPart::InSight, Ty::Bool),
+    ("last_seen", EntityPart::LastSeen, Ty::Number),
+];
+
+impl Compiler<'_> {
+    pub(super) fn field(
+        &mut self,
+        whole: &Term,
+        base: &Term,
+        name: &Name,
+        scope: &Scope,
+    ) -> Result<Meaning> {
+        let (live, ty) = match (self.meaning(base, scope, Ty::Any)?, self.game) {
+            (Meaning::Path(path), _) => return Ok(Meaning::Path(format!("{path}.{}", name.text))),
+            (Meaning::Me, Some(game)) => {
+                let (part, ty) = part("`me`", name, &game.agent_fields, Part::Field, &AGENT_PARTS)?;
+                (Live::Me(part), ty)
+            }
+            (Meaning::Agent(agent), Some(game)) => {
+                let (part, ty) =
+                    part("an agent", name, &game.agent_fields, Part::Field, &AGENT_PARTS)?;
+                (Live::Agent(agent, part), ty)
+            }
+            (Meaning::Game, Some(game)) => {
+                let (part, ty) =
+                    part("`game`", name, &game.game_fields, GamePart::Field, &GAME_PARTS)?;
+                (Live::Game(part), ty)
+            }
+            (Meaning::Truth(id, kind), Some(game)) => {
+                let (part, ty) = entity_part(game, kind, name, &ENTITY_PARTS[..6])?;
+                (Live::Truth(id, part), ty)
+            }
+            (Meaning::Entity(id, kind) | Meaning::Value(id, Ty::Entity(kind)), Some(game)) => {
+                believed(game, id, kind, name)?
+            }
+            (Meaning::Value(id, Ty::Text | Ty::Any), Some(game)) => believed(game, id, None, name)?,
+            _ => return Err(error_at(&base.site, "this has no fields")),
+        };
+        Ok(self.read(whole, scope, live.into(), ty))
+    }
+
+    /// A value that a failing check shows.
+    pub(super) fn read(&mut self, term: &Term, scope: &Scope, expr: Expr, ty: Ty) -> Meaning {
+        self.reads(self.spelling(term, scope), Some(&term.site), &expr);
+        Meaning::Value(expr, ty)
+    }
+}
+
+fn believed(game: &Description, id: Expr, kind: Option<KindId>, name: &Name) -> Result<(Live, Ty)> {
+    entity_part(game, kind, name, &ENTITY_PARTS).map(|(part, ty)| (Live::Entity(id, part), ty))
+}
+
+/// A declared field, or else a built-in one.
+fn part<P: Clone>(
+    owner: &str,
+    name: &Name,
+    declared: &[Field],
+    at_place: fn(usize) -> P,
+    built_in: &[(&str, P, Ty)],
+) -> Result<(P, Ty)> {
+    match declared.iter().position(|field| field.name == name.text) {
+        Some(place) => Ok((at_place(place), declared[place].ty.into())),
+        None => built_in_part(owner, name, declared.iter(), built_in),
+    }
+}
+
+fn built_in_part<'a, P: Clone>(
+    owner: &str,
+    name: &Name,
+    declared: impl Iterator<Item = &'a Field>,
+    built_in: &'a [(&str, P, Ty)],
+) -> Result<(P, Ty)> {
+    let missing = || -> Diagnostic {
+        let names = declared.map(|field| field.name.as_str()).chain(built_in.iter().map(|it| it.0));
+        error_at(&name.site, format!("{owner} has no field `{}`", name.text))
+            .help(suggestion(&name.text, names))
+    };
+    built_in.iter().find(|it| it.0 == name.text).map(|it| (it.1.clone(), it.2)).ok_or_else(missing)
+}
+
+/// Ids resolve only in play, so with no kind given the field must be one that some kind has.
+fn entity_part(
+    game: &Description,
+    kind: Option<KindId>,
+    name: &Name,
+    built_in: &[(&str, EntityPart, Ty)],
+) -> Result<(EntityPart, Ty)> {
+    let kinds = kind.map_or(&game.kinds[..], |kind| &game.kinds[kind.0..=kind.0]);
+    let declared = kinds.iter().flat_map(|kind| &kind.fields);
+    let types =
+        declared.clone().filter(|field| field.name == name.text).map(|field| Ty::from(field.ty));
+    match types.reduce(|a, b| if a == b { a } else { Ty::Any }) {
+        Some(ty) => {
+            let places = game
+                .kinds
+                .iter()
+                .map(|kind| kind.fields.iter().position(|it| it.name == name.text));
+            Ok((EntityPart::Field(places.collect()), ty))
+        }
+        None => {
+            let owner = kind.map_or("an entity".to_owned(), |_| format!("a `{}`", kinds[0].name));
+            built_in_part(&owner, name, declared, built_in)
+        }
+    }
+}

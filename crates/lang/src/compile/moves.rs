@@ -1,0 +1,151 @@
+//! Statements that do something: goals, the game's own actions, and messages.
+
+use std::sync::Arc;
+
+use playproof_core::expr::Expr;
+use playproof_core::goal::{self, Goal};
+use playproof_core::message::Recipient;
+use playproof_core::navigate;
+use playproof_input::suggestion;
+use playproof_protocol::{Command, Point, Text, Value};
+
+use super::Compiler;
+use super::functions::{arity, only_options};
+use super::meaning::Ty;
+use super::runtime::{Operand, Recipe, extended, label, with_values};
+use super::scope::{Local, Scope};
+use crate::syntax::STATEMENT_WORDS;
+use crate::syntax::ast::{Addressee, Call, Name, Term};
+use crate::{Result, error_at};
+
+pub const BUILT_IN_GOALS: [&str; 4] = ["reach", "interact", "look", "explore"];
+
+type Builder = fn(&[Value]) -> Goal;
+
+fn id_in(values: &[Value]) -> Text {
+    values[0].as_str().map_or_else(|| values[0].to_string().into(), Text::from)
+}
+
+fn point_in(values: &[Value]) -> Point {
+    let [x, y, z] = [0, 1, 2].map(|axis| values[axis].as_f64().unwrap_or(f64::NAN));
+    Point::new(x, y, z)
+}
+
+impl Compiler<'_> {
+    pub(super) fn goal_call(&mut self, call: &Call, scope: &Scope) -> Result<Recipe> {
+        only_options(call, &[])?;
+        let name = call.name.text.as_str();
+        let id = Ty::Entity(None);
+        let (allowed, want, build): (&[usize], _, Builder) = match name {
+            "reach" if call.args.len() == 3 => {
+                (&[3], Ty::Number, |it| navigate::reach_point(point_in(it)))
+            }
+            "reach" => (&[1, 3], id, |it| navigate::reach(id_in(it))),
+            "interact" => (&[1], id, |it| navigate::interact(id_in(it))),
+            "look" => (&[1], id, |it| navigate::look(id_in(it))),
+            "explore" => (&[0], id, |_| navigate::explore()),
+            _ => return self.own_goal(call, scope),
+        };
+        arity(&call.name, &call.args, allowed)?;
+        let operands = call.args.iter().map(|arg| Ok(self.operand(arg, scope, want)?.0));
+        Ok(with_values(operands.collect::<Result<_>>()?, move |values, _| build(&values)))
+    }
+
+    /// Arguments are taken by value when the goal starts.
+    fn own_goal(&mut self, call: &Call, scope: &Scope) -> Result<Recipe> {
+        let name = call.name.text.clone();
+        let Some(definition) = self.script.goals.get(&name) else {
+            let error = error_at(&call.name.site, format!("there is no goal `{name}`"));
+            let goals = self.script.goals.keys().map(Text::as_str).chain(BUILT_IN_GOALS);
+            return Err(match self.game.and_then(|game| game.action(&name)) {
+                Some(_) => error
+                    .help(format!("for the game's own action, write `do {}`", call.site.text())),
+                None if playproof_input::nearest(&name, STATEMENT_WORDS).is_some() => {
+                    error.help(suggestion(&name, goals.chain(STATEMENT_WORDS)))
+                }
+                None => error.help(suggestion(&name, goals)),
+            });
+        };
+        arity(&call.name, &call.args, &[definition.params.len()])?;
+        let (mut inner, mut operands, mut variables) = (Scope::default(), Vec::new(), Vec::new());
+        for (param, arg) in definition.params.iter().zip(&call.args) {
+            let (operand, ty) = self.operand(arg, scope, Ty::Any)?;
+            let variable = self.new_variable(ty);
+            inner = match &operand.expr {
+                Expr::Constant(value) => inner.with(&param.text, Local::Constant(value.clone())),
+                _ => inner.with(&param.text, Local::Variable(variable)),
+            };
+            operands.push(operand);
+            variables.push(variable);
+        }
+        let body = self.expand(&call.name, |this| this.block(&definition.body, &inner))?;
+        Ok(with_values(operands, move |values, bound| {
+            let label = label(&name, &values);
+            body(&extended(bound, variables.iter().copied().zip(values))).named(label)
+        }))
+    }
+
+    /// `do ACTION(args)`.
+    pub(super) fn command(&mut self, call: &Call, scope: &Scope) -> Result<Recipe> {
+        let (name, operands) = self.action(call, scope)?;
+        Ok(with_values(operands, move |values, _| {
+            let label = format!("do {}", label(&name, &values));
+            goal::command(values.into_iter().fold(Command::new(name.clone()), Command::arg))
+                .named(label)
+        }))
+    }
+
+    pub(super) fn action(
+        &mut self,
+        call: &Call,
+        scope: &Scope,
+    ) -> Result<(Text, Vec<Arc<Operand>>)> {
+        only_options(call, &[])?;
+        let actions = self.game.map_or(&[][..], |game| &game.actions);
+        let Name { text: name, site } = &call.name;
+        let Some(action) = actions.iter().find(|action| action.name == *name) else {
+            let error = error_at(site, format!("the game has no action `{name}`"));
+            return Err(match name.as_str() {
+                "wait" => error.help("to let a step pass, write `wait`"),
+                _ => {
+                    error.help(suggestion(name, actions.iter().map(|action| action.name.as_str())))
+                }
+            });
+        };
+        let params: Vec<_> = action.params.iter().map(|param| param.name.as_str()).collect();
+        arity(&call.name, &call.args, &[params.len()])
+            .map_err(|error| error.help(format!("it is `{name}({})`", params.join(", "))))?;
+        let mut operands = Vec::new();
+        for (param, arg) in action.params.iter().zip(&call.args) {
+            let (operand, _) = self.operand(arg, scope, param.ty.into())?;
+            if let Expr::Constant(value) = &operand.expr {
+                param.check(value).map_err(|why| error_at(&arg.site, why))?;
+            }
+            operands.push(operand);
+        }
+        Ok((name.clone(), operands))
+    }
+
+    pub(super) fn send(
+        &mut self,
+        topic: &Name,
+        value: Option<&Term>,
+        to: &Addressee,
+        scope: &Scope,
+    ) -> Result<Recipe> {
+        let to = match to {
+            Addressee::Agent(id) => Recipient::Agent(self.cast.agent(id)?),
+            Addressee::Role(role) => Recipient::Role(self.cast.role(role)?),
+            Addressee::All => Recipient::All,
+        };
+        let topic = topic.text.clone();
+        self.cast.sent.push(topic.clone());
+        let value = value.map(|value| self.operand(value, scope, Ty::Any)).transpose()?;
+        Ok(with_values(
+            value.into_iter().map(|(operand, _)| operand).collect(),
+            move |mut values, _| {
+                goal::send(to.clone(), topic.clone(), values.pop().unwrap_or(true.into()))
+            },
+        ))
+    }
+}

@@ -1,0 +1,154 @@
+//! Whole tests.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use playproof_core::episode::{Part, Plan};
+use playproof_core::finding::Site;
+use playproof_input::suggestion;
+use playproof_protocol::{Description, Text};
+
+use super::Compiler;
+use super::scope::Scope;
+use crate::script::{TestSyntax, text_literal};
+use crate::syntax::ast::{Block, Name, Statement, StatementKind};
+use crate::{Result, error_at};
+
+/// A test that is ready to play.
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// Its name in results.
+    pub name: Text,
+    /// Where that name is written.
+    pub site: Site,
+    /// The seeds that the file gives it.
+    pub seeds: RangeInclusive<u64>,
+    /// What to play and check.
+    pub plan: Plan,
+    /// Whether it has no statements, set-up or properties, and so can show nothing.
+    pub is_empty: bool,
+}
+
+/// Who plays in the test being compiled, and what they tell each other.
+#[derive(Clone, Default)]
+pub(super) struct Cast {
+    agents: Vec<Text>,
+    roles: Vec<Text>,
+    pub sent: Vec<Text>,
+    pub awaited: Vec<Name>,
+}
+
+impl Cast {
+    pub fn agent(&self, id: &Name) -> Result<Text> {
+        among(id, &self.agents, "no agent of this test is called")
+    }
+
+    pub fn role(&self, role: &Name) -> Result<Text> {
+        among(role, &self.roles, "no agent of this test has the role")
+    }
+}
+
+fn among(name: &Name, names: &[Text], complaint: &str) -> Result<Text> {
+    if names.contains(&name.text) {
+        return Ok(name.text.clone());
+    }
+    Err(error_at(&name.site, format!("{complaint} `{}`", name.text))
+        .help(suggestion(&name.text, names.iter().map(Text::as_str))))
+}
+
+pub(super) fn agent_named(game: &Description, id: &Name) -> Result<usize> {
+    game.agents.iter().position(|agent| agent.id == id.text).ok_or_else(|| {
+        error_at(&id.site, format!("the game has no agent `{}`", id.text))
+            .help(suggestion(&id.text, game.agents.iter().map(|agent| agent.id.as_str())))
+    })
+}
+
+/// One agent's place in the description, its role, and the statements that only it follows.
+struct Actor<'a>(usize, Option<Text>, &'a [Statement]);
+
+impl Compiler<'_> {
+    /// The script's tests, each with the script's properties. Against traces there are none.
+    ///
+    /// Whatever was compiled before can be evaluated during each of them.
+    pub fn tests(&mut self) -> Result<Vec<Test>> {
+        let Some(game) = self.game else { return Ok(Vec::new()) };
+        let properties = self.properties()?;
+        let test = |syntax: &TestSyntax| {
+            let mut compiler = Self { cast: Cast::default(), size: 0, ..self.clone() };
+            let mut plan = Plan::new(compiler.parts(game, syntax)?);
+            (plan.properties, plan.trackers) = (properties.clone(), compiler.trackers());
+            plan.wants_truth = compiler.wants_truth;
+            plan.budget = syntax.budget.unwrap_or(plan.budget);
+            plan.patience = syntax.patience.unwrap_or(plan.patience);
+            Ok(Test {
+                name: syntax.name.text.clone(),
+                site: syntax.name.site.clone(),
+                seeds: syntax.seeds.clone(),
+                is_empty: syntax.body.is_empty()
+                    && self.script.prelude.is_empty()
+                    && properties.is_empty(),
+                plan,
+            })
+        };
+        self.script.tests.iter().map(test).collect()
+    }
+
+    /// Each agent follows the file's set-up, the statements before the `agent` blocks, its own
+    /// block, and then the statements after them.
+    fn parts(&mut self, game: &Description, test: &TestSyntax) -> Result<Vec<Part>> {
+        let is_actor = |it: &Statement| matches!(it.kind, StatementKind::Agent(..));
+        let (before, rest) = test.body.split_at(test.body.iter().position(is_actor).unwrap_or(0));
+        let (blocks, after) =
+            rest.split_at(rest.iter().rposition(is_actor).map_or(0, |last| last + 1));
+        let actors = match (&test.agent, blocks) {
+            (None, []) => vec![Actor(0, None, &[])],
+            (Some(id), []) => vec![Actor(agent_named(game, id)?, None, &[])],
+            (Some(id), _) => {
+                return Err(error_at(
+                    &id.site,
+                    "a test with `agent` blocks takes no `agent` option",
+                ));
+            }
+            (None, _) => actors(game, blocks)?,
+        };
+        self.cast.agents = actors.iter().map(|actor| game.agents[actor.0].id.clone()).collect();
+        self.cast.roles = actors.iter().filter_map(|actor| actor.1.clone()).collect();
+        let prelude: &Block = &self.script.prelude;
+        let part = |Actor(agent, role, own): Actor<'_>| {
+            let statements: Vec<_> = prelude.iter().chain(before).chain(own).chain(after).collect();
+            Ok(Part {
+                agent,
+                role,
+                goal: self.statements(&statements, &Scope::default())?(&Arc::default()),
+            })
+        };
+        let parts = actors.into_iter().map(part).collect::<Result<_>>()?;
+        for topic in &self.cast.awaited {
+            among(topic, &self.cast.sent, "nothing in this test sends")?;
+        }
+        Ok(parts)
+    }
+}
+
+fn actors<'a>(game: &Description, blocks: &'a [Statement]) -> Result<Vec<Actor<'a>>> {
+    let mut actors: Vec<Actor<'_>> = Vec::new();
+    for statement in blocks {
+        let StatementKind::Agent(id, options, block) = &statement.kind else {
+            return Err(error_at(
+                &statement.site,
+                "this stands between `agent` blocks, which run at the same time",
+            )
+            .help("move it into one, or before or after them all"));
+        };
+        let agent = agent_named(game, id)?;
+        if actors.iter().any(|actor| actor.0 == agent) {
+            return Err(error_at(&id.site, format!("`{}` has two blocks", id.text)));
+        }
+        if let Some((key, _)) = options.iter().find(|(key, _)| key.text != "role") {
+            return Err(error_at(&key.site, "the only option of an agent is `role`"));
+        }
+        let role = options.first().map(|(_, role)| text_literal(role, "a role")).transpose()?;
+        actors.push(Actor(agent, role.map(|role| role.text), block));
+    }
+    Ok(actors)
+}

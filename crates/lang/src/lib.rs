@@ -1,0 +1,22 @@
+//! The `.play` language. [`Script`] parses files; [`Compiler`] checks them against a game or a
+//! trace and turns them into the goals and properties that Rust code builds directly.
+//!
+//! Internal to Playproof: use the `playproof` crate.
+
+mod compile;
+mod limits;
+mod script;
+mod syntax;
+
+use playproof_core::finding::Site;
+use playproof_input::Diagnostic;
+
+pub use compile::{Column, Compiler, Test, Wanted};
+pub use script::{GameLine, Script, Setting, seed_range};
+
+/// An error about what is written at `site`.
+pub fn error_at(site: &Site, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(message).at(&site.source, site.span.clone())
+}
+
+type Result<T> = std::result::Result<T, Diagnostic>;

@@ -1,0 +1,241 @@
+//! A test file with everything that it imports.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use playproof_core::expr::Arithmetic;
+use playproof_core::finding::Site;
+use playproof_input::{Source, suggestion};
+use playproof_protocol::{Text, Value};
+
+use crate::compile::BUILT_IN_GOALS;
+use crate::syntax::ast::{self, Block, Call, Definition, Item, Name, Term, TermKind};
+use crate::syntax::{STATEMENT_WORDS, parse_file};
+use crate::{Result, error_at, limits};
+
+/// A parsed `.play` file. Names that depend on the game are not yet checked.
+#[derive(Debug, Default)]
+pub struct Script {
+    /// The folder that its paths are relative to.
+    pub folder: PathBuf,
+    /// Its `game` line.
+    pub game: Option<GameLine>,
+    /// Its text, then the texts of what it imports.
+    pub sources: Vec<Arc<Source>>,
+    pub(crate) lets: BTreeMap<Text, Definition<Term>>,
+    pub(crate) goals: BTreeMap<Text, Definition<Block>>,
+    pub(crate) properties: Vec<ast::Property>,
+    pub(crate) prelude: Block,
+    pub(crate) tests: Vec<TestSyntax>,
+}
+
+/// `game NAME(argument, ..., key = value, ...)`.
+#[derive(Clone, Debug)]
+pub struct GameLine {
+    /// Which game.
+    pub name: Text,
+    /// Where that name is written.
+    pub site: Site,
+    /// The arguments without a name.
+    pub args: Vec<(Value, Site)>,
+    /// The game's parameters.
+    pub settings: Vec<Setting>,
+}
+
+/// A value for one of a game's parameters.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// The parameter.
+    pub key: Text,
+    /// Its value.
+    pub value: Value,
+    /// Where it is written, unless it comes from the command line.
+    pub site: Option<Site>,
+}
+
+#[derive(Debug)]
+pub(crate) struct TestSyntax {
+    pub name: Name,
+    pub agent: Option<Name>,
+    pub seeds: RangeInclusive<u64>,
+    pub budget: Option<u64>,
+    pub patience: Option<u64>,
+    pub body: Block,
+}
+
+impl Script {
+    /// Reads a file and its imports.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(Source::read(path, limits::FILE_BYTES)?, path)
+    }
+
+    /// Parses text that stands for the file at `path`, and reads its imports.
+    pub fn parse(source: Arc<Source>, path: &Path) -> Result<Self> {
+        let folder_of = |path: &Path| path.parent().unwrap_or(Path::new("")).to_owned();
+        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let mut script = Self { folder: folder_of(path), ..Self::default() };
+        let mut seen = BTreeSet::from([identity(path)]);
+        let mut unread = VecDeque::from([(source, folder_of(path))]);
+        while let Some((source, folder)) = unread.pop_front() {
+            for import in script.add(parse_file(&source)?)? {
+                let path = folder.join(import.text.as_str());
+                if !seen.insert(identity(&path)) {
+                    continue;
+                }
+                if seen.len() > limits::IMPORTS {
+                    let message = format!("this is past the limit of {} imports", limits::IMPORTS);
+                    return Err(error_at(&import.site, message));
+                }
+                let imported =
+                    Source::read(&path, limits::FILE_BYTES).map_err(|error| {
+                        match error.line() {
+                            Some(_) => error,
+                            None => error_at(
+                                &import.site,
+                                format!("{}: {}", path.display(), error.message()),
+                            ),
+                        }
+                    })?;
+                unread.push_back((imported, folder_of(&path)));
+            }
+            script.sources.push(source);
+        }
+        distinct("property", script.properties.iter().map(|property| &property.name))?;
+        distinct("test", script.tests.iter().map(|test| &test.name))?;
+        Ok(script)
+    }
+
+    /// The name, place and seeds of each test, which are known without the game.
+    pub fn tests(&self) -> impl Iterator<Item = (&Text, &Site, RangeInclusive<u64>)> {
+        self.tests.iter().map(|test| (&test.name.text, &test.name.site, test.seeds.clone()))
+    }
+
+    /// Adds one file's items, and gives its imports. An import's game and tests stay its own.
+    fn add(&mut self, items: Vec<Item>) -> Result<Vec<Name>> {
+        let is_import = !self.sources.is_empty();
+        let (mut imports, mut prelude) = (Vec::new(), Vec::new());
+        for item in items {
+            match item {
+                Item::Game(_) | Item::Test(_) if is_import => {}
+                Item::Game(call) if self.game.is_some() => {
+                    return Err(error_at(&call.site, "a file can name only one game"));
+                }
+                Item::Game(call) => self.game = Some(game_line(&call)?),
+                Item::Test(test) => self.tests.push(test_syntax(test)?),
+                Item::Import(path) => imports.push(path),
+                Item::Let(definition) => define(&mut self.lets, definition)?,
+                Item::Goal(Definition { name, .. })
+                    if BUILT_IN_GOALS.iter().chain(&STATEMENT_WORDS).any(|it| name.text == *it) =>
+                {
+                    return Err(error_at(&name.site, format!("`{}` is built in", name.text)));
+                }
+                Item::Goal(definition) => define(&mut self.goals, definition)?,
+                Item::Property(property) => self.properties.push(property),
+                Item::Prelude(statement) => prelude.push(statement),
+            }
+        }
+        // What a file imports is set up before the file's own set-up.
+        self.prelude.splice(0..0, prelude);
+        Ok(imports)
+    }
+}
+
+/// The seeds `first..=last`, or why they aren't a range of seeds.
+pub fn seed_range(first: u64, last: u64) -> std::result::Result<RangeInclusive<u64>, String> {
+    match last.checked_sub(first) {
+        None => Err(format!("{first}..{last} holds no seed")),
+        Some(span) if span >= limits::SEEDS => Err(format!("the limit is {} seeds", limits::SEEDS)),
+        Some(_) => Ok(first..=last),
+    }
+}
+
+fn twice(what: &str, name: &Name, first: &Name) -> playproof_input::Diagnostic {
+    let (source, start) = (&first.site.source, first.site.span.start);
+    error_at(&name.site, format!("{what} `{}` is defined twice", name.text)).help(format!(
+        "the other is at {}:{}",
+        source.name,
+        source.position(start).0
+    ))
+}
+
+fn define<T>(all: &mut BTreeMap<Text, Definition<T>>, definition: Definition<T>) -> Result<()> {
+    let name = definition.name.clone();
+    match all.insert(name.text.clone(), definition) {
+        Some(first) => Err(twice("the name", &name, &first.name)),
+        None => Ok(()),
+    }
+}
+
+fn distinct<'a>(what: &str, mut names: impl Iterator<Item = &'a Name>) -> Result<()> {
+    let mut seen = BTreeMap::new();
+    names.try_for_each(|name| {
+        seen.insert(&name.text, name).map_or(Ok(()), |it| Err(twice(what, name, it)))
+    })
+}
+
+pub(crate) fn literal(term: &Term) -> Result<Value> {
+    match &term.kind {
+        TermKind::Literal(value) => Ok(value.clone()),
+        TermKind::Negate(number) if literal(number)?.as_f64().is_some() => {
+            Ok(Arithmetic::Subtract.apply(&Value::Int(0), &literal(number)?))
+        }
+        _ => Err(error_at(&term.site, "expected a number, text in quotes, `true` or `false`")),
+    }
+}
+
+pub(crate) fn text_literal(term: &Term, what: &str) -> Result<Name> {
+    match &term.kind {
+        TermKind::Literal(Value::Text(text)) => {
+            Ok(Name { text: text.clone(), site: term.site.clone() })
+        }
+        _ => Err(error_at(&term.site, format!("expected {what} in quotes"))),
+    }
+}
+
+fn count(term: &Term) -> Result<u64> {
+    match &term.kind {
+        TermKind::Literal(Value::Int(count)) => u64::try_from(*count).ok(),
+        _ => None,
+    }
+    .ok_or_else(|| error_at(&term.site, "expected a whole number from 0 to 2^64 - 1"))
+}
+
+fn game_line(call: &Call) -> Result<GameLine> {
+    let argument = |term: &Term| Ok((literal(term)?, term.site.clone()));
+    let setting = |(key, term): &(Name, Term)| {
+        let site = Site { span: key.site.span.start..term.site.span.end, ..key.site.clone() };
+        Ok(Setting { key: key.text.clone(), value: literal(term)?, site: Some(site) })
+    };
+    Ok(GameLine {
+        name: call.name.text.clone(),
+        site: call.name.site.clone(),
+        args: call.args.iter().map(argument).collect::<Result<_>>()?,
+        settings: call.options.iter().map(setting).collect::<Result<_>>()?,
+    })
+}
+
+fn test_syntax(ast::Test { name, options, body }: ast::Test) -> Result<TestSyntax> {
+    let mut test =
+        TestSyntax { name, agent: None, seeds: 1..=1, budget: None, patience: None, body };
+    for (key, term) in &options {
+        match key.text.as_str() {
+            "agent" => test.agent = Some(text_literal(term, "an agent's id")?),
+            "budget" => test.budget = Some(count(term)?),
+            "patience" => test.patience = Some(count(term)?),
+            "seeds" => {
+                let (first, last) = match &term.kind {
+                    TermKind::Range(first, last) => (count(first)?, count(last)?),
+                    _ => (count(term)?, count(term)?),
+                };
+                test.seeds = seed_range(first, last).map_err(|why| error_at(&term.site, why))?;
+            }
+            other => {
+                return Err(error_at(&key.site, format!("a test has no option `{other}`"))
+                    .help(suggestion(other, ["agent", "seeds", "budget", "patience"])));
+            }
+        }
+    }
+    Ok(test)
+}

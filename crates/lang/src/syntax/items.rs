@@ -1,0 +1,98 @@
+//! What stands at the top level of a file.
+
+use std::sync::Arc;
+
+use playproof_input::Source;
+
+use super::ast::{Definition, Item, Name, Property, Term, Test};
+use super::formulas::BINARY_WORDS;
+use super::lexer::Kind;
+use super::parser::Parser;
+use crate::{Result, error_at};
+
+const ITEM_WORDS: [&str; 8] =
+    ["game", "test", "property", "goal", "let", "import", "setup", "interrupt"];
+
+/// Parses a whole file.
+pub fn parse_file(source: &Arc<Source>) -> Result<Vec<Item>> {
+    let mut parser = Parser::new(source)?;
+    let mut items = Vec::new();
+    parser.skip_separators();
+    while *parser.kind() != Kind::End {
+        items.push(parser.item()?);
+        parser.end_statement()?;
+        parser.skip_separators();
+    }
+    Ok(items)
+}
+
+/// Parses a text that is one expression or formula.
+pub fn parse_term(source: &Arc<Source>) -> Result<Term> {
+    let mut parser = Parser::new(source)?;
+    parser.skip_newline();
+    let term = parser.term()?;
+    parser.skip_separators();
+    match parser.kind() {
+        Kind::End => Ok(term),
+        _ => Err(parser.unexpected("an operator or the end", &BINARY_WORDS)),
+    }
+}
+
+impl Parser<'_> {
+    fn item(&mut self) -> Result<Item> {
+        let word = self.peek();
+        if matches!(word, "setup" | "interrupt") {
+            return self.statement().map(Item::Prelude);
+        }
+        if !ITEM_WORDS.contains(&word) {
+            return Err(self
+                .unexpected("`game`, `test`, `property`, `goal`, `let` or `import`", &ITEM_WORDS));
+        }
+        self.advance();
+        Ok(match word {
+            "game" => Item::Game(self.call("a game's name")?),
+            "import" => Item::Import(self.string("a path")?),
+            "let" => {
+                let (name, params) = self.signature()?;
+                self.expect("=")?;
+                self.skip_newline();
+                Item::Let(Definition { name, params, body: self.term()? })
+            }
+            "goal" => {
+                let (name, params) = self.signature()?;
+                Item::Goal(Definition { name, params, body: self.block()? })
+            }
+            "property" => {
+                let name = self.string("the property's name")?;
+                let each = self.eat("for").then(|| self.each()).transpose()?;
+                self.expect(":")?;
+                self.skip_newline();
+                Item::Property(Property { name, each, formula: self.term()? })
+            }
+            _ => {
+                let name = self.string("the test's name")?;
+                Item::Test(Test { name, options: self.options()?, body: self.block()? })
+            }
+        })
+    }
+
+    fn signature(&mut self) -> Result<(Name, Vec<Name>)> {
+        let name = self.new_name("a name")?;
+        let (mut params, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+        let open = self.here();
+        if self.eat("(") {
+            while self.peek() != ")" {
+                let param = self.new_name("a parameter's name")?;
+                if !seen.insert(param.text.clone()) {
+                    return Err(error_at(&param.site, format!("`{}` is given twice", param.text)));
+                }
+                params.push(param);
+                if !self.eat(",") {
+                    break;
+                }
+            }
+            self.close(")", &open)?;
+        }
+        Ok((name, params))
+    }
+}

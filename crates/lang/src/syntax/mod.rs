@@ -1,0 +1,13 @@
+//! From text to a syntax tree. Nothing here knows what a name means.
+
+pub mod ast;
+mod formulas;
+mod items;
+mod lexer;
+mod parser;
+mod statements;
+mod terms;
+
+pub use formulas::PREFIXES;
+pub use items::{parse_file, parse_term};
+pub use statements::STATEMENT_WORDS;
