@@ -7,22 +7,31 @@ use playproof_protocol::Value;
 
 use crate::decimal::Marks;
 use crate::record::{Cell, Form};
-use crate::{Want, json, lines, number};
+use crate::{Want, json, lines, number, time};
 
 /// What a file has shown of its ways so far.
 pub(crate) struct Cells {
     pub marks: Marks,
+    /// Whether an empty cell leaves the last value in place.
+    pub hold: bool,
     /// The first line with text that was read as Windows-1252, and that text.
     pub legacy_text: Option<(u64, String)>,
 }
 
-/// Reads the usual cells into `value`. False for the rest, which [`Cells::read`] takes.
+/// Reads the usual cells into `value`. False for the rest, which [`Cells::update`] takes.
 #[inline(always)]
 pub(crate) fn read_quickly(cell: Cell, want: Want, mark: Option<u8>, value: &mut Value) -> bool {
+    if want == Want::Flag {
+        let Some(flag) = flag(cell) else { return false };
+        match value {
+            Value::Bool(last) => *last = flag,
+            _ => *value = Value::Bool(flag),
+        }
+        return true;
+    }
     let may_be_typed = cell.form != Form::String;
     match (want, cell.bytes) {
-        (Want::Flag, [digit @ (b'0' | b'1')]) => *value = Value::Bool(*digit == b'1'),
-        (Want::Flag | Want::Any, [_, _, _, _, ..]) if may_be_typed && is_flag_word(cell.bytes) => {
+        (Want::Any, [b'A'..=b'z', ..]) if may_be_typed && is_flag_word(cell.bytes) => {
             *value = Value::Bool(cell.bytes.len() == 4);
         }
         (Want::Number | Want::Any, [b'0'..=b'9' | b'-', ..]) if may_be_typed => {
@@ -48,27 +57,63 @@ pub(crate) fn read_quickly(cell: Cell, want: Want, mark: Option<u8>, value: &mut
     true
 }
 
-/// Whether four or more bytes spell a flag, without a branch on which: flags flip at random.
 #[inline(always)]
-fn is_flag_word(bytes: &[u8]) -> bool {
-    let Some(&head) = bytes.first_chunk() else { return false };
-    let head = u32::from_le_bytes(head) | 0x2020_2020;
-    let is = |word: &[u8; 4], length| (head == u32::from_le_bytes(*word)) & (bytes.len() == length);
-    (is(b"true", 4) | is(b"fals", 5)) & (bytes[bytes.len() - 1] | 0x20 == b'e')
+fn flag(cell: Cell) -> Option<bool> {
+    match (cell.form, cell.bytes) {
+        (Form::Flag, word) => Some(word.len() == 4),
+        (_, [digit]) => (digit | 1 == b'1').then_some(*digit == b'1'),
+        (_, word) => is_flag_word(word).then_some(word.len() == 4),
+    }
 }
 
+/// Whether the bytes spell a flag, without a branch on which: flags flip at random.
+#[inline(always)]
+fn is_flag_word(bytes: &[u8]) -> bool {
+    const ENDS: [[u8; 4]; 2] = [*b"true", *b"alse"];
+    let (Some(end), Some(&tail)) = (ENDS.get(bytes.len().wrapping_sub(4)), bytes.last_chunk())
+    else {
+        return false;
+    };
+    u32::from_le_bytes(tail) | 0x2020_2020 == u32::from_le_bytes(*end)
+        && bytes[0] | 0x20 == b"tf"[bytes.len() - 4]
+}
+
+#[inline(never)]
 fn read_long_float(bytes: &[u8], value: &mut Value) -> bool {
     let float = str::from_utf8(bytes).ok().and_then(|text| text.parse::<f64>().ok());
     float.filter(|float| float.abs() < 1e15).map(|float| *value = Value::Float(float)).is_some()
 }
 
 impl Cells {
-    /// Reads any cell. The error doesn't name the column.
-    pub fn read(&mut self, cell: Cell, want: Want, line: u64) -> Result<Value, Diagnostic> {
+    /// Reads any cell into `value`. The error doesn't name the column.
+    #[inline(never)]
+    pub fn update(
+        &mut self,
+        cell: Cell,
+        want: Want,
+        is_time: bool,
+        line: u64,
+        value: &mut Value,
+    ) -> Result<(), Diagnostic> {
+        if cell.is_empty() {
+            if !self.hold {
+                *value = Value::Missing;
+            }
+            return Ok(());
+        }
+        *value =
+            match (is_time && want == Want::Number).then(|| time::stamp(cell.bytes.trim_ascii())) {
+                // So that `time - prev(time)` works however the time is written.
+                Some(Some((nanos, _))) => Value::Float(nanos as f64 / 1e9),
+                _ => self.read(cell, want, line)?,
+            };
+        Ok(())
+    }
+
+    fn read(&mut self, cell: Cell, want: Want, line: u64) -> Result<Value, Diagnostic> {
         let text = self.text(cell, line)?;
         let word = text.trim();
         match (cell.form, want) {
-            (Form::Absent, _) => return Ok(Value::Missing),
             (Form::String | Form::Nested, Want::Any) | (Form::String, Want::Text) => {
                 return Ok(text.as_ref().into());
             }
@@ -76,7 +121,7 @@ impl Cells {
             _ if is_missing(word) || (want != Want::Text && means_no_value(word)) => {
                 return Ok(Value::Missing);
             }
-            (Form::Literal, Want::Text) => return Err(wrong_type(word, want)),
+            (Form::Literal | Form::Flag, Want::Text) => return Err(wrong_type(word, want)),
             (_, Want::Text) => return Ok(text.as_ref().into()),
             _ => {}
         }

@@ -12,6 +12,9 @@ pub(crate) struct Short {
 /// Reads `-12` or `12.5`, with `mark` as the point. Anything else is left to slower code.
 #[inline(always)]
 pub(crate) fn short(bytes: &[u8], mark: Option<u8>) -> Option<Short> {
+    if let Some(digits) = four_to_eight_digits(bytes) {
+        return Some(Short { digits, scale: 0 });
+    }
     let (negative, bytes) = match bytes {
         [b'-', rest @ ..] => (true, rest),
         _ => (false, bytes),
@@ -31,6 +34,21 @@ pub(crate) fn short(bytes: &[u8], mark: Option<u8>) -> Option<Short> {
         }
     }
     Some(Short { digits: if negative { -digits } else { digits }, scale })
+}
+
+/// Reads all the digits at once. Step counters have this length in a trace of any size.
+#[inline(always)]
+fn four_to_eight_digits(bytes: &[u8]) -> Option<i64> {
+    let padding = 8 * 8usize.checked_sub(bytes.len())?;
+    let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes) ^ 0x3030_3030);
+    // The halves overlap in a short number, and leave zeros before it.
+    let digits = half(bytes.first_chunk()?) << padding | half(bytes.last_chunk()?) << 32;
+    if (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080 != 0 {
+        return None;
+    }
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((fours & 0xffff) * 10_000 + (fours >> 32)) as i64)
 }
 
 pub(crate) const POWERS_OF_TEN: [i64; 19] = {

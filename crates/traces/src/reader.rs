@@ -10,7 +10,7 @@ use crate::decimal::Marks;
 use crate::groups::Groups;
 use crate::json::Objects;
 use crate::record::{Form, Names, Record, Span};
-use crate::{Column, Decimal, Lines, Options, TimeColumn, Want, files, time};
+use crate::{Column, Decimal, Lines, Options, TimeColumn, Want, files};
 
 /// One step of a trace.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,6 @@ pub struct Reader {
     names: Names,
     columns: Vec<(usize, Want)>,
     by: Option<usize>,
-    hold: bool,
     cells: Cells,
     clock: Clock,
     groups: Groups,
@@ -74,9 +73,8 @@ impl Reader {
             groups.number("")?;
         }
         let record = Record { spans: vec![Span::default(); names.all.len()], ..Record::default() };
-        let cells = Cells { marks, legacy_text: None };
-        let hold = options.hold;
-        Ok(Self { lines, format, record, names, columns, by, hold, cells, clock, groups })
+        let cells = Cells { marks, hold: options.hold, legacy_text: None };
+        Ok(Self { lines, format, record, names, columns, by, cells, clock, groups })
     }
 
     /// The next row, as soon as its line has arrived.
@@ -109,11 +107,14 @@ impl Reader {
         &self.groups.all[group].name
     }
 
-    /// Whether a row so far rests on something that the rest of the trace has yet to confirm:
-    /// how to read `1,234`, or that a field which no line has had so far exists.
-    pub fn in_doubt(&self) -> bool {
+    /// Whether a number such as `1,234` was read in a way that later rows have yet to confirm.
+    pub fn is_guessing(&self) -> bool {
         self.cells.marks.in_doubt()
-            || matches!(&self.format, Format::Objects(objects) if !objects.has_all(&self.names))
+    }
+
+    /// Whether every name asked for has shown up. In JSON Lines that may take until the end.
+    pub fn has_all_names(&self) -> bool {
+        !matches!(&self.format, Format::Objects(objects) if !objects.has_all(&self.names))
     }
 
     /// What was odd about the trace so far, without making it unusable.
@@ -144,25 +145,15 @@ impl Reader {
         let time = (self.clock.slot)
             .and_then(|slot| self.clock.read_quickly(spans[slot].of(row), mark, group));
         for (&(slot, want), value) in self.columns.iter().zip(&mut group.values) {
-            let cell = spans[slot].of(row);
-            if cell::read_quickly(cell, want, mark, value) || (self.hold && cell.is_empty()) {
-                continue;
+            if !cell::read_quickly(spans[slot].of(row), want, mark, value) {
+                std::hint::cold_path();
+                let cell = spans[slot].of(row);
+                let is_time = self.clock.candidates().contains(&slot);
+                if let Err(error) = self.cells.update(cell, want, is_time, self.record.line, value)
+                {
+                    return Err(self.in_column(slot, error));
+                }
             }
-            *value = match cell.form {
-                Form::Absent => Value::Missing,
-                _ => match self.cells.read(cell, want, self.record.line) {
-                    Ok(value) => value,
-                    Err(error) => match time::stamp(cell.bytes.trim_ascii()) {
-                        // So that `time - prev(time)` works however the time is written.
-                        Some((nanos, _))
-                            if want == Want::Number && self.clock.candidates().contains(&slot) =>
-                        {
-                            Value::Float(nanos as f64 / 1e9)
-                        }
-                        _ => return Err(self.in_column(slot, error)),
-                    },
-                },
-            };
         }
         let time =
             if time.is_some() || self.clock.is_off() { time } else { self.read_time(number)? };
@@ -172,6 +163,7 @@ impl Reader {
         Ok((number, time))
     }
 
+    #[inline(never)]
     fn read_group(&mut self, slot: usize) -> Result<usize, Diagnostic> {
         let cell = self.record.spans[slot].of(self.record.bytes(&self.lines));
         let name = self.cells.text(cell, self.record.line)?;

@@ -8,6 +8,7 @@ use crate::Lines;
 
 /// How a cell was written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u32)] // Leaves no padding in a `Span`, which would be copied byte by byte.
 pub(crate) enum Form {
     /// The row has no such cell.
     #[default]
@@ -16,7 +17,9 @@ pub(crate) enum Form {
     Plain,
     /// A table's cell, with its quotes removed.
     Quoted,
-    /// A JSON number, `true`, `false` or `null`.
+    /// JSON's `true` or `false`.
+    Flag,
+    /// A JSON number or `null`.
     Literal,
     /// The inside of a JSON string, escapes and all.
     String,
@@ -27,7 +30,7 @@ pub(crate) enum Form {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Span {
     start: u32,
-    end: u32,
+    length: u32,
     pub form: Form,
 }
 
@@ -35,12 +38,13 @@ impl Span {
     /// Offsets fit, as rows are limited to [`crate::LONGEST_LINE`].
     #[inline]
     pub fn new(range: Range<usize>, form: Form) -> Self {
-        Self { start: range.start as u32, end: range.end as u32, form }
+        Self { start: range.start as u32, length: (range.end - range.start) as u32, form }
     }
 
     #[inline]
     pub fn of(self, row: &[u8]) -> Cell<'_> {
-        Cell { bytes: &row[self.start as usize..self.end as usize], form: self.form }
+        let start = self.start as usize;
+        Cell { bytes: &row[start..start + self.length as usize], form: self.form }
     }
 }
 

@@ -53,6 +53,7 @@ impl Style {
 }
 
 /// Reads ISO 8601 as nanoseconds since 1970, or `H:MM:SS` as nanoseconds since midnight.
+#[inline(never)]
 pub(crate) fn stamp(text: &[u8]) -> Option<(i128, Style)> {
     date_and_time(&mut Cursor(text)).or_else(|| Some((clock(&mut Cursor(text))?, Style::Clock)))
 }

@@ -1,6 +1,6 @@
 //! The fast way through a line that has no quotes and the right number of cells.
 
-use wide::u8x16;
+use wide::u8x32;
 
 use crate::lines::line_end;
 
@@ -10,8 +10,8 @@ use crate::lines::line_end;
 pub(super) fn split(ahead: &[u8], separator: u8, starts: &mut [usize]) -> Option<(usize, usize)> {
     let (mut offset, mut cells) = (0, 1);
     let length = loop {
-        let chunk = u8x16::from_array(*ahead.get(offset..)?.first_chunk()?);
-        let find = |byte| chunk.simd_eq(u8x16::splat(byte));
+        let chunk = u8x32::from_array(*ahead.get(offset..offset + 32)?.first_chunk()?);
+        let find = |byte| chunk.simd_eq(u8x32::splat(byte));
         let stops = (find(b'\n') | find(b'\r') | find(b'"')).to_bitmask();
         let before_stop = stops.wrapping_sub(1) & !stops;
         let mut separators = find(separator).to_bitmask() & before_stop;
@@ -23,10 +23,11 @@ pub(super) fn split(ahead: &[u8], separator: u8, starts: &mut [usize]) -> Option
         if stops != 0 {
             break offset + stops.trailing_zeros() as usize;
         }
-        offset += 16;
+        offset += 32;
     };
     let ending = line_end(&ahead[length..])?;
-    let is_blank = ahead[..length].iter().all(|byte| *byte <= b' ' || *byte == separator);
+    let is_filler = |byte: &u8| *byte <= b' ' || *byte == separator;
+    let is_blank = is_filler(&ahead[0]) && ahead[..length].iter().all(is_filler);
     if cells + 1 != starts.len() || is_blank {
         return None;
     }

@@ -10,20 +10,14 @@ pub(super) const DEEPEST: usize = 128;
 #[inline(always)]
 pub(super) fn scalar(text: &[u8], at: usize) -> Option<(Span, usize)> {
     let rest = text.get(at..)?;
-    // One test for both flags, as they flip at random and a branch on which would be mispredicted.
-    if let Some(&head) = rest.first_chunk::<8>() {
-        let head = u64::from_le_bytes(head);
-        let is_true = head as u32 == u32::from_le_bytes(*b"true");
-        let is_false = head << 24 == u64::from_le_bytes(*b"\0\0\0false");
-        if u8::from(is_true) + u8::from(is_false) != 0 {
-            let end = at + 4 + usize::from(is_false);
-            return Some((Span::new(at..end, Form::Literal), end));
-        }
-    }
     let end = match rest {
         [b'"', ..] => {
             let end = string(text, at)?;
             return Some((Span::new(at + 1..end - 1, Form::String), end));
+        }
+        [b't', b'r', b'u', b'e', ..] => return Some((Span::new(at..at + 4, Form::Flag), at + 4)),
+        [b'f', b'a', b'l', b's', b'e', ..] => {
+            return Some((Span::new(at..at + 5, Form::Flag), at + 5));
         }
         [b'0'..=b'9', ..] => number(text, at)?,
         [b'-', b'0'..=b'9', ..] => number(text, at + 1)?,
@@ -32,9 +26,40 @@ pub(super) fn scalar(text: &[u8], at: usize) -> Option<(Span, usize)> {
     Some((Span::new(at..end, Form::Literal), end))
 }
 
+/// The length of `true` or `false`, without a branch on which: flags flip at random.
+#[inline(always)]
+pub(super) fn flag(text: &[u8; 16]) -> Option<usize> {
+    let head = u64::from_le_bytes(*text.first_chunk()?);
+    let is_false = head << 24 == u64::from_le_bytes(*b"\0\0\0false");
+    let is_true = head as u32 == u32::from_le_bytes(*b"true");
+    (is_true != is_false).then_some(4 + usize::from(is_false))
+}
+
+/// The length of a number such as `12` or `0.5` that ends within `text`.
+#[inline(always)]
+pub(super) fn short_number(text: &[u8; 16]) -> Option<usize> {
+    let others = !digit_bits(*text);
+    let mut end = others.trailing_zeros() as usize;
+    let zeros = u8x16::from_array(*text).simd_eq(u8x16::splat(b'0')).to_bitmask();
+    if end == 0 || (zeros & 1 == 1 && end > 1) {
+        return None;
+    }
+    if *text.get(end)? == b'.' {
+        let fraction = (others >> (end + 1)).trailing_zeros() as usize;
+        end += 1 + Some(fraction).filter(|length| *length > 0)?;
+    }
+    (*text.get(end)? | 0x20 != b'e').then_some(end)
+}
+
+#[inline(always)]
+fn digit_bits(chunk: [u8; 16]) -> u32 {
+    let values = u8x16::from_array(chunk) - u8x16::splat(b'0');
+    values.min(u8x16::splat(9)).simd_eq(values).to_bitmask()
+}
+
 /// Python writes the last three, though JSON has no such words.
 fn word(rest: &[u8]) -> Option<usize> {
-    let words = ["null", "true", "false", "NaN", "Infinity", "-Infinity"];
+    let words = ["null", "NaN", "Infinity", "-Infinity"];
     words.iter().find(|word| rest.starts_with(word.as_bytes())).map(|word| word.len())
 }
 
@@ -56,8 +81,10 @@ fn number(text: &[u8], at: usize) -> Option<usize> {
 fn digits(text: &[u8], at: usize) -> Option<usize> {
     let mut end = at;
     if let Some(&chunk) = text.get(at..)?.first_chunk() {
-        let values = u8x16::from_array(chunk) - u8x16::splat(b'0');
-        end += values.min(u8x16::splat(9)).simd_eq(values).to_bitmask().trailing_ones() as usize;
+        end += digit_bits(chunk).trailing_ones() as usize;
+        if end < at + 16 {
+            return (end > at).then_some(end);
+        }
     }
     while text.get(end).is_some_and(u8::is_ascii_digit) {
         end += 1;

@@ -9,6 +9,8 @@ use super::scan;
 use super::walk::{Field, Role};
 use crate::record::{Form, Span};
 
+const NO_SLOT: usize = usize::MAX;
+
 #[derive(Default, PartialEq)]
 pub(super) struct Shape {
     /// Empty if no line can be matched.
@@ -20,14 +22,19 @@ pub(super) struct Shape {
 struct Step {
     bytes: [u8; 16],
     length: u8,
+    /// One bit for each of the bytes.
+    mask: u16,
     then: Then,
-    slot: Option<u32>,
+    slot: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Then {
     Nothing,
+    /// Any scalar, as the next two are, which only say what to try first.
     Scalar,
+    Flag,
+    Number,
     /// An array that nobody looks into, at this depth.
     Array(u8),
 }
@@ -45,7 +52,11 @@ impl Shape {
             let then = match field.role {
                 Role::Parent if field.slot.is_some() => return Self::default(),
                 Role::Parent => continue,
-                Role::Scalar => Then::Scalar,
+                Role::Scalar => match field.span.form {
+                    Form::Flag => Then::Flag,
+                    Form::Literal if field.text.len() < 16 => Then::Number,
+                    _ => Then::Scalar,
+                },
                 Role::Array { depth } => Then::Array(depth as u8),
             };
             shape.add(&line[at..field.text.start], then, field.slot);
@@ -61,38 +72,50 @@ impl Shape {
             let mut bytes = [0; 16];
             bytes[..chunk.len()].copy_from_slice(chunk);
             let length = chunk.len() as u8;
-            self.steps.push(Step { bytes, length, then: Then::Nothing, slot: None });
+            let mask = u16::MAX >> (16 - length);
+            self.steps.push(Step { bytes, length, mask, then: Then::Nothing, slot: NO_SLOT });
         }
         if let Some(last) = self.steps.last_mut() {
-            (last.then, last.slot) = (then, slot.map(|slot| slot as u32));
+            (last.then, last.slot) = (then, slot.unwrap_or(NO_SLOT));
         }
     }
 
     /// The length of the object that starts `ahead`, if it has this shape. Sets `spans` either way.
-    #[inline(always)]
+    #[inline(never)]
     pub fn matches(&self, ahead: &[u8], spans: &mut [Span]) -> Option<usize> {
         let mut at = 0;
         for step in &self.steps {
-            let chunk = u8x16::from_array(*ahead.get(at..)?.first_chunk()?);
-            let same = chunk.simd_eq(u8x16::from_array(step.bytes)).to_bitmask();
-            if same.trailing_ones() < step.length.into() {
+            let window: &[u8; 32] = ahead.get(at..at + 32)?.first_chunk()?;
+            let fixed = u8x16::from_array(*window.first_chunk()?);
+            if !fixed.simd_eq(u8x16::from_array(step.bytes)).to_bitmask() as u16 & step.mask != 0 {
                 return None;
             }
-            at += usize::from(step.length);
-            let (span, end) = match step.then {
+            let length = usize::from(step.length).min(16);
+            at += length;
+            let value = window[length..].first_chunk()?;
+            let brief = match step.then {
+                Then::Flag => scan::flag(value).map(|length| (length, Form::Flag)),
+                Then::Number => scan::short_number(value).map(|length| (length, Form::Literal)),
                 Then::Nothing => continue,
-                Then::Scalar => scan::scalar(ahead, at)?,
-                Then::Array(depth) => {
-                    (*ahead.get(at)? == b'[').then_some(())?;
-                    let end = scan::nested(ahead, at, depth.into())?;
-                    (Span::new(at..end, Form::Nested), end)
-                }
+                _ => None,
             };
-            if let Some(slot) = step.slot {
-                spans[slot as usize] = span;
+            let (span, end) = match brief {
+                Some((length, form)) => (Span::new(at..at + length, form), at + length),
+                None => any_value(ahead, at, step.then)?,
+            };
+            if let Some(slot) = spans.get_mut(step.slot) {
+                *slot = span;
             }
             at = end;
         }
         (at > 0).then_some(at)
     }
+}
+
+#[inline(never)]
+fn any_value(text: &[u8], at: usize, expected: Then) -> Option<(Span, usize)> {
+    let Then::Array(depth) = expected else { return scan::scalar(text, at) };
+    (*text.get(at)? == b'[').then_some(())?;
+    let end = scan::nested(text, at, depth.into())?;
+    Some((Span::new(at..end, Form::Nested), end))
 }

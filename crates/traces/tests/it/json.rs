@@ -34,9 +34,9 @@ fn a_field_may_first_appear_late_but_must_appear() {
     let error = shown(text, "me.helth:n");
     assert!(error.contains("no field `me.helth`") && error.contains("mean `me.health`"), "{error}");
     let mut reader = open(text.as_bytes(), "me.health:n", &Options::default()).unwrap();
-    for doubt in [true, false] {
+    for has_all in [false, true] {
         reader.next_row().unwrap();
-        assert_eq!(reader.in_doubt(), doubt);
+        assert_eq!(reader.has_all_names(), has_all);
     }
 }
 
