@@ -12,3 +12,5 @@ pub const EXPANDED_SIZE: usize = 200_000;
 pub const IMPORTS: usize = 1000;
 /// The seeds of one test.
 pub const SEEDS: u64 = 10_000_000;
+/// The comparisons with a restricted aggregate in one property.
+pub const LATE_COMPARISONS: usize = 64;

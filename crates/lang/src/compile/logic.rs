@@ -7,6 +7,7 @@ use playproof_monitor::{Bounds, Formula};
 use crate::syntax::ast::{Infix, Prefix};
 use crate::{Result, error_at};
 
+#[derive(Clone)]
 pub enum Logic {
     /// A condition on one step, with the aggregates in it that may not have started.
     Atom(Expr, Vec<usize>),

@@ -14,6 +14,7 @@ mod scope;
 mod statements;
 mod tactics;
 mod terms;
+mod waiting;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

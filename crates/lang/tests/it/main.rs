@@ -1,0 +1,3 @@
+//! The language from the outside.
+
+mod properties;
