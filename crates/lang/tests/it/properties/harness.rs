@@ -11,7 +11,7 @@ use playproof_input::{Diagnostic, Source};
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::{Command, Description, Frame, Game, GameError, Value};
 
-fn parse(text: &str) -> Result<Script, Diagnostic> {
+pub fn parse(text: &str) -> Result<Script, Diagnostic> {
     Script::parse(Source::new("test.play", text), Path::new("test.play"))
 }
 

@@ -1,8 +1,10 @@
 //! The contract's rules on what is refused, and what a finding shows.
 
 use playproof_core::finding::Reason;
+use playproof_lang::Compiler;
+use playproof_protocol::{Description, Kind, Type};
 
-use super::harness::{check, gist};
+use super::harness::{check, gist, parse};
 
 const ROWS: [&str; 3] = ["12", "TT", "TT"];
 
@@ -55,4 +57,19 @@ fn a_broken_response_shows_the_values_at_its_trigger_and_those_that_broke_it() {
         result.unwrap_err().summary(),
         "property \"p\" was triggered at step 1 and broke at step 3: c = true, x = 2, x at step 3 = 9"
     );
+}
+
+#[test]
+fn the_manual_s_examples_compile() {
+    let mut game = Description::new("example");
+    game.add_agent_field("health", Type::Int);
+    game.add_agent_field("score", Type::Int);
+    game.add_kind(Kind::new("door").field("open", Type::Bool));
+    let manual = include_str!("../../../../../docs/properties.md");
+    for example in manual.split("```").skip(1).step_by(2) {
+        let script = parse(example).unwrap();
+        let live = Compiler::for_game(&script, &game).properties();
+        let properties = live.or_else(|_| Compiler::for_traces(&script).properties());
+        assert!(!properties.unwrap().is_empty(), "{example}");
+    }
 }
