@@ -33,8 +33,7 @@ pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {
         }
     }
     belief.merge_entities(observation)?;
-    Terrain::observe(belief, observation);
-    Ok(())
+    Terrain::observe(belief, observation)
 }
 
 impl Belief {

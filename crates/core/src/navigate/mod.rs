@@ -9,6 +9,7 @@ mod failure;
 mod fixed;
 mod grid;
 mod navigator;
+mod open;
 mod point;
 mod terrain;
 

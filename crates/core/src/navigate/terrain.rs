@@ -1,8 +1,10 @@
+use playproof_nav::mesh::Settings;
 use playproof_protocol::{Description, Movement, Observation};
 
 use super::fixed::Fixed;
 use super::grid::{Chart, GridNavigator};
 use super::navigator::Navigator;
+use super::open::{FreeChart, FreeNavigator, MeshChart, MeshNavigator};
 use crate::belief::Belief;
 
 /// What an agent knows of the ground. It is part of the belief, and outlives each goal.
@@ -11,23 +13,46 @@ pub(crate) enum Terrain {
     #[default]
     None,
     Grid(Chart),
+    Mesh(Box<MeshChart>),
+    Free(Box<FreeChart>),
 }
 
 impl Terrain {
     pub fn new(game: &Description) -> Self {
         match &game.movement {
             Movement::Grid { action, diagonals } => Self::Grid(Chart::new(action, *diagonals)),
+            &Movement::Mesh { ref action, speed, radius, shrunk, sight } => {
+                // With no sight declared, only walking close by is sure to find what is there.
+                let (knows_all, sight) = (
+                    sight.is_none(),
+                    sight.unwrap_or((game.reach * 2.0).max(radius * 8.0).max(speed * 2.0)),
+                );
+                let settings = Settings { radius, shrunk, sight, knows_all };
+                Self::Mesh(Box::new(MeshChart::new(action, speed, settings)))
+            }
+            &Movement::Free { ref action, speed, radius, sight } => {
+                let settings = Settings { radius, shrunk: false, sight, knows_all: false };
+                Self::Free(Box::new(FreeChart::new(action, speed, settings)))
+            }
             _ => Self::None,
         }
     }
 
     /// Takes in an observation whose entities `belief` has already merged.
-    pub fn observe(belief: &mut Belief, observation: &Observation) {
+    pub fn observe(belief: &mut Belief, observation: &Observation) -> Result<(), String> {
         let Belief { terrain, description, known, changed, .. } = belief;
-        match terrain {
-            Self::None => {}
-            Self::Grid(chart) => chart.observe(observation, &description.kinds, known, changed),
+        if let Self::Grid(chart) = terrain {
+            chart.observe(observation, &description.kinds, known, changed);
+            return Ok(());
         }
+        let mut terrain = std::mem::take(terrain);
+        let result = match &mut terrain {
+            Self::None | Self::Grid(_) => Ok(()),
+            Self::Mesh(chart) => chart.observe(belief, observation),
+            Self::Free(chart) => chart.observe(belief, observation),
+        };
+        belief.terrain = terrain;
+        result
     }
 
     /// The navigator for a goal that begins at step `began`.
@@ -35,6 +60,8 @@ impl Terrain {
         match self {
             Self::None => Box::new(Fixed),
             Self::Grid(_) => Box::new(GridNavigator::new(began)),
+            Self::Mesh(chart) => Box::new(MeshNavigator::new(chart, began)),
+            Self::Free(chart) => Box::new(FreeNavigator::new(chart, began)),
         }
     }
 }

@@ -80,10 +80,11 @@ impl Mesh {
         }
     }
 
-    /// Replaces all obstacles.
-    pub fn set_obstacles(&mut self, mut obstacles: Vec<Obstacle>) {
+    /// Replaces all obstacles. Says whether that changed any.
+    pub fn set_obstacles(&mut self, mut obstacles: Vec<Obstacle>) -> bool {
         obstacles.retain(Obstacle::is_sound);
-        if *self.obstacles != obstacles {
+        let differs = *self.obstacles != obstacles;
+        if differs {
             let before = std::mem::replace(&mut self.obstacles, Arc::new(obstacles));
             for gone in before.iter().filter(|it| it.is_solid()) {
                 if !self.obstacles.contains(gone) {
@@ -92,6 +93,7 @@ impl Mesh {
             }
             self.changed();
         }
+        differs
     }
 
     /// The same map with other obstacles, to ask what would be if.

@@ -38,7 +38,8 @@ impl Obstacle {
         in_range(self.centre) && in_range(self.size) && self.range.is_finite()
     }
 
-    pub(super) fn is_solid(&self) -> bool {
+    /// Whether an agent can't enter it at all.
+    pub fn is_solid(&self) -> bool {
         self.weight.is_infinite()
     }
 

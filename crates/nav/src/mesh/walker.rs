@@ -64,6 +64,11 @@ impl Walker {
         self.legs.last().filter(|leg| leg.is_leap).map(|_| self.start)
     }
 
+    /// The direction from `position` to the end of the current leg.
+    pub fn heading(&self, position: Point) -> Flat {
+        self.legs.last().map_or_else(Flat::default, |leg| Flat::between(position, leg.end).unit())
+    }
+
     /// The next thing to do for an agent at `position`.
     pub fn stride(&mut self, position: Point, stick: &mut Stick) -> Stride {
         let (speed, girth) = (stick.speed(), self.settings.girth());

@@ -1,0 +1,49 @@
+use playproof_nav::free::Trail;
+use playproof_nav::mesh::Settings;
+use playproof_protocol::{Observation, Point, Text};
+
+use crate::belief::Belief;
+use crate::navigate::Terrain;
+use crate::navigate::open::scene::{Scene, news};
+
+/// What an agent has found out by walking, in a game that exports no map.
+#[derive(Clone, Debug)]
+pub(crate) struct FreeChart {
+    pub(super) scene: Scene,
+    pub(super) trail: Trail,
+    /// The last step at which something that routes avoid changed.
+    pub(super) changed_at: u64,
+    has_begun: bool,
+}
+
+impl FreeChart {
+    pub fn new(action: &Text, speed: f64, settings: Settings) -> Self {
+        let trail = Trail::new(settings, speed, Point::default());
+        Self { scene: Scene::new(action, speed, settings), trail, changed_at: 0, has_begun: false }
+    }
+
+    pub(super) fn of(belief: &Belief) -> &Self {
+        match &belief.terrain {
+            Terrain::Free(chart) => chart,
+            _ => unreachable!("a no-map navigator is made only for a game with no map"),
+        }
+    }
+
+    pub(super) fn trail_of(belief: &mut Belief) -> &mut Trail {
+        match &mut belief.terrain {
+            Terrain::Free(chart) => &mut chart.trail,
+            _ => unreachable!("a no-map navigator is made only for a game with no map"),
+        }
+    }
+
+    pub fn observe(&mut self, belief: &Belief, seen: &Observation) -> Result<(), String> {
+        // The lattice starts where the agent does, since that is known to be a place to stand.
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.trail = Trail::new(self.scene.settings, self.scene.speed, seen.position);
+        }
+        if self.scene.observe(belief, seen)? || news(belief) != (false, false) {
+            self.changed_at = belief.step();
+        }
+        Ok(())
+    }
+}

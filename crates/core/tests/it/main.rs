@@ -1,0 +1,3 @@
+//! Tests of the agent core.
+
+mod open;
