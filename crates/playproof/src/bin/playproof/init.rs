@@ -1,0 +1,37 @@
+//! `playproof init`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use playproof_input::{Diagnostic, printable};
+use playproof_runner::Result;
+use playproof_runner::output::write_file;
+use playproof_runner::results::Status;
+
+const STARTER: [(&str, &str); 2] = [
+    ("starter.play", include_str!("starter/starter.play")),
+    ("levels/starter.csv", include_str!("starter/levels/starter.csv")),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write it in. Files that are already there are never replaced
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+}
+
+pub fn execute(Args { folder }: &Args) -> Result<Status> {
+    let files = STARTER.map(|(name, text)| (folder.join(name), text));
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(Diagnostic::error("it already exists, so nothing was written")
+            .in_file(path.display().to_string())
+            .help("name another folder: `playproof init DIR`"));
+    }
+    let mut out = std::io::stdout();
+    for (path, text) in &files {
+        write_file(path, |file| file.write_all(text.as_bytes()))?;
+        _ = writeln!(out, "wrote {}", printable(&path.to_string_lossy()));
+    }
+    _ = writeln!(out, "Now play it: playproof run {}", printable(&files[0].0.to_string_lossy()));
+    Ok(Status::Passed)
+}

@@ -1,0 +1,64 @@
+//! The `playproof` command.
+
+mod games;
+mod init;
+mod reporting;
+mod run;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use playproof_runner::Result;
+use playproof_runner::parallel::STACK_BYTES;
+use playproof_runner::results::Status;
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  everything passed
+  1  something failed
+  2  bad usage or input
+  3  a game never started or broke the protocol
+  4  nothing was checked, or something is inconclusive";
+
+/// Tests games, XR worlds and multi-agent simulations by playing them.
+#[derive(Parser)]
+#[command(name = "playproof", version, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a working starter: a test file and its level
+    Init(init::Args),
+    /// Play the tests in .play files or folders
+    #[command(after_help = EXIT_STATUS)]
+    Run(run::Args),
+}
+
+impl Command {
+    fn execute(self) -> Result<Status> {
+        match self {
+            Self::Init(args) => init::execute(&args),
+            Self::Run(args) => run::execute(&args),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.execute());
+    match thread.map(std::thread::JoinHandle::join) {
+        Ok(Ok(Ok(status))) => status.into(),
+        Ok(Ok(Err(error))) => complain(error),
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(error) => complain(format!("error: can't start a thread: {error}")),
+    }
+}
+
+fn complain(error: impl std::fmt::Display) -> ExitCode {
+    _ = writeln!(std::io::stderr(), "{error}");
+    Status::BadInput.into()
+}

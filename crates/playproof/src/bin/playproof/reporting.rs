@@ -1,0 +1,103 @@
+//! The flags and the output that every command with results shares.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use playproof_runner::console::{Group, Summary};
+use playproof_runner::output::unwritable;
+use playproof_runner::results::{Status, TestResult};
+use playproof_runner::run::Listener;
+use playproof_runner::{Result, json, junit, parallel};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Results")]
+pub struct Reporting {
+    /// Print the results as one JSON document, and all else on standard error
+    #[arg(long)]
+    pub json: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// The folder for everything that is written
+    #[arg(long, value_name = "DIR", default_value = "playproof-out")]
+    pub out: PathBuf,
+    /// Only the tests, properties or scenarios whose name contains this
+    #[arg(long, value_name = "TEXT")]
+    pub filter: Option<String>,
+    /// How many seeds or files to work on at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+impl Reporting {
+    pub fn threads(&self) -> usize {
+        self.jobs.map_or_else(parallel::default_threads, usize::from)
+    }
+
+    /// Prints text for a person. A reader that has gone away doesn't change the verdict.
+    pub fn say(&self, text: impl Display) {
+        let text = text.to_string();
+        _ = if self.json {
+            io::stderr().write_all(text.as_bytes())
+        } else {
+            io::stdout().write_all(text.as_bytes())
+        };
+    }
+
+    /// A listener that prints results as they come, with a bar of `length` units on a terminal.
+    pub fn progress(&self, length: u64) -> Progress<'_> {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed}");
+        let bar = ProgressBar::new(length)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(std::time::Duration::from_millis(200));
+        }
+        Progress { reporting: self, bar }
+    }
+
+    /// Prints the summary and writes the results in the forms asked for.
+    pub fn finish(&self, results: &[TestResult]) -> Result<Status> {
+        self.say(Summary(results));
+        if self.json {
+            match json::write(results, BufWriter::new(io::stdout().lock())) {
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                    return Err(unwritable(Path::new("standard output"), error));
+                }
+                _ => {}
+            }
+        }
+        if let Some(path) = &self.junit {
+            junit::write(results, path)?;
+        }
+        Ok(Status::of(results))
+    }
+}
+
+/// Prints something odd about the input.
+pub fn warn(warning: impl Display) {
+    _ = writeln!(io::stderr(), "{warning}");
+}
+
+pub struct Progress<'a> {
+    reporting: &'a Reporting,
+    bar: ProgressBar,
+}
+
+impl Listener for Progress<'_> {
+    fn episode(&mut self) {
+        self.bar.inc(1);
+    }
+
+    fn group(&mut self, results: &[TestResult]) {
+        self.bar.suspend(|| self.reporting.say(Group(results)));
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,74 @@
+//! `playproof run`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use playproof_lang::{Script, seed_range};
+use playproof_runner::Result;
+use playproof_runner::results::Status;
+use playproof_runner::run::{Options, Run};
+use playproof_runner::suite::{Suite, find_files};
+
+use crate::games::Games;
+use crate::reporting::{Reporting, warn};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Test files, and folders to search for .play files
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Play these seeds, both ends included, in place of each test's own
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
+    seeds: Option<RangeInclusive<u64>>,
+    /// Write this value at each step to a CSV file in the output folder. `all` stands for every
+    /// field of `me` and `game`, and all that the properties read
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    trace: Vec<String>,
+    /// Show each decision: the step, the agent, its action and its goals
+    #[arg(long)]
+    decisions: bool,
+    #[command(flatten)]
+    games: Games,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub fn parse_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let seed =
+        |text: &str| text.trim().parse().map_err(|_| "expected a seed, or a range such as 1..20");
+    seed_range(seed(first)?, seed(last)?)
+}
+
+pub fn execute(args: &Args) -> Result<Status> {
+    let Args { reporting, games, .. } = args;
+    // Every file is parsed before any game starts, so a slip in the last one costs no waiting.
+    let files = find_files(&args.paths, "play", &reporting.out)?;
+    let scripts = files.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
+    let mut suites = Vec::new();
+    let mut warned = std::collections::BTreeSet::new();
+    for script in scripts {
+        let Some(suite) = Suite::prepare(script, games, &games.set, &args.trace)? else { continue };
+        let warnings = suite.launcher.warnings().iter().map(ToString::to_string);
+        warnings.filter(|warning| warned.insert(warning.clone())).for_each(warn);
+        suites.push(suite);
+    }
+    let options = Options {
+        seeds: args.seeds.clone(),
+        filter: reporting.filter.clone(),
+        threads: reporting.threads(),
+        out: reporting.out.clone(),
+        decisions: args.decisions,
+    };
+    let run = Run::new(&suites, &options);
+    match (run.episodes(), &options.filter) {
+        (0, _) if files.is_empty() => {
+            warn("There is no .play file here; `playproof init` writes one.")
+        }
+        (0, Some(filter)) => warn(format!("No test has {filter:?} in its name.")),
+        (0, None) => warn("There is no `test` in these files."),
+        _ => {}
+    }
+    let results = run.play(&mut reporting.progress(run.episodes()))?;
+    reporting.finish(&results)
+}

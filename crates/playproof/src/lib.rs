@@ -1,0 +1,55 @@
+//! Test a game by playing it: say what to achieve and what must stay true, and an agent works out
+//! how.
+//!
+//! ```
+//! use playproof::lab::{Lab, Level};
+//! use playproof::{Slot, Test, assert_that, game::Game, interact, look, reach, seq};
+//!
+//! # fn main() -> Result<(), playproof::InputError> {
+//! let mut lab = Lab::new(Level::read("../../examples/levels/office.csv".as_ref())?);
+//!
+//! // A misspelt kind or field is an error here, before play starts.
+//! let open = Slot::<bool>::of_kind(lab.describe(), "door", "open")?;
+//! let door_is_open = assert_that("d1 is open", move |belief| {
+//!     belief.entity("d1").and_then(|door| door.get(open)) == Some(true)
+//! });
+//!
+//! Test::new("b1 opens the first door")
+//!     .goal(seq([interact("b1"), look("d1"), door_is_open, reach("d1")]))
+//!     .property("the score never drops", "always me.score >= prev(me.score)")
+//!     .seeds(1..=5)
+//!     .run(&mut lab)?
+//!     .assert_passed();
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! - A [`Goal`] says what to achieve. [`reach`], [`interact`], [`look`] and [`explore`] work on any
+//!   game with a map, and [`seq`], [`first_of`], [`repeat`] and the like combine goals.
+//! - A [`Tactic`] says how to achieve a goal of your own ([`achieve`]), or how to react at any time
+//!   ([`Goal::interrupted_by`]). It is made of guarded actions: [`act`] and [`act_on`].
+//! - Guards and actions read a [`Belief`]: what the agent has seen, and nothing else.
+//! - To test your own game, implement [`game::Game`].
+
+mod results;
+mod test;
+
+pub use playproof_core::belief::{Belief, FromValue, Known, Slot, State, kind_named};
+pub use playproof_core::finding::{Reason, Verdict};
+pub use playproof_core::goal::{
+    Combine, Goal, achieve, assert_that, choose, command, fail, first_of, if_else, repeat,
+    repeat_while, send, seq, success, wait, wait_until,
+};
+pub use playproof_core::message::{Message, Recipient};
+pub use playproof_core::navigate::{explore, interact, look, reach, reach_point};
+pub use playproof_core::tactic::{Effect, Tactic, abort, act, act_on, any_of};
+pub use playproof_input::Diagnostic as InputError;
+pub use playproof_protocol as game;
+pub use playproof_protocol::{Command, Point, Text, Value};
+pub use results::{Results, TestResult};
+pub use test::Test;
+
+/// The built-in game that plays Lab Recruits levels.
+pub mod lab {
+    pub use playproof_lab::{Lab, Level};
+}

@@ -1,0 +1,107 @@
+use std::fmt;
+
+use playproof_runner::console::{Group, Summary};
+use playproof_runner::results::{self, Status};
+
+use crate::{Reason, Value, Verdict};
+
+/// All results of a [`Test`](crate::Test): one for each seed, then one for each `sometimes` and for
+/// each property that no seed triggered. It displays as `playproof run` would print it.
+#[derive(Clone, Debug)]
+#[must_use = "a test checks nothing until its results are looked at: call `assert_passed`"]
+pub struct Results(pub(crate) Vec<results::TestResult>);
+
+/// One of [`Results`].
+#[derive(Clone, Copy, Debug)]
+pub struct TestResult<'a>(&'a results::TestResult);
+
+impl Results {
+    /// Whether something was checked and all of it passed.
+    pub fn passed(&self) -> bool {
+        Status::of(&self.0) == Status::Passed
+    }
+
+    /// Panics with the full account unless the results [`passed`](Self::passed).
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        assert!(self.passed(), "\n{self}");
+    }
+
+    /// The exit status that `playproof run` would give.
+    pub fn exit_code(&self) -> u8 {
+        Status::of(&self.0) as u8
+    }
+
+    /// The document that `playproof run --json` would print.
+    pub fn to_json(&self) -> String {
+        let mut bytes = Vec::new();
+        playproof_runner::json::write(&self.0, &mut bytes).expect("writing to memory can't fail");
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Each result in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = TestResult<'_>> {
+        self.0.iter().map(TestResult)
+    }
+}
+
+impl fmt::Display for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut groups = self.0.chunk_by(|a, b| a.identity() == b.identity());
+        groups.try_for_each(|group| Group(group).fmt(f))?;
+        Summary(&self.0).fmt(f)
+    }
+}
+
+impl<'a> TestResult<'a> {
+    /// The name of the test, or of the property if the subject is `all`.
+    pub fn name(self) -> &'a str {
+        &self.0.name
+    }
+
+    /// `seed N`, or `all`.
+    pub fn subject(self) -> &'a str {
+        &self.0.subject
+    }
+
+    /// The verdict.
+    pub fn verdict(self) -> Verdict {
+        self.0.verdict()
+    }
+
+    /// Why it didn't pass.
+    pub fn reason(self) -> Option<Reason> {
+        self.0.reason()
+    }
+
+    /// The cause in one line, if it didn't pass.
+    pub fn message(self) -> Option<&'a str> {
+        Some(&self.0.finding.as_ref()?.message)
+    }
+
+    /// The step concerned, if it didn't pass.
+    pub fn step(self) -> Option<u64> {
+        self.0.finding.as_ref()?.step
+    }
+
+    /// The property or assertion that decided it.
+    pub fn check(self) -> Option<&'a str> {
+        self.0.finding.as_ref()?.check.as_deref()
+    }
+
+    /// The values which that check read.
+    pub fn values(self) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        let readings = self.0.finding.iter().flat_map(|finding| &finding.readings);
+        readings.map(|reading| (reading.name.as_str(), &reading.value))
+    }
+
+    /// How many steps were played.
+    pub fn steps(self) -> u64 {
+        self.0.steps.unwrap_or(0)
+    }
+
+    /// The log that [`Test::log_decisions`](crate::Test::log_decisions) asks for.
+    pub fn decisions(self) -> &'a [String] {
+        &self.0.decisions
+    }
+}

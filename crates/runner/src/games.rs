@@ -1,0 +1,61 @@
+//! How a `game` line becomes a game, without this crate knowing any.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use playproof_input::Diagnostic;
+use playproof_lang::{GameLine, Setting, error_at};
+use playproof_protocol::{Game, GameError, Value};
+
+use crate::Result;
+
+/// Starts one game with fixed parameters, as often as needed and on any thread.
+pub trait Launcher: Send + Sync {
+    /// Starts it.
+    fn launch(&self) -> std::result::Result<Box<dyn Game>, GameError>;
+
+    /// What is odd about its parameters or files.
+    fn warnings(&self) -> &[Diagnostic] {
+        &[]
+    }
+}
+
+/// The games that `game` lines can name.
+pub trait Catalog {
+    /// Checks the line and loads what it names. Its paths are relative to `folder`.
+    fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>>;
+}
+
+/// A `--set KEY=VALUE`. The value is a number or a flag if it looks like one and isn't in quotes.
+pub fn parse_setting(text: &str) -> std::result::Result<Setting, String> {
+    let (key, value) = text
+        .split_once('=')
+        .filter(|(key, _)| !key.trim().is_empty())
+        .ok_or("expected KEY=VALUE")?;
+    let quoted = value.strip_prefix('"').and_then(|value| value.strip_suffix('"'));
+    let value = quoted
+        .map(Value::from)
+        .or_else(|| value.parse::<bool>().ok().map(Value::from))
+        .or_else(|| value.parse().ok().map(Value::Int))
+        .or_else(|| value.parse::<f64>().ok().filter(|real| real.is_finite()).map(Value::from))
+        .unwrap_or_else(|| value.into());
+    Ok(Setting { key: key.trim().into(), value, site: None })
+}
+
+/// `line` with `overrides` in place of its own settings of the same keys.
+pub fn overridden(line: &GameLine, overrides: &[Setting]) -> GameLine {
+    let mut line = line.clone();
+    for setting in overrides {
+        line.settings.retain(|own| own.key != setting.key);
+        line.settings.push(setting.clone());
+    }
+    line
+}
+
+/// An error about a setting, wherever it was given.
+pub fn setting_error(setting: &Setting, message: impl Into<String>) -> Diagnostic {
+    match &setting.site {
+        Some(site) => error_at(site, message),
+        None => Diagnostic::error(format!("--set {}: {}", setting.key, message.into())),
+    }
+}

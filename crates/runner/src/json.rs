@@ -1,0 +1,78 @@
+//! Results as one JSON document.
+
+use std::io::{self, Write};
+
+use playproof_protocol::Value;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::results::TestResult;
+
+/// The version of the document. Fields may be added without changing it.
+pub const VERSION: u32 = 1;
+
+/// Writes the document, one result a line.
+pub fn write(results: &[TestResult], mut out: impl Write) -> io::Result<()> {
+    write!(out, "{{\"version\": {VERSION}, \"results\": [")?;
+    for (index, result) in results.iter().enumerate() {
+        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+        serde_json::to_writer(&mut out, &Json(result))?;
+    }
+    writeln!(out, "\n]}}")?;
+    out.flush()
+}
+
+/// A value as JSON has it. What JSON can't hold as a number becomes text.
+pub fn value(value: &Value) -> serde_json::Value {
+    let number = match value {
+        Value::Missing => return serde_json::Value::Null,
+        Value::Bool(flag) => return (*flag).into(),
+        Value::Text(text) => return text.as_str().into(),
+        Value::Int(whole) => serde_json::Number::from_i128(*whole),
+        _ => value.as_f64().and_then(serde_json::Number::from_f64),
+    };
+    number.map_or_else(|| value.to_string().into(), Into::into)
+}
+
+/// One result in its JSON form.
+pub struct Json<'a>(pub &'a TestResult);
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (result, finding) = (self.0, self.0.finding.as_deref());
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("name", result.name.as_str())?;
+        map.serialize_entry("subject", result.subject.as_str())?;
+        map.serialize_entry("verdict", result.verdict().as_str())?;
+        map.serialize_entry("reason", &result.reason().map(|reason| reason.as_str()))?;
+        map.serialize_entry("step", &finding.and_then(|finding| finding.step))?;
+        map.serialize_entry("message", &finding.map(|it| it.summary()).unwrap_or_default())?;
+        macro_rules! if_given {
+            ($($key:literal: $value:expr),+ $(,)?) => {$(
+                if let Some(value) = $value {
+                    map.serialize_entry($key, &value)?;
+                }
+            )+};
+        }
+        if let Some(finding) = finding {
+            let values = finding.readings.iter().map(|it| (it.name.to_string(), value(&it.value)));
+            let values: serde_json::Map<_, _> = values.collect();
+            let goals: Vec<&str> = finding.goals.iter().map(|goal| goal.as_str()).collect();
+            if_given! {
+                "check": finding.check.as_deref(),
+                "line": finding.line,
+                "decided_at": finding.decided_at,
+                "values": Some(values).filter(|it| !it.is_empty()),
+                "agent": finding.agent.as_deref(),
+                "goals": Some(goals).filter(|it| !it.is_empty()),
+            }
+        }
+        if_given! {
+            "file": result.file(),
+            "steps": result.steps,
+            "trace": result.trace.as_ref().map(|path| path.to_string_lossy()),
+            "decisions": Some(&result.decisions).filter(|it| !it.is_empty()),
+        }
+        result.extra.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        map.end()
+    }
+}

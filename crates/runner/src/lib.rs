@@ -1,0 +1,17 @@
+//! Finding tests, playing them in parallel, and giving their results in every form.
+//!
+//! Internal to Playproof: use the `playproof` crate. Nothing here knows a particular game.
+
+pub mod console;
+pub mod games;
+pub mod json;
+pub mod junit;
+pub mod output;
+pub mod parallel;
+pub mod results;
+pub mod run;
+pub mod suite;
+pub mod tally;
+
+/// The result of something that can fail on the user's input or files.
+pub type Result<T> = std::result::Result<T, playproof_input::Diagnostic>;

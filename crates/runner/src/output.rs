@@ -1,0 +1,78 @@
+//! Files that a run writes.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use playproof_input::Diagnostic;
+
+use crate::Result;
+
+/// The error for a file that can't be written.
+pub fn unwritable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("can't write it: {error}")).in_file(path.display().to_string())
+}
+
+/// Creates a file, and the folders above it.
+pub fn create_file(path: &Path) -> Result<File> {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    folder.and_then(|()| File::create(path)).map_err(|error| unwritable(path, error))
+}
+
+/// Creates a file and has `write` fill it.
+pub fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> Result<()> {
+    let mut file = BufWriter::new(create_file(path)?);
+    write(&mut file).and_then(|()| file.flush()).map_err(|error| unwritable(path, error))
+}
+
+/// Makes file names of users' text: short, distinct, and harmless in any shell or file system.
+#[derive(Debug, Default)]
+pub struct Stems(BTreeSet<String>);
+
+impl Stems {
+    /// A stem like `text` that this value hasn't given before.
+    pub fn unique(&mut self, text: &str) -> String {
+        const LONGEST: usize = 48;
+        let words =
+            text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let mut stem = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
+        stem.truncate(LONGEST);
+        let stem = Some(stem.trim_end_matches('-')).filter(|it| !it.is_empty()).unwrap_or("test");
+        let mut unique = stem.to_owned();
+        let mut number = self.0.len();
+        while !self.0.insert(unique.clone()) {
+            number += 1;
+            unique = format!("{stem}-{number}");
+        }
+        unique
+    }
+}
+
+/// `text` as a spreadsheet cell that is never taken for a formula.
+pub fn spreadsheet_text(text: &str) -> String {
+    let is_live =
+        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_live { format!("'{text}") } else { text.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_become_distinct_and_harmless_stems() {
+        let mut stems = Stems::default();
+        let made = ["../../etc/x", "The Exit!", "the exit", "出口"].map(|name| stems.unique(name));
+        assert_eq!(made, ["etc-x", "the-exit", "the-exit-3", "test"]);
+    }
+
+    #[test]
+    fn a_formula_stays_text() {
+        assert_eq!(spreadsheet_text("=1+1"), "'=1+1");
+        assert_eq!(spreadsheet_text("door"), "door");
+    }
+}

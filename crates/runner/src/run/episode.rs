@@ -1,0 +1,75 @@
+//! Playing one test with one seed.
+
+use std::path::PathBuf;
+
+use playproof_core::check::Probe;
+use playproof_core::episode::{self, Observer, Outcome, Plan, Step};
+use playproof_core::finding::{Finding, Reason, Site};
+use playproof_core::goal::Attempt;
+use playproof_protocol::{Game, Text};
+
+use super::decisions::DecisionLog;
+use super::trace::Trace;
+use crate::Result;
+use crate::results::TestResult;
+
+/// One test and one seed.
+#[derive(Clone, Copy)]
+pub struct Episode<'a> {
+    /// The test's name.
+    pub name: &'a Text,
+    /// Where it is written.
+    pub site: Option<&'a Site>,
+    /// The seed.
+    pub seed: u64,
+}
+
+/// What to keep of an episode besides its verdict.
+#[derive(Default)]
+pub struct Keep<'a> {
+    /// The file and the columns of a trace.
+    pub trace: Option<(PathBuf, &'a [Probe])>,
+    /// Whether to log decisions.
+    pub decisions: bool,
+}
+
+/// An episode's result, and its judgement of each property.
+pub struct Played {
+    /// The result.
+    pub result: TestResult,
+    /// The judgements, or none if the game never started.
+    pub properties: Vec<Attempt>,
+}
+
+impl Episode<'_> {
+    /// Plays `plan`. An error is about the files that it writes.
+    pub fn play(self, game: &mut dyn Game, plan: &Plan, keep: Keep<'_>) -> Result<Played> {
+        let mut trace =
+            keep.trace.map(|(path, columns)| Trace::create(path, columns)).transpose()?;
+        let mut log = keep.decisions.then(DecisionLog::default);
+        let outcome = episode::play(game, plan, self.seed, &mut |step: &Step<'_>| {
+            trace.iter_mut().for_each(|trace| trace.step(step));
+            log.iter_mut().for_each(|log| log.step(step));
+        });
+        let mut played = self.ended(outcome);
+        played.result.trace = trace.map(Trace::finish).transpose()?;
+        played.result.decisions = log.map(DecisionLog::into_lines).unwrap_or_default();
+        Ok(played)
+    }
+
+    /// The result of an episode that ended with `outcome`.
+    pub fn ended(self, Outcome { finding, steps, properties }: Outcome) -> Played {
+        let subject = format!("seed {}", self.seed);
+        let mut result = TestResult::new(self.name.clone(), self.site.cloned(), subject, finding);
+        result.steps = Some(steps);
+        Played { result, properties }
+    }
+}
+
+impl Played {
+    /// Takes the pass away from a test that has nothing in it.
+    pub fn checked_nothing(&mut self) {
+        let message = "this test has no goals and no properties, so it checks nothing";
+        self.result.finding.get_or_insert_with(|| Finding::new(Reason::EmptyTrace, message));
+    }
+}

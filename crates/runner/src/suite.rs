@@ -1,0 +1,111 @@
+//! Finding test files and getting them ready to play. All bad input shows up here, before any play.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use playproof_core::check::{Probe, Property};
+use playproof_input::Diagnostic;
+use playproof_lang::{Compiler, GameLine, Script, Setting, Test, error_at};
+use playproof_protocol::{Description, Fault, GameError};
+
+use crate::Result;
+use crate::games::{Catalog, Launcher, overridden};
+use crate::run::trace;
+
+/// One test file with its game.
+pub struct Suite {
+    /// The parsed file.
+    pub script: Script,
+    /// Its `game` line, with `--set` applied.
+    pub game: GameLine,
+    /// What starts that game.
+    pub launcher: Arc<dyn Launcher>,
+    /// Its tests, or why the game wouldn't describe itself.
+    pub compiled: std::result::Result<Compiled, GameError>,
+}
+
+/// A file's tests, checked against its game.
+pub struct Compiled {
+    /// The description that they were checked against.
+    pub description: Description,
+    /// The tests, in the file's order.
+    pub tests: Vec<Test>,
+    /// The columns of the trace, if one is wanted.
+    pub traced: Vec<Probe>,
+}
+
+impl Suite {
+    /// Opens the script's game and compiles against it. A script with no game gives none.
+    pub fn prepare(
+        script: Script,
+        catalog: &dyn Catalog,
+        overrides: &[Setting],
+        traced: &[String],
+    ) -> Result<Option<Self>> {
+        let Some(game) = script.game.as_ref().map(|line| overridden(line, overrides)) else {
+            return match script.tests().next() {
+                Some((_, site, _)) => Err(error_at(site, "this test has no game to play")
+                    .help("start the file with a line such as `game lab(level = \"office.csv\")`")),
+                None => Ok(None),
+            };
+        };
+        let launcher = catalog.open(&game, &script.folder)?;
+        let compiled = match describe(&*launcher) {
+            Ok(description) => {
+                let mut compiler = Compiler::for_game(&script, &description);
+                let traced = trace::columns(traced, &script, &description, &mut compiler)?;
+                Ok(Compiled { tests: compiler.tests()?, traced, description })
+            }
+            Err(error) => Err(error),
+        };
+        Ok(Some(Self { script, game, launcher, compiled }))
+    }
+
+    /// The properties that each of its tests checks.
+    pub fn properties(&self) -> &[Arc<Property>] {
+        let first = self.compiled.as_ref().ok().and_then(|compiled| compiled.tests.first());
+        first.map_or(&[], |test| &test.plan.properties)
+    }
+}
+
+fn describe(launcher: &dyn Launcher) -> std::result::Result<Description, GameError> {
+    let description = launcher.launch()?.describe().clone();
+    description.validate().map_err(|why| GameError::new(Fault::Protocol, why))?;
+    Ok(description)
+}
+
+/// The files among `paths`, and those with the extension in the folders among them, each once.
+///
+/// Folders are searched in name order. Hidden ones and `skipped` are left out.
+pub fn find_files(paths: &[PathBuf], extension: &str, skipped: &Path) -> Result<Vec<PathBuf>> {
+    let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let skipped = identity(skipped);
+    let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut unvisited: Vec<PathBuf> = paths.iter().rev().cloned().collect();
+    while let Some(path) = unvisited.pop() {
+        if !seen.insert(identity(&path)) {
+            continue;
+        }
+        if !path.is_dir() {
+            files.push(path);
+            continue;
+        }
+        let entries =
+            fs::read_dir(&path).and_then(|it| it.map(|entry| Ok(entry?.path())).collect());
+        let mut entries: Vec<PathBuf> = entries.map_err(|error| {
+            Diagnostic::error(format!("can't list it: {error}")).in_file(path.display().to_string())
+        })?;
+        entries.retain(|entry| {
+            let is_hidden =
+                entry.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+            let has_extension =
+                entry.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+            !is_hidden && if entry.is_dir() { identity(entry) != skipped } else { has_extension }
+        });
+        entries.sort_by(|a, b| b.cmp(a));
+        unvisited.extend(entries);
+    }
+    Ok(files)
+}
