@@ -31,7 +31,10 @@ impl Obstacle {
     /// The extra cost of a unit walked by an agent whose centre is at `point`.
     pub(crate) fn cost_at(&self, point: Point, settings: &Settings) -> f64 {
         let is_near = gap(point, self.centre, self.size) < self.margin(settings);
-        if is_near && self.affects(point.y, settings) { self.weight } else { 0.0 }
+        // With no ground to go by, the agent's position may be its middle, above a low box.
+        let above_bottom = point.y - (self.centre.y - self.size.y / 2.0);
+        let shares_floor = (0.0..settings.height()).contains(&above_bottom);
+        if is_near && (shares_floor || self.affects(point.y, settings)) { self.weight } else { 0.0 }
     }
 
     pub(super) fn is_sound(&self) -> bool {
