@@ -22,6 +22,17 @@ pub use plan::{DEFAULT_BUDGET, DEFAULT_PATIENCE, Part, Plan};
 pub trait Observer {
     /// Sees each step, the first included, once the agents have taken it in.
     fn step(&mut self, step: &Step<'_>);
+
+    /// A search may come back to the last step seen, and will then name it by `id`.
+    fn saved(&mut self, _id: u64) {}
+
+    /// Play went back to the checkpoint `id`: the next step follows the one at which it was saved.
+    /// That step need not lie on the branch just left. Steps that are replayed to get there aren't
+    /// shown again.
+    fn restored(&mut self, _id: u64) {}
+
+    /// The checkpoint `id` won't be returned to. Ids are never reused within an episode.
+    fn forgotten(&mut self, _id: u64) {}
 }
 
 impl<F: FnMut(&Step<'_>)> Observer for F {
