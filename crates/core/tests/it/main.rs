@@ -1,3 +1,4 @@
 //! Tests of the agent core.
 
+mod navigate;
 mod open;

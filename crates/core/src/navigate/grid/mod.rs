@@ -27,6 +27,8 @@ use view::{Outlook, View};
 /// After a search for a way has failed, the next waits one step for this many cells it visited.
 /// That keeps the cost per step flat; a way that opens nearby is found as a lead in the meantime.
 const CELLS_PER_STEP: usize = 32;
+/// How long to explore for a way round a blocker that won't move, when no such way is known.
+const DETOUR_STEPS: u64 = 32;
 
 #[derive(Clone)]
 pub(super) struct GridNavigator {
@@ -67,8 +69,8 @@ impl GridNavigator {
     }
 
     /// The cheapest way over open ground, or else through blockers that may have opened. The error
-    /// is the number of cells searched.
-    fn plan(&self, belief: &Belief, place: &Place) -> Result<Route, usize> {
+    /// is how many steps to let pass before trying again.
+    fn plan(&self, belief: &Belief, place: &Place) -> Result<Route, u64> {
         let (arrival, obstacles) =
             (Arrival::new(belief, place), self.obstacles(belief, Some(place)));
         let (from, mut visited) = (belief.position().cell(), 0);
@@ -80,11 +82,12 @@ impl GridNavigator {
                 continue;
             }
             match router.path_into(&tiles, from, arrival.area(), |cell| arrival.accepts(cell)) {
+                Some(path) if self.traffic.is_stuck_on(belief, &path) => return Err(DETOUR_STEPS),
                 Some(path) => return Ok(Route::new(Aim::Place(*place), path, &view)),
                 None => visited += router.visited(),
             }
         }
-        Err(visited)
+        Err((visited / CELLS_PER_STEP) as u64)
     }
 
     fn find_lead(&self, belief: &Belief, quest: &Quest) -> Option<Route> {
@@ -131,9 +134,8 @@ impl Navigator for GridNavigator {
             }
             match self.plan(belief, place) {
                 Ok(route) => (self.route, self.postponed) = (Some(route), None),
-                Err(visited) => {
-                    let until = belief.step() + (visited / CELLS_PER_STEP) as u64;
-                    self.postponed = Some((*place, until));
+                Err(steps) => {
+                    self.postponed = Some((*place, belief.step() + steps));
                     return None;
                 }
             }

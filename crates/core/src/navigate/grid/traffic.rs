@@ -1,6 +1,6 @@
 //! Sharing the grid with entities that move. They count only while they are in sight.
 
-use playproof_nav::grid::{Cost, Obstacles, Tiles, moves_from};
+use playproof_nav::grid::{Cost, Obstacles, Path, Tiles, moves_from};
 use playproof_protocol::{Cell, Kind, Point};
 
 use super::chart::{bars_entry, each_endangered};
@@ -39,7 +39,8 @@ pub(super) struct Jam {
 impl Jam {
     /// Two agents that did the same would mirror each other for ever. So the one declared first
     /// has the right of way, and with strangers chance decides.
-    pub fn new(belief: &Belief, blocker: &Known, random: &mut Random) -> Self {
+    pub fn new(belief: &Belief, blocker: usize, random: &mut Random) -> Self {
+        let blocker = &belief.known[blocker];
         let rank = belief.description.agents.iter().position(|agent| agent.id == *blocker.id());
         let (patience, has_right_of_way) = match rank {
             _ if kind_of(belief, blocker).hazard.is_some() => (0, false),
@@ -56,6 +57,20 @@ impl Jam {
 }
 
 impl Traffic {
+    /// The jam that the agent is in, which starts now if it wasn't in one.
+    pub fn jam(&mut self, belief: &Belief, blocker: usize, random: &mut Random) -> Jam {
+        *self.jam.get_or_insert_with(|| Jam::new(belief, blocker, random))
+    }
+
+    /// Whether `path` starts through a blocker that the agent has lost patience with.
+    pub fn is_stuck_on(&self, belief: &Belief, path: &Path) -> bool {
+        self.jam.is_some_and(|jam| jam.is_impatient())
+            && path
+                .cells
+                .get(1)
+                .is_some_and(|next| blocker_near(belief, *next, 0.0, None).is_some())
+    }
+
     /// Adds the moving entities in sight to `obstacles`.
     pub fn mark(&self, belief: &Belief, place: Option<&Place>, obstacles: &mut Obstacles) {
         let here = belief.position();

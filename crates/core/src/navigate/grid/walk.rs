@@ -11,6 +11,10 @@ use super::{Chart, GridNavigator};
 use crate::belief::Belief;
 use crate::goal::Turn;
 use crate::navigate::navigator::Move;
+use crate::random::Random;
+
+/// After this many steps of failing to enter a cell beside a passer-by, the agent tries elsewhere.
+const LONGEST_CONTEST: u32 = 3;
 
 /// A move that was sent to the game.
 #[derive(Clone, Copy)]
@@ -31,8 +35,12 @@ impl GridNavigator {
         let here = belief.position().cell();
         self.route.take_if(|route| !route.advance_to(here));
         self.traffic.jam.take_if(|jam| jam.at != here);
-        // Of two agents that went for the same cell, one must hang back.
-        if self.judge_last_move(belief) && turn.random.below(2) == 0 {
+        if let Some(jam) = &mut self.traffic.jam {
+            jam.waited += 1;
+        }
+        if let Some((cell, rival)) = self.judge_last_move(belief)
+            && self.hangs_back(belief, cell, rival, turn.random)
+        {
             return Some(Move::Wait);
         }
         if let Some(step) = self.give_way(belief) {
@@ -50,10 +58,7 @@ impl GridNavigator {
         let Some(blocker) = blocker_near(belief, next, 0.0, target_of(route)) else {
             return Some(self.send(belief, next));
         };
-        let jam = *self
-            .traffic
-            .jam
-            .get_or_insert_with(|| Jam::new(belief, &belief.known[blocker], turn.random));
+        let jam = self.traffic.jam(belief, blocker, turn.random);
         if jam.is_impatient() {
             let view = self.view(belief, Outlook::Sure, None);
             let obstacles = self.obstacles(belief, None);
@@ -77,30 +82,41 @@ impl GridNavigator {
         }))
     }
 
-    /// Counts a move that the game didn't carry out, and tells whether a passer-by may be why.
-    fn judge_last_move(&mut self, belief: &Belief) -> bool {
+    /// Counts a move that the game didn't carry out. If a passer-by may be why, gives the cell that
+    /// was contested and the passer-by.
+    fn judge_last_move(&mut self, belief: &Belief) -> Option<(Cell, usize)> {
         // If an interrupt took steps since, where the agent stands says nothing of the move.
-        let sent = self.last_move.take().filter(|sent| sent.step + 1 == belief.step());
-        let Some(Sent { from, to, .. }) = sent else { return false };
-        let (now, edge) = (belief.position(), (from.cell(), to));
-        if now.cell() == to {
+        let sent = self.last_move.take().filter(|sent| sent.step + 1 == belief.step())?;
+        let (now, edge) = (belief.position(), (sent.from.cell(), sent.to));
+        if now.cell() == sent.to {
             self.setbacks.arrive(edge);
-            return false;
+            return None;
         }
-        let rival = blocker_near(belief, to, 1.5, None).filter(|_| now == from);
+        let rival = blocker_near(belief, sent.to, 1.5, None).filter(|_| now == sent.from);
+        let is_under_way = now != sent.from && now.cell() == edge.0;
         let is_given_up = match rival {
-            Some(_) => {
-                self.setbacks.resent(to);
-                self.route = None;
-                self.setbacks.delay(to, 1, rival)
-            }
-            None if now != from && now.cell() == edge.0 => self.setbacks.refuse(edge, UNFINISHED),
-            None => self.setbacks.refuse(edge, REFUSED),
+            Some(_) => self.setbacks.delay(sent.to, 1, rival),
+            None => self.setbacks.refuse(edge, if is_under_way { UNFINISHED } else { REFUSED }),
         };
         if is_given_up {
             (self.route, self.traffic.retreat) = (None, None);
         }
-        rival.is_some()
+        Some((sent.to, rival?))
+    }
+
+    /// Whether to let `rival` have the cell that both went for.
+    fn hangs_back(
+        &mut self,
+        belief: &Belief,
+        cell: Cell,
+        rival: usize,
+        random: &mut Random,
+    ) -> bool {
+        if self.traffic.jam(belief, rival, random).waited >= LONGEST_CONTEST {
+            self.setbacks.resent(cell);
+            self.route = None;
+        }
+        !Jam::new(belief, rival, random).has_right_of_way
     }
 
     fn give_way(&mut self, belief: &Belief) -> Option<Move> {
@@ -138,16 +154,10 @@ impl GridNavigator {
     /// If someone stands on the next cell, waits or drops the route to look for a way round.
     fn check_traffic(&mut self, turn: &mut Turn<'_>) -> Option<Move> {
         let belief = &*turn.belief;
-        if let Some(jam) = &mut self.traffic.jam {
-            jam.waited += 1;
-        }
         let route = self.route.as_ref()?;
         let next = route.ahead().next()?;
         let blocker = blocker_near(belief, next, 0.0, target_of(route))?;
-        let jam = *self
-            .traffic
-            .jam
-            .get_or_insert_with(|| Jam::new(belief, &belief.known[blocker], turn.random));
+        let jam = self.traffic.jam(belief, blocker, turn.random);
         if jam.waited == jam.patience + 1 {
             self.setbacks.resent(next);
         }

@@ -1,0 +1,84 @@
+//! The cost of a step, through the real episode, as `lab` levels grow tenfold.
+
+use cpu_time::ThreadTime;
+use playproof_core::episode::{Plan, Step, play};
+use playproof_core::goal::{Goal, seq};
+use playproof_core::navigate::{explore, reach, reach_point};
+use playproof_core::random::Random;
+use playproof_input::Source;
+use playproof_lab::{Lab, Level};
+use playproof_protocol::Cell;
+
+const ROOM: usize = 8;
+
+/// A square of rooms, each with a table and a fire, joined by open and closed doors. The top row
+/// and every column are open, so all of it can be reached.
+fn office(rooms: usize) -> Level {
+    let side = rooms * ROOM + 1;
+    let mut random = Random::new(1, 0);
+    let is_wall = |x: usize, z: usize| x.is_multiple_of(ROOM) || z.is_multiple_of(ROOM);
+    let ground = |(x, z)| if is_wall(x, z) { "w" } else { "f" }.to_owned();
+    let mut cells: Vec<Vec<_>> =
+        (0..side).map(|z| (0..side).map(|x| ground((x, z))).collect()).collect();
+    for (x, z) in (0..rooms * rooms).map(|room| (room % rooms * ROOM, room / rooms * ROOM)) {
+        cells[z + 2 + random.below(2)][x + 2 + random.below(4)] = "f:t".into();
+        cells[z + 5][x + 2 + random.below(4)] = "f:dhf".into();
+        if x > 0 {
+            let door = if z == 0 || random.below(3) > 0 { "od" } else { "d" };
+            cells[z + 1 + random.below(ROOM - 1)][x] = format!("f:{door}^w{x}-{z}");
+        }
+        if z > 0 {
+            cells[z][x + 1 + random.below(ROOM - 1)] = format!("f:od^n{x}-{z}");
+        }
+    }
+    cells[1][1] = "f:a^me".into();
+    cells[side - 2][side - 2] = "f:b^far".into();
+    let layer = |draw: fn(&str) -> &str| -> String {
+        let row = |row: &Vec<String>| row.iter().map(|it| draw(it)).collect::<Vec<_>>().join(",");
+        cells.iter().map(|cells| row(cells) + "\n").collect()
+    };
+    let walls = layer(|cell| if cell == "w" { "w" } else { "" });
+    let text = format!("|{}|{walls}|{walls}", layer(|cell| cell));
+    Level::parse(&Source::new("office", &text)).expect("the generated level loads")
+}
+
+/// The steps that `goal` takes after `before`, and the least CPU time for each, in microseconds.
+fn measure(level: &Level, before: Goal, goal: Goal) -> (u64, f64) {
+    let run = |goal: Goal, timed_from: u64| {
+        let (mut lab, mut plan) = (Lab::new(level.clone()), Plan::solo(0, goal));
+        plan.budget = u64::MAX;
+        let mut start = ThreadTime::now();
+        let outcome = play(&mut lab, &plan, 1, &mut |step: &Step<'_>| {
+            if step.frame.step == timed_from {
+                start = ThreadTime::now();
+            }
+        });
+        assert_eq!(outcome.finding, None);
+        (outcome.steps - timed_from, start.elapsed().as_secs_f64())
+    };
+    let (skipped, _) = run(before.clone(), 0);
+    let runs = (0..5).map(|_| run(seq([before.clone(), goal.clone()]), skipped));
+    let (steps, seconds) = runs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are runs");
+    (steps, seconds * 1e6 / steps as f64)
+}
+
+fn main() {
+    let levels = [6, 19, 60].map(|rooms| (rooms * ROOM + 1, office(rooms)));
+    let corner = |x: usize, z: usize| reach_point(Cell::new(x as i32, 0, z as i32));
+    let tour = |side| seq([corner(1, 1), reach("far"), corner(side - 2, 1), corner(1, side - 2)]);
+    let cases: [(&str, Goal, &dyn Fn(usize) -> Goal); 4] = [
+        ("explore", seq([]), &|_| explore()),
+        ("reach an unseen entity", seq([]), &|_| reach("far")),
+        ("reach an unseen point", seq([]), &|side| corner(side - 2, side - 2)),
+        ("reach over known ground", explore(), &tour),
+    ];
+    for (name, before, goal) in cases {
+        let mut last = None;
+        for (side, level) in &levels {
+            let (steps, micros) = measure(level, before.clone(), goal(*side));
+            let ratio = last.replace(micros).map(|last| format!(", {:.2} times", micros / last));
+            let (cells, ratio) = (side * side, ratio.unwrap_or_default());
+            println!("{name}: {cells} cells, {steps} steps, {micros:.1} us/step{ratio}");
+        }
+    }
+}
