@@ -11,6 +11,8 @@ use playproof_protocol::Cell;
 
 const ROOM: usize = 8;
 
+type GoalForSide<'a> = &'a dyn Fn(usize) -> Goal;
+
 /// A square of rooms, each with a table and a fire, joined by open and closed doors. The top row
 /// and every column are open, so all of it can be reached.
 fn office(rooms: usize) -> Level {
@@ -44,29 +46,28 @@ fn office(rooms: usize) -> Level {
 
 /// The steps that `goal` takes after `before`, and the least CPU time for each, in microseconds.
 fn measure(level: &Level, before: Goal, goal: Goal) -> (u64, f64) {
-    let run = |goal: Goal, timed_from: u64| {
+    let run = |goal: Goal, timed: [u64; 2]| {
         let (mut lab, mut plan) = (Lab::new(level.clone()), Plan::solo(0, goal));
         plan.budget = u64::MAX;
-        let mut start = ThreadTime::now();
+        let mut times = Vec::new();
         let outcome = play(&mut lab, &plan, 1, &mut |step: &Step<'_>| {
-            if step.frame.step == timed_from {
-                start = ThreadTime::now();
-            }
+            times.extend(timed.contains(&step.frame.step).then(ThreadTime::now));
         });
         assert_eq!(outcome.finding, None);
-        (outcome.steps - timed_from, start.elapsed().as_secs_f64())
+        (outcome.steps, times)
     };
-    let (skipped, _) = run(before.clone(), 0);
-    let runs = (0..5).map(|_| run(seq([before.clone(), goal.clone()]), skipped));
-    let (steps, seconds) = runs.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there are runs");
-    (steps, seconds * 1e6 / steps as f64)
+    let both = seq([before.clone(), goal]);
+    let [first, last] = [before, both.clone()].map(|goal| run(goal, [0, 0]).0);
+    let runs = (0..5).map(|_| run(both.clone(), [first, last]).1);
+    let seconds = runs.map(|times| times[1].duration_since(times[0]).as_secs_f64());
+    (last - first, seconds.fold(f64::MAX, f64::min) * 1e6 / (last - first) as f64)
 }
 
 fn main() {
     let levels = [6, 19, 60].map(|rooms| (rooms * ROOM + 1, office(rooms)));
     let corner = |x: usize, z: usize| reach_point(Cell::new(x as i32, 0, z as i32));
     let tour = |side| seq([corner(1, 1), reach("far"), corner(side - 2, 1), corner(1, side - 2)]);
-    let cases: [(&str, Goal, &dyn Fn(usize) -> Goal); 4] = [
+    let cases: [(&str, Goal, GoalForSide<'_>); 4] = [
         ("explore", seq([]), &|_| explore()),
         ("reach an unseen entity", seq([]), &|_| reach("far")),
         ("reach an unseen point", seq([]), &|side| corner(side - 2, side - 2)),

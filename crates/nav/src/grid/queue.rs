@@ -1,7 +1,10 @@
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::Cost;
 use super::nodes::NodeId;
 
-/// A radix heap. It relies on no key being less than the last one popped, which holds for A* with
+/// A radix heap. It is fast while no key is less than the last one popped, which holds for A* with
 /// a consistent estimate. Among equal keys the newest comes first, so ties run toward the goal.
 #[derive(Debug)]
 pub(super) struct Queue {
@@ -11,11 +14,19 @@ pub(super) struct Queue {
     /// Bucket `i` holds the keys whose highest difference from `floor` is bit `i`.
     buckets: [Vec<(u64, NodeId)>; 64],
     filled: u64,
+    /// The keys below `floor`, which only an inflated estimate gives.
+    early: BinaryHeap<Reverse<(u64, NodeId)>>,
 }
 
 impl Default for Queue {
     fn default() -> Self {
-        Self { floor: 0, ready: Vec::new(), buckets: [const { Vec::new() }; 64], filled: 0 }
+        Self {
+            floor: 0,
+            ready: Vec::new(),
+            buckets: [const { Vec::new() }; 64],
+            filled: 0,
+            early: BinaryHeap::new(),
+        }
     }
 }
 
@@ -23,6 +34,7 @@ impl Queue {
     pub fn clear(&mut self) {
         self.floor = 0;
         self.ready.clear();
+        self.early.clear();
         while self.filled != 0 {
             self.buckets[self.filled.trailing_zeros() as usize].clear();
             self.filled &= self.filled - 1;
@@ -31,7 +43,9 @@ impl Queue {
 
     #[inline(always)]
     pub fn push(&mut self, Cost(key): Cost, node: NodeId) {
-        debug_assert!(key >= self.floor, "the estimate is not consistent");
+        if key < self.floor {
+            return self.early.push(Reverse((key, node)));
+        }
         match (key ^ self.floor).checked_ilog2() {
             None => self.ready.push(node),
             Some(bit) => {
@@ -43,6 +57,9 @@ impl Queue {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<NodeId> {
+        if !self.early.is_empty() {
+            return self.early.pop().map(|Reverse((_, node))| node);
+        }
         if self.ready.is_empty() && self.filled != 0 {
             self.raise_floor();
         }

@@ -9,6 +9,7 @@ use super::{Area, Cost, Links, Path, Search, Tiles};
 /// Each entrance costs one flood of its layer, and each exit one stored path. Past this many of
 /// either, searching the layer cell by cell is cheaper.
 const MOST_PORTALS: usize = 32;
+const LIMITED_CELLS: usize = 4096;
 
 /// Plans routes across many layers, at two levels of detail.
 ///
@@ -20,6 +21,16 @@ const MOST_PORTALS: usize = 32;
 pub struct Router {
     search: Search,
     crossings: Crossings,
+    visited: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effort {
+    Full,
+    /// Gives up after `LIMITED_CELLS`.
+    Limited,
+    /// Inflates the estimate by half.
+    Greedy,
 }
 
 #[derive(Debug, Default)]
@@ -49,10 +60,44 @@ impl Router {
         tiles: &impl Tiles,
         from: Cell,
         area: Area,
+        accepts: impl FnMut(Cell) -> bool,
+    ) -> Option<Path> {
+        self.visited = 0;
+        self.route(tiles, from, area, Effort::Full, accepts)
+    }
+
+    /// Like [`path_into`](Self::path_into), but the work follows the path's length and not the
+    /// area around it. If proving a path the cheapest takes over 4,096 cells, one that is at most
+    /// half as long again will do, provided that it enters no costly tile.
+    pub fn quick_path_into(
+        &mut self,
+        tiles: &impl Tiles,
+        from: Cell,
+        area: Area,
         mut accepts: impl FnMut(Cell) -> bool,
     ) -> Option<Path> {
-        let Self { search, crossings } = self;
-        crossings.visited = 0;
+        self.visited = 0;
+        let cheapest = self.route(tiles, from, area, Effort::Limited, &mut accepts);
+        if self.search.visited() <= LIMITED_CELLS {
+            return cheapest;
+        }
+        let rough = self.route(tiles, from, area, Effort::Greedy, &mut accepts)?;
+        let is_plain = |cell: &Cell| tiles.tile(*cell).is_some_and(|tile| tile.cost == 0);
+        if rough.cells[1..].iter().all(is_plain) {
+            return Some(rough);
+        }
+        self.route(tiles, from, area, Effort::Full, accepts)
+    }
+
+    fn route(
+        &mut self,
+        tiles: &impl Tiles,
+        from: Cell,
+        area: Area,
+        effort: Effort,
+        mut accepts: impl FnMut(Cell) -> bool,
+    ) -> Option<Path> {
+        let Self { search, crossings, visited } = self;
         let links = tiles.links();
         let cached_version = |layer: i32| {
             if layer == from.y || layer.abs_diff(area.centre.y) <= area.cells() {
@@ -64,8 +109,15 @@ impl Router {
         };
 
         let estimate = Estimate::new(tiles, area);
+        let remaining = |cell| match estimate.from(cell) {
+            Cost(least) if effort == Effort::Greedy => Cost(least + least / 2),
+            least => least,
+        };
+        let (limit, mut count) =
+            (if effort == Effort::Limited { LIMITED_CELLS } else { usize::MAX }, 0);
         let visit = |cell: Cell, _, leaps: &mut Vec<_>| {
-            if area.contains(cell) && accepts(cell) {
+            count += 1;
+            if count > limit || (area.contains(cell) && accepts(cell)) {
                 return Visit::Stop;
             }
             let Some(version) = cached_version(cell.y) else { return Visit::Walk };
@@ -73,7 +125,9 @@ impl Router {
             leaps.extend(ways.iter().map(|way| (way.end(), way.cost)));
             Visit::Leap
         };
-        let end = search.run(tiles, links, from, |cell| estimate.from(cell), visit)?;
+        let end = search.run(tiles, links, from, remaining, visit);
+        *visited += search.visited() + std::mem::take(&mut crossings.visited);
+        let end = end.filter(|_| search.visited() <= limit)?;
 
         let outline = search.path_to(end)?;
         let mut cells = vec![from];
@@ -97,7 +151,7 @@ impl Router {
 
     /// How many cells the last route visited, counting those that filled the cache.
     pub fn visited(&self) -> usize {
-        self.search.visited() + self.crossings.visited
+        self.visited
     }
 }
 

@@ -209,7 +209,7 @@ fn relax(
     remaining: impl FnOnce() -> Cost,
 ) {
     let node = nodes.get_mut(id);
-    if cost < node.cost {
+    if cost < node.cost && !node.settled {
         (node.cost, node.parent) = (cost, parent);
         queue.push(cost + remaining(), id);
     }

@@ -81,7 +81,8 @@ impl GridNavigator {
             if !arrival.may_be_possible(&tiles) {
                 continue;
             }
-            match router.path_into(&tiles, from, arrival.area(), |cell| arrival.accepts(cell)) {
+            match router.quick_path_into(&tiles, from, arrival.area(), |cell| arrival.accepts(cell))
+            {
                 Some(path) if self.traffic.is_stuck_on(belief, &path) => return Err(DETOUR_STEPS),
                 Some(path) => return Ok(Route::new(Aim::Place(*place), path, &view)),
                 None => visited += router.visited(),

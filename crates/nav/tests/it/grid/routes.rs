@@ -1,4 +1,4 @@
-use playproof_nav::grid::{KnownMap, Obstacles, Router, Search};
+use playproof_nav::grid::{Area, KnownMap, Obstacles, Router, Search};
 use playproof_protocol::{Cell, Diagonals, Link, Tile};
 
 use super::{at, drawn};
@@ -68,4 +68,32 @@ fn a_short_query_visits_few_cells_of_a_large_map() {
     let (map, mut search) = (drawn(&[row.as_str(); 200], Diagonals::Never), Search::default());
     search.path(&map, at(100, 100), at(103, 104)).unwrap();
     assert_eq!(search.visited(), 8);
+}
+
+/// Walls every ten columns, each with a gap every ten rows, staggered so that A* fans out.
+fn baffles() -> KnownMap {
+    let is_wall = |x: i32, z: i32| x % 10 == 5 && (z + x / 10 * 3) % 10 != 0;
+    let row = |z| (0..200).map(|x| if is_wall(x, z) { '#' } else { '.' }).collect();
+    let rows: Vec<String> = (0..200).map(row).collect();
+    drawn(&rows.iter().map(String::as_str).collect::<Vec<_>>(), Diagonals::Never)
+}
+
+#[test]
+fn a_quick_route_is_the_cheapest_nearby_and_at_most_half_as_long_again_afar() {
+    let (map, mut router, mut flat) = (baffles(), Router::default(), Search::default());
+    for (to, slack) in [(at(40, 110), 1.0), (at(199, 120), 1.5)] {
+        let quick = router.quick_path_into(&map, at(0, 100), Area::at(to), |_| true).unwrap();
+        let best = flat.path(&map, at(0, 100), to).unwrap();
+        assert!(quick.cost.steps() <= best.cost.steps() * slack);
+        assert_eq!((quick.end(), quick.cost.steps()), (to, quick.cells.len() as f64 - 1.0));
+    }
+    assert!(router.visited() < flat.visited(), "{} against {}", router.visited(), flat.visited());
+}
+
+#[test]
+fn a_quick_route_takes_no_hazard_that_the_cheapest_avoids() {
+    let (mut map, to) = (baffles(), at(199, 120));
+    (90..150).for_each(|z| map.add_hazard(at(190, z), 50));
+    let quick = Router::default().quick_path_into(&map, at(0, 100), Area::at(to), |_| true);
+    assert!(quick.unwrap().cells.iter().all(|cell| cell.x != 190 || !(90..150).contains(&cell.z)));
 }
