@@ -2,7 +2,7 @@
 
 use cpu_time::ThreadTime;
 use playproof_core::episode::{Plan, Step, play};
-use playproof_core::goal::{Goal, seq};
+use playproof_core::goal::{Goal, seq, wait};
 use playproof_core::navigate::{explore, reach, reach_point};
 use playproof_core::random::Random;
 use playproof_input::Source;
@@ -56,7 +56,9 @@ fn measure(level: &Level, before: Goal, goal: Goal) -> (u64, f64) {
         assert_eq!(outcome.finding, None);
         (outcome.steps, times)
     };
-    let both = seq([before.clone(), goal]);
+    // A goal's last decision comes after its last step, so each gets a step to own that work.
+    let before = seq([before, wait(1)]);
+    let both = seq([before.clone(), goal, wait(1)]);
     let [first, last] = [before, both.clone()].map(|goal| run(goal, [0, 0]).0);
     let runs = (0..5).map(|_| run(both.clone(), [first, last]).1);
     let seconds = runs.map(|times| times[1].duration_since(times[0]).as_secs_f64());

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use playproof_nav::grid::{KnownMap, Path, moves_from};
 use playproof_protocol::{Cell, When};
+use rustc_hash::FxHashSet;
 
 use super::arrival::Arrival;
 use super::chart::bars_entry;
@@ -40,8 +41,9 @@ impl GridNavigator {
 
         let view = self.view(belief, Outlook::Sure, None);
         let is_new = |cell, _| chart.map.is_worth_a_visit(cell);
-        let path = chart.router().search().nearest(&view, here, is_new);
-        if let Some(path) = path {
+        if self.setbacks.has_given_up_any()
+            && let Some(path) = chart.router().search().nearest(&view, here, is_new)
+        {
             self.blame(&view, &path, &mut found);
         }
         found.blockers.extend(shut_ways(&view));
@@ -76,7 +78,7 @@ impl GridNavigator {
 fn shut_ways(view: &View<'_>) -> Vec<usize> {
     let (belief, chart) = (view.belief, view.chart);
     let ghostly = View { outlook: Outlook::Ghostly, ..*view };
-    let (mut reachable, mut gates) = (BTreeSet::new(), BTreeSet::new());
+    let (mut reachable, mut gates) = (FxHashSet::default(), BTreeSet::new());
     chart.router().search().nearest(view, belief.position().cell(), |cell, _| {
         reachable.insert(cell);
         moves_from(&ghostly, cell, |to, _| {
@@ -91,7 +93,7 @@ fn shut_ways(view: &View<'_>) -> Vec<usize> {
         moves_from(view, **gate, |to, _| leads_on |= !reachable.contains(&to));
         leads_on
     };
-    let gates = gates.difference(&reachable).filter(leads_on);
+    let gates = gates.iter().filter(|gate| !reachable.contains(gate)).filter(leads_on);
     let fixtures = gates.flat_map(|gate| chart.fixtures_at(*gate)).copied();
     fixtures
         .filter(|place| {

@@ -74,8 +74,7 @@ impl Setbacks {
 
     /// Once in a goal, allows a last short try of all that was given up: it may have cleared since.
     pub fn forgive(&mut self) -> bool {
-        let has_any = self.shunned().next().is_some() || self.forbidden().next().is_some();
-        if !has_any || std::mem::replace(&mut self.has_forgiven, true) {
+        if !self.has_given_up_any() || std::mem::replace(&mut self.has_forgiven, true) {
             return false;
         }
         for trouble in self.cells.values_mut() {
@@ -85,6 +84,10 @@ impl Setbacks {
             *count = (*count).min(MOST_REFUSALS - REFUSED);
         }
         true
+    }
+
+    pub fn has_given_up_any(&self) -> bool {
+        self.shunned().next().is_some() || self.forbidden().next().is_some()
     }
 
     /// The cells given up, each with the entity to blame.
