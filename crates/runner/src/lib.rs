@@ -12,6 +12,7 @@ pub mod results;
 pub mod run;
 pub mod suite;
 pub mod tally;
+pub mod traces;
 
 /// The result of something that can fail on the user's input or files.
 pub type Result<T> = std::result::Result<T, playproof_input::Diagnostic>;

@@ -35,4 +35,5 @@ pub use files::{find, is_trace_name};
 pub use lines::{LONGEST_LINE, Lines};
 pub use options::{BlankRows, Column, Decimal, Options, Quotes, TimeColumn, TimeUnit, Want};
 pub use reader::{Reader, Row};
+pub use record::is_about_absent;
 pub use stream::Encoding;

@@ -112,8 +112,17 @@ impl Names {
     pub fn check(&self, noun: &str, present: &[&str]) -> Result<(), Diagnostic> {
         match self.all[..self.required].iter().find(|name| !present.contains(&name.as_str())) {
             None => Ok(()),
-            Some(name) => Err(Diagnostic::error(format!("the trace has no {noun} `{name}`"))
+            Some(name) => Err(Diagnostic::error(absent(noun, name))
                 .help(suggestion(name, present.iter().copied()))),
         }
     }
+}
+
+/// Whether `error` says that the trace has no column or field called `name`.
+pub fn is_about_absent(error: &Diagnostic, name: &str) -> bool {
+    ["column", "field"].iter().any(|noun| error.message() == absent(noun, name))
+}
+
+fn absent(noun: &str, name: &str) -> String {
+    format!("the trace has no {noun} `{name}`")
 }

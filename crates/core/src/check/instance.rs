@@ -50,6 +50,10 @@ impl Instance {
         self.monitor.violated()
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.monitor.settled() && (self.is_meaningful || self.monitor.violated())
+    }
+
     pub fn finish(self, property: &Property) -> Attempt {
         let judgement = self.monitor.finish();
         let result = explain(property, judgement, self.stretch);

@@ -96,6 +96,12 @@ impl Watch {
         self.is_violated
     }
 
+    /// Whether no further step can change the judgement.
+    pub fn is_settled(&self) -> bool {
+        self.property.per_entity.is_none()
+            && self.instances.iter().flatten().all(Instance::is_settled)
+    }
+
     /// The judgement, now that the trace has ended.
     pub fn finish(self) -> Attempt {
         let property = &self.property;

@@ -122,7 +122,16 @@ impl<'a> Compiler<'a> {
 
     /// The script's properties.
     pub fn properties(&mut self) -> Result<Vec<Arc<Property>>> {
-        self.script.properties.iter().map(|property| self.compile_property(property)).collect()
+        self.properties_named(|_| true)
+    }
+
+    /// The script's properties with a `chosen` name. The others add no columns.
+    pub fn properties_named(
+        &mut self,
+        chosen: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Arc<Property>>> {
+        let properties = self.script.properties.iter().filter(|it| chosen(&it.name.text));
+        properties.map(|property| self.compile_property(property)).collect()
     }
 
     /// The property whose formula is the whole of `source`.

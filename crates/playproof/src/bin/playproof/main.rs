@@ -1,5 +1,6 @@
 //! The `playproof` command.
 
+mod check;
 mod games;
 mod init;
 mod reporting;
@@ -36,6 +37,9 @@ enum Command {
     /// Play the tests in .play files or folders
     #[command(after_help = EXIT_STATUS)]
     Run(run::Args),
+    /// Check recorded traces, or a pipe, against properties
+    #[command(after_help = EXIT_STATUS)]
+    Check(check::Args),
 }
 
 impl Command {
@@ -43,6 +47,7 @@ impl Command {
         match self {
             Self::Init(args) => init::execute(&args),
             Self::Run(args) => run::execute(&args),
+            Self::Check(args) => check::execute(&args),
         }
     }
 }

@@ -1,0 +1,170 @@
+"""Times `playproof check` beside DuckDB and Reelay, and says whether its speed targets hold.
+
+    cargo build --release
+    pip install duckdb reelay
+    python3 benchmarks/check_speed.py
+
+Needs Linux or macOS, and about 2 GB of temporary space. Every figure is the least CPU time of
+several runs. Playproof's includes starting the process; the others' leave out starting Python.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+# The peers run in processes of their own: a child's peak memory starts from its parent's.
+DUCKDB = """
+import sys, time, duckdb
+db = duckdb.connect(config={"threads": 1})
+db.execute("set enable_progress_bar = false")
+start = time.process_time()
+rows = db.execute(sys.argv[1], [sys.argv[2]]).fetchone()[0]
+print(time.process_time() - start, rows)
+"""
+REELAY = """
+import json, sys, time, reelay
+# Reelay has past operators only; this is the past form of the same bounded response.
+pattern = "historically(({s} -> once[30:100] {p}) and not(not({s}) since[100:] {p}))"
+monitor = reelay.discrete_timed_monitor(pattern=pattern, condense=False)
+start, rows = time.process_time(), 0
+with open(sys.argv[1]) as lines:
+    for rows, line in enumerate(lines, 1):
+        verdict = monitor.update(json.loads(line))
+assert verdict["value"]
+print(time.process_time() - start, rows)
+"""
+SCANS = {
+    "count the rows": "select count(*) from {reader}(?)",
+    "read all columns": "select count(*), max(time), bool_or(p), bool_or(s) from {reader}(?)",
+}
+MOST_MEGABYTES = 30
+NOISE = 1.25
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def steps(rows: int, low: int, high: int) -> Iterator[tuple[bool, bool]]:
+    """Each p is answered by an s between low and high steps later."""
+    dice = random.Random(1)
+    while rows > high:
+        delay = dice.randint(low, high)
+        yield True, False
+        yield from [(False, False)] * (delay - 1)
+        yield False, True
+        rows -= delay + 1
+    yield from [(False, False)] * rows
+
+
+def write_trace(path: Path, rows: int, low: int = 30, high: int = 100) -> Path:
+    is_csv = path.suffix == ".csv"
+    layout = "%d,%s,%s\n" if is_csv else '{"time": %d, "p": %s, "s": %s}\n'
+    word = ("false", "true")
+    with path.open("w") as file:
+        file.write("time,p,s\n" if is_csv else "")
+        numbered = enumerate(steps(rows, low, high))
+        file.writelines(layout % (time, word[p], word[s]) for time, (p, s) in numbered)
+    return path
+
+
+def check(binary: Path, trace: Path, low: int = 30, high: int = 100) -> Cost:
+    formula = f"always (p implies eventually[{low}, {high}] s)"
+    command = [str(binary.resolve()), "check", "--json", "--jobs", "1", "-e", formula, str(trace)]
+    with subprocess.Popen(
+        command, cwd=trace.parent, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0 or [it["verdict"] for it in json.loads(output)["results"]] != ["pass"]:
+        sys.exit(f"this should have passed: {command}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
+
+
+def peer(program: str, rows: int, *arguments: str) -> float:
+    output = subprocess.check_output([sys.executable, "-c", program, *arguments], text=True)
+    seconds, rows_read = output.split()
+    if int(rows_read) != rows:
+        sys.exit(f"a peer read {rows_read} rows of {rows}")
+    return float(seconds)
+
+
+class Benchmark:
+    def __init__(self, binary: Path, folder: Path, rows: int, repeats: int) -> None:
+        self.binary, self.folder, self.rows, self.repeats = binary, folder, rows, repeats
+        self.missed = False
+
+    def best(self, trace: Path, low: int = 30, high: int = 100) -> Cost:
+        costs = [check(self.binary, trace, low, high) for _ in range(self.repeats)]
+        return Cost(min(it.seconds for it in costs), max(it.megabytes for it in costs))
+
+    def target(self, what: str, figure: float, limit: float) -> None:
+        self.missed |= figure > limit
+        print(f"  {what}: {figure:.2f} ({'MISSED' if figure > limit else 'ok'}, at most {limit})")
+
+    def beside_duckdb(self, name: str, reader: str) -> None:
+        trace = write_trace(self.folder / name, self.rows)
+        ours = self.best(trace)
+        print(f"{name}, {self.rows:,} rows\n  playproof check: {ours.seconds:.3f} s")
+        scans = []
+        for scan, query in SCANS.items():
+            arguments = query.format(reader=reader), str(trace)
+            scans.append(min(peer(DUCKDB, self.rows, *arguments) for _ in range(self.repeats)))
+            print(f"  DuckDB, {scan}: {scans[-1]:.3f} s")
+        if trace.suffix == ".jsonl":
+            print(f"  Reelay, fed from Python, once: {peer(REELAY, self.rows, str(trace)):.3f} s")
+        self.target("time over DuckDB's quicker scan", ours.seconds / min(scans), 1)
+        self.target("peak MB, or this script's if more", ours.megabytes, MOST_MEGABYTES)
+
+    def bounds(self) -> None:
+        print("bounds")
+        seconds = []
+        for high in (10, 100, 1000):
+            low = high * 3 // 10
+            trace = write_trace(self.folder / "bounds.csv", self.rows, low, high)
+            seconds.append(self.best(trace, low, high).seconds)
+            print(f"  [{low}, {high}]: {seconds[-1]:.3f} s")
+        self.target("time at 1,000 over time at 10", seconds[-1] / seconds[0], NOISE)
+
+    def length(self) -> None:
+        short, long = (
+            self.best(write_trace(self.folder / "long.csv", self.rows * times)) for times in (1, 10)
+        )
+        print(f"ten times the rows: {long.seconds:.3f} s")
+        self.target("time over that of a tenth", long.seconds / short.seconds, 10 * NOISE)
+        self.target("peak MB, or this script's if more", long.megabytes, MOST_MEGABYTES)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    default = Path(__file__).parent.parent / "target/release/playproof"
+    parser.add_argument("--binary", type=Path, default=default)
+    parser.add_argument("--rows", type=int, default=5_000_000)
+    parser.add_argument("--repeats", type=int, default=5)
+    options = parser.parse_args()
+    if not options.binary.exists():
+        parser.error(f"{options.binary} is missing: run `cargo build --release`")
+    if subprocess.run([sys.executable, "-c", "import duckdb, reelay"], check=False).returncode:
+        parser.error("the peers are missing: run `pip install duckdb reelay`")
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(options.binary, Path(folder), options.rows, options.repeats)
+        benchmark.beside_duckdb("trace.csv", "read_csv")
+        benchmark.beside_duckdb("trace.jsonl", "read_ndjson")
+        benchmark.bounds()
+        benchmark.length()
+    return int(benchmark.missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,102 @@
+//! `playproof check`.
+//!
+//! `inputs` sorts the arguments by kind, each kind of spec gives results for its subjects, and
+//! [`execute`] reports them all together.
+
+mod inputs;
+mod properties;
+mod reading;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use playproof_core::finding::{Reason, Verdict};
+use playproof_input::{Diagnostic, printable};
+use playproof_lang::Script;
+use playproof_runner::Result;
+use playproof_runner::console::Group;
+use playproof_runner::output::unwritable;
+use playproof_runner::results::{Status, TestResult};
+use playproof_runner::traces::Rules;
+
+use crate::reporting::{Reporting, warn};
+use inputs::Inputs;
+use reading::ReadingArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// .play files with properties, and CSV or JSON Lines traces: files, folders, patterns, or `-`
+    /// for standard input
+    #[arg(value_name = "SPEC|TRACE")]
+    paths: Vec<PathBuf>,
+    /// A property, named by its text. Repeatable
+    #[arg(short = 'e', long = "formula", value_name = "FORMULA", allow_hyphen_values = true)]
+    formulas: Vec<String>,
+    /// Only list the traces that satisfy every property. The exit status is 1 if there are none
+    #[arg(long, conflicts_with_all = ["json", "junit"])]
+    list: bool,
+    /// Read a pipe until it closes, even once every property is violated
+    #[arg(long)]
+    keep_reading: bool,
+    #[command(flatten)]
+    reading: ReadingArgs,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub fn execute(args: &Args) -> Result<Status> {
+    const USAGE: &str = "write `playproof check rules.play run.csv`, or `-e FORMULA run.csv`";
+    let Args { reporting, formulas, .. } = args;
+    let inputs = Inputs::find(&args.paths, &reporting.out)?;
+    if inputs.scripts.is_empty() && formulas.is_empty() {
+        return Err(Diagnostic::error("there is no .play file or formula to check").help(USAGE));
+    }
+    let scripts =
+        inputs.scripts.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
+    let filter = reporting.filter.as_deref().unwrap_or("");
+    let rules = Rules::compile(&scripts, formulas, filter, args.reading.options())?;
+    if inputs.subjects.is_empty() {
+        return Err(
+            Diagnostic::error("there is no trace to check; `-` is standard input").help(USAGE)
+        );
+    }
+    if rules.properties.is_empty() {
+        warn(match &reporting.filter {
+            Some(filter) => format!("No property has {filter:?} in its name."),
+            None => "There is no `property` in these files.".to_owned(),
+        });
+        return if args.list { Ok(Status::Inconclusive) } else { reporting.finish(&[]) };
+    }
+    let by_property = properties::on_each_trace(&rules, &inputs.subjects, args)?;
+    if args.list {
+        return list(&by_property, &inputs.subjects);
+    }
+    let groups = properties::across_traces(&rules, by_property);
+    groups.iter().for_each(|group| reporting.say(Group(group)));
+    reporting.finish(&groups.concat())
+}
+
+/// Prints the subjects on which every check passed. Each of `checks` has a result for each subject.
+fn list(checks: &[Vec<TestResult>], subjects: &[PathBuf]) -> Result<Status> {
+    let (mut listed, mut undecided) = (String::new(), false);
+    for (place, path) in subjects.iter().enumerate() {
+        let path = printable(&path.to_string_lossy()).into_owned();
+        let reasons = || checks.iter().filter_map(|results| results[place].reason());
+        let is_ruled_out = |it: Reason| it.verdict() == Verdict::Fail || it == Reason::NoTrigger;
+        match reasons().next() {
+            None => listed += &format!("{path}\n"),
+            Some(_) if reasons().any(is_ruled_out) => {}
+            Some(reason) => {
+                warn(Diagnostic::warning(format!("undecided ({})", reason.as_str())).in_file(path));
+                undecided = true;
+            }
+        }
+    }
+    match io::stdout().write_all(listed.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(unwritable(Path::new("standard output"), error))
+        }
+        _ if undecided => Ok(Status::Inconclusive),
+        _ => Ok(if listed.is_empty() { Status::Failed } else { Status::Passed }),
+    }
+}

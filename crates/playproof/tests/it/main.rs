@@ -1,0 +1,3 @@
+//! Tests of the command and the public API.
+
+mod check;
