@@ -4,6 +4,7 @@
 //! Internal to Playproof: use the `playproof` crate.
 
 mod connection;
+pub mod doctor;
 mod game;
 mod launch;
 mod lines;

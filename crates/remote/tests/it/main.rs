@@ -1,6 +1,7 @@
 //! Games that misbehave, played by shell scripts and by sockets on loopback.
 #![cfg(unix)]
 
+mod doctor;
 mod pipes;
 mod sockets;
 

@@ -1,0 +1,114 @@
+//! Random play that is written down, so that it can be played again.
+
+use playproof_core::random::Random;
+use playproof_protocol::{
+    Command, Description, Diagonals, Direction, Frame, Game, GameError, Movement, Observation,
+    Param, Type, Value,
+};
+
+use crate::quote;
+
+pub type Commands = Vec<Option<Command>>;
+
+/// One episode. `commands[n]` leads from `frames[n]` to `frames[n + 1]`.
+pub struct Run {
+    pub seed: u64,
+    pub commands: Vec<Commands>,
+    pub frames: Vec<Frame>,
+}
+
+impl Run {
+    pub fn record(game: &mut dyn Game, seed: u64, steps: usize) -> Result<Self, String> {
+        let mut random = Random::new(seed, 0);
+        let mut run = Self { seed, commands: Vec::new(), frames: vec![reset(game, seed)?] };
+        while let Some(last) = run.frames.last().filter(|it| !it.over && run.commands.len() < steps)
+        {
+            let commands = choose(game.describe(), last, &mut random);
+            run.frames.push(step(game, seed, last.step + 1, &commands)?);
+            run.commands.push(commands);
+        }
+        Ok(run)
+    }
+}
+
+pub fn reset(game: &mut dyn Game, seed: u64) -> Result<Frame, String> {
+    let mut frame = Frame::new(game.describe(), game.describe().reveals_truth);
+    let result = game.reset(seed, &mut frame);
+    checked(game, result, frame).map_err(|why| format!("seed {seed}, at the reset: {why}"))
+}
+
+pub fn step(
+    game: &mut dyn Game,
+    seed: u64,
+    step: u64,
+    commands: &Commands,
+) -> Result<Frame, String> {
+    let mut frame = Frame::new(game.describe(), game.describe().reveals_truth);
+    frame.begin(step);
+    let result = game.step(commands, &mut frame);
+    checked(game, result, frame).map_err(|why| {
+        let shown = |it: &Option<Command>| it.as_ref().map_or("wait".into(), Command::to_string);
+        let commands: Vec<String> = commands.iter().map(shown).collect();
+        format!("seed {seed}, step {step}, after {}: {why}", quote::line(&commands.join(" and ")))
+    })
+}
+
+fn checked(game: &dyn Game, result: Result<(), GameError>, frame: Frame) -> Result<Frame, String> {
+    match (result, frame.errors.first()) {
+        (Err(error), _) => Err(with_output(game, error.message)),
+        (Ok(()), Some(error)) => Err(with_output(game, format!("the engine reported: {error}"))),
+        (Ok(()), None) => Ok(frame),
+    }
+}
+
+pub fn with_output(game: &dyn Game, message: String) -> String {
+    match game.output_tail() {
+        tail if tail.is_empty() => message,
+        tail => format!("{message}\nthe game's last output:\n{tail}"),
+    }
+}
+
+/// A command for each agent. Half are moves, so that play gets away from the start.
+pub fn choose(game: &Description, frame: &Frame, random: &mut Random) -> Commands {
+    let command = |observation: &Observation| {
+        let moves = game.movement.action().filter(|_| random.below(2) == 0);
+        let any = game.actions.get(random.below(game.actions.len() + 1));
+        let action = moves.map_or(any, |name| game.action(name))?;
+        let mut command = Command::new(action.name.clone());
+        command.args = if Some(&action.name) == game.movement.action() {
+            heading(&game.movement, random).into()
+        } else {
+            let args = action.params.iter().map(|param| argument(param, observation, random));
+            args.collect::<Option<_>>()?
+        };
+        game.check_command(&command).is_ok().then_some(command)
+    };
+    frame.observations.iter().map(command).collect()
+}
+
+fn heading(movement: &Movement, random: &mut Random) -> [Value; 2] {
+    let is_diagonal =
+        matches!(movement, Movement::Grid { diagonals, .. } if *diagonals != Diagonals::Never);
+    let (dx, dz) = Direction::ALL[random.below(if is_diagonal { 8 } else { 4 })].offset();
+    [dx.into(), dz.into()]
+}
+
+fn argument(param: &Param, observation: &Observation, random: &mut Random) -> Option<Value> {
+    if !param.choices.is_empty() {
+        return Some(param.choices[random.below(param.choices.len())].clone());
+    }
+    let (least, greatest) = param.range.unwrap_or((0.0, 3.0));
+    let least = if least.is_finite() { least } else { greatest.min(1.0) - 2.0 };
+    let width = if greatest.is_finite() { greatest - least } else { 2.0 };
+    Some(match param.ty {
+        Type::Bool => (random.below(2) == 0).into(),
+        Type::Int => ((least + random.fraction() * (width + 1.0)).floor() as i64).into(),
+        Type::Float => (least + random.fraction() * width).into(),
+        Type::Entity => {
+            let entities = &observation.entities;
+            entities.iter().nth(random.below(entities.len().max(1)))?.id.clone().into()
+        }
+        // Any text might be a name that the game has to know, and its refusal would be no fault.
+        _ => return None,
+    })
+}
