@@ -8,6 +8,7 @@ use playproof_protocol::{Description, Fault, GameError};
 use crate::launch::{self, Process};
 use crate::lines::{Lines, Progress};
 use crate::stream::is_lull;
+use crate::turn::Turn;
 use crate::{Options, Target, quote};
 
 /// A dying process closes its streams a moment before its end can be seen.
@@ -17,6 +18,7 @@ const ERROR_LINES: usize = 60;
 pub struct Connection {
     lines: Lines,
     process: Option<Process>,
+    turn: Option<Turn>,
     sent: Vec<u8>,
     id: u64,
     op: Op,
@@ -27,6 +29,7 @@ pub struct Connection {
 impl Connection {
     /// Reaches the game and greets it. An error's message ends with what the game printed.
     pub fn open(target: &Target, options: &Options) -> Result<(Self, Description), GameError> {
+        let turn = Turn::wait_for(target, &options.access);
         let (start, mut process) = (Instant::now(), None);
         let stream = match target {
             Target::Exec(exec) => launch::exec(exec, options, &mut process),
@@ -36,7 +39,7 @@ impl Connection {
             with_output(GameError::new(Fault::Start, quote::line(&why)), &mut process)
         })?);
         let mut connection =
-            Self { lines, process, sent: Vec::new(), id: 0, op: Op::Hello, broken: None };
+            Self { lines, process, turn, sent: Vec::new(), id: 0, op: Op::Hello, broken: None };
         match connection.greet(target, options, start) {
             Ok(description) => Ok((connection, description)),
             Err(error) => Err(with_output(error, &mut connection.process)),
@@ -105,6 +108,7 @@ impl Connection {
         if let Some(process) = &mut self.process {
             process.stop(self.broken.is_none());
         }
+        self.turn = None;
         self.broken.get_or_insert_with(|| GameError::new(Fault::Start, "the game has been closed"));
     }
 
@@ -261,10 +265,7 @@ fn wrong_version(version: impl std::fmt::Display) -> String {
 fn with_output(mut error: GameError, process: &mut Option<Process>) -> GameError {
     if let Some(process) = process {
         process.stop(false);
-        let tail = process.output.tail();
-        if !tail.is_empty() {
-            error.message += &format!("\nthe game's last output:\n{tail}");
-        }
+        error.message = quote::with_output(error.message, &process.output.tail());
     }
     error
 }

@@ -13,6 +13,7 @@ mod output;
 mod platform;
 mod quote;
 mod stream;
+mod turn;
 
 pub use game::RemoteGame;
 pub use options::{Exec, Options, Target};

@@ -31,3 +31,8 @@ pub fn excerpt(message: &[u8], offset: usize) -> String {
     let text = String::from_utf8_lossy(&message[start..end]);
     format!("{}{}{}", dots(start > 0), printable(&text), dots(end < message.len()))
 }
+
+/// `message`, and under it what the game printed, if anything.
+pub fn with_output(message: String, tail: &str) -> String {
+    if tail.is_empty() { message } else { format!("{message}\nthe game's last output:\n{tail}") }
+}

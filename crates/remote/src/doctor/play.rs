@@ -1,11 +1,13 @@
 //! Random play that is written down, so that it can be played again.
 
+use playproof_core::finding::{Finding, Reason};
 use playproof_core::random::Random;
 use playproof_protocol::{
-    Command, Description, Diagonals, Direction, Frame, Game, GameError, Movement, Observation,
-    Param, Type, Value,
+    Command, Description, Diagonals, Direction, Fault, Frame, Game, GameError, Movement,
+    Observation, Param, Type, Value,
 };
 
+use super::Checked;
 use crate::quote;
 
 pub type Commands = Vec<Option<Command>>;
@@ -18,7 +20,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn record(game: &mut dyn Game, seed: u64, steps: usize) -> Result<Self, String> {
+    pub fn record(game: &mut dyn Game, seed: u64, steps: usize) -> Checked<Self> {
         let mut random = Random::new(seed, 0);
         let mut run = Self { seed, commands: Vec::new(), frames: vec![reset(game, seed)?] };
         while let Some(last) = run.frames.last().filter(|it| !it.over && run.commands.len() < steps)
@@ -31,41 +33,46 @@ impl Run {
     }
 }
 
-pub fn reset(game: &mut dyn Game, seed: u64) -> Result<Frame, String> {
+pub fn reset(game: &mut dyn Game, seed: u64) -> Checked<Frame> {
     let mut frame = Frame::new(game.describe(), game.describe().reveals_truth);
-    let result = game.reset(seed, &mut frame);
-    checked(game, result, frame).map_err(|why| format!("seed {seed}, at the reset: {why}"))
+    match game.reset(seed, &mut frame).and_then(|()| engine_errors(&frame)) {
+        Err(error) => Err(broke_down(game, error, seed, 0, "at the reset")),
+        Ok(()) if frame.over => {
+            let message = format!("seed {seed}: the first frame says that the game is `over`");
+            Err(Finding::new(Reason::GameOver, message))
+        }
+        Ok(()) => Ok(frame),
+    }
 }
 
-pub fn step(
-    game: &mut dyn Game,
-    seed: u64,
-    step: u64,
-    commands: &Commands,
-) -> Result<Frame, String> {
+pub fn step(game: &mut dyn Game, seed: u64, step: u64, commands: &Commands) -> Checked<Frame> {
     let mut frame = Frame::new(game.describe(), game.describe().reveals_truth);
     frame.begin(step);
-    let result = game.step(commands, &mut frame);
-    checked(game, result, frame).map_err(|why| {
+    game.step(commands, &mut frame).and_then(|()| engine_errors(&frame)).map_err(|error| {
         let shown = |it: &Option<Command>| it.as_ref().map_or("wait".into(), Command::to_string);
         let commands: Vec<String> = commands.iter().map(shown).collect();
-        format!("seed {seed}, step {step}, after {}: {why}", quote::line(&commands.join(" and ")))
-    })
+        broke_down(game, error, seed, step, &format!("after {}", commands.join(" and ")))
+    })?;
+    Ok(frame)
 }
 
-fn checked(game: &dyn Game, result: Result<(), GameError>, frame: Frame) -> Result<Frame, String> {
-    match (result, frame.errors.first()) {
-        (Err(error), _) => Err(with_output(game, error.message)),
-        (Ok(()), Some(error)) => Err(with_output(game, format!("the engine reported: {error}"))),
-        (Ok(()), None) => Ok(frame),
-    }
+fn engine_errors(frame: &Frame) -> Result<(), GameError> {
+    let crash = |error| GameError::new(Fault::Crash, format!("the engine reported: {error}"));
+    frame.errors.first().map(crash).map_or(Ok(()), Err)
 }
 
-pub fn with_output(game: &dyn Game, message: String) -> String {
-    match game.output_tail() {
-        tail if tail.is_empty() => message,
-        tail => format!("{message}\nthe game's last output:\n{tail}"),
-    }
+pub fn broke_down(
+    game: &dyn Game,
+    error: GameError,
+    seed: u64,
+    step: u64,
+    when: &str,
+) -> Box<Finding> {
+    let mut finding = Finding::of_game(error);
+    let message = format!("seed {seed}, step {step}, {}: {}", quote::line(when), finding.message);
+    (finding.message, finding.step) =
+        (quote::with_output(message, &game.output_tail()), Some(step));
+    finding
 }
 
 /// A command for each agent. Half are moves, so that play gets away from the start.

@@ -2,29 +2,31 @@
 
 use std::ops::Range;
 
+use playproof_core::finding::{Finding, Reason};
 use playproof_core::random::Random;
 use playproof_protocol::{Frame, Game, GameError};
 
 use super::play::{self, Run};
-use super::{Finding, Health, Start, difference};
+use super::{Checked, Health, Outcome, Start, difference};
+use crate::quote;
 
 /// A check on one game that can be relied on to repeat `runs` when it is left alone.
-pub type Check = fn(&mut dyn Game, &[Run]) -> Result<Finding, String>;
+pub type Check = fn(&mut dyn Game, &[Run]) -> Outcome;
 
 /// How far play goes on between a save and its restore.
 const DETOUR: usize = 25;
 
-pub fn across_runs(start: Start<'_>, runs: &[Run]) -> Result<Finding, String> {
+pub fn across_runs(start: Start<'_>, runs: &[Run]) -> Outcome {
     let hint = "two runs of one seed differ. Take all randomness from the seed of `reset`, advance \
                 by a fixed time in each step, and don't loop over a hash set";
     for run in runs {
-        let mut game = start().map_err(|error| error.message)?;
+        let mut game = start().map_err(Finding::of_game)?;
         Replay { game: &mut *game, run, hint }.whole()?;
     }
     Ok((Health::Ok, "a second run gave the same frames".into()))
 }
 
-pub fn across_resets(game: &mut dyn Game, runs: &[Run]) -> Result<Finding, String> {
+pub fn across_resets(game: &mut dyn Game, runs: &[Run]) -> Outcome {
     let hint = "a run differs when another came before it. Make `reset` clear all state, or don't \
                 declare `reusable`";
     for run in runs.iter().chain(runs.first()) {
@@ -33,7 +35,7 @@ pub fn across_resets(game: &mut dyn Game, runs: &[Run]) -> Result<Finding, Strin
     Ok((Health::Ok, "earlier episodes left no trace".into()))
 }
 
-pub fn across_restores(game: &mut dyn Game, runs: &[Run]) -> Result<Finding, String> {
+pub fn across_restores(game: &mut dyn Game, runs: &[Run]) -> Outcome {
     let hint = "play differs after a restore. `save` has to copy all state, including random \
                 generators and what agents have been shown, and `restore` has to leave that copy \
                 unchanged";
@@ -48,9 +50,12 @@ pub fn across_restores(game: &mut dyn Game, runs: &[Run]) -> Result<Finding, Str
             // The second time shows whether the first spoilt the snapshot.
             for _ in 0..2 {
                 replay.ask(saved_at, |game| game.restore(&snapshot))?;
-                replay
-                    .steps(stretch.clone())
-                    .map_err(|why| format!("saved at step {saved_at}; {why}"))?;
+                replay.steps(stretch.clone()).map_err(|mut finding| {
+                    finding
+                        .message
+                        .insert_str(0, &format!("after going back to step {saved_at}: "));
+                    finding
+                })?;
                 restores += 1;
             }
         }
@@ -58,7 +63,7 @@ pub fn across_restores(game: &mut dyn Game, runs: &[Run]) -> Result<Finding, Str
     Ok((Health::Ok, format!("play went on the same after each of {restores} restores")))
 }
 
-pub fn across_screenshots(game: &mut dyn Game, runs: &[Run]) -> Result<Finding, String> {
+pub fn across_screenshots(game: &mut dyn Game, runs: &[Run]) -> Outcome {
     let hint = "play differs after a screenshot. Taking one must not change the game";
     let mut size = None;
     if let Some(run) = runs.first() {
@@ -81,17 +86,17 @@ struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    fn whole(&mut self) -> Result<(), String> {
+    fn whole(&mut self) -> Checked<()> {
         self.reset()?;
         self.steps(0..self.run.commands.len())
     }
 
-    fn reset(&mut self) -> Result<(), String> {
+    fn reset(&mut self) -> Checked<()> {
         let frame = play::reset(self.game, self.run.seed)?;
         self.compare(0, &frame)
     }
 
-    fn steps(&mut self, mut from: Range<usize>) -> Result<(), String> {
+    fn steps(&mut self, mut from: Range<usize>) -> Checked<()> {
         from.try_for_each(|from| {
             let frame =
                 play::step(self.game, self.run.seed, from as u64 + 1, &self.run.commands[from])?;
@@ -100,7 +105,7 @@ impl Replay<'_> {
     }
 
     /// Plays other commands than the run's, to change what a restore has to put back.
-    fn wander(&mut self, from: usize, random: &mut Random) -> Result<(), String> {
+    fn wander(&mut self, from: usize, random: &mut Random) -> Checked<()> {
         let mut frame = self.run.frames[from].clone();
         for _ in 0..DETOUR {
             if !frame.over {
@@ -115,18 +120,21 @@ impl Replay<'_> {
         &mut self,
         step: usize,
         request: impl FnOnce(&mut dyn Game) -> Result<T, GameError>,
-    ) -> Result<T, String> {
-        request(self.game).map_err(|error| {
-            play::with_output(self.game, format!("seed {}, step {step}: {error}", self.run.seed))
-        })
+    ) -> Checked<T> {
+        let (seed, step) = (self.run.seed, step as u64);
+        request(self.game)
+            .map_err(|error| play::broke_down(self.game, error, seed, step, "between steps"))
     }
 
-    fn compare(&self, step: usize, frame: &Frame) -> Result<(), String> {
-        match difference::between(self.game.describe(), &self.run.frames[step], frame) {
-            Some(what) => {
-                Err(format!("seed {}, step {step}: {what}\n{}", self.run.seed, self.hint))
-            }
-            None => Ok(()),
-        }
+    fn compare(&self, step: usize, frame: &Frame) -> Checked<()> {
+        let expected = &self.run.frames[step];
+        let Some(what) = difference::between(self.game.describe(), expected, frame) else {
+            return Ok(());
+        };
+        let message =
+            format!("seed {}, step {step}: {}\n{}", self.run.seed, quote::line(&what), self.hint);
+        let mut finding = Finding::new(Reason::Diverged, message);
+        finding.step = Some(step as u64);
+        Err(finding)
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use playproof_protocol::{Description, Field, Frame, Movement, Observation, Point, Value};
 
+use super::Health;
 use super::play::Run;
-use super::{Finding, Health};
 
 fn frames(runs: &[Run]) -> impl Iterator<Item = &Frame> + Clone {
     runs.iter().flat_map(|run| &run.frames)
@@ -15,7 +15,7 @@ fn observations(runs: &[Run]) -> impl Iterator<Item = &Observation> + Clone {
     frames(runs).flat_map(|frame| &frame.observations)
 }
 
-pub fn fields(game: &Description, runs: &[Run]) -> Finding {
+pub fn fields(game: &Description, runs: &[Run]) -> (Health, String) {
     let mut empty = never_set("game", &game.game_fields, frames(runs).map(|it| &it.fields[..]));
     empty.extend(never_set("me", &game.agent_fields, observations(runs).map(|it| &it.fields[..])));
     for (index, kind) in game.kinds.iter().enumerate() {
@@ -44,7 +44,7 @@ fn never_set<'a>(
     empty.map(|(_, field)| format!("`{owner}.{}`", field.name)).collect()
 }
 
-pub fn movement(game: &Description, runs: &[Run]) -> Finding {
+pub fn movement(game: &Description, runs: &[Run]) -> (Health, String) {
     let Some(action) = game.movement.action() else {
         let why = "the game declares no `movement`, so tests play it with `do`";
         return (Health::Skipped, why.into());
@@ -111,7 +111,7 @@ fn off_the_tiles(run: &Run) -> Option<Point> {
     })
 }
 
-pub fn truth(game: &Description, runs: &[Run]) -> Finding {
+pub fn truth(game: &Description, runs: &[Run]) -> (Health, String) {
     if !game.reveals_truth {
         return (Health::Skipped, "the game doesn't declare `truth`".into());
     }

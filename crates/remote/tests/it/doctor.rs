@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use playproof_protocol::*;
-use playproof_remote::doctor::{Health, Stage, examine};
+use playproof_remote::doctor::{Health, examine};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Flaw {
@@ -94,21 +94,38 @@ impl Game for Walker {
     }
 }
 
-fn stages(flaw: Flaw) -> Vec<Stage> {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Found {
+    Nothing,
+    Warning,
+    Failed,
+}
+
+fn stages(flaw: Flaw) -> Vec<(&'static str, Found, String)> {
     let mut stages = Vec::new();
-    examine(&mut || Ok(Box::new(Walker::new(flaw))), &[1], 100, &mut |stage| stages.push(stage));
+    examine(
+        &mut || Ok(Box::new(Walker::new(flaw))),
+        1..=1,
+        100,
+        &mut |name, outcome| match outcome {
+            Ok((Health::Ok, message)) => stages.push((name, Found::Nothing, message)),
+            Ok((Health::Warning, message)) => stages.push((name, Found::Warning, message)),
+            Ok((Health::Skipped, _)) => {}
+            Err(finding) => stages.push((name, Found::Failed, finding.message)),
+        },
+    );
     stages
 }
 
 #[test]
 fn a_sound_game_passes_every_stage() {
-    let healths: Vec<Health> = stages(Flaw::None).iter().map(|stage| stage.health).collect();
-    assert_eq!(healths, [Health::Ok; 8]);
+    let found: Vec<Found> = stages(Flaw::None).iter().map(|stage| stage.1).collect();
+    assert_eq!(found, [Found::Nothing; 8]);
 }
 
 #[test]
 fn each_flaw_is_found_by_its_own_stage_with_the_first_step_and_field() {
-    use Health::{Failed, Warning};
+    use Found::{Failed, Warning};
     for (flaw, name, health, message) in [
         (
             Flaw::UnseededFromStep7,
@@ -136,9 +153,9 @@ fn each_flaw_is_found_by_its_own_stage_with_the_first_step_and_field() {
         (Flaw::LogsAnErrorAtStep7, "play", Failed, "null instance"),
     ] {
         let mut found = stages(flaw);
-        found.retain(|stage| matches!(stage.health, Failed | Warning));
+        found.retain(|stage| stage.1 != Found::Nothing);
         assert_eq!(found.len(), 1, "{name}: {found:?}");
-        assert_eq!((found[0].name, found[0].health), (name, health));
-        assert!(found[0].message.contains(message), "{found:?}");
+        assert_eq!((found[0].0, found[0].1), (name, health));
+        assert!(found[0].2.contains(message), "{found:?}");
     }
 }
