@@ -60,6 +60,9 @@ fn account(f: &mut fmt::Formatter<'_>, result: &TestResult) -> fmt::Result {
     if let Some(finding) = &result.finding {
         writeln!(text, "{finding}")?;
     }
+    if !result.output.is_empty() {
+        writeln!(text, "the game's last output:\n  {}", result.output.replace('\n', "\n  "))?;
+    }
     if let Some(trace) = &result.trace {
         writeln!(text, "trace: {}", printable(&trace.to_string_lossy()))?;
     }

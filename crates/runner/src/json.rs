@@ -68,6 +68,7 @@ impl Serialize for Json<'_> {
         }
         if_given! {
             "file": result.file(),
+            "output": Some(&result.output).filter(|it| !it.is_empty()),
             "steps": result.steps,
             "trace": result.trace.as_ref().map(|path| path.to_string_lossy()),
             "decisions": Some(&result.decisions).filter(|it| !it.is_empty()),

@@ -22,6 +22,9 @@ pub fn write(results: &[TestResult], path: &Path) -> Result<()> {
         let name = xml_text(&printable(&format!("{} ({})", result.name, result.subject)));
         let mut case = TestCase::new(name, status(result, excused.contains(result)));
         case.set_classname(xml_text(file));
+        if !result.output.is_empty() {
+            case.set_system_err(xml_text(&result.output));
+        }
         suites.entry(file).or_insert_with(|| TestSuite::new(xml_text(file))).add_test_case(case);
     }
     let mut report = Report::new("playproof");

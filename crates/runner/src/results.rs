@@ -26,6 +26,8 @@ pub struct TestResult {
     pub trace: Option<PathBuf>,
     /// The agents' decisions, if they were logged.
     pub decisions: Vec<String>,
+    /// The last lines that the game printed, safe to print, if it didn't pass.
+    pub output: String,
     /// Further fields for the JSON form.
     pub extra: Vec<(&'static str, serde_json::Value)>,
 }
@@ -47,6 +49,7 @@ impl TestResult {
             steps: None,
             trace: None,
             decisions: Vec::new(),
+            output: String::new(),
             extra: Vec::new(),
         }
     }

@@ -52,6 +52,9 @@ impl Episode<'_> {
             log.iter_mut().for_each(|log| log.step(step));
         });
         let mut played = self.ended(outcome);
+        if played.result.finding.is_some() {
+            played.result.output = game.output_tail();
+        }
         played.result.trace = trace.map(Trace::finish).transpose()?;
         played.result.decisions = log.map(DecisionLog::into_lines).unwrap_or_default();
         Ok(played)

@@ -1,10 +1,12 @@
 //! The `playproof` command.
 
 mod check;
+mod doctor;
 mod games;
 mod init;
 mod reporting;
 mod run;
+mod serve;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -40,6 +42,11 @@ enum Command {
     /// Check recorded traces, or a pipe, against properties
     #[command(after_help = EXIT_STATUS)]
     Check(check::Args),
+    /// Check a game's adapter stage by stage, and say what to fix
+    #[command(after_help = EXIT_STATUS)]
+    Doctor(doctor::Args),
+    /// Offer a built-in game over the protocol
+    Serve(serve::Args),
 }
 
 impl Command {
@@ -48,6 +55,8 @@ impl Command {
             Self::Init(args) => init::execute(&args),
             Self::Run(args) => run::execute(&args),
             Self::Check(args) => check::execute(&args),
+            Self::Doctor(args) => doctor::execute(&args),
+            Self::Serve(args) => serve::execute(&args),
         }
     }
 }

@@ -1,14 +1,15 @@
 //! The games that a `game` line can name.
 
 mod lab;
+mod remote;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use playproof_input::suggestion;
-use playproof_lang::{GameLine, Setting, error_at};
+use playproof_input::{Diagnostic, Source, suggestion};
+use playproof_lang::{GameLine, Script, Setting, error_at};
 use playproof_runner::Result;
-use playproof_runner::games::{Catalog, Launcher, parse_setting};
+use playproof_runner::games::{Catalog, Launcher, overridden, parse_setting};
 
 /// The flags of every command that starts a game.
 #[derive(clap::Args)]
@@ -17,14 +18,32 @@ pub struct Games {
     /// Set one of the game's parameters, in place of the file's value
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     pub set: Vec<Setting>,
+    /// Play this game in place of the file's, with the file's parameters: 'attach("7777")'
+    #[arg(long = "game", value_name = "GAME")]
+    replacement: Option<String>,
+    #[command(flatten)]
+    pub supervision: remote::Supervision,
+}
+
+/// A game as the command line names it: what follows `game` in a file, or just its name.
+pub fn parse_game(text: &str) -> Result<GameLine> {
+    let line = format!("game {text}{}", if text.contains('(') { "" } else { "()" });
+    let script = Script::parse(Source::new("the command line", &line), Path::new(""))?;
+    script.game.ok_or_else(|| Diagnostic::error("expected a game"))
 }
 
 impl Catalog for Games {
     fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>> {
+        let replaced = self.replacement.as_deref().map(parse_game).transpose()?.map(|game| {
+            let settings = overridden(&overridden(line, &game.settings), &self.set).settings;
+            GameLine { settings, ..game }
+        });
+        let line = replaced.as_ref().unwrap_or(line);
         match line.name.as_str() {
+            "exec" | "attach" => self.supervision.open(line, folder),
             "lab" => lab::open(line, folder),
             other => Err(error_at(&line.site, format!("there is no game `{other}`"))
-                .help(suggestion(other, ["lab"]))),
+                .help(suggestion(other, ["exec", "attach", "lab"]))),
         }
     }
 }

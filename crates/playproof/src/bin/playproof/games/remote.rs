@@ -1,0 +1,154 @@
+//! `game exec("program", "argument", key = value)` and `game attach("PORT")`.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use playproof_input::suggestion;
+use playproof_lang::{GameLine, Setting, error_at};
+use playproof_protocol::wire::Access;
+use playproof_protocol::{Description, Game, GameError, Value};
+use playproof_remote::{Exec, Options, RemoteGame, Target};
+use playproof_runner::Result;
+use playproof_runner::games::{Launcher, setting_error};
+
+/// Settings that say how to reach the game, which it never sees.
+const OWN_KEYS: [&str; 2] = ["transport", "listen"];
+
+/// The flags for games outside the process.
+#[derive(clap::Args)]
+pub struct Supervision {
+    /// How long a game may take to start and answer [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    connect_timeout: Option<Duration>,
+    /// How long a game may take over one step before it counts as hung [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    step_timeout: Option<Duration>,
+    /// Allow addresses beyond loopback. They also need a token in PLAYPROOF_TOKEN
+    #[arg(long)]
+    allow_remote: bool,
+    #[command(flatten)]
+    out: OutputFolder,
+}
+
+/// The value of `--out` if the command has that flag, so that no command can forget to pass it on.
+struct OutputFolder(Option<PathBuf>);
+
+impl clap::FromArgMatches for OutputFolder {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> std::result::Result<Self, clap::Error> {
+        Ok(Self(matches.try_get_one("out").ok().flatten().cloned()))
+    }
+
+    fn update_from_arg_matches(
+        &mut self,
+        matches: &clap::ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|folder| *self = folder)
+    }
+}
+
+impl clap::Args for OutputFolder {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        command
+    }
+}
+
+fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let duration = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    duration.filter(|it| !it.is_zero()).ok_or("expected a number of seconds above 0, such as 2.5")
+}
+
+impl Supervision {
+    pub fn access(&self) -> Access {
+        let mut access = Access::from_environment();
+        access.allow_remote = self.allow_remote;
+        access
+    }
+
+    /// Starts the game at once, since only its description can tell a misspelt parameter.
+    pub fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>> {
+        let settings = || line.settings.iter().filter(|it| !OWN_KEYS.contains(&it.key.as_str()));
+        let defaults = Options::default();
+        let options = Options {
+            settings: settings().map(|it| (it.key.clone(), it.value.clone())).collect(),
+            connect_timeout: self.connect_timeout.unwrap_or(defaults.connect_timeout),
+            step_timeout: self.step_timeout.unwrap_or(defaults.step_timeout),
+            access: self.access(),
+            log_folder: self.out.0.as_ref().map(|out| out.join("game-output")),
+        };
+        let target = match line.name.as_str() {
+            "attach" => attach(line, &options.access)?,
+            _ => exec(line, folder, &options.access)?,
+        };
+        let first = RemoteGame::open(target.clone(), options.clone());
+        if let Ok(game) = &first {
+            settings().try_for_each(|setting| check(game.describe(), setting))?;
+        }
+        Ok(Arc::new(RemoteLauncher { target, options, first: Mutex::new(Some(first)) }))
+    }
+}
+
+/// An argument as a command line has it.
+fn word(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn attach(line: &GameLine, access: &Access) -> Result<Target> {
+    let [(address, site)] = &line.args[..] else {
+        return Err(error_at(&line.site, "`attach` takes one address")
+            .help("write `game attach(\"127.0.0.1:7777\")`"));
+    };
+    access.admit(&word(address)).map(Target::Attach).map_err(|why| error_at(site, why.to_string()))
+}
+
+fn exec(line: &GameLine, folder: &Path, access: &Access) -> Result<Target> {
+    let mut words = line.args.iter().map(|(value, _)| word(value));
+    let program = words.next().filter(|program| !program.is_empty()).ok_or_else(|| {
+        error_at(&line.site, "`exec` needs a program")
+            .help("write `game exec(\"python3\", \"game.py\")`")
+    })?;
+    let own = |key| line.settings.iter().find(|setting| setting.key == key);
+    let address = own("listen").map(|setting| {
+        access.admit(&word(&setting.value)).map_err(|why| setting_error(setting, why.to_string()))
+    });
+    let listen = match (own("transport").map(|it| (it, it.value.as_str())), address.transpose()?) {
+        (None, address) | (Some((_, Some("stdio"))), address @ None) => address,
+        (Some((_, Some("tcp"))), address) => address.or(Some("127.0.0.1:0".into())),
+        (Some((setting, _)), _) => {
+            return Err(setting_error(
+                setting,
+                "`transport` is \"tcp\", or \"stdio\" without `listen`",
+            ));
+        }
+    };
+    Ok(Target::Exec(Exec { program, args: words.collect(), folder: folder.into(), listen }))
+}
+
+fn check(game: &Description, setting: &Setting) -> Result<()> {
+    let Some(parameter) = game.parameter(&setting.key) else {
+        let declared = game.parameters.iter().map(|it| it.param.name.as_str());
+        let message = format!("the game `{}` declares no parameter `{}`", game.name, setting.key);
+        return Err(setting_error(setting, message).help(suggestion(&setting.key, declared)));
+    };
+    parameter.param.check(&setting.value).map_err(|why| setting_error(setting, why))
+}
+
+struct RemoteLauncher {
+    target: Target,
+    options: Options,
+    /// The game that was started to check the settings, for the first launch to take.
+    first: Mutex<Option<std::result::Result<RemoteGame, GameError>>>,
+}
+
+impl Launcher for RemoteLauncher {
+    fn launch(&self) -> std::result::Result<Box<dyn Game>, GameError> {
+        let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let game =
+            first.unwrap_or_else(|| RemoteGame::open(self.target.clone(), self.options.clone()));
+        Ok(Box::new(game?))
+    }
+}
