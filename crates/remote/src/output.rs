@@ -9,6 +9,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use crate::platform::has_unread;
 use crate::quote;
 
 const TAIL_BYTES: usize = 64 << 10;
@@ -19,6 +20,7 @@ const LOG_BYTES: usize = 16 << 20;
 pub struct Output {
     kept: Arc<Mutex<Kept>>,
     drained: Receiver<()>,
+    pipe: PipeReader,
 }
 
 #[derive(Default)]
@@ -30,15 +32,15 @@ struct Kept {
 
 impl Output {
     /// Drains `pipe` all the time, since a game would block on a full one.
-    pub fn capture(mut pipe: PipeReader, log_folder: Option<PathBuf>) -> io::Result<Self> {
+    pub fn capture(pipe: PipeReader, log_folder: Option<PathBuf>) -> io::Result<Self> {
         let kept = Arc::new(Mutex::new(Kept::default()));
         let (done, drained) = mpsc::channel();
-        let shared = Arc::clone(&kept);
+        let (shared, mut reader) = (Arc::clone(&kept), pipe.try_clone()?);
         std::thread::Builder::new().name("game output".into()).spawn(move || {
             let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
             let mut chunk = vec![0; TAIL_BYTES];
             loop {
-                match pipe.read(&mut chunk) {
+                match reader.read(&mut chunk) {
                     Ok(length @ 1..) => lock().add(&chunk[..length], log_folder.as_deref()),
                     Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                     _ => break,
@@ -47,7 +49,7 @@ impl Output {
             lock().finish();
             drop(done);
         })?;
-        Ok(Self { kept, drained })
+        Ok(Self { kept, drained, pipe })
     }
 
     /// Waits for the last words of a game that has been stopped.
@@ -57,6 +59,14 @@ impl Output {
 
     /// The last lines, safe to print, and where the rest is.
     pub fn tail(&self) -> String {
+        // What a live game printed just before its last reply may still be on its way.
+        for _ in 0..100 {
+            let is_behind = has_unread(&self.pipe);
+            std::thread::sleep(Duration::from_millis(2));
+            if !is_behind {
+                break;
+            }
+        }
         let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let text = String::from_utf8_lossy(kept.tail.make_contiguous());
         let tail = quote::last_lines(&text, TAIL_LINES);

@@ -29,7 +29,7 @@ def serve(make: Callable[..., Game]) -> None:
     """Let Playproof play the game that `make`, usually its class, builds from the parameters.
 
     It uses TCP if PLAYPROOF_CONNECT or PLAYPROOF_LISTEN holds an address, and else the standard
-    streams. An exception in the game, in any thread, is reported as a crash.
+    streams. An exception in the game, in any thread, fails the test.
     """
     if address := os.environ.get("PLAYPROOF_CONNECT"):
         _show_the_stack_when_stopped()

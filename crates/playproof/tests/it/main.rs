@@ -1,3 +1,4 @@
 //! Tests of the command and the public API.
 
 mod check;
+mod connecting;

@@ -3,8 +3,8 @@
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::random::Random;
 use playproof_protocol::{
-    Command, Description, Diagonals, Direction, Fault, Frame, Game, GameError, Movement,
-    Observation, Param, Type, Value,
+    Command, Description, Diagonals, Direction, Frame, Game, GameError, Movement, Observation,
+    Param, Type, Value,
 };
 
 use super::Checked;
@@ -35,7 +35,7 @@ impl Run {
 
 pub fn reset(game: &mut dyn Game, seed: u64) -> Checked<Frame> {
     let mut frame = Frame::new(game.describe(), game.describe().reveals_truth);
-    match game.reset(seed, &mut frame).and_then(|()| engine_errors(&frame)) {
+    match checked(game.reset(seed, &mut frame), &frame) {
         Err(error) => Err(broke_down(game, error, seed, 0, "at the reset")),
         Ok(()) if frame.over => {
             let message = format!("seed {seed}: the first frame says that the game is `over`");
@@ -48,7 +48,7 @@ pub fn reset(game: &mut dyn Game, seed: u64) -> Checked<Frame> {
 pub fn step(game: &mut dyn Game, seed: u64, step: u64, commands: &Commands) -> Checked<Frame> {
     let mut frame = Frame::new(game.describe(), game.describe().reveals_truth);
     frame.begin(step);
-    game.step(commands, &mut frame).and_then(|()| engine_errors(&frame)).map_err(|error| {
+    checked(game.step(commands, &mut frame), &frame).map_err(|error| {
         let shown = |it: &Option<Command>| it.as_ref().map_or("wait".into(), Command::to_string);
         let commands: Vec<String> = commands.iter().map(shown).collect();
         broke_down(game, error, seed, step, &format!("after {}", commands.join(" and ")))
@@ -56,19 +56,19 @@ pub fn step(game: &mut dyn Game, seed: u64, step: u64, commands: &Commands) -> C
     Ok(frame)
 }
 
-fn engine_errors(frame: &Frame) -> Result<(), GameError> {
-    let crash = |error| GameError::new(Fault::Crash, format!("the engine reported: {error}"));
-    frame.errors.first().map(crash).map_or(Ok(()), Err)
+fn checked(result: Result<(), GameError>, frame: &Frame) -> Checked<()> {
+    result.map_err(Finding::of_game)?;
+    let logged = |error| Finding::new(Reason::Violated, format!("the engine reported: {error}"));
+    frame.errors.first().map(logged).map_or(Ok(()), Err)
 }
 
 pub fn broke_down(
     game: &dyn Game,
-    error: GameError,
+    mut finding: Box<Finding>,
     seed: u64,
     step: u64,
     when: &str,
 ) -> Box<Finding> {
-    let mut finding = Finding::of_game(error);
     let message = format!("seed {seed}, step {step}, {}: {}", quote::line(when), finding.message);
     (finding.message, finding.step) =
         (quote::with_output(message, &game.output_tail()), Some(step));

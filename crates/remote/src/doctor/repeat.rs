@@ -122,8 +122,9 @@ impl Replay<'_> {
         request: impl FnOnce(&mut dyn Game) -> Result<T, GameError>,
     ) -> Checked<T> {
         let (seed, step) = (self.run.seed, step as u64);
-        request(self.game)
-            .map_err(|error| play::broke_down(self.game, error, seed, step, "between steps"))
+        request(self.game).map_err(|error| {
+            play::broke_down(self.game, Finding::of_game(error), seed, step, "between steps")
+        })
     }
 
     fn compare(&self, step: usize, frame: &Frame) -> Checked<()> {

@@ -8,6 +8,6 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use unix::{Tree, over_pipes};
+pub use unix::{Tree, has_unread, over_pipes};
 #[cfg(windows)]
-pub use {threaded::over_pipes, windows::Tree};
+pub use {threaded::over_pipes, windows::Tree, windows::has_unread};

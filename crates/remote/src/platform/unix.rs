@@ -68,6 +68,11 @@ impl Drop for Tree {
     }
 }
 
+/// Whether bytes are known to be waiting in `pipe`.
+pub fn has_unread(pipe: &PipeReader) -> bool {
+    rustix::io::ioctl_fionread(pipe).is_ok_and(|bytes| bytes > 0)
+}
+
 struct Pipes {
     from_game: PipeReader,
     to_game: Option<PipeWriter>,

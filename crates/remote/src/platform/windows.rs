@@ -43,3 +43,8 @@ impl Drop for Tree {
         _ = self.game.wait();
     }
 }
+
+/// Whether bytes are known to be waiting in `pipe`.
+pub fn has_unread(_pipe: &io::PipeReader) -> bool {
+    false
+}
