@@ -1,0 +1,4 @@
+//! The `.play` language, through the command.
+
+mod refusals;
+mod statements;
