@@ -32,28 +32,33 @@ pub struct Label {
 
 impl Diagnostic {
     /// Something that stops the input from being used.
+    #[doc(hidden)]
     pub fn error(message: impl Into<String>) -> Self {
         Self(Box::new(Parts { message: message.into(), ..Parts::default() }))
     }
 
     /// Something odd in input that can still be used.
+    #[doc(hidden)]
     pub fn warning(message: impl Into<String>) -> Self {
         Self(Box::new(Parts { message: message.into(), is_warning: true, ..Parts::default() }))
     }
 
     /// Names the file.
+    #[doc(hidden)]
     pub fn in_file(mut self, file: impl Into<String>) -> Self {
         self.0.file = Some(file.into());
         self
     }
 
     /// Names the line, counted from 1, for input that isn't held in memory.
+    #[doc(hidden)]
     pub fn at_line(mut self, line: u64) -> Self {
         self.0.line = Some(line);
         self
     }
 
     /// Names the file and line, and shows the line with `span` marked.
+    #[doc(hidden)]
     pub fn at(mut self, source: &Arc<Source>, span: Span) -> Self {
         let (line, _) = source.position(span.start);
         self.0.excerpt = Some((Arc::clone(source), span));
@@ -67,6 +72,7 @@ impl Diagnostic {
     }
 
     /// Adds a hint on what to do.
+    #[doc(hidden)]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help.push(help.into());
         self

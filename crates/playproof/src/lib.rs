@@ -53,3 +53,7 @@ pub use test::Test;
 pub mod lab {
     pub use playproof_lab::{Lab, Level};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct TheManualsExampleRuns;
