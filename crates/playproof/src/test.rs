@@ -21,7 +21,7 @@ pub struct Test {
     properties: Vec<(Text, String)>,
     definitions: Vec<(Text, Custom)>,
     seeds: RangeInclusive<u64>,
-    budget: u64,
+    budget: Option<u64>,
     patience: u64,
     logs_decisions: bool,
 }
@@ -35,7 +35,7 @@ impl Test {
             properties: Vec::new(),
             definitions: Vec::new(),
             seeds: 1..=1,
-            budget: DEFAULT_BUDGET,
+            budget: None,
             patience: DEFAULT_PATIENCE,
             logs_decisions: false,
         }
@@ -83,7 +83,7 @@ impl Test {
 
     /// Sets the most steps that one seed may take.
     pub fn budget(mut self, steps: u64) -> Self {
-        self.budget = steps;
+        self.budget = Some(steps);
         self
     }
 
@@ -134,7 +134,8 @@ impl Test {
             properties: self.properties.iter().map(compile).collect::<Result<_, _>>()?,
             trackers: compiler.trackers(),
             wants_truth: compiler.wants_truth(),
-            budget: self.budget,
+            budget: self.budget.unwrap_or(DEFAULT_BUDGET),
+            budget_grows: self.budget.is_none(),
             patience: self.patience,
             ..Plan::new(self.cast(game)?)
         })

@@ -2,6 +2,7 @@
 
 mod known;
 mod observe;
+mod recollection;
 mod slot;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use crate::navigate::Terrain;
 use known::History;
 pub use known::{Known, State, holds};
 pub use observe::observe;
+pub use recollection::Recollection;
 use slot::Owner;
 pub use slot::{FromValue, Slot, kind_named};
 

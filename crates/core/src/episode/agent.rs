@@ -1,13 +1,14 @@
+use std::mem::take;
 use std::sync::Arc;
 
 use playproof_protocol::{Description, Frame, Text, Value};
 
-use super::{Part, Plan};
+use super::{Checkpoint, Part, Plan};
 use crate::belief::{self, Belief};
 use crate::check::{Moment, Watch};
 use crate::expr::{Context, Memory};
 use crate::finding::{Finding, Reason};
-use crate::goal::{Attempt, Decision, Progress, Surroundings, Turn};
+use crate::goal::{Attempt, Decision, Lasting, Need, Progress, Surroundings, Turn};
 use crate::message::{Message, Recipient};
 use crate::random::Random;
 
@@ -18,10 +19,18 @@ pub struct Agent {
     role: Option<Text>,
     progress: Progress,
     random: Random,
+    pub(super) lasting: Lasting,
     pub(super) decision: Option<Decision>,
+    /// Whether that decision is still to be played.
+    pub(super) has_decided: bool,
+    /// Whether it stands still while another agent searches.
+    pub(super) is_on_hold: bool,
     pub(super) outbox: Vec<(Recipient, Text, Value)>,
     pub(super) watches: Vec<Watch>,
 }
+
+/// The parts of a searching agent that don't go back.
+pub(super) struct Own(Progress, Random, Lasting);
 
 impl Agent {
     pub(super) fn new(
@@ -41,7 +50,10 @@ impl Agent {
             progress: Progress::new(part.goal.clone()),
             // Stream 0 is left to games that seed the same generator.
             random: Random::new(seed, part.agent as u64 + 1),
+            lasting: Lasting { notes: plan.notes.clone(), ..Lasting::default() },
             decision: None,
+            has_decided: false,
+            is_on_hold: false,
             outbox: Vec::new(),
             watches: watches.map_err(|limit| Finding::new(Reason::NoStart, limit.to_string()))?,
         })
@@ -57,9 +69,10 @@ impl Agent {
         &self.belief
     }
 
-    /// The decision that led to the current step. There is none at step 0, or once it is done.
+    /// The decision that led to the current step. There is none at step 0, while another agent
+    /// searches, or once it is done.
     pub fn decision(&self) -> Option<&Decision> {
-        self.decision.as_ref()
+        self.decision.as_ref().filter(|_| !self.is_on_hold)
     }
 
     /// The goals that it took that decision for, outermost first.
@@ -67,20 +80,54 @@ impl Agent {
         self.progress.path()
     }
 
+    pub(super) fn is_finished(&self) -> bool {
+        self.progress.is_finished()
+    }
+
+    pub(super) fn take_own(&mut self) -> Own {
+        Own(take(&mut self.progress), self.random.clone(), take(&mut self.lasting))
+    }
+
+    pub(super) fn put_own(&mut self, Own(progress, random, lasting): Own) {
+        (self.progress, self.random, self.lasting) = (progress, random, lasting);
+    }
+
+    pub(super) fn receive(&mut self, checkpoint: Checkpoint) {
+        self.progress.receive(checkpoint);
+    }
+
+    /// Brings its recollection back to the moment of its belief.
+    pub(super) fn recollect(&mut self) {
+        if let Some(recollection) = &mut self.lasting.recollection {
+            recollection.align(&self.belief);
+        }
+    }
+
+    pub(super) fn end_search(&mut self) {
+        self.lasting.recollection = None;
+    }
+
+    /// Decides on the next step, unless it gives a request to serve first.
     pub(super) fn decide(
         &mut self,
         frame: &Frame,
         spent: u64,
         doubt: &mut Option<Box<Finding>>,
-    ) -> Attempt {
+    ) -> Attempt<Need> {
         let had_doubt = doubt.is_some();
-        let turn = Turn { belief: &mut self.belief, random: &mut self.random };
+        let (belief, random, lasting) = (&mut self.belief, &mut self.random, &mut self.lasting);
+        let turn = Turn { belief, random, lasting };
         let outbox = &mut self.outbox;
         let decided = self.progress.decide(&mut Surroundings { turn, frame, spent, outbox, doubt });
         if !had_doubt {
             *doubt = doubt.take().map(|finding| self.sign(finding));
         }
-        self.decision = decided.map_err(|finding| self.sign(finding))?;
+        self.decision = match decided.map_err(|finding| self.sign(finding))? {
+            Need::Nothing => None,
+            Need::Step(decision) => Some(decision),
+            request => return Ok(request),
+        };
+        self.has_decided = true;
         if let Some(command) = self.decision.as_ref().and_then(|decision| decision.command.as_ref())
         {
             let checked = self.belief.description.check_command(command);
@@ -88,7 +135,7 @@ impl Agent {
                 |why| Finding::new(Reason::Violated, format!("can't send {command}: {why}"));
             checked.map_err(|why| self.blame(refusal(why)))?;
         }
-        Ok(())
+        Ok(Need::Nothing)
     }
 
     /// Takes in a frame and the messages sent during its step, and checks the properties on it.
@@ -98,7 +145,10 @@ impl Agent {
         mail: &[(Recipient, Message)],
         moment: Moment,
     ) -> Attempt {
-        let observed = belief::observe(&mut self.belief, frame);
+        let mut observed = belief::observe(&mut self.belief, frame);
+        if let Some(recollection) = &mut self.lasting.recollection {
+            observed = observed.and_then(|()| recollection.observe(frame));
+        }
         observed.map_err(|why| {
             Finding::new(Reason::Protocol, format!("at step {}, {why}", frame.step))
         })?;
@@ -109,7 +159,7 @@ impl Agent {
             }
         }
         if !self.belief.memory.is_empty() {
-            let mut memory = std::mem::take(&mut self.belief.memory);
+            let mut memory = take(&mut self.belief.memory);
             memory.advance(Context::of_check(&self.belief, frame).world);
             self.belief.memory = memory;
         }

@@ -1,9 +1,12 @@
 //! One test played once: a game, its agents and their monitors, stepped together.
 
 mod agent;
+mod checkpoint;
 mod guarded;
 mod outcome;
 mod plan;
+mod rewind;
+mod trail;
 
 use std::sync::Arc;
 
@@ -11,12 +14,17 @@ use playproof_protocol::{Command, Description, Frame, Game};
 
 use crate::check::{Moment, Watch};
 use crate::finding::{Finding, Reason};
-use crate::goal::Attempt;
+use crate::goal::{Attempt, Need};
 use crate::message::{Message, Recipient};
 pub use agent::Agent;
+pub use checkpoint::Checkpoint;
 use guarded::{call_game, engine_errors, nanos_of};
 pub use outcome::Outcome;
-pub use plan::{DEFAULT_BUDGET, DEFAULT_PATIENCE, Part, Plan};
+pub use plan::{DEFAULT_BUDGET, DEFAULT_PATIENCE, DEFAULT_SEARCH_BUDGET, Part, Plan};
+use rewind::Branches;
+
+/// How often agents may save or go back between two game steps before they count as stalled.
+const MOST_REQUESTS_PER_STEP: u32 = 1_000_000;
 
 /// Something that follows an episode without affecting it: a trace, a log, a recording.
 pub trait Observer {
@@ -61,8 +69,10 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
     };
     let commands = vec![None; description.agents.len()];
     let needs_time = plan.properties.iter().any(|property| property.formula.uses_time());
-    let mut episode = Episode { game, plan, observer, state, commands, spent: 0, needs_time };
-    let stop = episode.run(seed).err().map(|finding| episode.state.blame(finding));
+    let branches = Branches::new(description.saves);
+    let mut episode =
+        Episode { game, plan, seed, observer, state, commands, spent: 0, needs_time, branches };
+    let stop = episode.run().err().map(|finding| episode.state.blame(finding));
     let State { agents, doubt, .. } = episode.state;
     Outcome::weigh(plan, agents, stop, doubt, episode.spent)
 }
@@ -70,11 +80,13 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
 struct Episode<'a> {
     game: &'a mut dyn Game,
     plan: &'a Plan,
+    seed: u64,
     observer: &'a mut dyn Observer,
     state: State,
     commands: Vec<Option<Command>>,
     spent: u64,
     needs_time: bool,
+    branches: Branches,
 }
 
 /// Everything that goes back when the game does.
@@ -104,7 +116,7 @@ impl State {
     /// Lays a finding that concerns no agent in particular on the first that is still at work.
     fn blame(&self, mut finding: Box<Finding>) -> Box<Finding> {
         finding.step.get_or_insert(self.frame.step);
-        match self.agents.iter().find(|agent| agent.decision.is_some()) {
+        match self.agents.iter().find(|agent| agent.decision().is_some()) {
             Some(agent) if finding.agent.is_none() => agent.blame(finding),
             _ => finding,
         }
@@ -135,8 +147,8 @@ impl State {
 
 impl Episode<'_> {
     /// Plays until the goals are met or a property breaks. An error is what else stopped play.
-    fn run(&mut self, seed: u64) -> Attempt {
-        call_game(|| self.game.reset(seed, &mut self.state.frame))?;
+    fn run(&mut self) -> Attempt {
+        call_game(|| self.game.reset(self.seed, &mut self.state.frame))?;
         self.perceive(&[])?;
         while !self.state.is_violated() {
             let is_at_work = self.decide()?;
@@ -146,6 +158,10 @@ impl Episode<'_> {
             }
             self.check_limits()?;
             self.spent += 1;
+            self.branches.at = None;
+            if let Some(trail) = &mut self.branches.trail {
+                trail.extend(&self.commands);
+            }
             let frame = &mut self.state.frame;
             frame.begin(frame.step + 1);
             call_game(|| self.game.step(&self.commands, frame))?;
@@ -156,21 +172,64 @@ impl Episode<'_> {
 
     /// Lets each agent decide in turn, and tells whether any of them needs a step.
     fn decide(&mut self) -> Attempt<bool> {
-        let State { frame, agents, doubt, .. } = &mut self.state;
-        for agent in agents.iter_mut() {
-            agent.decide(frame, self.spent, doubt)?;
+        let (mut requests, mut next) = (0, 0);
+        while next < self.state.agents.len() {
+            let searcher = self.branches.searcher;
+            if self.state.agents[next].has_decided || searcher.is_some_and(|it| it != next) {
+                next += 1;
+                continue;
+            }
+            requests += u32::from(self.ask(next)?);
+            if requests > MOST_REQUESTS_PER_STEP {
+                let message = "a search goes back again and again without taking a game step";
+                return Err(self.state.agents[next].blame(Finding::new(Reason::Stalled, message)));
+            }
+            // When a search ends, those who stood still for it get their turn.
+            if searcher.is_some() && self.branches.searcher.is_none() {
+                next = 0;
+            }
+        }
+        let State { frame, agents, .. } = &mut self.state;
+        for (place, agent) in agents.iter_mut().enumerate() {
+            agent.is_on_hold = self.branches.searcher.is_some_and(|it| it != place);
+            agent.has_decided &= agent.is_on_hold;
             self.commands[agent.place()] = agent.decision().and_then(|it| it.command.clone());
         }
-        Ok(agents.iter().any(|agent| agent.decision.is_some()))
+        match agents.iter().find(|agent| agent.decision().is_some()) {
+            // Only a decision that was put on hold gets this far in a game that is over.
+            Some(agent) if frame.over => {
+                let message = "the game is over, but the test needs another step";
+                Err(agent.blame(Finding::new(Reason::GameOver, message)))
+            }
+            at_work => Ok(at_work.is_some()),
+        }
+    }
+
+    /// Lets one agent decide, and tells whether it had a request served instead.
+    fn ask(&mut self, place: usize) -> Attempt<bool> {
+        let State { frame, agents, doubt, .. } = &mut self.state;
+        let is_company = |(other, agent): (usize, &Agent)| other != place && !agent.is_finished();
+        agents[place].lasting.has_company = agents.iter().enumerate().any(is_company);
+        match agents[place].decide(frame, self.spent, doubt)? {
+            Need::Save => self.save(place)?,
+            Need::Restore(checkpoint) => self.restore(place, &checkpoint)?,
+            Need::Nothing | Need::Step(_) => {}
+        }
+        self.forget_dropped();
+        Ok(!self.state.agents[place].has_decided)
     }
 
     fn check_limits(&mut self) -> Attempt {
+        let budget = match self.plan.budget_grows && self.branches.made > 0 {
+            true => self.plan.budget.max(DEFAULT_SEARCH_BUDGET),
+            false => self.plan.budget,
+        };
         let decisions = || self.state.agents.iter().filter_map(Agent::decision);
         let is_idle = decisions().all(|decision| decision.guards_off.is_some());
         let (reason, message) = if is_idle && self.state.idle_steps >= self.plan.patience {
             (Reason::Stalled, format!("no action was enabled for {} steps", self.plan.patience))
-        } else if self.spent >= self.plan.budget {
-            (Reason::Budget, format!("the budget of {} steps ran out", self.plan.budget))
+        } else if self.spent >= budget {
+            (Reason::Budget, format!("the budget of {budget} steps ran out"))
         } else {
             self.state.idle_steps = if is_idle { self.state.idle_steps + 1 } else { 0 };
             return Ok(());

@@ -1,7 +1,7 @@
 use super::{Agent, Plan};
 use crate::check::gravest;
 use crate::finding::{Finding, Reason, Verdict};
-use crate::goal::Attempt;
+use crate::goal::{Attempt, Notes};
 
 /// How one episode ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,12 +13,14 @@ pub struct Outcome {
     /// The judgement of each of the plan's properties, for what is decided across episodes:
     /// `sometimes`, and triggers that never fire.
     pub properties: Vec<Attempt>,
+    /// What the first agent that searched has learnt.
+    pub notes: Notes,
 }
 
 impl Outcome {
     /// The outcome of an episode that never began.
     pub fn unplayed(finding: Box<Finding>) -> Self {
-        Self { finding: Some(finding), steps: 0, properties: Vec::new() }
+        Self { finding: Some(finding), steps: 0, properties: Vec::new(), notes: Notes::default() }
     }
 
     /// The verdict.
@@ -34,6 +36,8 @@ impl Outcome {
         doubt: Option<Box<Finding>>,
         steps: u64,
     ) -> Self {
+        let mut notes = agents.iter().map(|agent| &agent.lasting.notes);
+        let notes = notes.find(|notes| **notes != plan.notes).cloned().unwrap_or_default();
         let mut properties: Vec<Attempt> = Vec::new();
         for mut agent in agents {
             for (place, watch) in std::mem::take(&mut agent.watches).into_iter().enumerate() {
@@ -59,6 +63,6 @@ impl Outcome {
         };
         let first_gravest =
             findings.into_iter().flatten().rev().max_by_key(|it| it.reason.verdict());
-        Self { finding: first_gravest, steps, properties }
+        Self { finding: first_gravest, steps, properties, notes }
     }
 }

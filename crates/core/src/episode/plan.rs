@@ -4,10 +4,12 @@ use playproof_protocol::Text;
 
 use crate::check::Property;
 use crate::expr::Tracker;
-use crate::goal::Goal;
+use crate::goal::{Goal, Notes};
 
 /// The steps that a test may take unless it says otherwise.
 pub const DEFAULT_BUDGET: u64 = 100_000;
+/// The same for a test that searches, whose budget counts the steps of all branches.
+pub const DEFAULT_SEARCH_BUDGET: u64 = 2_000_000;
 /// How many steps in a row may pass with no action enabled, unless a test says otherwise.
 pub const DEFAULT_PATIENCE: u64 = 100;
 
@@ -22,10 +24,14 @@ pub struct Plan {
     pub trackers: Arc<[Tracker]>,
     /// The most steps that it may take.
     pub budget: u64,
+    /// Whether that grows to [`DEFAULT_SEARCH_BUDGET`] once a search begins, since the test gave none.
+    pub budget_grows: bool,
     /// How many steps in a row may pass with no action enabled.
     pub patience: u64,
     /// Whether a check reads truth.
     pub wants_truth: bool,
+    /// What earlier searches learnt.
+    pub notes: Notes,
 }
 
 /// One agent's part in a test.
@@ -47,6 +53,8 @@ impl Plan {
             properties: Vec::new(),
             trackers: Arc::default(),
             budget: DEFAULT_BUDGET,
+            budget_grows: false,
+            notes: Notes::default(),
             patience: DEFAULT_PATIENCE,
             wants_truth: false,
         }

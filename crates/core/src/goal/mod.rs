@@ -1,5 +1,6 @@
 //! Goals: immutable trees that say what to achieve. [`Progress`] is how far one agent has got.
 
+mod lasting;
 mod leaves;
 mod progress;
 mod skill;
@@ -14,9 +15,10 @@ use crate::belief::Belief;
 use crate::finding::{Finding, Reason, Site};
 use crate::message::Recipient;
 use crate::tactic::Tactic;
+pub use lasting::{Lasting, Notes};
 pub use leaves::{achieve, command, wait, wait_until};
 pub use progress::Decision;
-pub(crate) use progress::{Progress, Surroundings};
+pub(crate) use progress::{Need, Progress, Surroundings};
 pub use skill::{Choice, Skill, Turn};
 
 /// The result of a goal, or of something that a goal needs.

@@ -5,6 +5,7 @@ use playproof_protocol::{Command, Frame, Text, Value};
 use super::leaves::pause;
 use super::stack::{Level, Stack};
 use super::{Attempt, Choice, Goal, Node, Turn, seq};
+use crate::episode::Checkpoint;
 use crate::finding::{Finding, Reason, Verdict};
 use crate::message::Recipient;
 use crate::tactic::Cursor;
@@ -26,6 +27,15 @@ pub struct Decision {
     pub guards_off: Option<Vec<Text>>,
 }
 
+/// What an agent needs of the episode to go on.
+pub(crate) enum Need {
+    /// Its goal is achieved.
+    Nothing,
+    Step(Decision),
+    Save,
+    Restore(Checkpoint),
+}
+
 /// What the episode lends an agent while it decides.
 pub(crate) struct Surroundings<'a> {
     pub turn: Turn<'a>,
@@ -39,7 +49,7 @@ pub(crate) struct Surroundings<'a> {
 }
 
 /// How far an agent has got with its goal.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Progress {
     unstarted: Option<Goal>,
     stack: Stack,
@@ -51,7 +61,7 @@ enum Move {
     Return(Attempt),
     /// Ask the skill on top.
     Ask,
-    Step(Decision),
+    Yield(Need),
 }
 
 impl Progress {
@@ -67,23 +77,34 @@ impl Progress {
         self.stack.locate(finding)
     }
 
-    /// The next step's decision, or `None` once the goal is achieved.
-    pub fn decide(&mut self, around: &mut Surroundings<'_>) -> Attempt<Option<Decision>> {
+    pub fn is_finished(&self) -> bool {
+        self.unstarted.is_none() && self.stack.levels.is_empty()
+    }
+
+    /// Hands a checkpoint to the skill that asked for it.
+    pub fn receive(&mut self, checkpoint: Checkpoint) {
+        if let Some(Level::Skill { skill, .. }) = self.stack.levels.last_mut() {
+            skill.saved(checkpoint);
+        }
+    }
+
+    /// Works through the goals until they need something of the episode.
+    pub fn decide(&mut self, around: &mut Surroundings<'_>) -> Attempt<Need> {
         let mut next = match self.unstarted.take() {
             Some(goal) => Move::Enter(goal),
-            None if self.stack.levels.is_empty() => return Ok(None),
+            None if self.stack.levels.is_empty() => return Ok(Need::Nothing),
             None => Move::Ask,
         };
         for _ in 0..MOST_MOVES_PER_STEP {
             let moved = match next {
                 Move::Return(result) if self.stack.levels.is_empty() => {
-                    return result.map(|()| None);
+                    return result.map(|()| Need::Nothing);
                 }
                 Move::Return(result) => self.take_result(result, around),
                 Move::Enter(_) if self.stack.levels.len() > DEEPEST => break,
                 Move::Enter(goal) => self.enter(goal, around),
                 Move::Ask => Ok(self.ask(around)),
-                Move::Step(decision) => return Ok(Some(decision)),
+                Move::Yield(need) => return Ok(need),
             };
             next = moved.map_err(|finding| self.locate(finding))?;
         }
@@ -233,6 +254,8 @@ impl Progress {
                 around.outbox.push((to, topic, value));
                 Move::Ask
             }
+            Choice::Save => Move::Yield(Need::Save),
+            Choice::Restore(checkpoint) => Move::Yield(Need::Restore(checkpoint)),
             Choice::Done => self.leave(Ok(())),
             Choice::Failed(finding) => self.fail_from(place, finding),
         }
@@ -274,7 +297,7 @@ impl Progress {
                 let message = format!("this goal's budget of {steps} steps ran out");
                 self.fail_from(place, Finding::new(Reason::Budget, message))
             }
-            None => Move::Step(decision),
+            None => Move::Yield(Need::Step(decision)),
         }
     }
 

@@ -1,7 +1,8 @@
 use playproof_protocol::{Command, Text, Value};
 
-use super::{Attempt, Goal};
+use super::{Attempt, Goal, Lasting};
 use crate::belief::Belief;
+use crate::episode::Checkpoint;
 use crate::finding::{Finding, Reason};
 use crate::message::Recipient;
 use crate::random::Random;
@@ -23,6 +24,14 @@ pub trait Skill: CloneSkill + Send + Sync {
     /// Hears how a goal from [`Choice::Before`] ended. An error fails this goal too.
     fn resume(&mut self, result: Attempt) -> Attempt {
         result
+    }
+
+    /// Receives the checkpoint that it asked for with [`Choice::Save`].
+    fn saved(&mut self, _checkpoint: Checkpoint) {}
+
+    /// What it is busy with, to show at the end of the goal path.
+    fn subgoal(&self) -> Option<&Text> {
+        None
     }
 }
 
@@ -48,6 +57,8 @@ pub struct Turn<'a> {
     pub belief: &'a mut Belief,
     /// The agent's own random stream.
     pub random: &'a mut Random,
+    /// What it keeps when play goes back.
+    pub lasting: &'a mut Lasting,
 }
 
 /// A skill's decision.
@@ -63,6 +74,12 @@ pub enum Choice {
     After(Goal),
     /// Send a message, and ask again now.
     Send(Recipient, Text, Value),
+    /// Make a checkpoint of this moment, hand it to [`Skill::saved`], and ask again. Until the last
+    /// checkpoint is dropped, the test's other agents stand still.
+    Save,
+    /// Go back to a checkpoint, even from a game that is over, and ask again. The game, beliefs,
+    /// monitors and `step` go back. This agent's goals, skills and random stream don't.
+    Restore(Checkpoint),
     /// The goal is met.
     Done,
     /// The goal has failed.

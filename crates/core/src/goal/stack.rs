@@ -62,7 +62,11 @@ impl Stack {
 
     /// The names of the goals in progress, outermost first.
     pub fn path(&self) -> impl Iterator<Item = &Text> {
-        self.labels().map(|(name, _)| name).filter(|name| !name.is_empty())
+        let subgoal = match self.levels.last() {
+            Some(Level::Skill { skill, .. }) => skill.subgoal(),
+            _ => None,
+        };
+        self.labels().map(|(name, _)| name).chain(subgoal).filter(|name| !name.is_empty())
     }
 
     /// Adds to a finding where in the goals it arose, unless it says so already.

@@ -1,5 +1,5 @@
 use playproof_nav::mesh::Settings;
-use playproof_protocol::{Description, Movement, Observation};
+use playproof_protocol::{Cell, Description, Movement, Observation, Tile};
 
 use super::fixed::Fixed;
 use super::grid::{Chart, GridNavigator};
@@ -53,6 +53,20 @@ impl Terrain {
         };
         belief.terrain = terrain;
         result
+    }
+
+    /// The ground at a cell of a grid.
+    pub fn ground(&self, cell: Cell) -> Option<Tile> {
+        match self {
+            Self::Grid(chart) => chart.map.ground(cell),
+            _ => None,
+        }
+    }
+
+    pub fn set_ground(&mut self, cell: Cell, tile: Tile) {
+        if let Self::Grid(chart) = self {
+            chart.map.set_tile(cell, tile);
+        }
     }
 
     /// The navigator for a goal that begins at step `began`.

@@ -1,4 +1,5 @@
 //! Tests of the agent core.
 
+mod going_back;
 mod navigate;
 mod open;

@@ -79,6 +79,7 @@ impl Compiler<'_> {
             (plan.properties, plan.trackers) = (properties.clone(), compiler.trackers());
             plan.wants_truth = compiler.wants_truth;
             plan.budget = syntax.budget.unwrap_or(plan.budget);
+            plan.budget_grows = syntax.budget.is_none();
             plan.patience = syntax.patience.unwrap_or(plan.patience);
             Ok(Test {
                 name: syntax.name.text.clone(),

@@ -14,7 +14,7 @@ const WIDEST_HAZARD: f64 = 32.0;
 #[derive(Clone, Debug)]
 pub(crate) struct Chart {
     pub(super) action: Text,
-    pub(super) map: KnownMap,
+    pub(in crate::navigate) map: KnownMap,
     marks: Arc<Marks>,
     /// Working memory and caches. Checkpoints share it, since no route depends on what it holds.
     router: Arc<Mutex<Router>>,
