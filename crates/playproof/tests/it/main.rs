@@ -3,6 +3,7 @@
 mod agents;
 mod check;
 mod connecting;
+mod lab_corpus;
 mod language;
 mod project;
 mod running;
