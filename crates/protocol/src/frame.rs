@@ -36,6 +36,8 @@ pub struct Observation {
     pub entities: Entities,
     /// Entities that the agent now knows to be destroyed, as opposed to out of sight.
     pub destroyed: Vec<Text>,
+    /// Whether the tiles, polygons and links of earlier steps are gone, as when a new level loads.
+    pub new_map: bool,
     /// Tiles in sight that are new to the agent or have changed. Repeats do no harm.
     pub tiles: Vec<(Cell, Tile)>,
     /// Mesh polygons that are new to the agent.
@@ -99,6 +101,7 @@ impl Frame {
             observation.fields.clear();
             observation.entities.clear();
             observation.destroyed.clear();
+            observation.new_map = false;
             observation.tiles.clear();
             observation.polygons.clear();
             observation.links.clear();

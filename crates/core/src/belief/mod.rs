@@ -45,12 +45,15 @@ pub struct Belief {
     pub(crate) latest_messages: Vec<Message>,
     pub(crate) memory: Memory,
     pub(crate) terrain: Terrain,
+    /// The step at which the game last replaced its map.
+    pub(crate) map_began: u64,
 }
 
 /// The belief of the agent at place `agent` in the description, before it has seen anything.
 pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Belief {
     Belief {
         terrain: Terrain::new(&description),
+        map_began: 0,
         by_kind: vec![Vec::new(); description.kinds.len()],
         description,
         agent,

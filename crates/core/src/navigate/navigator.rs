@@ -37,19 +37,22 @@ impl<T: Navigator + Clone + 'static> CloneNavigator for T {
     }
 }
 
-/// A goal's navigator, made when it is first needed.
+/// A goal's navigator, made when it is first needed, and again for each new map.
 #[derive(Default)]
-pub(super) struct Lazy(Option<Box<dyn Navigator>>);
+pub(super) struct Lazy(Option<Box<dyn Navigator>>, u64);
 
 impl Lazy {
     pub fn get(&mut self, belief: &Belief) -> &mut dyn Navigator {
+        if std::mem::replace(&mut self.1, belief.map_began) != belief.map_began {
+            self.0 = None;
+        }
         &mut **self.0.get_or_insert_with(|| belief.terrain.navigator(belief.step()))
     }
 }
 
 impl Clone for Lazy {
     fn clone(&self) -> Self {
-        Self(self.0.as_ref().map(|navigator| (**navigator).clone_box()))
+        Self(self.0.as_ref().map(|navigator| (**navigator).clone_box()), self.1)
     }
 }
 

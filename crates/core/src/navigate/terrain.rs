@@ -40,8 +40,16 @@ impl Terrain {
 
     /// Takes in an observation whose entities `belief` has already merged.
     pub fn observe(belief: &mut Belief, observation: &Observation) -> Result<(), String> {
+        if observation.new_map {
+            belief.map_began = belief.step();
+        }
         let Belief { terrain, description, known, changed, .. } = belief;
+        if observation.new_map && matches!(terrain, Self::Grid(_)) {
+            *terrain = Self::new(description);
+        }
         if let Self::Grid(chart) = terrain {
+            let all = observation.new_map.then(|| (0..known.len()).collect());
+            let changed = all.as_ref().unwrap_or(changed);
             chart.observe(observation, &description.kinds, known, changed);
             return Ok(());
         }

@@ -142,7 +142,7 @@ impl Sight {
             self.entities.remove(&form.hidden.iter().chain(&form.destroyed).collect());
         }
         self.entities.update(game, form.entities)?;
-        news.destroyed = form.destroyed;
+        (news.destroyed, news.new_map) = (form.destroyed, form.new_map);
         for form in form.tiles {
             news.tiles.push(tile(form)?);
         }

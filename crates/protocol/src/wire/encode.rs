@@ -133,6 +133,7 @@ fn observation(
         entities,
         hidden,
         destroyed: new.destroyed.clone(),
+        new_map: new.new_map,
         tiles: new.tiles.iter().map(tile).collect(),
         polygons: new.polygons.iter().map(|polygon| corners(&polygon.corners)).collect(),
         links: links.collect(),

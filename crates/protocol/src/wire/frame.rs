@@ -46,6 +46,8 @@ pub(super) struct ObservationForm {
     pub hidden: Vec<Text>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub destroyed: Vec<Text>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub new_map: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tiles: Vec<TileForm>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -91,6 +91,7 @@ fn random_frames_survive_the_wire_with_their_entities_in_order() {
             if roll(5) == 0 {
                 let tile = Tile::WALL.with_cost(7).closed_to(Direction::NorthWest);
                 observation.tiles.push((Cell::new(-1, 2, 3), tile));
+                observation.new_map = true;
                 observation.polygons.push(Polygon::new([observation.position; 3]));
                 let link = Link::new(observation.position, Cell::new(1, 1, 1));
                 observation.links.push(link.by(Command::new("use").arg("e1")));

@@ -25,6 +25,7 @@ pub fn between(game: &Description, expected: &Frame, came: &Frame) -> Option<Str
 fn observation(game: &Description, a: &Observation, b: &Observation) -> Option<String> {
     let lists = [
         ("destroyed", a.destroyed == b.destroyed),
+        ("new_map", a.new_map == b.new_map),
         ("tiles", a.tiles == b.tiles),
         ("polygons", a.polygons == b.polygons),
         ("links", a.links == b.links),

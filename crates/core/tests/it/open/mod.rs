@@ -1,6 +1,7 @@
 //! The built-in goals on meshes and with no map, against engines that behave in different ways.
 
 mod house;
+mod new_map;
 
 use house::{Block, Engine, House, Map, RADIUS};
 use playproof_core::episode::{Plan, Step, play};

@@ -38,7 +38,7 @@ impl FreeChart {
 
     pub fn observe(&mut self, belief: &Belief, seen: &Observation) -> Result<(), String> {
         // The lattice starts where the agent does, since that is known to be a place to stand.
-        if !std::mem::replace(&mut self.has_begun, true) {
+        if !std::mem::replace(&mut self.has_begun, true) || seen.new_map {
             self.trail = Trail::new(self.scene.settings, self.scene.speed, seen.position);
         }
         if self.scene.observe(belief, seen)? || news(belief) != (false, false) {

@@ -37,6 +37,9 @@ impl MeshChart {
     }
 
     pub fn observe(&mut self, belief: &Belief, seen: &Observation) -> Result<(), String> {
+        if seen.new_map {
+            (self.mesh, self.looked_from) = (Mesh::new(self.scene.settings), None);
+        }
         for polygon in &seen.polygons {
             self.mesh.add_polygon(&polygon.corners).map_err(|why| {
                 let corners: Vec<String> =
@@ -47,7 +50,7 @@ impl MeshChart {
         seen.links.iter().for_each(|link| self.mesh.add_link(link));
         let was_resized = self.scene.observe(belief, seen)?;
         let (fixed, moving) = news(belief);
-        if fixed || was_resized {
+        if fixed || was_resized || seen.new_map {
             let fixtures = self.scene.obstacles(belief, |_, known| !kind_of(belief, known).moves);
             if self.mesh.set_obstacles(unnamed(fixtures)) {
                 (self.changed_at.0, self.looked_from) = (belief.step(), None);
