@@ -1,0 +1,50 @@
+extends RefCounted
+## Lines of JSON over TCP. Reading blocks, which is what holds the game still between steps.
+
+const LONGEST_LINE := 32 << 20
+const NEWLINE := 10
+
+var _peer := StreamPeerTCP.new()
+var _unread := PackedByteArray()
+var _escapes := RegEx.create_from_string(r"\\.|[\x01-\x1f]")
+
+
+func open(address: String) -> bool:
+	var host := address.left(address.rfind(":")).trim_prefix("[").trim_suffix("]")
+	if _peer.connect_to_host(host, address.substr(address.rfind(":") + 1).to_int()) != OK:
+		return false
+	while _peer.poll() == OK and _peer.get_status() == StreamPeerTCP.STATUS_CONNECTING:
+		OS.delay_msec(1)
+	if _peer.get_status() != StreamPeerTCP.STATUS_CONNECTED:
+		return false
+	_peer.set_no_delay(true)
+	return true
+
+
+## The next line that isn't blank, or "" once the connection has ended.
+func receive() -> String:
+	var line := ""
+	while line.is_empty():
+		var end := _unread.find(NEWLINE)
+		if end >= 0:
+			line = _unread.slice(0, end).get_string_from_utf8().strip_edges()
+			_unread = _unread.slice(end + 1)
+			continue
+		var read := _peer.get_data(maxi(_peer.get_available_bytes(), 1))
+		if read[0] != OK or _unread.size() > LONGEST_LINE:
+			break
+		_unread.append_array(read[1])
+	return line
+
+
+func send(message: Dictionary) -> void:
+	var line := JSON.stringify(message, "", false, true)
+	# Godot leaves most control characters raw, and writes one as \v. JSON allows neither.
+	var found := _escapes.search_all(line)
+	found.reverse()
+	for escape in found:
+		var text := escape.get_string().replace("\\v", char(11))
+		if text.length() == 1:
+			var spelt := "\\u%04x" % text.unicode_at(0)
+			line = line.left(escape.get_start()) + spelt + line.substr(escape.get_end())
+	_peer.put_data((line + "\n").to_utf8_buffer())

@@ -1,0 +1,55 @@
+extends RefCounted
+## Builds the protocol's frames.
+
+const Adapter := preload("adapter.gd")
+const Entities := preload("entities.gd")
+const Ground := preload("ground.gd")
+const Observer := preload("observer.gd")
+
+var _adapter: Adapter
+var _entities: Entities
+var _ground: Ground
+var _observers: Dictionary[String, Observer] = {}
+var _scene_instance := 0
+
+
+func _init(adapter: Adapter, entities: Entities) -> void:
+	_adapter = adapter
+	_entities = entities
+	_ground = Ground.new(adapter.get_tree())
+
+
+## Forgets what agents have been shown.
+func forget() -> void:
+	_entities.forget()
+	_ground.forget()
+	for agent in _adapter.agents:
+		_observers[agent] = Observer.new(agent, _adapter, _entities)
+
+
+func build(time: float, with_truth: bool) -> Dictionary:
+	_entities.refresh()
+	var scene := _adapter.get_tree().current_scene
+	var instance := 0 if scene == null else scene.get_instance_id()
+	var ground := _ground.news() if _adapter.has_mesh and _adapter.speed > 0.0 else {}
+	var is_new_scene := instance != _scene_instance
+	if is_new_scene and not _adapter.has_mesh and time > 0.0:
+		ground = {"new_map": true}
+	_scene_instance = instance
+	var agents := {}
+	for agent in _observers:
+		agents[agent] = _observers[agent].observe(is_new_scene).merged(ground)
+	var fields := _entities.fields_of(_adapter, _adapter.game_fields)
+	fields.scene = "" if scene == null else str(scene.name)
+	var frame := {
+		"agents": agents,
+		"fields": fields,
+		"time": time,
+		"won": _adapter.is_won(),
+		"over": _adapter.is_over(),
+		"events": _adapter.reported,
+	}
+	_adapter.reported = []
+	if with_truth:
+		frame.truth = _entities.present.values().map(_entities.to_json)
+	return frame
