@@ -105,3 +105,9 @@ def test_its_replies_fit_the_schema(talk):
     requests = [{"op": "reset", "seed": 1, "truth": True}, {"op": "screenshot"}]
     replies = talk(["-m", "playproof.minigrid", "MiniGrid-DoorKey-5x5-v0"], *requests)
     assert len(replies[1]["frame"]["truth"]) == 3 and replies[2]["png"]
+
+
+def test_a_thing_that_moved_during_a_turn_is_never_shown_where_it_was():
+    for seed in range(10):
+        game = start("Dynamic-Obstacles-8x8-v0", seed)
+        assert all(it in game.truth() for it in game.observe()["agents"]["agent"]["entities"])

@@ -13,6 +13,10 @@ use crate::{Options, Target, quote};
 
 /// A dying process closes its streams a moment before its end can be seen.
 const TIME_TO_DIE: Duration = Duration::from_secs(1);
+/// Time for a game to write its logs and coverage counts once its input has ended.
+const TIME_TO_EXIT: Duration = Duration::from_secs(2);
+/// The same for a game at fault, whose error has to come quickly.
+const TIME_TO_EXIT_AT_FAULT: Duration = Duration::from_millis(300);
 const ERROR_LINES: usize = 60;
 
 pub struct Connection {
@@ -106,7 +110,7 @@ impl Connection {
     pub fn close(&mut self) {
         self.lines.stream().end_input();
         if let Some(process) = &mut self.process {
-            process.stop(self.broken.is_none());
+            process.stop(if self.broken.is_none() { TIME_TO_EXIT } else { TIME_TO_EXIT_AT_FAULT });
         }
         self.turn = None;
         self.broken.get_or_insert_with(|| GameError::new(Fault::Start, "the game has been closed"));
@@ -264,7 +268,7 @@ fn wrong_version(version: impl std::fmt::Display) -> String {
 
 fn with_output(mut error: GameError, process: &mut Option<Process>) -> GameError {
     if let Some(process) = process {
-        process.stop(false);
+        process.stop(Duration::ZERO);
         error.message = quote::with_output(error.message, &process.output.tail());
     }
     error

@@ -14,8 +14,6 @@ use crate::platform::{Tree, over_pipes};
 use crate::stream::{SLICE, Stream, is_lull, over_tcp};
 use crate::{Exec, Options};
 
-/// Time for a game to write its logs and coverage counts once its input has ended.
-const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 /// Time for a game to say where it was stuck once it has been told to stop.
 const TIME_TO_STOP: Duration = Duration::from_millis(500);
 
@@ -38,9 +36,8 @@ impl Process {
         }
     }
 
-    /// Ends all of it. A game that is `well` first gets time to exit by itself.
-    pub fn stop(&mut self, well: bool) {
-        let patience = if well { TIME_TO_EXIT } else { Duration::ZERO };
+    /// Ends all of it, once it has had `patience` to exit by itself.
+    pub fn stop(&mut self, patience: Duration) {
         if self.ending(patience).is_none()
             && let Some(tree) = &mut self.tree
         {

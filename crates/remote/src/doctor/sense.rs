@@ -69,6 +69,9 @@ pub fn movement(game: &Description, runs: &[Run]) -> (Health, String) {
             }
         }
     }
+    if moves < 10 {
+        return (Health::Skipped, format!("play ended after {moves} move(s), too few to judge"));
+    }
     let warning = if walked == 0.0 {
         Some(format!(
             "none of {moves} `{action}` commands changed an agent's `at`. Built-in goals can't walk, unless a menu has to be passed first"

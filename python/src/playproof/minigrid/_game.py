@@ -78,8 +78,13 @@ class MiniGridGame(Game):
 
     def observe(self) -> Json:
         env = self.env
-        # A thing that moved between two views of one step is listed where it was seen last.
-        entities = {entity["id"]: entity for entity in self._in_view.values()}
+        # What has moved since an earlier view of this step is out of sight, or a check would
+        # take its old place for its present one.
+        entities = {
+            entity["id"]: entity
+            for cell, entity in self._in_view.items()
+            if getattr(env.grid.get(*cell), "playproof_id", None) == entity["id"]
+        }
         carrying = ""
         if env.carrying is not None:
             carrying = _things.id_of(env, env.carrying)
