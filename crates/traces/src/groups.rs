@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use playproof_input::Diagnostic;
 use playproof_protocol::{Text, Value};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 const MOST_GROUPS: usize = 100_000;
 
@@ -34,6 +35,10 @@ impl Groups {
     pub fn number(&mut self, name: &str) -> Result<usize, Diagnostic> {
         if let Some(number) = self.numbers.get(name) {
             return Ok(*number);
+        }
+        // An accent is the same whether it is part of its letter or follows it.
+        if !is_nfc(name) {
+            return self.number(&name.nfc().collect::<String>());
         }
         if self.all.len() == MOST_GROUPS {
             let message = format!("it has more different values than the limit of {MOST_GROUPS}");

@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 
 use playproof_monitor::Truth;
 use playproof_protocol::Value;
+use unicode_normalization::UnicodeNormalization;
 
 /// An operation on two numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,12 +100,17 @@ fn order(a: &Value, b: &Value) -> Option<Ordering> {
             order_exactly(*whole, b.as_f64()?, *real).map(Ordering::reverse)
         }
         (Value::Bool(a), Value::Bool(b)) => Some(a.cmp(b)),
-        (Value::Text(a), Value::Text(b)) => Some(a.cmp(b)),
+        (Value::Text(a), Value::Text(b)) => Some(order_text(a, b)),
         // Columns of no stated type may write flags as 0 and 1.
         (Value::Bool(flag), _) => b.as_f64().and_then(|b| f64::from(*flag).partial_cmp(&b)),
         (_, Value::Bool(flag)) => a.as_f64().and_then(|a| a.partial_cmp(&f64::from(*flag))),
         _ => None,
     }
+}
+
+/// An accent is the same whether it is part of its letter or, as macOS stores it, follows it.
+fn order_text(a: &str, b: &str) -> Ordering {
+    if a.is_ascii() && b.is_ascii() { a.cmp(b) } else { a.nfc().cmp(b.nfc()) }
 }
 
 /// Rounding a large whole number can make it equal to a real number that it is not equal to.

@@ -115,3 +115,10 @@ fn a_list_names_the_traces_that_satisfy_the_formula() {
     assert_eq!(list("eventually x == 3", "*.csv"), (1, String::new()));
     assert_eq!(list("eventually x == 2", "*sv"), (4, "b.csv\n".into()));
 }
+
+#[test]
+fn an_accent_is_the_same_however_it_is_stored() {
+    assert_eq!(judged("always room != \"caf\u{e9}\"", "room\ncafe\u{301}\n"), "violated@0");
+    let folder = Folder::with(&[("a.csv", "who,n\nzo\u{eb},2\nzoe\u{308},1\n")]);
+    assert_eq!(folder.check(&["--by=who", "-e", "always n >= prev(n)", "a.csv"]).status, 1);
+}
