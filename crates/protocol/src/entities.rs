@@ -1,12 +1,25 @@
 use crate::{KindId, Point, Text, Value};
 
 /// A list of entities, stored flat so that filling it every step allocates nothing.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Entities {
     heads: Vec<Head>,
     values: Vec<Value>,
     /// As long as it takes to hold the last entity that has a size, so grid games pay nothing.
     sizes: Vec<Point>,
+}
+
+impl Clone for Entities {
+    fn clone(&self) -> Self {
+        Self { heads: self.heads.clone(), values: self.values.clone(), sizes: self.sizes.clone() }
+    }
+
+    /// Keeps the memory, which the derived method wouldn't.
+    fn clone_from(&mut self, source: &Self) {
+        self.heads.clone_from(&source.heads);
+        self.values.clone_from(&source.values);
+        self.sizes.clone_from(&source.sizes);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,13 +82,24 @@ impl Entities {
     /// The entities, in the order they were added.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity<'_>> + Clone {
-        self.heads.iter().enumerate().map(|(index, head)| Entity {
+        self.heads.iter().enumerate().map(|(index, head)| self.entity(index, head))
+    }
+
+    /// The entity at this place in that order.
+    #[inline]
+    pub fn at(&self, index: usize) -> Option<Entity<'_>> {
+        self.heads.get(index).map(|head| self.entity(index, head))
+    }
+
+    #[inline]
+    fn entity<'a>(&'a self, index: usize, head: &'a Head) -> Entity<'a> {
+        Entity {
             id: &head.id,
             kind: head.kind,
             position: head.position,
             size: self.sizes.get(index).copied().unwrap_or_default(),
             fields: &self.values[head.values.clone()],
-        })
+        }
     }
 
     /// The entity with this id.
