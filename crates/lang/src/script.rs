@@ -102,9 +102,26 @@ impl Script {
             }
             script.sources.push(source);
         }
-        distinct("property", script.properties.iter().map(|property| &property.name))?;
-        distinct("test", script.tests.iter().map(|test| &test.name))?;
-        Ok(script)
+        script.checked()
+    }
+
+    /// Parses the [`sources`](Self::sources) of an earlier script. No file is read.
+    pub fn of_sources(
+        sources: impl IntoIterator<Item = Arc<Source>>,
+        folder: PathBuf,
+    ) -> Result<Self> {
+        let mut script = Self { folder, ..Self::default() };
+        for source in sources {
+            script.add(parse_file(&source)?)?;
+            script.sources.push(source);
+        }
+        script.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        distinct("property", self.properties.iter().map(|property| &property.name))?;
+        distinct("test", self.tests.iter().map(|test| &test.name))?;
+        Ok(self)
     }
 
     /// The name, place and seeds of each test, which are known without the game.

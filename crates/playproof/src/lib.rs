@@ -31,6 +31,7 @@
 //! - Guards and actions read a [`Belief`]: what the agent has seen, and nothing else.
 //! - To test your own game, implement [`game::Game`].
 
+mod replay;
 mod results;
 mod test;
 
@@ -46,6 +47,7 @@ pub use playproof_core::tactic::{Effect, Tactic, abort, act, act_on, any_of};
 pub use playproof_input::Diagnostic as InputError;
 pub use playproof_protocol as game;
 pub use playproof_protocol::{Command, Point, Text, Value};
+pub use replay::replay;
 pub use results::{Results, TestResult};
 pub use test::Test;
 

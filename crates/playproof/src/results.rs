@@ -1,4 +1,5 @@
 use std::fmt;
+use std::path::Path;
 
 use playproof_runner::console::{Group, Summary};
 use playproof_runner::results::{self, Status};
@@ -98,6 +99,12 @@ impl<'a> TestResult<'a> {
     /// How many steps were played.
     pub fn steps(self) -> u64 {
         self.0.steps.unwrap_or(0)
+    }
+
+    /// The file that [`Test::record_failures`](crate::Test::record_failures) or
+    /// [`Test::record_all`](crate::Test::record_all) kept.
+    pub fn recording(self) -> Option<&'a Path> {
+        self.0.recording.as_deref()
     }
 
     /// The log that [`Test::log_decisions`](crate::Test::log_decisions) asks for.

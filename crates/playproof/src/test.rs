@@ -1,4 +1,5 @@
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use playproof_core::episode::{DEFAULT_BUDGET, DEFAULT_PATIENCE, Part, Plan};
@@ -6,6 +7,9 @@ use playproof_core::expr::Custom;
 use playproof_input::{Source, suggestion};
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::{Description, Game};
+use playproof_recording::{Setup, TextFile};
+use playproof_runner::output::Stems;
+use playproof_runner::recordings::capture::{Archive, Policy};
 use playproof_runner::run::episode::{Episode, Keep};
 use playproof_runner::tally::Tally;
 
@@ -24,6 +28,7 @@ pub struct Test {
     budget: Option<u64>,
     patience: u64,
     logs_decisions: bool,
+    recordings: Option<(PathBuf, Policy)>,
 }
 
 impl Test {
@@ -38,6 +43,7 @@ impl Test {
             budget: None,
             patience: DEFAULT_PATIENCE,
             logs_decisions: false,
+            recordings: None,
         }
     }
 
@@ -99,6 +105,18 @@ impl Test {
         self
     }
 
+    /// Keeps a recording in `folder` of each seed that doesn't pass, for [`replay`](crate::replay).
+    pub fn record_failures(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.recordings = Some((folder.into(), Policy::Failures));
+        self
+    }
+
+    /// Keeps a recording in `folder` of every seed.
+    pub fn record_all(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.recordings = Some((folder.into(), Policy::All));
+        self
+    }
+
     /// Plays the test on `game`, resetting it for each seed.
     ///
     /// # Errors
@@ -107,18 +125,34 @@ impl Test {
         let plan = self.plan(game.describe())?;
         let mut tallies: Vec<_> = plan.properties.iter().cloned().map(Tally::new).collect();
         let mut results = Vec::new();
+        let (archive, stem) = (self.archive(game.describe()), Stems::default().unique(&self.name));
         for seed in self.seeds.clone() {
-            let keep = Keep { decisions: self.logs_decisions, ..Keep::default() };
-            let mut played =
-                Episode { name: &self.name, site: None, seed }.play(game, &plan, keep)?;
-            if self.parts.is_empty() && self.properties.is_empty() {
-                played.checked_nothing();
-            }
+            let keep = Keep {
+                decisions: self.logs_decisions,
+                recording: archive.as_ref().map(|archive| (archive, &*stem)),
+                is_empty: self.parts.is_empty() && self.properties.is_empty(),
+                ..Keep::default()
+            };
+            let played = Episode { name: &self.name, site: None, seed }.play(game, &plan, keep)?;
             tallies.iter_mut().zip(&played.properties).for_each(|(tally, it)| tally.add(it));
             results.push(played.result);
         }
         results.extend(tallies.into_iter().filter_map(Tally::result));
         Ok(Results(results))
+    }
+
+    fn archive(&self, game: &Description) -> Option<Archive> {
+        let (folder, policy) = self.recordings.clone()?;
+        let property = |(name, formula): &(Text, String)| {
+            format!("property {}: {}\n", Value::from(name.clone()), formula.trim())
+        };
+        let text = self.properties.iter().map(property).collect();
+        let sources = vec![TextFile { name: "the test's properties".into(), text }];
+        Some(Archive {
+            setup: Arc::new(Setup { sources, ..Setup::new(game.clone()) }),
+            folder,
+            policy,
+        })
     }
 
     fn plan(&self, game: &Description) -> Result<Plan, InputError> {

@@ -24,6 +24,8 @@ impl fmt::Display for Group<'_> {
             headline(f, result)?;
             if index < MOST_EXPLAINED {
                 account(f, result)?;
+            } else if result.recording.is_some() {
+                write!(f, "  {}", Reproduction(result))?;
             }
         }
         if others.len() > MOST_LISTED {
@@ -66,7 +68,24 @@ fn account(f: &mut fmt::Formatter<'_>, result: &TestResult) -> fmt::Result {
     if let Some(trace) = &result.trace {
         writeln!(text, "trace: {}", printable(&trace.to_string_lossy()))?;
     }
+    for note in &result.notes {
+        writeln!(text, "note: {}", printable(note))?;
+    }
+    write!(text, "{}", Reproduction(result))?;
     text.lines().try_for_each(|line| writeln!(f, "  {line}"))
+}
+
+/// The line that says how to see a result again, if it was recorded.
+pub struct Reproduction<'a>(pub &'a TestResult);
+
+impl fmt::Display for Reproduction<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.replay, &self.0.recording) {
+            (Some(command), _) => writeln!(f, "replay: {}", printable(command)),
+            (None, Some(path)) => writeln!(f, "recording: {}", printable(&path.to_string_lossy())),
+            (None, None) => Ok(()),
+        }
+    }
 }
 
 /// The closing line of a run.

@@ -1,11 +1,12 @@
 //! How a `game` line becomes a game, without this crate knowing any.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, Source};
 use playproof_lang::{GameLine, Setting, error_at};
-use playproof_protocol::{Game, GameError, Value};
+use playproof_protocol::{Game, GameError, Text, Value};
 
 use crate::Result;
 
@@ -18,10 +19,25 @@ pub trait Launcher: Send + Sync {
     fn warnings(&self) -> &[Diagnostic] {
         &[]
     }
+
+    /// The files that it was made from, each with the parameter that names it, for recordings.
+    fn files(&self) -> Vec<(Text, Arc<Source>)> {
+        Vec::new()
+    }
+
+    /// The time limits that flags set, in seconds. A replay needs them to see the same hang.
+    fn timeouts(&self) -> BTreeMap<String, f64> {
+        BTreeMap::new()
+    }
 }
 
 /// The games that `game` lines can name.
 pub trait Catalog {
+    /// The line that [`open`](Self::open) takes in place of `line`.
+    fn resolve(&self, line: GameLine) -> Result<GameLine> {
+        Ok(line)
+    }
+
     /// Checks the line and loads what it names. Its paths are relative to `folder`.
     fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>>;
 }

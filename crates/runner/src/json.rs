@@ -71,6 +71,9 @@ impl Serialize for Json<'_> {
             "output": Some(&result.output).filter(|it| !it.is_empty()),
             "steps": result.steps,
             "trace": result.trace.as_ref().map(|path| path.to_string_lossy()),
+            "recording": result.recording.as_ref().map(|path| path.to_string_lossy()),
+            "replay": result.replay.as_ref(),
+            "notes": Some(&result.notes).filter(|it| !it.is_empty()),
             "decisions": Some(&result.decisions).filter(|it| !it.is_empty()),
         }
         result.extra.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;

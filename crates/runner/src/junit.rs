@@ -8,6 +8,7 @@ use playproof_input::printable;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::Result;
+use crate::console::Reproduction;
 use crate::output::write_file;
 use crate::results::{Excused, TestResult};
 
@@ -42,7 +43,7 @@ fn status(result: &TestResult, is_excused: bool) -> TestCaseStatus {
     status.set_type(format!("{}: {}", result.verdict().as_str(), finding.reason.as_str()));
     status
         .set_message(xml_text(&finding.summary()))
-        .set_description(xml_text(&finding.to_string()));
+        .set_description(xml_text(&format!("{finding}\n{}", Reproduction(result))));
     status
 }
 

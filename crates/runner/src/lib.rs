@@ -8,6 +8,7 @@ pub mod json;
 pub mod junit;
 pub mod output;
 pub mod parallel;
+pub mod recordings;
 pub mod results;
 pub mod run;
 pub mod suite;

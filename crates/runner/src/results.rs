@@ -28,6 +28,12 @@ pub struct TestResult {
     pub decisions: Vec<String>,
     /// The last lines that the game printed, safe to print, if it didn't pass.
     pub output: String,
+    /// The recording of the episode, if one was kept.
+    pub recording: Option<PathBuf>,
+    /// The shell command that replays it, if the command line can start its game.
+    pub replay: Option<String>,
+    /// What else the user should know, a line each.
+    pub notes: Vec<String>,
     /// Further fields for the JSON form.
     pub extra: Vec<(&'static str, serde_json::Value)>,
 }
@@ -50,6 +56,9 @@ impl TestResult {
             trace: None,
             decisions: Vec::new(),
             output: String::new(),
+            recording: None,
+            replay: None,
+            notes: Vec::new(),
             extra: Vec::new(),
         }
     }

@@ -12,13 +12,14 @@ use playproof_protocol::{Description, Fault, GameError};
 
 use crate::Result;
 use crate::games::{Catalog, Launcher, overridden};
+use crate::recordings::capture::{Archive, Policy};
 use crate::run::trace;
 
 /// One test file with its game.
 pub struct Suite {
     /// The parsed file.
     pub script: Script,
-    /// Its `game` line, with `--set` applied.
+    /// Its `game` line, with `--set` and `--game` applied.
     pub game: GameLine,
     /// What starts that game.
     pub launcher: Arc<dyn Launcher>,
@@ -51,6 +52,7 @@ impl Suite {
                 None => Ok(None),
             };
         };
+        let game = catalog.resolve(game)?;
         let launcher = catalog.open(&game, &script.folder)?;
         let compiled = match describe(&*launcher) {
             Ok(description) => {
@@ -61,6 +63,19 @@ impl Suite {
             Err(error) => Err(error),
         };
         Ok(Some(Self { script, game, launcher, compiled }))
+    }
+
+    /// Where its episodes are recorded, if its game started.
+    pub fn archive(&self, folder: &Path, policy: Policy) -> Option<Archive> {
+        let description = &self.compiled.as_ref().ok()?.description;
+        Some(Archive::of_script(
+            &self.script,
+            &self.game,
+            &*self.launcher,
+            description,
+            folder,
+            policy,
+        ))
     }
 
     /// The properties that each of its tests checks.

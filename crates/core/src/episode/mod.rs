@@ -31,6 +31,9 @@ pub trait Observer {
     /// Sees each step, the first included, once the agents have taken it in.
     fn step(&mut self, step: &Step<'_>);
 
+    /// The game got these commands after the last step seen, but gave no frame that could be used.
+    fn unanswered(&mut self, _commands: &[Option<Command>]) {}
+
     /// A search may come back to the last step seen, and will then name it by `id`.
     fn saved(&mut self, _id: u64) {}
 
@@ -164,8 +167,13 @@ impl Episode<'_> {
             }
             let frame = &mut self.state.frame;
             frame.begin(frame.step + 1);
-            call_game(|| self.game.step(&self.commands, frame))?;
-            self.perceive(&mail)?;
+            let stepped = call_game(|| self.game.step(&self.commands, frame));
+            stepped.and_then(|()| self.perceive(&mail)).inspect_err(|finding| {
+                // An engine's error comes with a frame, which the observer has seen.
+                if finding.reason != Reason::Violated {
+                    self.observer.unanswered(&self.commands);
+                }
+            })?;
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ pub struct Level(pub(crate) Arc<World>);
 pub(crate) struct World {
     pub terrain: Terrain,
     pub things: Things,
-    name: String,
+    source: Arc<Source>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -51,8 +51,14 @@ impl Level {
         let (terrain, placed) = layers::build(source, &sheets.layers)?;
         let things = wiring::connect(source, placed, sheets.links, &mut warnings)?;
         let things = Things::new(things, &terrain);
-        let (name, warnings) = (source.name.clone(), warnings.kept);
-        Ok(Self(Arc::new(World { terrain, things, name, warnings })))
+        let (source, warnings) = (Arc::clone(source), warnings.kept);
+        Ok(Self(Arc::new(World { terrain, things, source, warnings })))
+    }
+
+    /// The text that it was read from.
+    #[doc(hidden)]
+    pub fn source(&self) -> &Arc<Source> {
+        &self.0.source
     }
 
     /// What is odd about the level, though it can be played.
@@ -63,7 +69,7 @@ impl Level {
 
 impl fmt::Debug for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Level").field(&self.0.name).finish()
+        f.debug_tuple("Level").field(&self.0.source.name).finish()
     }
 }
 

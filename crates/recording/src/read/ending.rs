@@ -26,7 +26,8 @@ pub fn read(record: &[u8], agents: usize) -> Parsed<Ending> {
 fn finding(bytes: &mut Cursor<'_>) -> Parsed<Box<Finding>> {
     let sources = bytes.list(|bytes| Ok(Source::new(bytes.str()?, bytes.str()?)))?;
     let site = |bytes: &mut Cursor<'_>| {
-        let (source, span) = (sources.get(bytes.narrow::<usize>()?), bytes.narrow()?..bytes.narrow()?);
+        let (source, span) =
+            (sources.get(bytes.narrow::<usize>()?), bytes.narrow()?..bytes.narrow()?);
         let source = source.filter(|source| source.text.get(span.clone()).is_some());
         Ok(Site { source: Arc::clone(source.ok_or("it points outside a test file")?), span })
     };

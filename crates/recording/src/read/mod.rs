@@ -119,7 +119,8 @@ fn parse_header(json: &[u8]) -> Checked<Header> {
     let game = &header.setup.description;
     game.validate()?;
     let mut is_taken = vec![false; game.agents.len()];
-    let mut is_new = |agent: &usize| is_taken.get_mut(*agent).is_some_and(|it| !std::mem::replace(it, true));
+    let mut is_new =
+        |agent: &usize| is_taken.get_mut(*agent).is_some_and(|it| !std::mem::replace(it, true));
     if header.agents.is_empty() || !header.agents.iter().all(&mut is_new) {
         return Err("the agents that play are not the game's".into());
     }

@@ -1,8 +1,8 @@
 //! Rebuilding a step from the one before it.
 
 use playproof_protocol::{
-    Cell, Description, Entities, Event, Frame, KindId, Link, Observation, Point, Polygon, Text, Tile,
-    Value,
+    Cell, Description, Entities, Event, Frame, KindId, Link, Observation, Point, Polygon, Text,
+    Tile, Value,
 };
 
 use super::bytes::{Cursor, Parsed};

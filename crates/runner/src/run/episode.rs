@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 
 use playproof_core::check::Probe;
-use playproof_core::episode::{self, Observer, Outcome, Plan, Step};
+use playproof_core::episode::{self, Observer, Outcome, Plan};
 use playproof_core::finding::{Finding, Reason, Site};
 use playproof_core::goal::Attempt;
 use playproof_protocol::{Game, Text};
 
 use super::decisions::DecisionLog;
+use super::observers::Observers;
 use super::trace::Trace;
 use crate::Result;
+use crate::recordings::capture::Archive;
 use crate::results::TestResult;
 
 /// One test and one seed.
@@ -31,6 +33,10 @@ pub struct Keep<'a> {
     pub trace: Option<(PathBuf, &'a [Probe])>,
     /// Whether to log decisions.
     pub decisions: bool,
+    /// Where to record it, and the stem of the file's name.
+    pub recording: Option<(&'a Archive, &'a str)>,
+    /// Whether the test has nothing in it, and so can't pass.
+    pub is_empty: bool,
 }
 
 /// An episode's result, and its judgement of each property.
@@ -47,11 +53,20 @@ impl Episode<'_> {
         let mut trace =
             keep.trace.map(|(path, columns)| Trace::create(path, columns)).transpose()?;
         let mut log = keep.decisions.then(DecisionLog::default);
-        let outcome = episode::play(game, plan, self.seed, &mut |step: &Step<'_>| {
-            trace.iter_mut().for_each(|trace| trace.step(step));
-            log.iter_mut().for_each(|log| log.step(step));
-        });
-        let mut played = self.ended(outcome);
+        let mut capture = keep
+            .recording
+            .and_then(|(archive, stem)| archive.capture(stem, self.name, self.seed, plan));
+        let mut observers = Observers(Vec::new());
+        observers.0.extend(trace.as_mut().map(|it| it as &mut dyn Observer));
+        observers.0.extend(log.as_mut().map(|it| it as &mut dyn Observer));
+        observers.0.extend(capture.as_mut().map(|it| &mut it.recorder as &mut dyn Observer));
+        let mut played = self.ended(episode::play(game, plan, self.seed, &mut observers));
+        if keep.is_empty {
+            played.checked_nothing();
+        }
+        if let Some(capture) = capture {
+            capture.finish(game, &mut played.result);
+        }
         if played.result.finding.is_some() {
             played.result.output = game.output_tail();
         }
@@ -71,7 +86,7 @@ impl Episode<'_> {
 
 impl Played {
     /// Takes the pass away from a test that has nothing in it.
-    pub fn checked_nothing(&mut self) {
+    fn checked_nothing(&mut self) {
         let message = "this test has no goals and no properties, so it checks nothing";
         self.result.finding.get_or_insert_with(|| Finding::new(Reason::EmptyTrace, message));
     }

@@ -2,6 +2,7 @@
 
 pub mod decisions;
 pub mod episode;
+pub mod observers;
 pub mod trace;
 
 use std::ops::{ControlFlow, RangeInclusive};
@@ -12,6 +13,7 @@ use playproof_core::finding::{Finding, Reason, Site};
 use playproof_protocol::{Fault, Game, GameError, Text};
 
 use crate::output::Stems;
+use crate::recordings::capture::{Archive, Policy};
 use crate::results::TestResult;
 use crate::suite::{Compiled, Suite};
 use crate::tally::Tally;
@@ -31,6 +33,8 @@ pub struct Options {
     pub out: PathBuf,
     /// Whether to log decisions.
     pub decisions: bool,
+    /// Which episodes leave a recording.
+    pub record: Policy,
 }
 
 /// Follows a run as it goes.
@@ -46,6 +50,8 @@ pub struct Run<'a> {
     suites: &'a [Suite],
     options: &'a Options,
     tests: Vec<Selected<'a>>,
+    /// For each suite whose game started.
+    archives: Vec<Option<Archive>>,
 }
 
 struct Selected<'a> {
@@ -74,7 +80,8 @@ impl<'a> Run<'a> {
                 }
             }
         }
-        Self { suites, options, tests }
+        let archives = suites.iter().map(|it| it.archive(&options.out, options.record)).collect();
+        Self { suites, options, tests, archives }
     }
 
     /// How many episodes it has.
@@ -126,14 +133,13 @@ impl<'a> Run<'a> {
                 self.options.out.join("traces").join(format!("{}-seed{seed}.csv", selected.stem));
             (path, &compiled.traced[..])
         });
-        let mut played = episode.play(
-            &mut *game,
-            &test.plan,
-            Keep { trace, decisions: self.options.decisions },
-        )?;
-        if test.is_empty {
-            played.checked_nothing();
-        }
+        let keep = Keep {
+            trace,
+            decisions: self.options.decisions,
+            recording: self.archives[selected.suite].as_ref().map(|it| (it, &*selected.stem)),
+            is_empty: test.is_empty,
+        };
+        let played = episode.play(&mut *game, &test.plan, keep)?;
         use Reason::{Crash, Hang, NoStart, Protocol};
         let is_broken = matches!(played.result.reason(), Some(Crash | Hang | NoStart | Protocol));
         *warm = (compiled.description.reusable && !is_broken).then_some((selected.suite, game));

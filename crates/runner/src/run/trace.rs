@@ -9,6 +9,7 @@ use playproof_core::expr::Context;
 use playproof_input::Source;
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::{Description, Value};
+use playproof_recording::Branching;
 
 use super::decisions::goal_path;
 use crate::Result;
@@ -55,11 +56,13 @@ fn everything(script: &Script, game: &Description) -> Vec<String> {
     all
 }
 
-/// Writes one row for each step and agent.
+/// Writes one row for each step and agent of the final branch.
 pub struct Trace<'a> {
     path: PathBuf,
     columns: &'a [Probe],
     writer: csv::Writer<File>,
+    /// The cells of the rows that aren't written yet.
+    rows: Branching<Vec<String>>,
     has_time: Option<bool>,
     error: Option<csv::Error>,
 }
@@ -68,7 +71,7 @@ impl<'a> Trace<'a> {
     /// Creates the file.
     pub fn create(path: PathBuf, columns: &'a [Probe]) -> Result<Self> {
         let writer = csv::Writer::from_writer(create_file(&path)?);
-        Ok(Self { path, columns, writer, has_time: None, error: None })
+        Ok(Self { path, columns, writer, rows: Branching::default(), has_time: None, error: None })
     }
 
     fn write(&mut self, step: &Step<'_>, agent: &Agent) -> csv::Result<()> {
@@ -85,16 +88,24 @@ impl<'a> Trace<'a> {
             .chain([agent.belief().id().clone().into()])
             .chain(self.columns.iter().map(|column| column.expr.value(&context)))
             .chain([goal_path(agent).into(), agent.decision().map(|it| it.action.clone()).into()]);
-        self.writer.write_record(values.map(|value: Value| match value {
+        let cells = values.map(|value: Value| match value {
             Value::Missing => String::new(),
             Value::Text(text) => spreadsheet_text(&text),
             other => other.to_string(),
-        }))
+        });
+        self.rows.end().push(cells.collect());
+        self.flush()
+    }
+
+    fn flush(&mut self) -> csv::Result<()> {
+        self.rows.settled().drain(..).try_for_each(|row| self.writer.write_record(row))
     }
 
     /// Closes the file and gives its path, or says why it is incomplete.
     pub fn finish(mut self) -> Result<PathBuf> {
-        match self.error.or_else(|| self.writer.flush().err().map(Into::into)) {
+        self.rows.settle();
+        let flushed = self.flush().and_then(|()| Ok(self.writer.flush()?));
+        match self.error.or(flushed.err()) {
             Some(error) => Err(unwritable(&self.path, error)),
             None => Ok(self.path),
         }
@@ -106,5 +117,17 @@ impl Observer for Trace<'_> {
         if self.error.is_none() {
             self.error = step.agents.iter().try_for_each(|agent| self.write(step, agent)).err();
         }
+    }
+
+    fn saved(&mut self, id: u64) {
+        self.rows.saved(id);
+    }
+
+    fn restored(&mut self, id: u64) {
+        self.rows.restored(id);
+    }
+
+    fn forgotten(&mut self, id: u64) {
+        self.rows.forgotten(id);
     }
 }

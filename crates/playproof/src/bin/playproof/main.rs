@@ -4,6 +4,8 @@ mod check;
 mod doctor;
 mod games;
 mod init;
+mod recorded;
+mod replay;
 mod reporting;
 mod run;
 mod serve;
@@ -42,6 +44,9 @@ enum Command {
     /// Check recorded traces, or a pipe, against properties
     #[command(after_help = EXIT_STATUS)]
     Check(check::Args),
+    /// Send a recording's commands to the game again, and give its verdict
+    #[command(after_help = EXIT_STATUS)]
+    Replay(replay::Args),
     /// Check a game's adapter stage by stage, and say what to fix
     #[command(after_help = EXIT_STATUS)]
     Doctor(doctor::Args),
@@ -55,6 +60,7 @@ impl Command {
             Self::Init(args) => init::execute(&args),
             Self::Run(args) => run::execute(&args),
             Self::Check(args) => check::execute(&args),
+            Self::Replay(args) => replay::execute(&args),
             Self::Doctor(args) => doctor::execute(&args),
             Self::Serve(args) => serve::execute(&args),
         }

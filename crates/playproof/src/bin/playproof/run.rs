@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use playproof_lang::{Script, seed_range};
 use playproof_runner::Result;
+use playproof_runner::recordings::capture::Policy;
 use playproof_runner::results::Status;
 use playproof_runner::run::{Options, Run};
 use playproof_runner::suite::{Suite, find_files};
@@ -27,10 +28,30 @@ pub struct Args {
     /// Show each decision: the step, the agent, its action and its goals
     #[arg(long)]
     decisions: bool,
+    /// Which episodes leave a recording in the output folder
+    #[arg(long, value_name = "WHICH", default_value = "failures")]
+    record: Record,
     #[command(flatten)]
     games: Games,
     #[command(flatten)]
     reporting: Reporting,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Record {
+    Failures,
+    All,
+    None,
+}
+
+impl From<Record> for Policy {
+    fn from(record: Record) -> Self {
+        match record {
+            Record::Failures => Self::Failures,
+            Record::All => Self::All,
+            Record::None => Self::None,
+        }
+    }
 }
 
 pub fn parse_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
@@ -59,6 +80,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         threads: reporting.threads(),
         out: reporting.out.clone(),
         decisions: args.decisions,
+        record: args.record.into(),
     };
     let run = Run::new(&suites, &options);
     match (run.episodes(), &options.filter) {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use playproof_input::{Diagnostic, suggestion};
+use playproof_input::{Diagnostic, Source, suggestion};
 use playproof_lab::{Lab, Level};
 use playproof_lang::{GameLine, Setting, error_at};
-use playproof_protocol::{Game, GameError};
+use playproof_protocol::{Game, GameError, Text};
 use playproof_runner::Result;
 use playproof_runner::games::{Launcher, setting_error};
 
@@ -62,5 +62,9 @@ impl Launcher for LabLauncher {
 
     fn warnings(&self) -> &[Diagnostic] {
         self.level.warnings()
+    }
+
+    fn files(&self) -> Vec<(Text, Arc<Source>)> {
+        vec![("level".into(), Arc::clone(self.level.source()))]
     }
 }

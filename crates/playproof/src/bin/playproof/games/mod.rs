@@ -3,6 +3,7 @@
 mod lab;
 mod remote;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use playproof_runner::Result;
 use playproof_runner::games::{Catalog, Launcher, overridden, parse_setting};
 
 /// The flags of every command that starts a game.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Game")]
 pub struct Games {
     /// Set one of the game's parameters, in place of the file's value
@@ -32,13 +33,34 @@ pub fn parse_game(text: &str) -> Result<GameLine> {
     script.game.ok_or_else(|| Diagnostic::error("expected a game"))
 }
 
+impl Games {
+    /// Whether the user has named the game.
+    pub fn is_replaced(&self) -> bool {
+        self.replacement.is_some()
+    }
+
+    /// Whether a setting says how to reach a game, rather than being the game's own.
+    pub fn is_about_reaching(key: &str) -> bool {
+        remote::OWN_KEYS.contains(&key)
+    }
+
+    /// The same flags, with these time limits where the user gave none.
+    pub fn with_timeouts(&self, timeouts: &BTreeMap<String, f64>) -> Self {
+        Self { supervision: self.supervision.with_timeouts(timeouts), ..self.clone() }
+    }
+}
+
 impl Catalog for Games {
+    fn resolve(&self, line: GameLine) -> Result<GameLine> {
+        let Some(game) = self.replacement.as_deref().map(parse_game).transpose()? else {
+            return Ok(line);
+        };
+        let settings = overridden(&overridden(&line, &game.settings), &self.set).settings;
+        Ok(GameLine { settings, ..game })
+    }
+
     fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>> {
-        let replaced = self.replacement.as_deref().map(parse_game).transpose()?.map(|game| {
-            let settings = overridden(&overridden(line, &game.settings), &self.set).settings;
-            GameLine { settings, ..game }
-        });
-        let line = replaced.as_ref().unwrap_or(line);
+        let line = &self.resolve(line.clone())?;
         match line.name.as_str() {
             "exec" | "attach" => self.supervision.open(line, folder),
             "lab" => lab::open(line, folder),

@@ -1,5 +1,6 @@
 //! `game exec("program", "argument", key = value)` and `game attach("PORT")`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -13,10 +14,13 @@ use playproof_runner::Result;
 use playproof_runner::games::{Launcher, setting_error};
 
 /// Settings that say how to reach the game, which it never sees.
-const OWN_KEYS: [&str; 2] = ["transport", "listen"];
+pub const OWN_KEYS: [&str; 3] = ["transport", "listen", "folder"];
+
+/// The longest time limit, in seconds, that is taken from a recording.
+const LONGEST_RECORDED_WAIT: f64 = 3600.0;
 
 /// The flags for games outside the process.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Supervision {
     /// How long a game may take to start and answer [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
@@ -32,6 +36,7 @@ pub struct Supervision {
 }
 
 /// The value of `--out` if the command has that flag, so that no command can forget to pass it on.
+#[derive(Clone)]
 struct OutputFolder(Option<PathBuf>);
 
 impl clap::FromArgMatches for OutputFolder {
@@ -67,6 +72,16 @@ impl Supervision {
         let mut access = Access::from_environment();
         access.allow_remote = self.allow_remote;
         access
+    }
+
+    pub fn with_timeouts(&self, timeouts: &BTreeMap<String, f64>) -> Self {
+        let given =
+            |name| parse_seconds(&timeouts.get(name)?.min(LONGEST_RECORDED_WAIT).to_string()).ok();
+        Self {
+            connect_timeout: self.connect_timeout.or_else(|| given("connect")),
+            step_timeout: self.step_timeout.or_else(|| given("step")),
+            ..self.clone()
+        }
     }
 
     /// Starts the game at once, since only its description can tell a misspelt parameter.
@@ -125,7 +140,8 @@ fn exec(line: &GameLine, folder: &Path, access: &Access) -> Result<Target> {
             ));
         }
     };
-    Ok(Target::Exec(Exec { program, args: words.collect(), folder: folder.into(), listen }))
+    let folder = own("folder").map_or(folder.into(), |setting| folder.join(word(&setting.value)));
+    Ok(Target::Exec(Exec { program, args: words.collect(), folder, listen }))
 }
 
 fn check(game: &Description, setting: &Setting) -> Result<()> {
@@ -150,5 +166,11 @@ impl Launcher for RemoteLauncher {
         let game =
             first.unwrap_or_else(|| RemoteGame::open(self.target.clone(), self.options.clone()));
         Ok(Box::new(game?))
+    }
+
+    fn timeouts(&self) -> BTreeMap<String, f64> {
+        let timeouts =
+            [("connect", self.options.connect_timeout), ("step", self.options.step_timeout)];
+        timeouts.map(|(name, limit)| (name.into(), limit.as_secs_f64())).into()
     }
 }

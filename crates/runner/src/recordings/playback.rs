@@ -1,0 +1,183 @@
+//! Playing a recording's steps through an episode, on the real game or on none.
+
+use std::collections::BTreeSet;
+
+use playproof_core::episode::{self, Outcome, Part, Plan, Step};
+use playproof_core::finding::{Finding, Reason};
+use playproof_core::goal::wait;
+use playproof_input::Diagnostic;
+use playproof_lang::{Compiler, Script};
+use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError};
+use playproof_recording::{Recording, Steps};
+
+use super::compare::{Comparison, Difference};
+use crate::Result;
+
+/// What may differ from the recording.
+#[derive(Clone, Debug, Default)]
+pub struct Tolerance {
+    /// These fields, at any step.
+    pub fields: BTreeSet<String>,
+    /// Anything, from this step on.
+    pub from_step: Option<u64>,
+}
+
+/// A plan that checks the properties of `script` on `game`. It has no goals yet.
+pub fn checks(script: &Script, game: &Description) -> Result<Plan> {
+    let mut compiler = Compiler::for_game(script, game);
+    let properties = compiler.properties()?;
+    let (trackers, wants_truth) = (compiler.trackers(), compiler.wants_truth());
+    Ok(Plan { properties, trackers, wants_truth, ..Plan::new(Vec::new()) })
+}
+
+/// `checks`, with the recording's agents standing by for `steps` steps.
+fn standing_by(recording: &Recording, checks: &Plan, steps: u64) -> Plan {
+    let part = |agent: &usize| Part { agent: *agent, role: None, goal: wait(steps) };
+    Plan {
+        parts: recording.header.agents.iter().map(part).collect(),
+        budget: u64::MAX,
+        wants_truth: checks.wants_truth || recording.header.has_truth,
+        ..checks.clone()
+    }
+}
+
+/// What ends an episode whose recording can't be followed. It is never shown.
+fn stop() -> GameError {
+    GameError::new(Fault::Protocol, "the recording can't be followed")
+}
+
+/// Judges `checks` on the recorded frames, whose last is `last_step`. No game is started.
+pub fn offline(
+    recording: &Recording,
+    last_step: u64,
+    checks: &Plan,
+    with_errors: bool,
+) -> Result<Outcome> {
+    let description = &recording.header.setup.description;
+    let mut game = Recorded { description, steps: recording.steps()?, with_errors, error: None };
+    let plan = standing_by(recording, checks, last_step);
+    let outcome = episode::play(&mut game, &plan, recording.header.seed, &mut |_: &Step<'_>| {});
+    game.error.map_or(Ok(outcome), Err)
+}
+
+struct Recorded<'a> {
+    description: &'a Description,
+    steps: Steps<'a>,
+    with_errors: bool,
+    error: Option<Diagnostic>,
+}
+
+impl Game for Recorded<'_> {
+    fn describe(&self) -> &Description {
+        self.description
+    }
+
+    fn reset(&mut self, _: u64, frame: &mut Frame) -> std::result::Result<(), GameError> {
+        self.step(&[], frame)
+    }
+
+    fn step(
+        &mut self,
+        _: &[Option<Command>],
+        frame: &mut Frame,
+    ) -> std::result::Result<(), GameError> {
+        let step = self.steps.advance().map_err(|error| self.error = Some(error));
+        frame.clone_from(&step.ok().flatten().ok_or_else(stop)?.frame);
+        frame.errors.retain(|_| self.with_errors);
+        Ok(())
+    }
+}
+
+/// Sends the recorded commands to `game` under `checks`, unless it differs by more than `tolerance`.
+pub fn live(
+    recording: &Recording,
+    game: &mut dyn Game,
+    checks: &Plan,
+    tolerance: Tolerance,
+) -> Result<std::result::Result<Outcome, Difference>> {
+    let header = &recording.header;
+    let mut comparison =
+        Comparison::new(&header.setup.description, game.describe(), header.agents[0]);
+    comparison.ignored = tolerance.fields;
+    if let Err(why) = game.describe().validate() {
+        return Ok(Ok(Outcome::unplayed(Finding::new(Reason::Protocol, why))));
+    }
+    if let Some(difference) = comparison.agents() {
+        return Ok(Err(difference));
+    }
+    let unanswered = recording.ending.as_ref().and_then(|ending| ending.unanswered.as_deref());
+    let steps = recording.last_step()?.unwrap_or(0) + u64::from(unanswered.is_some());
+    let mut plan = standing_by(recording, checks, steps);
+    plan.wants_truth &= game.describe().reveals_truth;
+    let mut game = Followed {
+        game,
+        steps: recording.steps()?,
+        unanswered,
+        comparison,
+        free_from: tolerance.from_step.unwrap_or(u64::MAX),
+        stopped: Ok(None),
+    };
+    let outcome = episode::play(&mut game, &plan, header.seed, &mut |_: &Step<'_>| {});
+    Ok(game.stopped?.map_or(Ok(outcome), Err))
+}
+
+/// The real game, which gets the recorded commands in place of the episode's.
+struct Followed<'a> {
+    game: &'a mut dyn Game,
+    steps: Steps<'a>,
+    unanswered: Option<&'a [Option<Command>]>,
+    comparison: Comparison,
+    free_from: u64,
+    stopped: Result<Option<Difference>>,
+}
+
+impl Followed<'_> {
+    /// Resets the game if there is a seed, and steps it if there is none.
+    fn follow(
+        &mut self,
+        seed: Option<u64>,
+        frame: &mut Frame,
+    ) -> std::result::Result<(), GameError> {
+        let recorded = self.steps.advance().map_err(|error| {
+            self.stopped = Err(error);
+            stop()
+        })?;
+        let commands = recorded.map(|step| &step.commands[..]).or(self.unanswered).unwrap_or(&[]);
+        let refused = commands.iter().flatten().find_map(|command| {
+            let why = self.game.describe().check_command(command).err()?;
+            let (field, now) = (format!("do {command}"), format!("refused ({why})"));
+            Some(Difference { step: frame.step, field, recorded: "sent".into(), now })
+        });
+        match seed {
+            _ if refused.is_some() => {}
+            Some(seed) => self.game.reset(seed, frame)?,
+            None => self.game.step(commands, frame)?,
+        }
+        let recorded = recorded.filter(|_| frame.step < self.free_from);
+        match refused.or_else(|| self.comparison.step(&recorded?.frame, frame)) {
+            None => Ok(()),
+            difference => {
+                self.stopped = Ok(difference);
+                Err(stop())
+            }
+        }
+    }
+}
+
+impl Game for Followed<'_> {
+    fn describe(&self) -> &Description {
+        self.game.describe()
+    }
+
+    fn reset(&mut self, seed: u64, frame: &mut Frame) -> std::result::Result<(), GameError> {
+        self.follow(Some(seed), frame)
+    }
+
+    fn step(
+        &mut self,
+        _: &[Option<Command>],
+        frame: &mut Frame,
+    ) -> std::result::Result<(), GameError> {
+        self.follow(None, frame)
+    }
+}
