@@ -141,7 +141,7 @@ class Doom(playproof.Game):
                 kind = "prop" if thing.name in WIDTHS else "item"
                 # A square player needs more room at a corner than a round one.
                 width = WIDTHS.get(thing.name, ITEM_WIDTH) + PLAYER_RADIUS
-                size = [width, PLAYER_HEIGHT, width]
+                size: list[float] = [width, PLAYER_HEIGHT, width]
                 entities.append({"id": self.names[thing.id], "kind": kind, "at": at, "size": size})
         for name, sector in self.doors.items():
             if sees(at := self.centre_of(sector), sector):
