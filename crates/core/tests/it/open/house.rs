@@ -83,6 +83,10 @@ pub struct House {
     pub button: Point,
     pub is_wired: bool,
     pub has_drop_link: bool,
+    /// A pad's two ends, and whether it works. It is taken by `jump` if that is its command.
+    pub teleport: Option<(Link, bool)>,
+    /// How far the first prop moves east in each step, turning back at the hall's walls.
+    pub drift: f64,
     /// Solid things that the game doesn't tell of.
     pub clutter: Vec<Block>,
     /// More entities: id, kind and box.
@@ -102,11 +106,13 @@ impl House {
         let axis = |name| Param::new(name, Type::Float).within(-1.0, 1.0);
         game.add_action(Action::new("move").param(axis("dx")).param(axis("dz")));
         game.add_action(Action::new("use").param(Param::new("id", Type::Entity)));
+        game.add_action(Action::new("jump"));
         game.add_kind(
             Kind::new("door").field("open", Type::Bool).blocks(When::Unless("open".into())),
         );
         game.add_kind(Kind::new("button").operated_by("use"));
         game.add_kind(Kind::new("flag"));
+        game.add_kind(Kind::new("cat").moves());
         game.add_kind(Kind::new("fire").hurts(50.0, 0.0));
         game.add_kind(Kind::new("exit").ends_game(When::Always));
         game.add_kind(Kind::new("chest").blocks(When::Always));
@@ -131,6 +137,8 @@ impl House {
             button: Point::new(10.0, 1.1, 1.0),
             is_wired: true,
             has_drop_link: true,
+            teleport: None,
+            drift: 0.0,
             clutter: Vec::new(),
             props: vec![("flag", "flag", Block([21.0, 4.0, 21.0, 4.0], 3.0, 3.0))],
             extra_polygons: Vec::new(),
@@ -262,6 +270,7 @@ impl House {
                 seen.polygons.push(polygon);
             }
         }
+        seen.links.extend(self.teleport.iter().map(|(link, _)| link.clone()));
         if self.has_drop_link {
             seen.links.push(Link::new(Point::new(21.0, 3.0, 6.0), Point::new(21.0, 0.0, 7.5)));
         }
@@ -292,6 +301,17 @@ impl Game for House {
             None => {}
         }
         self.walk(push);
+        if let Some((link, true)) = &self.teleport
+            && self.feet.distance(link.from) < 0.3
+            && (link.command.is_none() || link.command == commands[0])
+        {
+            self.feet = link.to;
+        }
+        let Block([west, _, east, _], ..) = &mut self.props[0].2;
+        (*west, *east) = (*west + self.drift, *east + self.drift);
+        if *west < 1.0 || *east > 9.0 {
+            self.drift = -self.drift;
+        }
         self.show(frame);
         Ok(())
     }

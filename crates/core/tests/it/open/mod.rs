@@ -8,7 +8,7 @@ use playproof_core::episode::{Plan, Step, play};
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::{Goal, seq};
 use playproof_core::navigate::{explore, interact, look, reach, reach_point};
-use playproof_protocol::{Point, Polygon};
+use playproof_protocol::{Command, Link, Point, Polygon};
 
 const PLAIN: Engine = Engine {
     map: Map::Exact,
@@ -89,7 +89,6 @@ fn an_agent_finds_the_button_opens_the_door_and_climbs_to_the_flag() {
                 "{engine:?}: {}",
                 house.feet
             );
-            println!("{engine:?}: {} steps, {:.0} walked", house.path.len(), walked(&house));
         }
     }
 }
@@ -297,5 +296,36 @@ fn the_same_game_is_walked_the_same_way_twice() {
     for engine in [ON_MESH[4], MAPLESS[0]] {
         let run = || passes(engine, |_| {}, seq([interact("button"), reach("flag")])).path;
         assert_eq!(run(), run());
+    }
+}
+
+#[test]
+fn a_teleport_is_taken_by_stepping_on_it_or_by_its_command() {
+    let pad = Link::new(at(5.0, 2.0), Point::new(23.0, 3.0, 1.0));
+    for engine in ON_MESH.into_iter().filter(|it| it.map != Map::Streamed) {
+        for link in [pad.clone(), pad.clone().by(Command::new("jump"))] {
+            passes(engine, |it| it.teleport = Some((link.clone(), true)), reach("flag"));
+            let message =
+                fails(engine, |it| it.teleport = Some((link.clone(), false)), reach("flag"));
+            assert!(message.contains("refusing to move from (5, "), "{engine:?}: {message}");
+        }
+    }
+}
+
+#[test]
+fn something_that_moves_is_caught() {
+    for engine in all_engines() {
+        let house = passes(
+            engine,
+            |it| {
+                (it.props[0], it.drift) =
+                    (("cat", "cat", Block([5.0, 4.0, 5.0, 4.0], 0.0, 0.0)), engine.speed / 3.0)
+            },
+            reach("cat"),
+        );
+        assert!(
+            house.feet.distance(at(house.props[0].2.0[0], 4.0)) < 0.6 && house.path.len() < 400,
+            "{engine:?}"
+        );
     }
 }
