@@ -7,10 +7,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import playproof
 import vizdoom
 from level import PLAYER_HEIGHT, PLAYER_RADIUS, Level, Spot, is_shut
 from vizdoom import Button, GameVariable
+
+import playproof
 
 TICS_PER_STEP = 2
 # A walking player's thrust, and the distance per tic at which friction cancels it.
@@ -51,6 +52,7 @@ class Doom(playproof.Game):
             "name": f"{wad} {map}",
             "agents": ["player"],
             "agent_fields": dict.fromkeys(FIELDS, "int"),
+            "game_fields": {"unseen_items": "int"},
             "actions": {"move": stick, "use": [{"name": "door", "type": "entity"}]},
             "kinds": {
                 "item": {},
@@ -87,8 +89,8 @@ class Doom(playproof.Game):
         self.doom.new_episode()
         state = self.doom.get_state()
         assert state and state.sectors and state.objects
-        self.level = Level(state.sectors)
-        self.unsent = self.level.mesh(self.position())
+        self.level = Level(state.sectors, self.position())
+        self.unsent = self.level.mesh()
         # ViZDoom's own ids depend on earlier episodes, so things are numbered by where they start.
         self.names: dict[int, str] = {}
         counts: Counter[str] = Counter()
@@ -96,6 +98,11 @@ class Doom(playproof.Game):
             if thing.category in PICKUPS or thing.name in WIDTHS:
                 counts[thing.name] += 1
                 self.names[thing.id] = f"{thing.name}{counts[thing.name]}"
+        self.unseen = {
+            self.names[it.id]
+            for it in state.objects
+            if it.category in PICKUPS and self.level.is_walkable((it.position_x, -it.position_y))
+        }
         self.doors = {f"Door{n + 1}": sector for n, sector in enumerate(self.level.doors)}
 
     def step(self, commands: dict[str, playproof.Command]) -> None:
@@ -119,9 +126,14 @@ class Doom(playproof.Game):
         state = self.doom.get_state()
         if state and state.sectors and state.objects:
             seen["entities"] = self.in_sight(state.sectors, state.objects)
+            self.unseen -= {entity["id"] for entity in seen["entities"]}
             taken = sorted(self.names.keys() - {thing.id for thing in state.objects})
             seen["destroyed"] = [self.names.pop(number) for number in taken]
-        return {"agents": {"player": seen}, "over": self.doom.is_episode_finished()}
+        return {
+            "agents": {"player": seen},
+            "fields": {"unseen_items": len(self.unseen)},
+            "over": self.doom.is_episode_finished(),
+        }
 
     def in_sight(
         self, sectors: list[vizdoom.Sector], things: list[vizdoom.Object]

@@ -49,7 +49,7 @@ def swept(line: Segment) -> shapely.Geometry:
 class Level:
     """What can be told from the sectors as they are at the start. Lifts and drops aren't used."""
 
-    def __init__(self, sectors: Sequence[Sector]) -> None:
+    def __init__(self, sectors: Sequence[Sector], start: Spot) -> None:
         self.doors = {n: bounds for n, it in enumerate(sectors) if (bounds := door_bounds(it))}
         sides: dict[Segment, list[int]] = defaultdict(list)
         opaque: set[Segment] = set()
@@ -58,7 +58,7 @@ class Level:
                 sides[line].append(number)
                 if is_blocking:
                     opaque.add(line)
-        self._barriers: list[Segment] = []
+        barriers: list[Segment] = []
         for line, numbers in sides.items():
             floors = [sectors[n].floor_height for n in numbers]
             ceilings = [sectors[n].ceiling_height for n in numbers if n not in self.doors]
@@ -67,17 +67,21 @@ class Level:
                 opaque.add(line)
             is_ledge = max(floors) - min(floors) > HIGHEST_STEP
             if line in opaque or is_ledge or headroom < PLAYER_HEIGHT:
-                self._barriers.append(line)
+                barriers.append(line)
+        barred = shapely.union_all([swept(line) for line in barriers])
+        areas = shapely.get_parts(barred.envelope.difference(barred))
+        self._ground: shapely.Geometry = min(areas, key=shapely.Point(start).distance)
         self._walls = shapely.MultiLineString(sorted(opaque))
         shapely.prepare(self._walls)
 
-    def mesh(self, start: Spot) -> list[list[Spot]]:
-        """Give triangles that cover wherever the player's centre can walk from `start`."""
-        barred = shapely.union_all([swept(line) for line in self._barriers])
-        areas = shapely.get_parts(barred.envelope.difference(barred))
-        ground = min(areas, key=shapely.Point(start).distance)
-        triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(ground))
+    def mesh(self) -> list[list[Spot]]:
+        """Give triangles that cover wherever the player's centre can walk."""
+        triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(self._ground))
         return [list(triangle.exterior.coords)[:3] for triangle in triangles]
+
+    def is_walkable(self, spot: Spot) -> bool:
+        """Say whether the player can get to a spot, once the doors are open."""
+        return bool(self._ground.intersects(shapely.Point(spot)))
 
     def hides(self, eye: Spot, target: Spot, shut_doors: Sequence[int]) -> bool:
         """Say whether a wall or one of these doors is in between."""
