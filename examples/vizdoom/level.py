@@ -81,7 +81,7 @@ class Level:
 
     def is_walkable(self, spot: Spot) -> bool:
         """Say whether the player can get to a spot, once the doors are open."""
-        return bool(self._ground.intersects(shapely.Point(spot)))
+        return bool(shapely.intersects(self._ground, shapely.Point(spot)))
 
     def hides(self, eye: Spot, target: Spot, shut_doors: Sequence[int]) -> bool:
         """Say whether a wall or one of these doors is in between."""

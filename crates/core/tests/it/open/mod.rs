@@ -227,7 +227,7 @@ fn an_invisible_wall_across_the_doorway_is_reported() {
 
 #[test]
 fn a_guard_who_never_leaves_the_doorway_is_blamed() {
-    for engine in ON_MESH {
+    for engine in all_engines() {
         let post = |it: &mut House| {
             it.is_open = true;
             it.props.push(("guard", "guard", Block([9.7, 4.5, 10.5, 5.5], 0.0, 1.8)));
@@ -327,5 +327,13 @@ fn something_that_moves_is_caught() {
             house.feet.distance(at(house.props[0].2.0[0], 4.0)) < 0.6 && house.path.len() < 400,
             "{engine:?}"
         );
+    }
+}
+
+#[test]
+fn a_guard_in_the_middle_of_a_room_hides_nothing() {
+    let guard = ("guard", "guard", Block([4.0, 4.0, 4.8, 4.8], 0.0, 1.8));
+    for engine in all_engines() {
+        passes(engine, |it| it.props.push(guard), explore());
     }
 }

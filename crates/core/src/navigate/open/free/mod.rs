@@ -7,7 +7,7 @@ use playproof_nav::mesh::{Stick, gap};
 use playproof_protocol::{Cell, Direction, Point};
 
 use super::scene::unnamed;
-use super::{REPLAN_STEPS, RETRY_STEPS};
+use super::{Postponed, REPLAN_STEPS, RETRY_STEPS};
 use crate::belief::Belief;
 use crate::goal::Turn;
 use crate::navigate::navigator::{
@@ -30,8 +30,9 @@ pub(crate) struct FreeNavigator {
     pressed: Option<(Place, u64)>,
     /// The nodes from which walking straight at a place didn't work.
     spent: Vec<(Cell, Place)>,
-    /// A place to which there was no way, and the step at which to look for one again.
-    postponed: Option<(Place, u64)>,
+    postponed: Postponed,
+    /// Those who stopped the agent, each with a node on their far side.
+    jostled: Vec<(usize, Cell)>,
     has_forgiven: bool,
     sweep: Option<u32>,
 }
@@ -66,7 +67,8 @@ impl FreeNavigator {
             pushed_at: None,
             pressed: None,
             spent: Vec::new(),
-            postponed: None,
+            postponed: Postponed::default(),
+            jostled: Vec::new(),
             has_forgiven: false,
             sweep: None,
         }
@@ -120,7 +122,7 @@ impl FreeNavigator {
 
     fn head_for(&mut self, belief: &Belief, place: &Place) -> Option<Move> {
         let has_way = self.steer_for(belief, Aim::Place(*place), Some(place.point));
-        self.postponed = (!has_way).then_some((*place, belief.step() + RETRY_STEPS * 5));
+        self.postponed.0 = (!has_way).then_some((*place, belief.step() + RETRY_STEPS * 5));
         if has_way { self.walk(belief) } else { None }
     }
 }
@@ -145,9 +147,7 @@ impl Navigator for FreeNavigator {
             return Some(step);
         }
         let belief = &*turn.belief;
-        let is_postponed =
-            self.postponed.is_some_and(|(other, until)| other == *place && belief.step() < until);
-        if is_postponed { None } else { self.head_for(belief, place) }
+        if self.postponed.holds(place, belief.step()) { None } else { self.head_for(belief, place) }
     }
 
     fn search(&mut self, turn: &mut Turn<'_>, quest: &Quest) -> Option<Move> {
@@ -182,7 +182,7 @@ impl Navigator for FreeNavigator {
             {
                 return None;
             }
-            self.postponed = None;
+            self.postponed = Postponed::default();
         }
     }
 
@@ -197,6 +197,12 @@ impl Navigator for FreeNavigator {
         };
         let solids = obstacles.iter().filter(|(_, it)| it.is_solid()).map(|(entity, _)| *entity);
         let doors = solids.filter(|entity| can_open(kind_of(belief, &belief.known[*entity])));
-        Obstruction { blockers: doors.filter(hides_ground).collect(), ..Obstruction::default() }
+        let mut blockers: Vec<usize> = doors.filter(hides_ground).collect();
+        for (entity, beyond) in &self.jostled {
+            if !chart.trail.has_passed(*beyond) && !blockers.contains(entity) {
+                blockers.push(*entity);
+            }
+        }
+        Obstruction { blockers, ..Obstruction::default() }
     }
 }

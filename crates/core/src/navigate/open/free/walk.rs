@@ -82,7 +82,15 @@ impl FreeNavigator {
                 self.settle(belief);
                 return None;
             }
-            Purpose::Step(from, side) => FreeChart::trail_of(belief).refused(from, side, step),
+            Purpose::Step(from, side) => {
+                if let Some(entity) = chart.scene.jostler(belief) {
+                    let centre = belief.known[entity].position();
+                    let beyond =
+                        Point { y: position.y, ..Flat::between(position, centre).from(centre) };
+                    self.jostled.push((entity, chart.trail.node_at(beyond)));
+                }
+                FreeChart::trail_of(belief).refused(from, side, step);
+            }
             Purpose::Close(from, place) => {
                 // One step is left for the goal to see whether this is as close as can be.
                 if self.pressed.replace((place, step + 1)).is_none_or(|(_, at)| at != step) {

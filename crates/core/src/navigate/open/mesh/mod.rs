@@ -8,8 +8,8 @@ mod walk;
 use playproof_nav::mesh::{Flat, Mesh, Obstacle, Route, Stick, Walker};
 use playproof_protocol::Point;
 
-use super::RETRY_STEPS;
 use super::scene::unnamed;
+use super::{Postponed, RETRY_STEPS};
 use crate::belief::Belief;
 use crate::goal::Turn;
 use crate::navigate::navigator::{
@@ -37,8 +37,7 @@ pub(crate) struct MeshNavigator {
     /// How many steps the agent has had no ground under it.
     adrift: u32,
     snags: Snags,
-    /// A place to which there was no way, and the step at which to look for one again.
-    postponed: Option<(Place, u64)>,
+    postponed: Postponed,
     misses: Option<(Place, u32)>,
     /// A frontier that has been reached, and isn't marked on the chart yet.
     visited: Option<Point>,
@@ -75,7 +74,7 @@ impl MeshNavigator {
             sidestep: None,
             adrift: 0,
             snags: Snags::default(),
-            postponed: None,
+            postponed: Postponed::default(),
             misses: None,
             visited: None,
             checked: Vec::new(),
@@ -129,7 +128,7 @@ impl MeshNavigator {
         if step.is_none() {
             self.misses = Some((*place, misses + u32::from(was_found)));
         }
-        self.postponed = step.is_none().then_some((*place, belief.step() + RETRY_STEPS));
+        self.postponed.0 = step.is_none().then_some((*place, belief.step() + RETRY_STEPS));
         step
     }
 
@@ -186,9 +185,7 @@ impl Navigator for MeshNavigator {
         if self.course.as_ref().is_some_and(|course| course.aim == Aim::Place(*place)) {
             return self.walk(belief).or_else(|| self.head_for(belief, place));
         }
-        let is_postponed =
-            self.postponed.is_some_and(|(other, until)| other == *place && belief.step() < until);
-        if is_postponed { None } else { self.head_for(belief, place) }
+        if self.postponed.holds(place, belief.step()) { None } else { self.head_for(belief, place) }
     }
 
     fn search(&mut self, turn: &mut Turn<'_>, quest: &Quest) -> Option<Move> {
