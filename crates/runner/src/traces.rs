@@ -79,6 +79,11 @@ impl Rules {
         Ok(Self { properties, columns: compiler.columns().to_vec(), options, start })
     }
 
+    /// The columns that the properties read.
+    pub fn column_names(&self) -> Vec<String> {
+        self.columns.iter().map(|column| column.name.to_string()).collect()
+    }
+
     /// Reads a trace to its end, since damage anywhere outranks a verdict.
     pub fn judge(&self, lines: Lines, live: Option<&Live>) -> Result<Judged> {
         self.read(lines, live).map_err(|error| self.with_reader_of_absent_column(error))

@@ -102,6 +102,15 @@ impl Reader {
         }
     }
 
+    /// The table's columns, or the fields of the JSON lines read so far.
+    pub fn names(&self) -> Vec<&str> {
+        match &self.format {
+            Format::Table(table) => table.names.iter().map(String::as_str).collect(),
+            Format::Objects(objects) => objects.present(&self.names),
+            Format::Empty => Vec::new(),
+        }
+    }
+
     /// The value of the [`Options::by`] column in a group's rows.
     pub fn group_name(&self, group: usize) -> &str {
         &self.groups.all[group].name

@@ -12,6 +12,7 @@ use split::Splitter;
 
 pub(crate) struct Table {
     splitter: Splitter,
+    pub names: Vec<String>,
     /// Each slot that the table has, with its column.
     picks: Vec<(usize, usize)>,
     /// The header's cells, and how many are left without the unnamed ones at its end.
@@ -61,6 +62,7 @@ impl Table {
             open_blank: None,
             skipped_blank: None,
             rules_on_quotes: options.quotes,
+            names: header.names,
         }))
     }
 

@@ -61,10 +61,14 @@ impl Objects {
 
     /// Fails if no line had a required field.
     pub fn finish(&self, names: &Names) -> Result<(), Diagnostic> {
+        names.check("field", &self.present(names))
+    }
+
+    /// The fields that some line so far had.
+    pub fn present<'a>(&'a self, names: &'a Names) -> Vec<&'a str> {
         let found = names.all.iter().zip(&self.found).filter(|(_, found)| **found);
         let others = self.other_names.iter().filter_map(|name| str::from_utf8(name).ok());
-        let present: Vec<&str> = found.map(|(name, _)| name.as_str()).chain(others).collect();
-        names.check("field", &present)
+        found.map(|(name, _)| name.as_str()).chain(others).collect()
     }
 
     #[inline(never)]

@@ -6,6 +6,7 @@ mod games;
 mod init;
 mod recorded;
 mod replay;
+mod report;
 mod reporting;
 mod run;
 mod serve;
@@ -41,6 +42,8 @@ enum Command {
     /// Play the tests in .play files or folders
     #[command(after_help = EXIT_STATUS)]
     Run(run::Args),
+    /// Show recordings and traces in a report: maps, graphs and heat maps
+    Report(report::Args),
     /// Check recorded traces, or a pipe, against properties
     #[command(after_help = EXIT_STATUS)]
     Check(check::Args),
@@ -58,6 +61,7 @@ impl Command {
     fn execute(self) -> Result<Status> {
         match self {
             Self::Init(args) => init::execute(&args),
+            Self::Report(args) => report::execute(&args),
             Self::Run(args) => run::execute(&args),
             Self::Check(args) => check::execute(&args),
             Self::Replay(args) => replay::execute(&args),

@@ -6,6 +6,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use playproof_input::{Diagnostic, printable};
+use playproof_report::{Report, Traces};
 use playproof_runner::console::{Group, Summary};
 use playproof_runner::output::unwritable;
 use playproof_runner::results::{Status, TestResult};
@@ -56,6 +58,24 @@ impl Reporting {
             bar.enable_steady_tick(std::time::Duration::from_millis(200));
         }
         Progress { reporting: self, bar }
+    }
+
+    /// Like [`finish`](Self::finish), with `report.html` too. A report that can't be written, as in
+    /// a read-only folder, doesn't change the verdict.
+    pub fn finish_with_report(
+        &self,
+        results: &[TestResult],
+        traces: Option<&Traces>,
+    ) -> Result<Status> {
+        let status = self.finish(results)?;
+        match (Report { results, traces, is_unjudged: false }).write(&self.out) {
+            Ok(path) => self.say(format!("Report: {}\n", printable(&path.to_string_lossy()))),
+            Err(error) => warn(
+                Diagnostic::warning(format!("no report was written: {}", error.message()))
+                    .in_file(self.out.to_string_lossy()),
+            ),
+        }
+        Ok(status)
     }
 
     /// Prints the summary and writes the results in the forms asked for.

@@ -92,5 +92,5 @@ pub fn execute(args: &Args) -> Result<Status> {
         _ => {}
     }
     let results = run.play(&mut reporting.progress(run.episodes()))?;
-    reporting.finish(&results)
+    reporting.finish_with_report(&results, None)
 }

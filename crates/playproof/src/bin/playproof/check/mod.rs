@@ -21,7 +21,7 @@ use playproof_runner::traces::Rules;
 
 use crate::reporting::{Reporting, warn};
 use inputs::Inputs;
-use reading::ReadingArgs;
+pub use reading::ReadingArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,7 +65,11 @@ pub fn execute(args: &Args) -> Result<Status> {
             Some(filter) => format!("No property has {filter:?} in its name."),
             None => "There is no `property` in these files.".to_owned(),
         });
-        return if args.list { Ok(Status::Inconclusive) } else { reporting.finish(&[]) };
+        return if args.list {
+            Ok(Status::Inconclusive)
+        } else {
+            reporting.finish_with_report(&[], None)
+        };
     }
     let by_property = properties::on_each_trace(&rules, &inputs.subjects, args)?;
     if args.list {
@@ -73,7 +77,8 @@ pub fn execute(args: &Args) -> Result<Status> {
     }
     let groups = properties::across_traces(&rules, by_property);
     groups.iter().for_each(|group| reporting.say(Group(group)));
-    reporting.finish(&groups.concat())
+    reporting
+        .finish_with_report(&groups.concat(), Some(&args.reading.for_report(rules.column_names())))
 }
 
 /// Prints the subjects on which every check passed. Each of `checks` has a result for each subject.

@@ -1,6 +1,7 @@
 //! The options that say how to read a trace.
 
 use clap::{Args, ValueEnum};
+use playproof_report::Traces;
 use playproof_traces::{BlankRows, Decimal, Encoding, Options, Quotes, TimeColumn, TimeUnit};
 
 #[derive(Args, Debug)]
@@ -57,6 +58,10 @@ enum Fill {
 }
 
 impl ReadingArgs {
+    pub fn for_report(&self, columns: Vec<String>) -> Traces {
+        Traces { options: self.options(), encoding: self.encoding, columns }
+    }
+
     pub fn options(&self) -> Options {
         let unnamed = if self.no_time { TimeColumn::None } else { TimeColumn::Usual };
         Options {

@@ -1,0 +1,60 @@
+// Runs the real binary in a scratch folder, and opens what it wrote in headless Chromium.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+const root = fileURLToPath(new URL("../../..", import.meta.url));
+const binary = process.env.PLAYPROOF ?? join(root, "target/debug/playproof");
+const candidates = process.env.PATH.split(delimiter).flatMap((it) => ["chromium", "google-chrome"].map((name) => join(it, name)));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? candidates.find(existsSync),
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+});
+after(() => browser.close());
+
+/** Writes `files` beside the example levels, runs the command, and gives the folder. */
+export function playproof(context, files, args, status) {
+  const folder = mkdtempSync(join(tmpdir(), "playproof-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  cpSync(join(root, "examples/levels"), folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const ran = spawnSync(binary, args, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
+  assert.equal(ran.status, status, ran.stderr);
+  return folder;
+}
+
+/** Opens the folder's report. The test fails on any console error, dialog or request. */
+export async function open(context, folder, options = {}) {
+  const path = join(folder, "playproof-out/report.html");
+  assert.ok(statSync(path).size < 20e6, `the report has ${statSync(path).size} bytes`);
+  const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...options });
+  const [faults, url] = [[], pathToFileURL(path).href];
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("dialog", (dialog) => (faults.push("a dialog opened"), dialog.dismiss()));
+  page.on("request", (request) => request.url() !== url && !request.url().startsWith("data:") && faults.push(request.url()));
+  context.after(async () => {
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${context.name}.png`) });
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** The text beside `name` in one of the viewer's tables. */
+export function cell(page, table, name) {
+  const header = page.locator("th").filter({ hasText: new RegExp(`^${name.replaceAll(".", "\\.")}`) });
+  return page.locator(`table[aria-label="${table}"] tr`).filter({ has: header }).locator("td").first().innerText();
+}
+
+export function picture(page, name) {
+  return page.locator(`canvas.${name}`).evaluate((canvas) => canvas.toDataURL());
+}

@@ -1,0 +1,59 @@
+// Building the page. Text only ever goes in as text, so nothing from a game or a trace is markup.
+
+export const SIGNS = { error: "‼", fail: "✗", inconclusive: "?", pass: "✓" };
+
+/** An element. `on...` options are listeners, and children may be nodes, text, lists or nothing. */
+export function el(tag, options = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(options)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== undefined) element.setAttribute(name, value);
+  }
+  fill(element, children);
+  return element;
+}
+
+export function fill(element, ...children) {
+  const isShown = (child) => child !== null && child !== undefined && child !== false && child !== "";
+  element.replaceChildren(...children.flat(Infinity).filter(isShown));
+}
+
+export function card(title, ...children) {
+  return el("section", { class: "card" }, title && el("h3", {}, title), children);
+}
+
+/** A labelled drop-down of texts, which reports the place of the one chosen. */
+export function chooser(label, texts, chosen, onChoice) {
+  const options = texts.map((text) => el("option", {}, text));
+  const select = el("select", { "aria-label": label, onchange: () => onChoice(select.selectedIndex) }, options);
+  select.selectedIndex = chosen;
+  return el("label", { class: "faint" }, `${label} `, select);
+}
+
+export function embedded(id) {
+  return JSON.parse(document.getElementById(id).textContent);
+}
+
+export function shown(value) {
+  if (value === null) return "missing";
+  return typeof value === "string" ? JSON.stringify(value) : String(value);
+}
+
+export function brief(number) {
+  return String(Number(number.toPrecision(4)));
+}
+
+/** Clears a canvas at the screen's resolution, and gives its pen, its size and the page's colours. */
+export function prepare(canvas) {
+  const [width, height, ratio] = [canvas.clientWidth, canvas.clientHeight, window.devicePixelRatio];
+  [canvas.width, canvas.height] = [width * ratio, height * ratio];
+  const pen = canvas.getContext("2d");
+  pen.scale(ratio, ratio);
+  pen.font = "11px system-ui, sans-serif";
+  const colours = {};
+  for (const name of ["ink", "faint", "accent", "fail", "pass", "inconclusive", "floor", "wall", "line", "page"]) {
+    canvas.style.color = `var(--${name})`;
+    colours[name] = getComputedStyle(canvas).color;
+  }
+  return { pen, width, height, colours };
+}

@@ -1,0 +1,9 @@
+// Further parts of a result's page. Each takes the result, and gives an element or nothing.
+
+import { card, el } from "./dom.js";
+
+function decisions(result) {
+  return result.decisions && card("Decisions", el("pre", {}, result.decisions.join("\n")));
+}
+
+export const SECTIONS = [decisions];

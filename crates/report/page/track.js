@@ -1,0 +1,75 @@
+// A timeline's values, which are stored as their changes.
+
+export class Track {
+  constructor({ gaps, values }, texts) {
+    let step = 0;
+    this.steps = gaps.map((gap) => (step += gap));
+    this.values = values.map((value) => (typeof value === "string" ? texts[value] : value));
+    this.isNumeric = this.values.some((it) => it !== null) && this.values.every((it) => typeof it !== "string");
+  }
+
+  /** The place of the last change at or before `step`, or -1. */
+  place(step) {
+    let [low, high] = [0, this.steps.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.steps[middle] <= step) low = middle + 1;
+      else high = middle;
+    }
+    return low - 1;
+  }
+
+  at(step) {
+    return this.values[this.place(step)] ?? null;
+  }
+
+  /** What it was before, if it changed at exactly this step. */
+  before(step) {
+    const place = this.place(step);
+    return place > 0 && this.steps[place] === step ? this.values[place - 1] : undefined;
+  }
+}
+
+export function range(numbers) {
+  let [least, most] = [Infinity, -Infinity];
+  for (const number of numbers) {
+    if (number !== null) [least, most] = [Math.min(least, number), Math.max(most, number)];
+  }
+  return [least, most];
+}
+
+/** One agent's side of a timeline, with its tracks by name. */
+export function readView(view, { texts, kinds }) {
+  const named = (tracks = []) => new Map(tracks.map(([name, track]) => [name, new Track(track, texts)]));
+  const own = named(view.own);
+  const entities = (view.entities ?? []).map((entity) => ({
+    ...entity,
+    kind: kinds[entity.kind],
+    sight: new Track(entity.sight, texts),
+    fields: named(entity.fields),
+  }));
+  const series = [...own];
+  for (const { id, fields } of entities) {
+    for (const [name, track] of fields) {
+      if (track.steps.length > 1) series.push([`entity(${JSON.stringify(id)}).${name}`, track]);
+    }
+  }
+  const axes = view.axes?.map((name) => own.get(name));
+  return {
+    tiles: [],
+    polygons: [],
+    links: [],
+    ...view,
+    own,
+    entities,
+    mind: named(view.mind),
+    axes: axes?.every((track) => track.isNumeric) ? axes : null,
+    series: series.filter(([, track]) => track.isNumeric),
+  };
+}
+
+/** Where the agent was: across, down and height, or null if that is missing. */
+export function positionAt({ axes }, step) {
+  const position = [axes[0].at(step), axes[1].at(step), axes[2]?.at(step) ?? 0];
+  return position.includes(null) ? null : position;
+}

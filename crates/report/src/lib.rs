@@ -1,0 +1,166 @@
+//! `report.html`: one offline file with every result, and a viewer for what was played.
+//!
+//! Internal to Playproof: use the `playproof` crate. The page is in `page/`; this crate gathers the
+//! data for it, within a size that a browser opens quickly.
+
+mod page;
+mod timeline;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use playproof_core::finding::Verdict;
+use playproof_runner::Result;
+use playproof_runner::json::Json;
+use playproof_runner::output::write_file;
+use playproof_runner::results::{Excused, TestResult};
+use serde_json::{Value, json};
+
+pub use timeline::Traces;
+
+/// The bytes that results and timelines may take. With the page itself they stay under 20 MB.
+const RESULT_BYTES: usize = 7_000_000;
+const TIMELINE_BYTES: usize = 11_000_000;
+/// How many recordings and traces one report shows.
+pub const MOST_TIMELINES: usize = 24;
+
+/// What goes into a report.
+pub struct Report<'a> {
+    /// The results, in the order of the run.
+    pub results: &'a [TestResult],
+    /// How to read the subjects that are traces, if any are.
+    pub traces: Option<&'a Traces>,
+    /// Whether the results only stand for files to look at, and have no verdicts.
+    pub is_unjudged: bool,
+}
+
+impl Report<'_> {
+    /// Writes the report into `folder`, and gives its path. Someone else's `report.html` stays.
+    pub fn write(&self, folder: &Path) -> Result<PathBuf> {
+        let numbered = (2..100).map(|number| format!("report-{number}.html"));
+        let mut paths =
+            ["report.html".to_owned()].into_iter().chain(numbered).map(|it| folder.join(it));
+        let taken =
+            || playproof_runner::output::unwritable(folder, "every name for the report is taken");
+        let path = paths.find(|path| is_ours_to_write(path)).ok_or_else(taken)?;
+        let html = self.html();
+        write_file(&path, |file| file.write_all(html.as_bytes()))?;
+        Ok(path)
+    }
+
+    /// The whole page.
+    pub fn html(&self) -> String {
+        let excused = Excused::new(self.results);
+        let mut order: Vec<&TestResult> = self.results.iter().collect();
+        order
+            .sort_by_key(|result| std::cmp::Reverse((result.verdict(), !excused.contains(result))));
+        let mut timelines = self.timelines(&order);
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        for (place, result) in order.iter().enumerate() {
+            // Accounts repeat themselves, so they give way first, and leave room for every verdict.
+            let row = row(result, bytes < RESULT_BYTES / 3, timelines.places.remove(&place));
+            bytes += row.len();
+            if bytes > RESULT_BYTES {
+                break;
+            }
+            rows.push(row);
+        }
+        let count = |verdict| self.results.iter().filter(|it| it.verdict() == verdict).count();
+        let verdicts = [Verdict::Error, Verdict::Fail, Verdict::Inconclusive, Verdict::Pass];
+        let counts: BTreeMap<_, _> = verdicts.map(|it| (it.as_str(), count(it))).into();
+        let about = json!({"version": env!("CARGO_PKG_VERSION"), "counts": counts, "unjudged": self.is_unjudged});
+        page::assemble(&about, &rows, &timelines.texts)
+    }
+
+    /// Each different failure gets its timeline before any gets a second.
+    fn timelines(&self, order: &[&TestResult]) -> Timelines {
+        let mut seen = BTreeMap::new();
+        let mut candidates: Vec<_> = (order.iter().enumerate())
+            .filter_map(|(place, result)| {
+                Some((place, *result, timeline::Origin::of(result, self.traces)?))
+            })
+            .map(|(place, result, origin)| {
+                let check = result.finding.as_ref().map(|it| (it.reason, it.check.clone()));
+                let repeats: &mut usize = seen.entry((result.identity(), check)).or_default();
+                *repeats += 1;
+                ((result.finding.is_none(), *repeats), place, origin)
+            })
+            .collect();
+        candidates.sort_by_key(|(rank, ..)| *rank);
+        let (mut timelines, mut left, mut unread) =
+            (Timelines::default(), TIMELINE_BYTES, timeline::READ_BYTES);
+        let mut built = BTreeMap::new();
+        for (_, place, origin) in candidates {
+            let is_new = !built.contains_key(&origin);
+            if is_new
+                && (timelines.texts.len() == MOST_TIMELINES
+                    || !(self.is_unjudged || origin.fits(&mut unread)))
+            {
+                continue;
+            }
+            let index = *built.entry(origin).or_insert_with_key(|origin| {
+                let text = page::json_text(&origin.timeline(self.traces, left * 3 / 4));
+                left = left.saturating_sub(text.len());
+                timelines.texts.push(text);
+                timelines.texts.len() - 1
+            });
+            timelines.places.insert(place, index);
+        }
+        timelines
+    }
+}
+
+#[derive(Default)]
+struct Timelines {
+    texts: Vec<String>,
+    /// The timeline of each result that has one, by the result's place.
+    places: BTreeMap<usize, usize>,
+}
+
+fn row(result: &TestResult, is_in_full: bool, timeline: Option<usize>) -> String {
+    let mut row = serde_json::to_value(Json(result)).unwrap_or_default();
+    if let Value::Object(fields) = &mut row {
+        if let (true, Some(finding)) = (is_in_full || timeline.is_some(), &result.finding) {
+            fields.insert("account".into(), finding.to_string().into());
+        } else if !is_in_full && timeline.is_none() {
+            const KEPT: [&str; 7] =
+                ["name", "subject", "verdict", "reason", "step", "message", "recording"];
+            fields.retain(|key, value| KEPT.contains(&key.as_str()) && !value.is_null());
+        }
+        fields.extend(timeline.map(|index| ("timeline".to_owned(), index.into())));
+        fields
+            .extend(result.replay.as_deref().map(|command| ("replay".to_owned(), command.into())));
+    }
+    shorten(&mut row, if is_in_full { 20_000 } else { 200 });
+    page::json_text(&row)
+}
+
+/// Cuts every text in `value` to about `longest` bytes.
+fn shorten(value: &mut Value, longest: usize) {
+    match value {
+        Value::String(text) if text.len() > longest => {
+            text.truncate(text.floor_char_boundary(longest));
+            text.push('…');
+        }
+        Value::Array(items) => {
+            items.truncate(longest);
+            items.iter_mut().for_each(|item| shorten(item, longest));
+        }
+        Value::Object(fields) => fields.values_mut().for_each(|field| shorten(field, longest)),
+        _ => {}
+    }
+}
+
+fn is_ours_to_write(path: &Path) -> bool {
+    let mut start = Vec::new();
+    match path.symlink_metadata() {
+        Err(_) => true,
+        Ok(metadata) => {
+            metadata.is_file()
+                && File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)).is_ok()
+                && String::from_utf8_lossy(&start).contains(page::SIGNATURE)
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Putting the page, its script and its data into one file.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+/// What marks a file as a report of ours, which a later one may replace.
+pub const SIGNATURE: &str = r#"<meta name="generator" content="Playproof">"#;
+
+/// The page's modules, each after those that it imports.
+const MODULES: [&str; 10] = [
+    include_str!("../page/dom.js"),
+    include_str!("../page/track.js"),
+    include_str!("../page/heat.js"),
+    include_str!("../page/map.js"),
+    include_str!("../page/graph.js"),
+    include_str!("../page/inspector.js"),
+    include_str!("../page/viewer.js"),
+    include_str!("../page/sections.js"),
+    include_str!("../page/detail.js"),
+    include_str!("../page/main.js"),
+];
+
+/// JSON that can't end or confuse the `<script>` element that it is in.
+pub fn json_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_else(|_| "null".into()).replace('<', "\\u003c")
+}
+
+/// Timelines get an element each, so that the browser parses only those that are opened.
+pub fn assemble(about: &impl Serialize, rows: &[String], timelines: &[String]) -> String {
+    let (head, body) = include_str!("../page/index.html").split_once("</head>").unwrap_or_default();
+    let mut html =
+        format!("{head}<style>\n{}</style>\n</head>{body}", include_str!("../page/style.css"));
+    let mut data = |id: &str, text: &str| {
+        _ = writeln!(html, r#"<script type="application/json" id="{id}">{text}</script>"#);
+    };
+    data("about", &json_text(about));
+    data("results", &format!("[{}]", rows.join(",\n")));
+    timelines.iter().enumerate().for_each(|(index, text)| data(&format!("timeline-{index}"), text));
+    // The files are modules so that the linter can check their names. Here they share one scope.
+    html += "<script type=\"module\">\n";
+    for line in
+        MODULES.iter().flat_map(|module| module.lines()).filter(|it| !it.starts_with("import "))
+    {
+        _ = writeln!(html, "{}", line.strip_prefix("export ").unwrap_or(line));
+    }
+    html + "</script>\n"
+}
