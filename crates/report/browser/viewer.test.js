@@ -73,6 +73,35 @@ test("the report command shows nested fields of a file without judging it", asyn
   assert.doesNotMatch(await page.locator("body").innerText(), /pass/);
 });
 
+// Two rooms on a mesh, the second a storey up and reached by a ramp.
+const MESH_GAME = `
+  import { createInterface } from "node:readline";
+  const slab = (x0, y0, x1, y1) => [[x0, y0, 0], [x1, y1, 0], [x1, y1, 6], [x0, y0, 6]];
+  const floats = [{ name: "dx", type: "float" }, { name: "dz", type: "float" }];
+  const description = { name: "ramp", version: "2.1", agents: ["p"], actions: { move: floats }, screenshots: true,
+    kinds: { crate: { blocks: true } }, movement: { type: "mesh", action: "move", speed: 0.5, radius: 0.3 } };
+  const png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+  let [x, z] = [1, 3];
+  console.error("level loaded");
+  for await (const line of createInterface({ input: process.stdin })) {
+    const { id, op, commands } = JSON.parse(line);
+    const [dx, dz] = commands?.p?.args ?? [0, 0];
+    [x, z] = [x + dx / 2, z + dz / 2];
+    const polygons = op === "reset" ? [slab(0, 0, 8, 0), slab(8, 0, 12, 3), slab(12, 3, 18, 3)] : [];
+    const entities = [{ id: "crate", kind: "crate", at: [5, 0.5, 3], size: [1, 1, 2] }];
+    const frame = { agents: { p: { at: [x, Math.min(3, Math.max(0, (x - 8) * 0.75)), z], polygons, entities } } };
+    console.log(JSON.stringify({ id, ...({ hello: { protocol: 1, description }, screenshot: { png } }[op] ?? { frame }) }));
+  }`;
+
+test("a game on a mesh shows its storeys, and what a bug ticket needs", async (t) => {
+  const text = `game exec(${JSON.stringify(process.execPath)}, "game.mjs")
+    test "there and back" { reach(16, 3, 1); reach(1, 0, 5); fail "stop here" }`;
+  const page = await open(t, playproof(t, { "t.play": text, "game.mjs": MESH_GAME }, ["run"], 1));
+  assert.match(await page.locator("main").innerText(), /ramp 2\.1[^]*level loaded/);
+  assert.equal(await page.getByRole("img", { name: "The game at the end" }).evaluate((it) => it.naturalWidth), 1);
+  assert.deepEqual(await page.getByRole("combobox", { name: "Floor" }).locator("option").allInnerTexts(), ["the agent's", "0", "1"]);
+});
+
 test("names and values stay text", async (t) => {
   const markup = "</script><img src=x onerror=alert(1)><!--<script>";
   const files = {

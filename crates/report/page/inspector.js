@@ -36,7 +36,8 @@ function entitiesAt({ entities }, step) {
   const ranked = known.map((entity) => [weight(entity), entity]).sort((a, b) => b[0] - a[0]);
   const rows = ranked.slice(0, MOST_ENTITIES).map(([, { id, kind, sight, fields }]) => {
     const state = ["destroyed", "out of sight", null][sight.at(step) + 1];
-    const values = [...fields].map(([name, track]) => el("span", { class: "field" }, `${name} `, valueAt(track, step)));
+    const given = [...fields].filter(([, track]) => track.steps.length > 0);
+    const values = given.map(([name, track]) => el("span", { class: "field" }, `${name} `, valueAt(track, step)));
     const about = el("div", { class: "faint" }, state ? `${kind.name}, ${state}` : kind.name);
     return [[id, about], [values.slice(3), values.slice(0, 3)], state ? "faint" : undefined];
   });

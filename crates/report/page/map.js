@@ -62,19 +62,21 @@ function path({ pen, place }, points) {
 }
 
 /** What the agent has yet to see is only hinted at. */
-function drawGround(scene, { tiles, polygons, links }) {
+function drawGround(scene, { tiles, polygons, links, maps }) {
   const { pen, colours, step } = scene;
+  const [began, ends] = [maps.findLast((it) => it <= step) ?? 0, maps.find((it) => it > step) ?? Infinity];
+  const isDrawn = (found, isSeen) => (isSeen ? began <= found && found <= step : step < found && found < ends);
   const fills = [colours.page, colours.floor, colours.line, colours.wall];
   for (const isSeen of [false, true]) {
     pen.globalAlpha = isSeen ? 1 : 0.16;
     for (let at = 0; at < tiles.length; at += 5) {
-      if (tiles[at] <= step !== isSeen || !scene.isHere(tiles[at + 2])) continue;
+      if (!isDrawn(tiles[at], isSeen) || !scene.isHere(tiles[at + 2])) continue;
       pen.fillStyle = fills[tiles[at + 4]];
       square(scene, tiles[at + 1], tiles[at + 3], 1, scene.scale > 8 ? 1 : 0);
     }
     [pen.fillStyle, pen.strokeStyle] = [colours.floor, colours.line];
     for (const polygon of polygons) {
-      if (polygon[0] <= step !== isSeen || ![...corners(polygon)].some((it) => scene.isHere(it[2]))) continue;
+      if (!isDrawn(polygon[0], isSeen) || ![...corners(polygon)].some((it) => scene.isHere(it[2]))) continue;
       path(scene, corners(polygon));
       pen.closePath();
       pen.fill();
@@ -83,7 +85,7 @@ function drawGround(scene, { tiles, polygons, links }) {
   }
   pen.strokeStyle = colours.faint;
   pen.setLineDash([2, 3]);
-  for (const link of links.filter((it) => it[0] <= step && scene.isHere(it[2]))) {
+  for (const link of links.filter((it) => isDrawn(it[0], true) && scene.isHere(it[2]))) {
     path(scene, corners(link));
     pen.stroke();
   }
@@ -164,7 +166,7 @@ function drawEntity(scene, { id, kind, size, sight, fields }, views) {
 
 function drawCross(scene, [across, down]) {
   const { pen, unit } = scene;
-  const [[x, y], arm] = [scene.place(across, down), unit * 0.6];
+  const [[x, y], arm] = [scene.place(across, down), unit * 0.45 + 5];
   pen.beginPath();
   for (const side of [-1, 1]) {
     pen.moveTo(x - arm, y - side * arm);

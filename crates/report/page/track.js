@@ -59,6 +59,7 @@ export function readView(view, { texts, kinds }) {
     tiles: [],
     polygons: [],
     links: [],
+    maps: [],
     ...view,
     own,
     entities,

@@ -10,7 +10,7 @@ import { positionAt, readView } from "./track.js";
 const ZOOMS = [1, 2, 4, 8, 16];
 const STEPS_A_SECOND = 10;
 const KEYS = "Keys: ← → one step, with Shift ten; Page Up and Page Down a tenth; Home, End; Space plays; V goes to the failure.";
-const LEGEND = "■ blocks  □ open  ● ○ can be operated  ▲ hurts  ◆ other  ✗ failure. Faded: out of sight, or not yet seen.";
+const LEGEND = "■ blocks   □ open   ● can be operated   ▲ hurts   ◆ other   ✗ failure   Faded: not in sight";
 
 export class Viewer {
   constructor(timeline, result) {
@@ -72,7 +72,7 @@ export class Viewer {
       chooser("Zoom", ZOOMS.map((it) => (it === 1 ? "whole map" : `${it}×`)), ZOOMS.indexOf(this.zoom), (it) => this.setter("zoom")(ZOOMS[it])),
       chooser("Heat map", ["none", "visits", ...names.map((name) => `mean ${name}`)], 0, this.setter("heated")),
     ];
-    const legend = this.view.entities.length > 0 ? LEGEND : "The line is the path over the last 300 steps.";
+    const legend = this.view.entities.length > 0 ? LEGEND : "Without a heat map, the line is the path over the last 300 steps.";
     return [el("div", { class: "row" }, choosers), this.map, el("p", { class: "legend" }, legend)];
   }
 

@@ -146,6 +146,17 @@ fn junit_has_every_result_and_keeps_names_as_text() {
 }
 
 #[test]
+fn the_report_replaces_only_an_earlier_report() {
+    let project = Project::on("office", UNLOCK);
+    project.write("out/report.html", "my own page");
+    for _ in 0..2 {
+        assert!(project.run(&["--out", "out"]).stderr.contains("report-2.html"));
+    }
+    assert_eq!(project.read("out/report.html"), "my own page");
+    assert!(project.read("out/report-2.html").contains("\"name\":\"unlock\""));
+}
+
+#[test]
 fn decisions_are_shown_with_their_goal_path() {
     let project =
         Project::on("office", "goal open(b) { interact(b) }\ntest \"t\" { open(\"b1\") }");

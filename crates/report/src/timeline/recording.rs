@@ -32,6 +32,8 @@ struct View {
     /// The step, then x, y and z of each corner.
     polygons: Vec<Vec<f64>>,
     links: Vec<Vec<f64>>,
+    /// The steps at which a new map replaced all the ground before it.
+    maps: Vec<u64>,
     #[serde(skip)]
     places: BTreeMap<Text, usize>,
     #[serde(skip)]
@@ -132,6 +134,7 @@ impl View {
             tiles: Vec::new(),
             polygons: Vec::new(),
             links: Vec::new(),
+            maps: Vec::new(),
             places: BTreeMap::new(),
             visible: Vec::new(),
             ground: BTreeMap::new(),
@@ -164,6 +167,11 @@ impl View {
     }
 
     fn add_ground(&mut self, store: &mut Store, step: u64, seen: &Observation) {
+        if seen.new_map {
+            self.ground.clear();
+            self.maps.push(step);
+            store.bytes += 12;
+        }
         for (cell, tile) in &seen.tiles {
             let look = match tile {
                 Tile { walkable: true, cost: 0, .. } => 1,
