@@ -11,13 +11,27 @@ use crate::results::TestResult;
 pub const VERSION: u32 = 1;
 
 /// Writes the document, one result a line.
-pub fn write(results: &[TestResult], mut out: impl Write) -> io::Result<()> {
+pub fn write(results: &[TestResult], out: impl Write) -> io::Result<()> {
+    write_with(results, &[], out)
+}
+
+/// A field of the document that belongs to no one result.
+pub type Section = (&'static str, serde_json::Value);
+
+/// Writes the document with further fields after the results.
+pub fn write_with(
+    results: &[TestResult],
+    sections: &[Section],
+    mut out: impl Write,
+) -> io::Result<()> {
     write!(out, "{{\"version\": {VERSION}, \"results\": [")?;
     for (index, result) in results.iter().enumerate() {
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
         serde_json::to_writer(&mut out, &Json(result))?;
     }
-    writeln!(out, "\n]}}")?;
+    out.write_all(b"\n]")?;
+    sections.iter().try_for_each(|(key, value)| write!(out, ",\n\"{key}\": {value}"))?;
+    writeln!(out, "}}")?;
     out.flush()
 }
 
@@ -44,7 +58,10 @@ impl Serialize for Json<'_> {
         map.serialize_entry("subject", result.subject.as_str())?;
         map.serialize_entry("verdict", result.verdict().as_str())?;
         map.serialize_entry("reason", &result.reason().map(|reason| reason.as_str()))?;
-        map.serialize_entry("step", &finding.and_then(|finding| finding.step))?;
+        match result.log_step {
+            Some(step) => map.serialize_entry("step", &step)?,
+            None => map.serialize_entry("step", &finding.and_then(|finding| finding.step))?,
+        }
         map.serialize_entry("message", &finding.map(|it| it.summary()).unwrap_or_default())?;
         macro_rules! if_given {
             ($($key:literal: $value:expr),+ $(,)?) => {$(

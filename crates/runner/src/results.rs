@@ -20,6 +20,8 @@ pub struct TestResult {
     pub subject: Text,
     /// Why it didn't pass, if it didn't.
     pub finding: Option<Box<Finding>>,
+    /// For a story, the step as its log numbers it, which may be negative.
+    pub log_step: Option<i64>,
     /// How many steps were played or read.
     pub steps: Option<u64>,
     /// The trace of chosen values, if one was written.
@@ -52,6 +54,7 @@ impl TestResult {
             site,
             subject,
             finding,
+            log_step: None,
             steps: None,
             trace: None,
             decisions: Vec::new(),

@@ -150,6 +150,14 @@ impl Cells {
         }
     }
 
+    /// The warning for text that wasn't UTF-8, if there was any.
+    pub fn warning(&self) -> Option<Diagnostic> {
+        let (line, text) = self.legacy_text.as_ref()?;
+        let cause = format!("the text isn't UTF-8, and was read as Windows-1252: {text}");
+        let help = "if that looks wrong, name the encoding, as in `--encoding shift_jis`";
+        Some(Diagnostic::warning(cause).at_line(*line).help(help))
+    }
+
     /// The cell's text, without the padding around a plain cell.
     pub fn text<'a>(&mut self, cell: Cell<'a>, line: u64) -> Result<Cow<'a, str>, Diagnostic> {
         let text = lines::text(cell.bytes)?;
@@ -177,7 +185,7 @@ fn wrong_type(word: &str, want: Want) -> Diagnostic {
 }
 
 /// The spellings that are missing even where text is wanted. `Nan` may be somebody's name.
-fn is_missing(word: &str) -> bool {
+pub(crate) fn is_missing(word: &str) -> bool {
     matches!(word, "" | "null" | "NULL" | "Null" | "NaN" | "nan" | "NAN")
 }
 

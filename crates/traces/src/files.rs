@@ -42,7 +42,7 @@ pub fn is_trace_name(path: &Path) -> bool {
 }
 
 /// The extension in lower case, looking past that of an archive.
-pub(crate) fn extension(name: &str) -> String {
+pub fn extension(name: &str) -> String {
     let mut endings = name.rsplit('.').take(name.matches('.').count()).map(str::to_lowercase);
     endings.find(|ending| !matches!(&**ending, "gz" | "gzip" | "zst" | "zstd")).unwrap_or_default()
 }

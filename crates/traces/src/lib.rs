@@ -20,6 +20,7 @@ mod cell;
 mod clock;
 mod csv;
 mod decimal;
+mod fields;
 mod files;
 mod groups;
 mod json;
@@ -31,7 +32,8 @@ mod record;
 mod stream;
 mod time;
 
-pub use files::{find, is_trace_name};
+pub use fields::{FieldRow, Fields};
+pub use files::{extension, find, is_trace_name};
 pub use lines::{LONGEST_LINE, Lines};
 pub use options::{BlankRows, Column, Decimal, Options, Quotes, TimeColumn, TimeUnit, Want};
 pub use reader::{Reader, Row};

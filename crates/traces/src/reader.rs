@@ -128,18 +128,11 @@ impl Reader {
 
     /// What was odd about the trace so far, without making it unusable.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let legacy = self.cells.legacy_text.as_ref().map(|(line, text)| {
-            Diagnostic::warning(format!(
-                "the text isn't UTF-8, and was read as Windows-1252: {text}"
-            ))
-            .at_line(*line)
-            .help("if that looks wrong, name the encoding, as in `--encoding shift_jis`")
-        });
         let table = match &self.format {
             Format::Table(table) => table.warning(),
             _ => None,
         };
-        let all = [table, legacy, self.clock.warning.clone()];
+        let all = [table, self.cells.warning(), self.clock.warning.clone()];
         all.into_iter().flatten().map(|warning| self.lines.locate(warning)).collect()
     }
 

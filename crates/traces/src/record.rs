@@ -87,6 +87,8 @@ pub(crate) struct Names {
     pub all: Vec<String>,
     /// The trace must have the first so many. The rest are candidates for the time column.
     pub required: usize,
+    /// Whether a header must have one of the rest.
+    pub needs_any: bool,
 }
 
 impl Names {

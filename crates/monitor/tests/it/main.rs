@@ -6,5 +6,6 @@ mod laws;
 mod limits;
 mod memory;
 mod naive;
+mod obligations;
 mod random;
 mod verdicts;

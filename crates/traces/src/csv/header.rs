@@ -60,7 +60,9 @@ pub(super) fn find(
         let could_be_data = best.is_some()
             && header.recognised < 2
             && (header.has_numbers || header.filled <= fullest_above);
-        if options.header_line.is_some() || (header.required == names.required && !could_be_data) {
+        let has_names =
+            header.required == names.required && (!names.needs_any || header.recognised > 0);
+        if options.header_line.is_some() || (has_names && !could_be_data) {
             return checked(header, names).map(Some);
         }
         fullest_above = fullest_above.max(if is_comment { 0 } else { header.filled });

@@ -11,8 +11,9 @@ use crate::{BlankRows, LONGEST_LINE, Lines, Options, Quotes};
 use split::Splitter;
 
 pub(crate) struct Table {
-    splitter: Splitter,
+    /// The header's cells.
     pub names: Vec<String>,
+    splitter: Splitter,
     /// Each slot that the table has, with its column.
     picks: Vec<(usize, usize)>,
     /// The header's cells, and how many are left without the unnamed ones at its end.

@@ -13,7 +13,7 @@ use crate::lines::line_end;
 use crate::record::{Names, Record, Span};
 pub(crate) use scan::unescape;
 use shape::Shape;
-use walk::Walk;
+pub(crate) use walk::Walk;
 
 /// Programs write few kinds of line, each with its keys in a fixed order.
 const MOST_SHAPES: usize = 8;

@@ -30,9 +30,9 @@ pub(super) struct Field {
 }
 
 #[derive(Default)]
-pub(super) struct Walk {
+pub(crate) struct Walk {
     /// In the order in which they end.
-    pub fields: Vec<Field>,
+    pub(super) fields: Vec<Field>,
     /// The full names of all the fields, end to end.
     names: Vec<u8>,
     /// The full name of the value at hand.
@@ -40,7 +40,13 @@ pub(super) struct Walk {
 }
 
 impl Walk {
-    pub fn name(&self, field: &Field) -> &[u8] {
+    /// The fields that hold no others, with their names.
+    pub fn leaves(&self) -> impl Iterator<Item = (&[u8], Span)> {
+        let leaves = self.fields.iter().filter(|field| !matches!(field.role, Role::Parent));
+        leaves.map(|field| (self.name(field), field.span))
+    }
+
+    pub(super) fn name(&self, field: &Field) -> &[u8] {
         &self.names[field.name.clone()]
     }
 

@@ -46,7 +46,7 @@ enum Command {
     Report(report::Args),
     /// Check recorded traces, or a pipe, against properties
     #[command(after_help = EXIT_STATUS)]
-    Check(check::Args),
+    Check(Box<check::Args>),
     /// Send a recording's commands to the game again, and give its verdict
     #[command(after_help = EXIT_STATUS)]
     Replay(replay::Args),

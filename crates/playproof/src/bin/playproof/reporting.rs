@@ -67,7 +67,17 @@ impl Reporting {
         results: &[TestResult],
         traces: Option<&Traces>,
     ) -> Result<Status> {
-        let status = self.finish(results)?;
+        self.finish_in_full(results, traces, &[])
+    }
+
+    /// Like [`finish_with_report`](Self::finish_with_report), with further fields for the document.
+    pub fn finish_in_full(
+        &self,
+        results: &[TestResult],
+        traces: Option<&Traces>,
+        sections: &[json::Section],
+    ) -> Result<Status> {
+        let status = self.finish_with(results, sections)?;
         match (Report { results, traces, is_unjudged: false }).write(&self.out) {
             Ok(path) => self.say(format!("Report: {}\n", printable(&path.to_string_lossy()))),
             Err(error) => warn(
@@ -80,9 +90,13 @@ impl Reporting {
 
     /// Prints the summary and writes the results in the forms asked for.
     pub fn finish(&self, results: &[TestResult]) -> Result<Status> {
+        self.finish_with(results, &[])
+    }
+
+    fn finish_with(&self, results: &[TestResult], sections: &[json::Section]) -> Result<Status> {
         self.say(Summary(results));
         if self.json {
-            match json::write(results, BufWriter::new(io::stdout().lock())) {
+            match json::write_with(results, sections, BufWriter::new(io::stdout().lock())) {
                 Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                     return Err(unwritable(Path::new("standard output"), error));
                 }

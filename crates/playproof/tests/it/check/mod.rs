@@ -4,6 +4,7 @@ mod corpus;
 mod live;
 mod peers;
 mod results;
+mod stories;
 
 use std::process::{Command, Output};
 

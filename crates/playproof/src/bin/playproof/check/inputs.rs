@@ -4,12 +4,19 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use playproof_input::Diagnostic;
+use playproof_stories::log::is_log_name;
 use playproof_traces::{find, is_trace_name};
+
+const SPECS: [&str; 3] = ["play", "feature", "phrases"];
 
 #[derive(Default)]
 pub struct Inputs {
     /// `.play` files.
     pub scripts: Vec<PathBuf>,
+    /// `.feature` files.
+    pub features: Vec<PathBuf>,
+    /// `.phrases` files.
+    pub phrases: Vec<PathBuf>,
     /// Traces, each as the user gave it.
     pub subjects: Vec<PathBuf>,
 }
@@ -18,6 +25,21 @@ impl Inputs {
     /// A file that several arguments stand for is taken once. A folder above `out` doesn't stand
     /// for what earlier runs wrote there.
     pub fn find(arguments: &[PathBuf], out: &Path) -> Result<Self, Diagnostic> {
+        // Only stories read `.log` and `.out` files, so without any a folder doesn't stand for those.
+        let inputs =
+            Self::gather(arguments, out, &|path| is_trace_name(path) || is_log_name(path))?;
+        if inputs.features.is_empty() {
+            Self::gather(arguments, out, &is_trace_name)
+        } else {
+            Ok(inputs)
+        }
+    }
+
+    fn gather(
+        arguments: &[PathBuf],
+        out: &Path,
+        is_subject: &dyn Fn(&Path) -> bool,
+    ) -> Result<Self, Diagnostic> {
         let (mut inputs, mut seen) = (Self::default(), BTreeSet::new());
         let out = out.canonicalize().ok();
         for argument in arguments {
@@ -28,7 +50,8 @@ impl Inputs {
                 skipped.is_some_and(|out| path.canonicalize().is_ok_and(|it| it.starts_with(out)))
             };
             let paths = find(argument, &|path| {
-                (is_script(path) || is_trace_name(path)) && !is_output(path)
+                (SPECS.iter().any(|it| has_extension(path, it)) || is_subject(path))
+                    && !is_output(path)
             })?;
             if paths.is_empty() {
                 return Err(Diagnostic::error("there is no trace or `.play` file in this folder")
@@ -39,8 +62,12 @@ impl Inputs {
             }
             for path in paths {
                 if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-                    let kind =
-                        if is_script(&path) { &mut inputs.scripts } else { &mut inputs.subjects };
+                    let kind = match SPECS.into_iter().find(|it| has_extension(&path, it)) {
+                        Some("play") => &mut inputs.scripts,
+                        Some("feature") => &mut inputs.features,
+                        Some(_) => &mut inputs.phrases,
+                        None => &mut inputs.subjects,
+                    };
                     kind.push(path);
                 }
             }
@@ -49,6 +76,6 @@ impl Inputs {
     }
 }
 
-fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("play"))
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

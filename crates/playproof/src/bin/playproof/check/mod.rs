@@ -6,6 +6,7 @@
 mod inputs;
 mod properties;
 mod reading;
+mod stories;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -25,8 +26,8 @@ pub use reading::ReadingArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// .play files with properties, and CSV or JSON Lines traces: files, folders, patterns, or `-`
-    /// for standard input
+    /// .play files with properties or .feature files with stories, and traces or logs: files,
+    /// folders, patterns, or `-` for standard input
     #[arg(value_name = "SPEC|TRACE")]
     paths: Vec<PathBuf>,
     /// A property, named by its text. Repeatable
@@ -41,6 +42,8 @@ pub struct Args {
     #[command(flatten)]
     reading: ReadingArgs,
     #[command(flatten)]
+    stories: stories::StoryArgs,
+    #[command(flatten)]
     reporting: Reporting,
 }
 
@@ -48,20 +51,26 @@ pub fn execute(args: &Args) -> Result<Status> {
     const USAGE: &str = "write `playproof check rules.play run.csv`, or `-e FORMULA run.csv`";
     let Args { reporting, formulas, .. } = args;
     let inputs = Inputs::find(&args.paths, &reporting.out)?;
-    if inputs.scripts.is_empty() && formulas.is_empty() {
-        return Err(Diagnostic::error("there is no .play file or formula to check").help(USAGE));
+    if inputs.scripts.is_empty() && inputs.features.is_empty() && formulas.is_empty() {
+        return Err(Diagnostic::error(
+            "there is no .play file or formula to check, and no .feature file",
+        )
+        .help(USAGE));
     }
     let scripts =
         inputs.scripts.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
     let filter = reporting.filter.as_deref().unwrap_or("");
     let rules = Rules::compile(&scripts, formulas, filter, args.reading.options())?;
+    let suite = stories::compile(&inputs, scripts.first(), args)?;
     if inputs.subjects.is_empty() {
         return Err(
             Diagnostic::error("there is no trace to check; `-` is standard input").help(USAGE)
         );
     }
-    if rules.properties.is_empty() {
+    let suite = suite.filter(|suite| !suite.criteria.is_empty());
+    if rules.properties.is_empty() && suite.is_none() {
         warn(match &reporting.filter {
+            _ if !inputs.features.is_empty() => "No scenario fits the filters.".to_owned(),
             Some(filter) => format!("No property has {filter:?} in its name."),
             None => "There is no `property` in these files.".to_owned(),
         });
@@ -71,14 +80,32 @@ pub fn execute(args: &Args) -> Result<Status> {
             reporting.finish_with_report(&[], None)
         };
     }
-    let by_property = properties::on_each_trace(&rules, &inputs.subjects, args)?;
+    let has_properties = !rules.properties.is_empty();
+    if has_properties
+        && suite.is_some()
+        && inputs.subjects.iter().any(|it| properties::is_pipe(it) || it == "-")
+    {
+        return Err(Diagnostic::error(
+            "a pipe can be checked against properties or stories, not both",
+        ));
+    }
+    let traces = if has_properties { &inputs.subjects[..] } else { &[] };
+    let mut by_property = properties::on_each_trace(&rules, traces, args)?;
+    let stories = suite.map(|it| stories::on_each_log(&it, &inputs.subjects, args)).transpose()?;
     if args.list {
+        by_property.extend(stories.into_iter().flat_map(|it| it.results));
         return list(&by_property, &inputs.subjects);
     }
     let groups = properties::across_traces(&rules, by_property);
     groups.iter().for_each(|group| reporting.say(Group(group)));
-    reporting
-        .finish_with_report(&groups.concat(), Some(&args.reading.for_report(rules.column_names())))
+    let traces = has_properties.then(|| args.reading.for_report(rules.column_names()));
+    let (mut results, mut sections) = (groups.concat(), Vec::new());
+    if let Some(stories) = stories {
+        stories.print(reporting);
+        results.extend(stories.results.into_iter().flatten());
+        sections.push(("stories", stories.summary));
+    }
+    reporting.finish_in_full(&results, traces.as_ref(), &sections)
 }
 
 /// Prints the subjects on which every check passed. Each of `checks` has a result for each subject.
@@ -87,7 +114,9 @@ fn list(checks: &[Vec<TestResult>], subjects: &[PathBuf]) -> Result<Status> {
     for (place, path) in subjects.iter().enumerate() {
         let path = printable(&path.to_string_lossy()).into_owned();
         let reasons = || checks.iter().filter_map(|results| results[place].reason());
-        let is_ruled_out = |it: Reason| it.verdict() == Verdict::Fail || it == Reason::NoTrigger;
+        let is_ruled_out = |it: Reason| {
+            it.verdict() == Verdict::Fail || matches!(it, Reason::NoTrigger | Reason::GivenNotMet)
+        };
         match reasons().next() {
             None => listed += &format!("{path}\n"),
             Some(_) if reasons().any(is_ruled_out) => {}

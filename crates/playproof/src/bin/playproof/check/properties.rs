@@ -84,6 +84,6 @@ fn judge(rules: &Rules, path: &Path, args: &Args) -> Result<Judged> {
 }
 
 /// Standard input that was redirected from a file is no pipe, where the system tells them apart.
-fn is_pipe(path: &Path) -> bool {
+pub fn is_pipe(path: &Path) -> bool {
     !(if path == "-" { Path::new("/dev/stdin") } else { path }).is_file()
 }

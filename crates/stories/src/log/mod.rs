@@ -1,0 +1,126 @@
+//! Logs of any kind, as one stream of records.
+
+mod details;
+mod layout;
+mod lines;
+mod rows;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use playproof_input::Diagnostic;
+use playproof_traces::{Encoding, Lines};
+
+use crate::Result;
+pub use layout::Layout;
+
+/// One thing that a record says about its agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event<'a> {
+    /// A percept.
+    Saw(&'a str),
+    /// A belief's name and new value.
+    Believes(&'a str, &'a str),
+    /// The goal and the plan that become current.
+    Will(&'a str, &'a str),
+    /// A goal, a plan, and whether that was found applicable.
+    Thinks(&'a str, &'a str, bool),
+}
+
+/// One record. Its events happen at once, and free prose has none.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Record<'a> {
+    /// Its place in the log, counted from 1.
+    pub line: u64,
+    /// The log's own step number.
+    pub step: i64,
+    /// The time as written, or nothing.
+    pub time: &'a str,
+    /// The agent's type, or nothing.
+    pub kind: &'a str,
+    /// The agent's id.
+    pub agent: &'a str,
+    /// The details as written, where the log has such a field.
+    pub text: &'a str,
+    /// What it says.
+    pub events: &'a [Event<'a>],
+}
+
+/// Takes the records of a log in order.
+pub trait Sink {
+    /// Whether this agent's records are of any use.
+    fn wants(&self, _agent: &str) -> bool {
+        true
+    }
+
+    /// Takes one record, and may stop the reading.
+    fn record(&mut self, record: &Record) -> Result<ControlFlow<()>>;
+}
+
+/// How to read logs.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The layout of a line, if it isn't `step|time|type|id|details`.
+    pub layout: Option<Layout>,
+    /// The text encoding, if it can't be told from the file.
+    pub encoding: Option<Encoding>,
+    /// How to read a table. `by` is its agent column.
+    pub table: playproof_traces::Options,
+    /// A table's step column, if it has an unusual name.
+    pub step_column: Option<String>,
+    /// The same for the agent's type.
+    pub type_column: Option<String>,
+    /// The same for details such as `saw fire`.
+    pub details_column: Option<String>,
+}
+
+/// What reading a log came to.
+#[derive(Debug, Default)]
+pub struct Reading {
+    /// How many records it has.
+    pub records: u64,
+    /// How many lines are neither blank nor records.
+    pub skipped: u64,
+    /// What was odd about it.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Reads a file, or standard input for `-`.
+pub fn read(path: &Path, options: &Options, sink: &mut impl Sink) -> Result<Reading> {
+    read_lines(Lines::open(path, options.encoding)?, options, sink)
+}
+
+/// Reads any stream of lines. A log without records is an error.
+pub fn read_lines(mut lines: Lines, options: &Options, sink: &mut impl Sink) -> Result<Reading> {
+    let name = lines.name().to_owned();
+    let reading = if options.layout.is_none() && rows::is_table(&mut lines, options)? {
+        rows::read(lines, options, sink)?
+    } else {
+        lines::read(lines, options.layout.as_ref(), sink)?
+    };
+    if reading.records > 0 {
+        return Ok(reading);
+    }
+    let error = Diagnostic::error("the log has no records").in_file(name).at_line(1);
+    Err(match (reading.skipped, &options.layout) {
+        (0, _) => error,
+        (count, Some(_)) => error.help(format!("none of its {count} lines fits `--pattern`")),
+        (count, None) => error
+            .help(format!("none of its {count} lines reads `step|time|type|id|details`"))
+            .help("for another layout, pass it as in `--pattern '{step} {agent}: {details}'`"),
+    })
+}
+
+/// Whether a file's name says that it is an agent log, as `run.out` and `run.log.gz` do.
+pub fn is_log_name(path: &Path) -> bool {
+    matches!(&*playproof_traces::extension(&path.to_string_lossy()), "log" | "out")
+}
+
+/// A whole number, perhaps with zeros before it or a fraction of zeros after it.
+#[inline]
+fn step_number(text: &str) -> Option<i64> {
+    text.parse().ok().or_else(|| {
+        let (whole, fraction) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
+        whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+    })
+}

@@ -1,0 +1,111 @@
+//! Outcomes as results: a verdict, an account for a person, and the data that the report shows.
+
+mod account;
+mod cases;
+
+use std::path::Path;
+
+use playproof_runner::results::TestResult;
+use serde_json::{Value as Json, json};
+
+use crate::Result;
+use crate::judge::{Blocked, Failure, Instance, Judged, Outcome};
+use crate::log::Options;
+use crate::spec::{Criterion, Suite};
+pub use account::blocked_note;
+
+impl Suite {
+    /// One result for each criterion. The steps that they show are read from the log again.
+    pub fn results(
+        &self,
+        judged: &Judged,
+        path: &Path,
+        options: &Options,
+        most_blocked: usize,
+    ) -> Result<Vec<TestResult>> {
+        let subject = path.to_string_lossy();
+        let cases = cases::of(judged, path, options)?;
+        let each = self.criteria.iter().zip(&judged.outcomes).zip(cases);
+        let results = each.map(|((criterion, outcome), cases)| {
+            let (finding, log_step) = account::finding(self, criterion, outcome, judged, &subject);
+            let (name, site) =
+                (criterion.scenario.name.as_str().into(), Some(criterion.site.clone()));
+            let mut extra = self.fields(criterion, outcome, most_blocked);
+            extra.push(("cases", cases));
+            let result = TestResult::new(name, site, &*subject, finding);
+            TestResult { steps: Some(judged.steps), log_step, extra, ..result }
+        });
+        Ok(results.collect())
+    }
+
+    fn fields(
+        &self,
+        criterion: &Criterion,
+        outcome: &Outcome,
+        most_blocked: usize,
+    ) -> Vec<(&'static str, Json)> {
+        let Criterion { story, scenario, .. } = criterion;
+        let failure = |Failure { instance, then, reason, decided_step, decided_line }: &Failure| {
+            let mut object = self.instance(instance, criterion.thens[*then].1);
+            object["reason"] = reason.as_str().into();
+            object["then"] = criterion.step_text(criterion.then_place(*then)).into();
+            object["decided_step"] = (*decided_step).into();
+            object["decided_line"] = (*decided_line).into();
+            object
+        };
+        let blocked = |Blocked { first, given, instances }: &Blocked| {
+            let mut object = self.instance(first, criterion.givens[*given]);
+            object["given"] = criterion.step_text(*given).into();
+            object["instances"] = (*instances).into();
+            object
+        };
+        let blockers = (outcome.blocked_by.iter().enumerate().filter(|(_, count)| **count > 0))
+            .map(|(given, count)| json!({"given": criterion.step_text(given), "instances": count}));
+        let example =
+            scenario.example.iter().map(|(column, value)| (column.clone(), value.as_str()));
+        let written = json!({
+            "line": scenario.line,
+            "description": scenario.description,
+            "rule": scenario.rule,
+            "tags": scenario.tags,
+            "example": example.collect::<Json>(),
+            "steps": (0..scenario.steps.len()).map(|at| criterion.step_text(at)).collect::<Json>(),
+        });
+        vec![
+            ("triggered", outcome.triggered.into()),
+            ("triggerable_steps", outcome.triggerable_steps.into()),
+            ("event_steps", outcome.event_steps.into()),
+            ("triggered_steps", outcome.triggered_steps.into()),
+            ("feature", json!({"name": story.name, "description": story.description})),
+            ("scenario", written),
+            ("failures", outcome.failures.iter().map(failure).collect()),
+            ("blocked_agents", outcome.blocked.len().into()),
+            ("blocked_by", blockers.collect()),
+            ("blocked", outcome.blocked.iter().take(most_blocked).map(blocked).collect()),
+        ]
+    }
+
+    fn instance(
+        &self,
+        Instance { agent, kind, step, line, values }: &Instance,
+        atom: usize,
+    ) -> Json {
+        let names = self.atoms[atom].slots.iter().map(|slot| self.slots[*slot].name.as_str());
+        let values = names.zip(values.iter().map(|value| value.as_str())).collect::<Json>();
+        json!({"agent": agent.as_str(), "type": kind.as_str(), "step": step, "line": line, "values": values})
+    }
+}
+
+impl Judged {
+    /// The log's own entry in the results.
+    pub fn to_json(&self, path: &Path) -> Json {
+        json!({
+            "subject": path.to_string_lossy(),
+            "records": self.reading.records,
+            "skipped_lines": self.reading.skipped,
+            "agents": self.agents,
+            "steps": self.steps,
+            "warnings": self.reading.warnings.iter().map(ToString::to_string).collect::<Json>(),
+        })
+    }
+}
