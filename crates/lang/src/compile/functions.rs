@@ -235,16 +235,33 @@ impl Compiler<'_> {
         Ok((variable, kind, scope.with(&name.text, Local::Variable(variable))))
     }
 
-    /// A kind, as `entities("door")` or just `"door"`.
+    /// The bare name that `term` is, or was passed to a `let` as, if nothing defines that name.
+    fn undefined_name(&self, term: &Term, scope: &Scope) -> Option<Text> {
+        let TermKind::Name(name) = &term.kind else { return None };
+        match scope.get(name) {
+            Some(Local::Argument(term, scope, _)) => self.undefined_name(term, scope),
+            Some(_) => None,
+            None if self.script.lets.contains_key(name) || self.customs.contains_key(name) => None,
+            None => Some(name.clone()),
+        }
+    }
+
+    /// A kind, as `entities("door")`, `"door"` or just `door`.
     fn kind(&mut self, term: &Term, scope: &Scope) -> Result<KindId> {
         let Some(game) = self.game else {
             return Err(error_at(&term.site, "a table of values has no entities")
                 .help("use `--by COLUMN` to check a property for each id in a column"));
         };
+        let named = |kind: &str| {
+            kind_named(game, kind)
+                .map_err(|error| error.at(&term.site.source, term.site.span.clone()))
+        };
+        if let Some(name) = self.undefined_name(term, scope) {
+            return named(&name);
+        }
         match self.meaning(term, scope, Ty::Text)? {
             Meaning::Entities(kind) => Ok(kind),
-            Meaning::Value(Expr::Constant(Value::Text(kind)), _) => kind_named(game, &kind)
-                .map_err(|error| error.at(&term.site.source, term.site.span.clone())),
+            Meaning::Value(Expr::Constant(Value::Text(kind)), _) => named(&kind),
             _ => {
                 Err(error_at(&term.site, "expected a kind of entity, such as `entities(\"door\")`"))
             }
