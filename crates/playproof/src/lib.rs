@@ -51,6 +51,11 @@ pub use replay::replay;
 pub use results::{Results, TestResult};
 pub use test::Test;
 
+/// The built-in game of mazes and monsters, with faults to find.
+pub mod dungeon {
+    pub use playproof_dungeon::Dungeon;
+}
+
 /// The built-in game that plays Lab Recruits levels.
 pub mod lab {
     pub use playproof_lab::{Lab, Level};

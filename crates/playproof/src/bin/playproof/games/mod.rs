@@ -1,5 +1,6 @@
 //! The games that a `game` line can name.
 
+mod dungeon;
 mod lab;
 mod remote;
 
@@ -63,9 +64,10 @@ impl Catalog for Games {
         let line = &self.resolve(line.clone())?;
         match line.name.as_str() {
             "exec" | "attach" => self.supervision.open(line, folder),
+            "dungeon" => dungeon::open(line),
             "lab" => lab::open(line, folder),
             other => Err(error_at(&line.site, format!("there is no game `{other}`"))
-                .help(suggestion(other, ["exec", "attach", "lab"]))),
+                .help(suggestion(other, ["exec", "attach", "lab", "dungeon"]))),
         }
     }
 }
