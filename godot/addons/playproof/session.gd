@@ -53,18 +53,18 @@ func _ready() -> void:
 	_entities = Entities.new(_adapter)
 	_commands = Commands.new(_adapter, _entities, _description.actions)
 	_frames = Frames.new(_adapter, _entities)
-	var scene := get_tree().current_scene
-	_first_scene = "" if scene == null else scene.scene_file_path
+	_first_scene = _adapter.scene if _adapter.scene else get_tree().current_scene.scene_file_path
 	_begin_episode()
-	if not _adapter.scene.is_empty():
-		_first_scene = _adapter.scene
-		get_tree().change_scene_to_file.call_deferred(_first_scene)
 	# This signal comes even while the tree is paused or the time scale is 0.
 	get_tree().physics_frame.connect(_on_tick)
+	# A reusable game's first episode has to begin just as its later ones will.
+	if _adapter.reusable or _adapter.scene:
+		get_tree().physics_frame.connect(_answer, CONNECT_ONE_SHOT)
 
 
 func _on_tick() -> void:
-	_ticks_left -= 1
+	if _time > 0.0 or get_tree().current_scene != null:
+		_ticks_left -= 1
 	if _ticks_left > 0 or _has_ended:
 		return
 	var frame := _frames.build(_time, _request.get("truth", false))
