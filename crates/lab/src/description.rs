@@ -39,6 +39,7 @@ pub(crate) fn describe(things: &Things) -> Description {
     description.reach = REACH;
     description.reveals_truth = true;
     description.saves = true;
+    description.wired = true;
     description
 }
 

@@ -56,6 +56,31 @@ pub mod dungeon {
     pub use playproof_dungeon::Dungeon;
 }
 
+/// Finds out, unaided, what to operate to make `condition` true, and does it.
+///
+/// It tries things out and goes back, so the game must save and restore, or play alike from one
+/// seed. The fields of an entity that may have changed out of sight are missing to `condition`.
+///
+/// ```
+/// use playproof::lab::{Lab, Level};
+/// use playproof::{Test, solve};
+///
+/// let mut lab = Lab::new(Level::read("../../examples/levels/office.csv".as_ref())?);
+/// let at_the_exit = solve("at the exit", |belief| {
+///     belief.entity("exit").is_some_and(|exit| belief.is_near(exit))
+/// });
+/// Test::new("the exit can be reached").goal(at_the_exit).run(&mut lab)?.assert_passed();
+/// # Ok::<(), playproof::InputError>(())
+/// ```
+pub fn solve(
+    name: impl Into<Text>,
+    condition: impl Fn(&Belief) -> bool + Send + Sync + 'static,
+) -> Goal {
+    let name = name.into();
+    let label = format!("solve {name}");
+    playproof_solve::solve(playproof_solve::Wish::custom(name, condition)).named(label)
+}
+
 /// The built-in game that plays Lab Recruits levels.
 pub mod lab {
     pub use playproof_lab::{Lab, Level};

@@ -39,6 +39,11 @@ pub struct Description {
     pub real_time: bool,
     /// Whether a reset leaves no trace of earlier play, so that one process can play many episodes.
     pub reusable: bool,
+    /// Whether the game promises plain wiring, so that a search can prove a goal unreachable without
+    /// playing every state. Operating an entity changes a field of its own and flips the same
+    /// true-or-false fields each time, or is refused and does nothing. Nothing else changes the
+    /// ground or what blocks it, and the game is won only by touching something that ends it.
+    pub wired: bool,
 }
 
 /// An agent that tests can play.
@@ -152,6 +157,7 @@ impl Description {
             screenshots: false,
             real_time: false,
             reusable: false,
+            wired: false,
         }
     }
 

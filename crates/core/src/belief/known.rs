@@ -103,6 +103,8 @@ pub struct Known {
     pub(crate) seen_from: Point,
     pub(crate) in_sight: bool,
     pub(crate) destroyed: bool,
+    /// Whether expressions must take its state and position as missing.
+    pub(crate) is_doubted: bool,
 }
 
 impl Known {

@@ -7,7 +7,7 @@ mod slot;
 
 use std::sync::Arc;
 
-use playproof_protocol::{Description, Event, KindId, Point, Text};
+use playproof_protocol::{Description, Event, KindId, Point, Text, Value};
 use rustc_hash::FxHashMap;
 
 use crate::expr::Memory;
@@ -77,6 +77,21 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
 /// The entity at a place that evaluating an expression reported.
 pub fn known_at(belief: &Belief, place: usize) -> &Known {
     &belief.known[place]
+}
+
+/// `belief` without the state of the entities that may have changed unseen: those out of sight that
+/// move, or were last seen before step `since`. There is none if nothing is left out.
+pub fn without_stale(belief: &Belief, since: u64) -> Option<Belief> {
+    let is_stale = |known: &Known| {
+        let moves = belief.description.kinds[known.kind.0].moves;
+        !known.in_sight && !known.destroyed && (moves || known.last_seen < since)
+    };
+    let mut fresh = belief.known.iter().any(is_stale).then(|| belief.clone())?;
+    for known in fresh.known.iter_mut().filter(|known| is_stale(known)) {
+        known.is_doubted = true;
+        known.history.now.fields.fill(Value::Missing);
+    }
+    Some(fresh)
 }
 
 impl Belief {

@@ -76,6 +76,7 @@ impl Belief {
             seen_from: self.position(),
             in_sight: false,
             destroyed: false,
+            is_doubted: false,
         });
         Ok(place)
     }

@@ -23,22 +23,20 @@ pub struct Recollection {
     /// The cells whose ground has changed, and what it first was.
     reshaped: BTreeMap<Cell, Tile>,
     reshapings: usize,
+    /// Whether the game has replaced its map. Branches may then be on different ones, and share none.
+    has_many_maps: bool,
 }
 
 impl Recollection {
     /// Starts from what the branch knows.
     pub fn new(branch: &Belief) -> Self {
-        let mut belief = Belief { memory: Memory::default(), ..branch.clone() };
         // A hazard is taken off the map at the cost it was drawn with, so draw them all again.
-        let mut hidden = belief.known.clone();
-        hidden.iter_mut().for_each(|known| known.destroyed = true);
-        let first = std::mem::replace(&mut belief.known, hidden);
-        redraw(&mut belief, 0..first.len());
+        let (mut belief, first) = (undrawn(branch), branch.known.clone());
         let kinds = Arc::make_mut(&mut belief.description).kinds.iter_mut();
         kinds.filter_map(|kind| kind.hazard.as_mut()).for_each(|hazard| hazard.cost *= CAUTION);
         belief.known.clone_from(&first);
         redraw(&mut belief, 0..first.len());
-        Self { belief, first, reshaped: BTreeMap::new(), reshapings: 0 }
+        Self { belief, first, reshaped: BTreeMap::new(), reshapings: 0, has_many_maps: false }
     }
 
     /// Every entity seen on any branch, destroyed or not, by its place.
@@ -107,6 +105,12 @@ impl Recollection {
             known.last_seen = seen.map_or(0, |seen| seen.last_seen);
             belief.visible.extend(known.in_sight.then_some(place));
         }
+        if self.has_many_maps {
+            belief.terrain.adopt(undrawn(branch).terrain);
+            (belief.map_began, self.reshapings) = (branch.map_began, self.reshapings + 1);
+            belief.known.iter_mut().for_each(|it| it.destroyed |= branch.entity(&it.id).is_none());
+            return redraw(belief, 0..self.first.len());
+        }
         for (cell, first) in &self.reshaped {
             let tile = branch.terrain.ground(*cell).unwrap_or(*first);
             self.reshapings += usize::from(belief.terrain.ground(*cell) != Some(tile));
@@ -117,7 +121,10 @@ impl Recollection {
 
     /// Takes in a frame that the branch's belief has accepted.
     pub(crate) fn observe(&mut self, frame: &Frame) -> Result<(), String> {
-        for (cell, tile) in &frame.observations[self.belief.agent].tiles {
+        let seen = &frame.observations[self.belief.agent];
+        self.has_many_maps |= seen.new_map;
+        self.reshapings += usize::from(seen.new_map);
+        for (cell, tile) in &seen.tiles {
             if let Some(old) = self.belief.terrain.ground(*cell).filter(|old| old != tile) {
                 self.reshaped.entry(*cell).or_insert(old);
                 self.reshapings += 1;
@@ -137,4 +144,12 @@ fn redraw(belief: &mut Belief, places: impl IntoIterator<Item = usize>) {
     nothing_new.position = belief.position();
     // Only what an observation brings can be refused, and this one brings nothing.
     _ = Terrain::observe(belief, &nothing_new);
+}
+
+/// A copy of `branch` with no entity on its map.
+fn undrawn(branch: &Belief) -> Belief {
+    let mut belief = Belief { memory: Memory::default(), ..branch.clone() };
+    belief.known.iter_mut().for_each(|known| known.destroyed = true);
+    redraw(&mut belief, 0..branch.known.len());
+    belief
 }

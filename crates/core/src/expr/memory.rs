@@ -5,6 +5,7 @@ use playproof_protocol::{KindId, Value};
 
 use super::eval::point;
 use super::{Arithmetic, Context, Expr, Lattice, Variable, World};
+use crate::belief::Belief;
 
 /// Something that must be followed from the first step on, because it depends on earlier steps.
 #[derive(Clone, Debug)]
@@ -126,7 +127,10 @@ impl Memory {
             && let Some(Tracker { what: Tracked::Previous(of), .. }) = self.trackers.get(place)
         {
             // What is out of sight now is no fresher for being read one step back.
-            of.value(context);
+            let has_doubts = |belief: &Belief| belief.known.iter().any(|known| known.is_doubted);
+            if of.value(context).is_missing() && context.world.belief.is_some_and(has_doubts) {
+                return Value::Missing;
+            }
         }
         self.register(place, context).map_or(Value::Missing, |register| register.value.clone())
     }

@@ -34,9 +34,9 @@ impl Live {
             Self::Truth(id, part) => {
                 part.in_truth(belief, id.operand(context).as_str()?, context)?
             }
-            Self::Near(id) => belief.is_near(located(belief, place_of(id)?, context)).into(),
+            Self::Near(id) => belief.is_near(located(belief, place_of(id)?, context)?).into(),
             Self::Distance(id) => {
-                let known = located(belief, place_of(id)?, context);
+                let known = located(belief, place_of(id)?, context)?;
                 (!known.destroyed).then(|| belief.distance_to(known))?.into()
             }
             Self::Happened(name, id) => {
@@ -60,21 +60,23 @@ impl Live {
 }
 
 /// An entity whose position is about to be read. That goes stale only if it can move.
-fn located<'a>(belief: &'a Belief, place: usize, context: &Context<'_>) -> &'a Known {
+fn located<'a>(belief: &'a Belief, place: usize, context: &Context<'_>) -> Option<&'a Known> {
     let known = &belief.known[place];
     if belief.description.kinds[known.kind.0].moves {
-        note_if_stale(known, place, context);
+        note_if_stale(known, place, context)?;
     }
-    known
+    Some(known)
 }
 
-fn note_if_stale(known: &Known, place: usize, context: &Context<'_>) {
+/// It gives nothing if the entity's state mustn't be read.
+fn note_if_stale(known: &Known, place: usize, context: &Context<'_>) -> Option<()> {
     if let Some(stale) = context.stale
         && !known.in_sight
         && !known.destroyed
     {
         stale.set(stale.get().or(Some(place)));
     }
+    (!known.is_doubted).then_some(())
 }
 
 fn axis_of(position: Point, axis: usize) -> Value {
@@ -95,7 +97,7 @@ impl EntityPart {
     fn as_believed(&self, belief: &Belief, place: usize, context: &Context<'_>) -> Option<Value> {
         let known = &belief.known[place];
         if matches!(self, Self::Destroyed | Self::Axis(_) | Self::Field(_)) {
-            note_if_stale(known, place, context);
+            note_if_stale(known, place, context)?;
         }
         match self {
             Self::Id => Some(known.id.clone().into()),

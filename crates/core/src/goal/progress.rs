@@ -221,6 +221,7 @@ impl Progress {
         if let Level::Skill { skill, .. } = &mut self.stack.levels[top]
             && skill.is_done(around.turn.belief)
         {
+            skill.conclude(&mut around.turn);
             return self.leave(Ok(()));
         }
         let (place, choice) = match (self.interruption(around), &mut self.stack.levels[top]) {

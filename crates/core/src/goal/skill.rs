@@ -18,6 +18,9 @@ pub trait Skill: CloneSkill + Send + Sync {
         false
     }
 
+    /// Has the last word once [`is_done`](Self::is_done) has said yes.
+    fn conclude(&mut self, _turn: &mut Turn<'_>) {}
+
     /// What to do now.
     fn decide(&mut self, turn: &mut Turn<'_>) -> Choice;
 

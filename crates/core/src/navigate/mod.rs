@@ -4,10 +4,12 @@
 //! decides how, from the `Terrain` in the agent's belief.
 
 mod entity;
+mod errand;
 mod explore;
 mod failure;
 mod fixed;
 mod grid;
+mod layout;
 mod navigator;
 mod open;
 mod point;
@@ -17,6 +19,8 @@ use playproof_protocol::{Point, Text, Value};
 
 use crate::goal::{Goal, by_skill};
 use entity::{Purpose, Seek};
+pub use errand::{Aim, Errand, Stride, danger};
+pub use layout::{Access, Area, Layout, is_gate};
 pub(crate) use terrain::Terrain;
 
 /// Explores until the entity is found, then walks onto it, or next to it if its kind can block.

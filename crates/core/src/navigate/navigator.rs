@@ -42,6 +42,11 @@ impl<T: Navigator + Clone + 'static> CloneNavigator for T {
 pub(super) struct Lazy(Option<Box<dyn Navigator>>, u64);
 
 impl Lazy {
+    /// For a goal that doubts the blockers last seen before step `began`.
+    pub fn since(belief: &Belief, began: u64) -> Self {
+        Self(Some(belief.terrain.navigator(began)), belief.map_began)
+    }
+
     pub fn get(&mut self, belief: &Belief) -> &mut dyn Navigator {
         if std::mem::replace(&mut self.1, belief.map_began) != belief.map_began {
             self.0 = None;

@@ -77,6 +77,15 @@ impl Terrain {
         }
     }
 
+    /// Takes the ground of `other`, which has no entities drawn on it.
+    pub fn adopt(&mut self, other: Self) {
+        match (self, other) {
+            (Self::Mesh(chart), Self::Mesh(other)) => chart.adopt(*other),
+            (Self::Free(chart), Self::Free(other)) => chart.adopt(*other),
+            (terrain, other) => *terrain = other,
+        }
+    }
+
     /// The navigator for a goal that begins at step `began`.
     pub(super) fn navigator(&self, began: u64) -> Box<dyn Navigator> {
         match self {

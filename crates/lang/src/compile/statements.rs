@@ -5,6 +5,7 @@ use std::sync::Arc;
 use playproof_core::expr::{Context, Expr};
 use playproof_core::goal::{self, Goal, first_of, seq};
 use playproof_protocol::{Text, Value};
+use playproof_solve::{Wish, solve};
 
 use super::Compiler;
 use super::meaning::Ty;
@@ -139,8 +140,11 @@ impl Compiler<'_> {
             }
             S::Assert(condition) => self.assertion(statement, condition, scope)?,
             S::Solve(condition) => {
-                self.test_of(condition, scope)?;
-                return misplaced("`solve` is not available in this version");
+                let condition = self.test_of(condition, scope)?;
+                recipe(move |bound| {
+                    let text = condition.site.text().into();
+                    solve(Wish::new(text, condition.expr.clone(), Arc::clone(bound)))
+                })
             }
             S::Succeed => fixed(goal::success()),
             S::Fail(message) => {

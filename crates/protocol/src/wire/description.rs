@@ -42,6 +42,8 @@ pub(super) struct DescriptionForm {
     real_time: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     reusable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    wired: bool,
 }
 
 /// Declares the JSON twin of an enum, so that the public one can change shape and the wire can't.
@@ -178,6 +180,7 @@ impl Serialize for Description {
             screenshots: self.screenshots,
             real_time: self.real_time,
             reusable: self.reusable,
+            wired: self.wired,
         };
         form.serialize(serializer)
     }
@@ -207,6 +210,7 @@ impl<'de> Deserialize<'de> for Description {
             screenshots: form.screenshots,
             real_time: form.real_time,
             reusable: form.reusable,
+            wired: form.wired,
             name: form.name,
         };
         description.validate().map_err(serde::de::Error::custom)?;

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod chart;
+mod layout;
 mod leads;
 mod obstruction;
 mod route;
@@ -18,6 +19,7 @@ use crate::belief::Belief;
 use crate::goal::Turn;
 use arrival::Arrival;
 pub(crate) use chart::Chart;
+pub(super) use layout::{danger_at, layout};
 use leads::Leads;
 use route::{Aim, Route};
 use setbacks::Setbacks;

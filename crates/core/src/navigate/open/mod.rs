@@ -6,6 +6,7 @@ mod scene;
 
 use super::navigator::Place;
 pub(crate) use free::{FreeChart, FreeNavigator};
+pub(super) use mesh::layout::{layout, locate};
 pub(crate) use mesh::{MeshChart, MeshNavigator};
 
 /// After a search for a way to a place has failed, the next waits this many steps.

@@ -36,6 +36,10 @@ impl FreeChart {
         }
     }
 
+    pub fn adopt(&mut self, other: Self) {
+        self.trail = other.trail;
+    }
+
     pub fn observe(&mut self, belief: &Belief, seen: &Observation) -> Result<(), String> {
         // The lattice starts where the agent does, since that is known to be a place to stand.
         if !std::mem::replace(&mut self.has_begun, true) || seen.new_map {

@@ -36,6 +36,10 @@ impl MeshChart {
         }
     }
 
+    pub fn adopt(&mut self, other: Self) {
+        (self.mesh, self.looked_from) = (other.mesh, None);
+    }
+
     pub fn observe(&mut self, belief: &Belief, seen: &Observation) -> Result<(), String> {
         if seen.new_map {
             (self.mesh, self.looked_from) = (Mesh::new(self.scene.settings), None);

@@ -1,6 +1,7 @@
 //! Getting about on a navigation mesh.
 
 mod chart;
+pub(super) mod layout;
 mod obstruction;
 mod snags;
 mod walk;
@@ -93,7 +94,16 @@ impl MeshNavigator {
     }
 
     fn approach(belief: &Belief, mesh: &Mesh, place: &Place) -> Option<Route> {
-        let (chart, position) = (MeshChart::of(belief), belief.position());
+        Self::approach_from(belief, mesh, belief.position(), place)
+    }
+
+    fn approach_from(
+        belief: &Belief,
+        mesh: &Mesh,
+        position: Point,
+        place: &Place,
+    ) -> Option<Route> {
+        let chart = MeshChart::of(belief);
         // An agent's position may be its middle, and reach is measured from there.
         let lift = position.y - mesh.locate(position)?.y;
         let arrives = chart.arrival(belief, place, 0.25);

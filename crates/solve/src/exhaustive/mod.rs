@@ -1,0 +1,252 @@
+//! The exhaustive stage: play everything that can be tried, in every state that can be told apart.
+//!
+//! After each try the agent saves, and then looks round on a branch of its own to see what state it
+//! has come to. So looking costs the state itself no time and no health.
+
+mod agenda;
+mod moment;
+mod options;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use playproof_core::episode::Checkpoint;
+use playproof_core::goal::Choice;
+use playproof_core::navigate::Aim;
+use playproof_protocol::{Command, Point, Value};
+
+use crate::bits::Bits;
+use crate::chores::{Chore, Chores, Next, Pace, Purpose, Taken};
+use crate::survey::{Scene, latch};
+pub use agenda::MOST_WAITING;
+use agenda::{Agenda, Identity, Node};
+use moment::{Drift, changes, hash, is_remote};
+use options::{Try, is_believed_open, landmark, reachable};
+
+#[derive(Clone)]
+enum Cue {
+    /// Play is at this state, where this is to be tried.
+    Begin(Arc<Node>, Try),
+    /// The try is over.
+    Tried,
+    Saved,
+    LookedRound,
+}
+
+/// A state that has been saved, and is being looked round.
+#[derive(Clone)]
+struct Arrival {
+    checkpoint: Checkpoint,
+    position: Point,
+    changes: BTreeMap<usize, u64>,
+    /// Whether each gate was open, as far as that has been seen.
+    gates: BTreeMap<usize, bool>,
+    /// Whether a gate has moved during the look round.
+    is_upset: bool,
+}
+
+#[derive(Clone)]
+pub struct Exhaustive {
+    agenda: Agenda,
+    chores: Chores<Cue>,
+    drift: Drift,
+    commands: Vec<Command>,
+    /// The game's actions whose arguments can't be listed.
+    pub untried: Vec<String>,
+    /// The entities that have been operated.
+    pub operated: Bits,
+    /// What is being tried, the step at which that began, and the changes that there were then.
+    trying: Option<(Try, u64, BTreeMap<usize, u64>)>,
+    blind: Bits,
+    arrival: Option<Arrival>,
+    has_lost: bool,
+}
+
+impl Exhaustive {
+    pub fn new(scene: &Scene<'_>) -> Self {
+        let (commands, untried) = options::own_commands(scene.branch.description());
+        let mut chores = Chores::new();
+        chores.replace([Chore::Restore(scene.survey.root.clone()), Chore::Cue(Cue::Tried)]);
+        Self {
+            agenda: Agenda::default(),
+            chores,
+            drift: Drift::default(),
+            commands,
+            untried,
+            operated: Bits::default(),
+            trying: None,
+            blind: Bits::default(),
+            arrival: None,
+            has_lost: false,
+        }
+    }
+
+    pub fn states(&self) -> usize {
+        self.agenda.states()
+    }
+
+    pub fn has_overflowed(&self) -> bool {
+        self.agenda.has_overflowed
+    }
+
+    /// The next choice, or none once there is nothing left to try.
+    pub fn decide(&mut self, scene: &mut Scene<'_>, pace: &mut Pace) -> Option<Choice> {
+        if let Some(taken) = pace.unnoticed.take() {
+            self.drift.notice(scene, taken == Taken::Idly);
+            self.watch_gates(scene);
+            if scene.branch.over() && !matches!(self.chores.queue.front(), Some(Chore::Restore(_)))
+            {
+                let is_by_touch =
+                    matches!(self.trying, Some((Try::Touch(it), ..)) if scene.is_ending(it));
+                self.has_lost |= !scene.branch.won() && !is_by_touch;
+                scene.survey.dead_ends += 1;
+                self.trying = None;
+                self.chores.replace([Chore::Cue(Cue::LookedRound)]);
+            }
+        }
+        loop {
+            match self.chores.next(scene, pace) {
+                Next::Choose(choice) => return Some(choice),
+                Next::Cue(cue) => self.take_cue(cue, scene, pace),
+                Next::Blocked(Purpose::Interact(_)) => self.chores.skip(),
+                Next::Blocked(_) => {}
+                Next::Empty => {
+                    let (node, action) = self.agenda.next(scene.branch.description())?;
+                    self.chores.replace([
+                        Chore::Restore(node.checkpoint.clone()),
+                        Chore::Cue(Cue::Begin(node, action)),
+                    ]);
+                }
+            }
+        }
+    }
+
+    fn take_cue(&mut self, cue: Cue, scene: &mut Scene<'_>, pace: &mut Pace) {
+        match cue {
+            Cue::Begin(node, action) => {
+                scene.mind.suppose(node.latches.iter().copied());
+                if matches!(action, Try::Sweep | Try::Visit(_)) {
+                    scene.update_layout();
+                }
+                self.drift.start_from(scene.branch);
+                self.blind.clone_from(&node.blind);
+                self.trying = Some((action, scene.branch.step(), changes(scene)));
+                let chores = options::chores(scene, action, &self.commands);
+                self.chores.replace(chores.into_iter().chain([Chore::Cue(Cue::Tried)]));
+            }
+            Cue::Tried => {
+                if let Some((action, began, before)) = self.trying.take() {
+                    if began == scene.branch.step() {
+                        return;
+                    }
+                    if let (Try::Operate(entity), true) = (action, pace.acted_at > began) {
+                        self.operated.set(entity, true);
+                        if before == changes(scene) && !scene.branch.description().wired {
+                            self.blind.flip(entity);
+                        }
+                    }
+                }
+                self.chores.replace([Chore::Save, Chore::Cue(Cue::Saved)]);
+            }
+            Cue::Saved => {
+                pace.saved.take().into_iter().for_each(|it| self.look_round(it, scene, pace))
+            }
+            Cue::LookedRound => {
+                self.arrival.take().into_iter().for_each(|it| self.register(it, scene))
+            }
+        }
+    }
+
+    fn look_round(&mut self, checkpoint: Checkpoint, scene: &mut Scene<'_>, pace: &mut Pace) {
+        // A walk may have set something off too, unless the game is wired.
+        if !scene.branch.description().wired {
+            pace.acted_at = scene.branch.step();
+        }
+        let (known, since) = (scene.mind.known(), pace.acted_at);
+        let doubted =
+            (0..known.len()).filter(|it| is_remote(scene, *it) && known[*it].last_seen() < since);
+        let shut: Vec<_> = doubted
+            .filter_map(|it| latch(scene.kind(it)).map(|(field, open)| (it, field, !open)))
+            .collect();
+        scene.mind.suppose(shut);
+        self.drift.start_from(scene.branch);
+        let (position, changes) = (scene.branch.position(), changes(scene));
+        self.arrival = Some(Arrival {
+            checkpoint,
+            position,
+            changes,
+            gates: BTreeMap::new(),
+            is_upset: false,
+        });
+        self.watch_gates(scene);
+        let search = [Chore::Go(Aim::Doubts(since), Purpose::Explore)];
+        self.chores.replace(
+            search.into_iter().chain(options::looks(scene)).chain([Chore::Cue(Cue::LookedRound)]),
+        );
+    }
+
+    fn watch_gates(&mut self, scene: &Scene<'_>) {
+        let Some(arrival) = &mut self.arrival else { return };
+        for &entity in scene.mind.visible().iter().filter(|it| latch(scene.kind(**it)).is_some()) {
+            let is_open = is_believed_open(scene, entity);
+            arrival.is_upset |= *arrival.gates.entry(entity).or_insert(is_open) != is_open;
+        }
+    }
+
+    fn register(&mut self, arrival: Arrival, scene: &mut Scene<'_>) {
+        scene.update_layout();
+        let (layout, belief) = (&scene.survey.layout, arrival.checkpoint.belief());
+        let area = layout.locate(&scene.mind.belief, arrival.position);
+        let now =
+            scene.here().map(|here| reachable(scene, here, |gate| is_believed_open(scene, gate)));
+        let is_cut_off = area.zip(now).is_some_and(|(area, now)| !now.has(area));
+        let is_changed = arrival.is_upset || is_cut_off || changes(scene) != arrival.changes;
+        // A look round that was cut short leaves gates unseen. Only walking can tell about those.
+        let is_hopeful = is_changed || scene.branch.over();
+        let is_open = |gate: usize| match arrival.gates.get(&gate) {
+            Some(is_open) => *is_open,
+            None => is_believed_open(scene, gate) || (is_hopeful && is_remote(scene, gate)),
+        };
+        let reached = area.map_or_else(Bits::default, |area| reachable(scene, area, is_open));
+        let remote = (0..scene.mind.known().len()).filter(|it| is_remote(scene, *it));
+        let latches = remote.filter_map(|it| {
+            latch(scene.kind(it)).map(|(field, open)| (it, field, is_open(it) == open))
+        });
+
+        let open_gates: Vec<usize> = match layout.is_exact {
+            true => Bits::from_iter(reached.iter().flat_map(|it| layout.areas[it].gates.clone()))
+                .iter()
+                .collect(),
+            false => arrival.gates.iter().filter(|it| *it.1).map(|it| *it.0).collect(),
+        };
+        let zone = area.filter(|_| layout.is_exact).map(|area| landmark(&layout.areas[area]));
+        let mut features = vec![hash(("zone", zone))];
+        features.extend(
+            open_gates.into_iter().filter(|it| is_remote(scene, *it)).map(|it| hash(("open", it))),
+        );
+        features.extend(arrival.changes.values());
+        let shortfall = scene.survey.wish.shortfall(belief);
+        let nearest = belief.nearest(|_| zone.is_none()).map(|known| known.id().clone());
+        let blind: Vec<usize> = self.blind.iter().collect();
+        let detail = hash((
+            self.drift.steady(belief),
+            blind,
+            nearest,
+            moment::hash_value(&Value::from(shortfall)),
+        ));
+
+        let tries = options::tries(scene, area, &reached, self.commands.len());
+        let has_walked = scene.branch.step() > belief.step();
+        let node = Node {
+            checkpoint: arrival.checkpoint.clone(),
+            latches: latches.collect(),
+            blind: self.blind.clone(),
+        };
+        let (states, identity) = (self.agenda.states(), Identity { features, detail, shortfall });
+        self.agenda.add(node, identity, tries, self.has_lost);
+        // Where the look round changed something, it has come to another state.
+        if is_changed && has_walked && !scene.branch.over() && self.agenda.states() > states {
+            self.chores.replace([Chore::Save, Chore::Cue(Cue::Saved)]);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Turning a plan into chores.
+
+use playproof_core::navigate::Aim;
+
+use super::board::{Board, Want};
+use super::planner::Plan;
+use crate::chores::{Chore, Purpose};
+
+/// What the guided stage does between chores.
+#[derive(Clone, Copy, Debug)]
+pub enum Cue {
+    /// Play has gone back to where the search began.
+    Rewound,
+    /// The next chore operates this switch.
+    Operating(usize),
+    /// The next walk is meant to end the game. Afterwards, go back to the last checkpoint.
+    Ending,
+    Return,
+    Done(Want),
+}
+
+/// With `is_retry`, an earlier plan for the same want came to nothing.
+pub fn chores(board: &Board<'_>, plan: &Plan, is_retry: bool) -> Vec<Chore<Cue>> {
+    let operate = |switch: usize, aim| {
+        let entity = board.knowledge.switches[switch].entity;
+        [
+            Chore::Go(aim, Purpose::Interact(entity)),
+            Chore::Cue(Cue::Operating(switch)),
+            Chore::Operate(entity),
+        ]
+    };
+    let mut chores: Vec<_> = plan.switches.iter().flat_map(|it| operate(it.0, it.1)).collect();
+    match (plan.want, plan.aim) {
+        (Want::Frontier(_), Some(aim)) => {
+            chores.extend(
+                (plan.ends_in_danger || is_retry).then_some(Chore::Go(aim, Purpose::Explore)),
+            );
+            chores.push(Chore::Go(Aim::SafeFrontier, Purpose::Explore));
+        }
+        (Want::Operate(switch), Some(aim)) => chores.extend(operate(switch, aim)),
+        (Want::Touch(entity), Some(aim)) => chores.push(Chore::Go(aim, Purpose::Reach(entity))),
+        (Want::Look(flag), Some(aim)) => {
+            let flag = &board.knowledge.flags[flag];
+            let purpose = if flag.is_met { Purpose::Look } else { Purpose::Reach };
+            chores.push(Chore::Go(aim, purpose(flag.entity)));
+        }
+        _ => chores.extend(audit(board, plan)),
+    }
+    chores.push(Chore::Cue(Cue::Done(plan.want)));
+    chores
+}
+
+/// Looks at all that the condition names, goes near what it may need near, and tries each ending.
+fn audit(board: &Board<'_>, plan: &Plan) -> Vec<Chore<Cue>> {
+    let scene = board.scene;
+    let mut stops = Vec::new();
+    for (entity, viewpoints) in &board.named {
+        let ways = viewpoints.iter().filter(|way| board.areas[way.area].ending.is_none());
+        let priced = ways.filter_map(|way| Some((plan.reach[way.area]?, way.aim)));
+        if let Some((cost, aim)) = priced.min_by_key(|(cost, _)| *cost) {
+            let is_near = scene.survey.subjects.wants_near(&scene.mind.known()[*entity]);
+            let purpose = if is_near { Purpose::Reach } else { Purpose::Look };
+            stops.push((is_near, cost, Chore::Go(aim, purpose(*entity))));
+        }
+    }
+    stops.sort_by_key(|(is_near, cost, _)| (*is_near, *cost));
+    let mut chores: Vec<_> = stops.into_iter().map(|(.., chore)| chore).collect();
+    let is_named = |entity| board.named.iter().any(|named| named.0 == entity);
+    for (place, area) in board.areas.iter().enumerate().filter(|it| plan.reach[it.0].is_some()) {
+        if let Some(entity) =
+            area.ending.filter(|it| board.endings.contains(&place) || is_named(*it))
+        {
+            let walk = Chore::Go(Aim::Entity(entity), Purpose::Reach(entity));
+            chores.extend([Chore::Save, Chore::Cue(Cue::Ending), walk, Chore::Cue(Cue::Return)]);
+        }
+    }
+    chores
+}

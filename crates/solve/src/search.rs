@@ -1,0 +1,225 @@
+//! The skill that runs a search's stages, and says how it ended.
+
+use std::sync::Arc;
+
+use playproof_core::belief::{Belief, Recollection};
+use playproof_core::episode::Checkpoint;
+use playproof_core::expr::Expr;
+use playproof_core::finding::{Finding, Reason};
+use playproof_core::goal::{Attempt, Choice, Goal, Notes, Skill, Turn, by_skill};
+use playproof_protocol::Text;
+
+use crate::chores::Pace;
+use crate::exhaustive::{Exhaustive, MOST_WAITING};
+use crate::guided::{Ending, Guided};
+use crate::survey::{Scene, Survey};
+use crate::verdict;
+use crate::wish::Wish;
+
+/// How many steps other agents first get after a fruitless search. It doubles each time.
+const FIRST_PAUSE: u64 = 32;
+/// After how many decisions the model is first written down.
+const FIRST_NOTE: u64 = 64;
+
+/// Finds out what to operate to make `wish` true, and does it.
+///
+/// It fails as `unreachable` only when the search was exhausted, and then from where it began.
+pub fn solve(wish: Wish) -> Goal {
+    by_skill(Solve::new(wish, false))
+}
+
+/// Learns all that can be learnt of what flips what, and goes back to where it began. The
+/// [`Model`](crate::model::Model) is in the outcome's notes.
+pub fn learn() -> Goal {
+    let never = Wish::new("learn".into(), Expr::Constant(false.into()), Arc::default());
+    by_skill(Solve::new(never, true)).named("learn")
+}
+
+#[derive(Clone)]
+struct Solve {
+    wish: Wish,
+    only_learns: bool,
+    pace: Pace,
+    phase: Phase,
+    pause: u64,
+    /// Whether the condition held on knowledge that may have been out of date.
+    held_unseen: bool,
+}
+
+#[derive(Clone)]
+enum Phase {
+    Unbegun,
+    Searching(Box<Search>),
+    /// Play has gone back to where the search began, which ended like this.
+    Ended(Attempt),
+    /// Other agents play for this many more steps.
+    Yielding(u64),
+}
+
+#[derive(Clone)]
+struct Search {
+    survey: Survey,
+    guided: Guided,
+    exhaustive: Option<Exhaustive>,
+    decisions: u64,
+}
+
+impl Solve {
+    fn new(wish: Wish, only_learns: bool) -> Self {
+        let (pace, phase) = (Pace::default(), Phase::Unbegun);
+        Self { wish, only_learns, pace, phase, pause: FIRST_PAUSE, held_unseen: false }
+    }
+
+    fn check(&mut self, belief: &Belief) -> bool {
+        self.pace.catch_up(belief.step());
+        if !self.wish.is_believed(belief) {
+            return false;
+        }
+        // In a wired game, what stays put is as it was last seen until something is operated.
+        let is_searching = matches!(self.phase, Phase::Searching(_));
+        let holds_unseen = is_searching && self.wish.holds(belief, self.pace.acted_at);
+        self.held_unseen |= holds_unseen;
+        (holds_unseen && belief.description().wired) || self.wish.holds(belief, u64::MAX)
+    }
+
+    fn begin(&mut self, turn: &mut Turn<'_>) -> Choice {
+        let Some(root) = self.pace.saved.take() else { return Choice::Save };
+        // A search within another's interrupt shares its recollection.
+        turn.lasting
+            .recollection
+            .get_or_insert_with(|| Recollection::new(turn.belief))
+            .align(turn.belief);
+        let (survey, guided) =
+            (Survey::new(self.wish.clone(), root), Guided::new(turn.lasting.notes.get().cloned()));
+        self.phase =
+            Phase::Searching(Box::new(Search { survey, guided, exhaustive: None, decisions: 0 }));
+        (self.pace.acted_at, self.pace.unnoticed) = (turn.belief.step(), None);
+        self.decide(turn)
+    }
+}
+
+fn scene<'a>(turn: &'a mut Turn<'_>, survey: &'a mut Survey) -> (Scene<'a>, &'a mut Notes) {
+    let Turn { belief, random, lasting } = turn;
+    let mind = lasting.recollection.get_or_insert_with(|| Recollection::new(belief));
+    (Scene { branch: belief, mind, random, survey }, &mut lasting.notes)
+}
+
+impl Search {
+    /// Writes the model down, unless the guided stage has already done so for good.
+    fn take_notes(&mut self, turn: &mut Turn<'_>) {
+        let (mut scene, notes) = scene(turn, &mut self.survey);
+        if self.exhaustive.is_none() {
+            *notes = Notes::new(self.guided.take_stock(&mut scene, false));
+        }
+    }
+
+    /// The next choice, or how the search has ended.
+    fn decide(
+        &mut self,
+        turn: &mut Turn<'_>,
+        pace: &mut Pace,
+        only_learns: bool,
+    ) -> Result<Choice, Attempt> {
+        let (mut scene, notes) = scene(turn, &mut self.survey);
+        let scene = &mut scene;
+        let exhaustive = match &mut self.exhaustive {
+            Some(exhaustive) => exhaustive,
+            None => {
+                let ending = match self.guided.decide(scene, pace) {
+                    Ok(choice) => return Ok(choice),
+                    Err(ending) => ending,
+                };
+                let is_wired = scene.branch.description().wired;
+                *notes = Notes::new(self.guided.take_stock(scene, ending == Ending::Exhausted));
+                match ending {
+                    _ if only_learns => return Err(Ok(())),
+                    Ending::Exhausted if is_wired => {
+                        return Err(Err(verdict::unreachable(scene, &self.guided, None)));
+                    }
+                    Ending::TooLarge if is_wired => {
+                        return Err(Err(verdict::too_large(scene, "to plan on")));
+                    }
+                    _ => self.exhaustive.insert(Exhaustive::new(scene)),
+                }
+            }
+        };
+        exhaustive.decide(scene, pace).ok_or_else(|| {
+            Err(match exhaustive.has_overflowed() {
+                true => {
+                    verdict::too_large(scene, &format!("to keep more than {MOST_WAITING} of them"))
+                }
+                false => verdict::unreachable(scene, &self.guided, Some(exhaustive)),
+            })
+        })
+    }
+}
+
+impl Skill for Solve {
+    fn is_done(&mut self, belief: &Belief) -> bool {
+        self.check(belief)
+    }
+
+    fn conclude(&mut self, turn: &mut Turn<'_>) {
+        if let Phase::Searching(search) = &mut self.phase {
+            search.take_notes(turn);
+        }
+    }
+
+    fn decide(&mut self, turn: &mut Turn<'_>) -> Choice {
+        let wait = || Choice::Act("wait for the other agents".into(), None);
+        match &mut self.phase {
+            Phase::Unbegun if turn.belief.over() => wait(),
+            Phase::Unbegun => self.begin(turn),
+            Phase::Searching(search) => {
+                match search.decide(turn, &mut self.pace, self.only_learns) {
+                    Ok(choice) => {
+                        // The test may end at any step, so the model is written down now and then.
+                        search.decisions += 1;
+                        if search.decisions.is_power_of_two() && search.decisions >= FIRST_NOTE {
+                            search.take_notes(turn);
+                        }
+                        choice
+                    }
+                    Err(result) => {
+                        let root = search.survey.root.clone();
+                        (self.phase, self.pace.saved, self.pace.label) =
+                            (Phase::Ended(result), None, Text::default());
+                        self.pace.restore(root)
+                    }
+                }
+            }
+            Phase::Ended(Ok(())) => Choice::Done,
+            Phase::Ended(Err(_)) if turn.lasting.has_company => {
+                (self.phase, self.pause) =
+                    (Phase::Yielding(self.pause), self.pause.saturating_mul(2));
+                wait()
+            }
+            Phase::Ended(Err(finding))
+                if self.held_unseen && finding.reason == Reason::Unreachable =>
+            {
+                let message = format!(
+                    "`{}` held only with something that it reads out of sight, which may have changed",
+                    self.wish.text
+                );
+                Choice::Failed(Finding::new(Reason::Stale, message))
+            }
+            Phase::Ended(Err(finding)) => Choice::Failed(finding.clone()),
+            Phase::Yielding(steps) if *steps > 0 && turn.lasting.has_company => {
+                *steps -= 1;
+                wait()
+            }
+            Phase::Yielding(_) => {
+                self.phase = Phase::Unbegun;
+                self.decide(turn)
+            }
+        }
+    }
+
+    fn saved(&mut self, checkpoint: Checkpoint) {
+        self.pace.saved = Some(checkpoint);
+    }
+
+    fn subgoal(&self) -> Option<&Text> {
+        Some(&self.pace.label)
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests of `solve`.
+
+mod generated;
+mod harness;
+mod puzzle;
