@@ -11,6 +11,7 @@ pub mod parallel;
 pub mod recordings;
 pub mod results;
 pub mod run;
+pub mod shard;
 pub mod suite;
 pub mod tally;
 pub mod traces;

@@ -11,64 +11,62 @@ use crate::results::{ALL_SUBJECTS, TestResult};
 /// One property's judgements so far, over all subjects.
 #[derive(Clone, Debug)]
 pub struct Tally {
-    property: Arc<Property>,
-    subjects: u64,
-    passed: bool,
-    failed: bool,
-    missing: Option<Box<Finding>>,
-    untriggered: Option<Box<Finding>>,
+    /// The result for all, if there were no more subjects. Of a property that is no `sometimes`, a
+    /// pass only says that it was triggered.
+    pub(crate) standing: TestResult,
+    pub(crate) is_sometimes: bool,
 }
 
 impl Tally {
     /// A tally of no subjects.
     pub fn new(property: Arc<Property>) -> Self {
-        Self {
-            property,
-            subjects: 0,
-            passed: false,
-            failed: false,
-            missing: None,
-            untriggered: None,
-        }
+        let Property { name, site, is_sometimes, .. } = &*property;
+        let standing = TestResult::new(name.clone(), Some(site.clone()), ALL_SUBJECTS, None);
+        let mut tally = Self { standing, is_sometimes: *is_sometimes };
+        tally.settle(Reason::EmptyTrace, "had no step to check");
+        tally
     }
 
     /// Adds the judgement on one more subject.
     pub fn add(&mut self, judgement: &Attempt) {
-        self.subjects += 1;
-        let Err(finding) = judgement else { return self.passed = true };
-        match finding.reason {
-            Reason::EmptyTrace => {}
-            Reason::NoTrigger => _ = self.untriggered.get_or_insert_with(|| finding.clone()),
-            Reason::MissingValue => _ = self.missing.get_or_insert_with(|| finding.clone()),
-            _ => self.failed = true,
+        let reason = judgement.as_ref().err().map(|finding| finding.reason);
+        if self.rank(reason) <= self.weight() {
+            return;
         }
+        match reason {
+            Some(Reason::NoTrigger) => self.standing.finding = judgement.clone().err(),
+            _ if !self.is_sometimes => self.standing.finding = None,
+            None | Some(Reason::MissingValue) => self.standing.finding = judgement.clone().err(),
+            _ => self.settle(Reason::Violated, "held in no seed or trace"),
+        }
+    }
+
+    /// Of two tallies of one property, the one that weighs more speaks for both.
+    pub(crate) fn weight(&self) -> u8 {
+        self.rank(self.standing.reason())
+    }
+
+    fn rank(&self, reason: Option<Reason>) -> u8 {
+        match reason {
+            Some(Reason::EmptyTrace) => 0,
+            Some(Reason::NoTrigger) => 1,
+            Some(Reason::MissingValue) if self.is_sometimes => 3,
+            Some(_) if self.is_sometimes => 2,
+            _ => 4,
+        }
+    }
+
+    fn settle(&mut self, reason: Reason, account: &str) {
+        let TestResult { name, site, .. } = &self.standing;
+        let mut finding = Finding::new(reason, format!("property \"{name}\" {account}"));
+        (finding.check, finding.site) = (Some(name.clone()), site.clone());
+        self.standing.finding = Some(finding);
     }
 
     /// The result with the subject `all`. A `sometimes` always has one, and another property has
     /// one if nothing triggered it.
     pub fn result(self) -> Option<TestResult> {
-        let Property { name, site, is_sometimes, .. } = &*self.property;
-        let own = |reason, account: String| {
-            let mut finding = Finding::new(reason, format!("property \"{name}\" {account}"));
-            (finding.check, finding.site) = (Some(name.clone()), Some(site.clone()));
-            finding
-        };
-        let finding = if !is_sometimes {
-            let is_triggered = self.passed || self.failed || self.missing.is_some();
-            Some(self.untriggered.filter(|_| !is_triggered)?)
-        } else if self.passed {
-            None
-        } else if self.missing.is_some() {
-            self.missing
-        } else if self.failed {
-            Some(own(
-                Reason::Violated,
-                format!("held in none of {} seeds or traces", self.subjects),
-            ))
-        } else {
-            self.untriggered
-                .or_else(|| Some(own(Reason::EmptyTrace, "had no step to check".into())))
-        };
-        Some(TestResult::new(name.clone(), Some(site.clone()), ALL_SUBJECTS, finding))
+        let is_untriggered = self.standing.reason() == Some(Reason::NoTrigger);
+        (self.is_sometimes || is_untriggered).then_some(self.standing)
     }
 }

@@ -7,3 +7,4 @@ mod lab_corpus;
 mod language;
 mod project;
 mod running;
+mod shards;

@@ -5,6 +5,7 @@ pub mod episode;
 pub mod observers;
 pub mod trace;
 
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
@@ -15,6 +16,7 @@ use playproof_protocol::{Fault, Game, GameError, Text};
 use crate::output::Stems;
 use crate::recordings::capture::{Archive, Policy};
 use crate::results::TestResult;
+use crate::shard::{Finished, Shard, Standing};
 use crate::suite::{Compiled, Suite};
 use crate::tally::Tally;
 use crate::{Result, parallel};
@@ -52,6 +54,7 @@ pub struct Run<'a> {
     tests: Vec<Selected<'a>>,
     /// For each suite whose game started.
     archives: Vec<Option<Archive>>,
+    shard: Option<Shard>,
 }
 
 struct Selected<'a> {
@@ -81,44 +84,98 @@ impl<'a> Run<'a> {
             }
         }
         let archives = suites.iter().map(|it| it.archive(&options.out, options.record)).collect();
-        Self { suites, options, tests, archives }
+        Self { suites, options, tests, archives, shard: None }
     }
 
-    /// How many episodes it has.
+    /// Plays only one shard's episodes, and leaves what is judged across all of them to a merge.
+    pub fn only(self, shard: Option<Shard>) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// How many episodes it will play.
     pub fn episodes(&self) -> u64 {
+        self.shard.unwrap_or(Shard::WHOLE).share(self.episodes_of_all_shards())
+    }
+
+    fn episodes_of_all_shards(&self) -> u64 {
         self.tests.iter().map(|test| test.seeds.end() - test.seeds.start() + 1).sum()
     }
 
     /// Plays them all.
     pub fn play(&self, listener: &mut dyn Listener) -> Result<Vec<TestResult>> {
-        let jobs =
-            self.tests.iter().flat_map(|test| test.seeds.clone().map(move |seed| (test, seed)));
-        let threads = self.options.threads.min(self.episodes().try_into().unwrap_or(usize::MAX));
-        let work = |warm: &mut Warm, (test, seed)| (test, seed, self.play_one(warm, test, seed));
-        let mut tallies: Vec<Option<Vec<Tally>>> = vec![None; self.suites.len()];
-        let (mut results, mut group_start) = (Vec::new(), 0);
-        let stopped = parallel::in_order(threads, jobs, work, |(test, seed, played)| {
-            let played = match played {
-                Ok(played) => played,
-                Err(error) => return ControlFlow::Break(error),
+        self.shard.map_or(Ok(()), |shard| shard.begin(&self.options.out))?;
+        let (mut results, standings) = self.play_episodes(listener)?;
+        if let Some(shard) = self.shard {
+            let sources = self.suites.iter().flat_map(|suite| suite.script.sources.iter().cloned());
+            let finished = Finished {
+                fingerprint: self.fingerprint(),
+                episodes: self.episodes_of_all_shards(),
+                sources: sources.collect(),
+                results: &results,
+                standings: &standings,
             };
-            let fresh =
-                || self.suites[test.suite].properties().iter().cloned().map(Tally::new).collect();
-            let tallies = tallies[test.suite].get_or_insert_with(fresh);
-            tallies.iter_mut().zip(&played.properties).for_each(|(tally, it)| tally.add(it));
-            results.push(played.result);
-            listener.episode();
-            if seed == *test.seeds.end() {
-                listener.group(&results[std::mem::replace(&mut group_start, results.len())..]);
-            }
-            ControlFlow::Continue(())
-        });
-        stopped.break_value().map_or(Ok(()), Err)?;
-        for result in tallies.into_iter().flatten().flatten().filter_map(Tally::result) {
+            return shard.write(&self.options.out, &finished).map(|()| results);
+        }
+        for result in standings.into_iter().filter_map(|standing| standing.tally.result()) {
             listener.group(std::slice::from_ref(&result));
             results.push(result);
         }
         Ok(results)
+    }
+
+    fn play_episodes(
+        &self,
+        listener: &mut dyn Listener,
+    ) -> Result<(Vec<TestResult>, Vec<Standing>)> {
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let all =
+            self.tests.iter().flat_map(|test| test.seeds.clone().map(move |seed| (test, seed)));
+        let jobs = (0..).zip(all).filter(|(episode, _)| shard.has(*episode));
+        let threads = self.options.threads.min(self.episodes().try_into().unwrap_or(usize::MAX));
+        let work = |warm: &mut Warm, (episode, (test, seed))| {
+            (episode, test, seed, self.play_one(warm, test, seed))
+        };
+        let mut standings = BTreeMap::new();
+        let (mut results, mut group_start) = (Vec::new(), 0);
+        let stopped = parallel::in_order(threads, jobs, work, |(episode, test, seed, played)| {
+            let played = match played {
+                Ok(played) => played,
+                Err(error) => return ControlFlow::Break(error),
+            };
+            for (property, it) in self.suites[test.suite].properties().iter().enumerate() {
+                let place = (test.suite, property);
+                let fresh = || Standing { place, episode, tally: Tally::new(it.clone()) };
+                standings
+                    .entry(place)
+                    .or_insert_with(fresh)
+                    .add(episode, played.properties.get(property));
+            }
+            results.push(played.result);
+            listener.episode();
+            if shard.is_last(test.seeds.end() - seed) {
+                listener.group(&results[std::mem::replace(&mut group_start, results.len())..]);
+            }
+            ControlFlow::Continue(())
+        });
+        stopped.break_value().map_or(Ok((results, standings.into_values().collect())), Err)
+    }
+
+    /// A hash of all that decides the results. It leaves out where the files are.
+    fn fingerprint(&self) -> String {
+        let mut hash = hmac_sha256::Hash::new();
+        let mut add = |text: &str| hash.update(format!("{}:{text}", text.len()));
+        add(env!("CARGO_PKG_VERSION"));
+        for Suite { script, game, launcher, .. } in self.suites {
+            let files = launcher.files();
+            let sources = script.sources.iter().chain(files.iter().map(|(_, source)| source));
+            sources.for_each(|source| add(&source.text));
+            let settings =
+                game.settings.iter().filter(|it| files.iter().all(|(key, _)| *key != it.key));
+            let settings: BTreeMap<_, _> = settings.map(|it| (&it.key, &it.value)).collect();
+            settings.iter().for_each(|(key, value)| add(&format!("{key}={value}")));
+        }
+        self.tests.iter().for_each(|it| add(&format!("{} {} {:?}", it.suite, it.place, it.seeds)));
+        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     fn play_one(&self, warm: &mut Warm, selected: &Selected<'_>, seed: u64) -> Result<Played> {

@@ -4,6 +4,7 @@ mod check;
 mod doctor;
 mod games;
 mod init;
+mod merge;
 mod recorded;
 mod replay;
 mod report;
@@ -42,6 +43,9 @@ enum Command {
     /// Play the tests in .play files or folders
     #[command(after_help = EXIT_STATUS)]
     Run(run::Args),
+    /// Join the output folders of shards into one result
+    #[command(after_help = EXIT_STATUS)]
+    Merge(merge::Args),
     /// Show recordings and traces in a report: maps, graphs and heat maps
     Report(report::Args),
     /// Check recorded traces, or a pipe, against properties
@@ -61,6 +65,7 @@ impl Command {
     fn execute(self) -> Result<Status> {
         match self {
             Self::Init(args) => init::execute(&args),
+            Self::Merge(args) => merge::execute(&args),
             Self::Report(args) => report::execute(&args),
             Self::Run(args) => run::execute(&args),
             Self::Check(args) => check::execute(&args),

@@ -8,6 +8,7 @@ use playproof_runner::Result;
 use playproof_runner::recordings::capture::Policy;
 use playproof_runner::results::Status;
 use playproof_runner::run::{Options, Run};
+use playproof_runner::shard::Shard;
 use playproof_runner::suite::{Suite, find_files};
 
 use crate::games::Games;
@@ -31,6 +32,9 @@ pub struct Args {
     /// Which episodes leave a recording in the output folder
     #[arg(long, value_name = "WHICH", default_value = "failures")]
     record: Record,
+    /// Play only part K of N of the episodes, for `playproof merge` to join
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     games: Games,
     #[command(flatten)]
@@ -82,11 +86,12 @@ pub fn execute(args: &Args) -> Result<Status> {
         decisions: args.decisions,
         record: args.record.into(),
     };
-    let run = Run::new(&suites, &options);
+    let run = Run::new(&suites, &options).only(args.shard);
     match (run.episodes(), &options.filter) {
         (0, _) if files.is_empty() => {
             warn("There is no .play file here; `playproof init` writes one.")
         }
+        (0, _) if args.shard.is_some() => warn("No episode falls to this shard."),
         (0, Some(filter)) => warn(format!("No test has {filter:?} in its name.")),
         (0, None) => warn("There is no `test` in these files."),
         _ => {}

@@ -1,0 +1,31 @@
+//! `playproof merge`.
+
+use std::path::PathBuf;
+
+use playproof_input::Diagnostic;
+use playproof_runner::Result;
+use playproof_runner::console::Group;
+use playproof_runner::results::Status;
+use playproof_runner::shard::merge;
+
+use crate::reporting::Reporting;
+
+#[derive(clap::Args)]
+#[command(mut_arg("jobs", |it| it.hide(true)), mut_arg("filter", |it| it.hide(true)))]
+pub struct Args {
+    /// The output folders of `playproof run --shard K/N`, for every K
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub fn execute(Args { folders, reporting }: &Args) -> Result<Status> {
+    if reporting.filter.is_some() {
+        return Err(Diagnostic::error("a merge takes all that its shards played")
+            .help("give --filter to each shard"));
+    }
+    let results = merge(folders)?;
+    results.chunk_by(|a, b| a.identity() == b.identity()).for_each(|it| reporting.say(Group(it)));
+    reporting.finish_with_report(&results, None)
+}
