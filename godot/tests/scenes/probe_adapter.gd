@@ -79,7 +79,7 @@ func provoke(_body: Node, what: String) -> void:
 			get_tree().root.add_child(cover)
 		"dialog":
 			var dialog := ConfirmationDialog.new()
-			dialog.confirmed.connect(set.bind("confirmed", true))
+			dialog.confirmed.connect(func() -> void: confirmed = true)
 			scene.add_child(dialog)
 			dialog.popup_centered()
 		"expose":
