@@ -12,7 +12,7 @@ use playproof_core::finding::Site;
 use playproof_input::Diagnostic;
 
 pub use compile::{Column, Compiler, Test, Wanted};
-pub use script::{GameLine, Script, Setting, seed_range};
+pub use script::{GameLine, Script, Setting, Start, seed_range};
 
 /// An error about what is written at `site`.
 pub fn error_at(site: &Site, message: impl Into<String>) -> Diagnostic {

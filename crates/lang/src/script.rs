@@ -55,6 +55,17 @@ pub struct Setting {
     pub site: Option<Site>,
 }
 
+/// The options `from = "PATH", at = STEP` of a test that starts where a recording has got to.
+#[derive(Clone, Debug)]
+pub struct Start {
+    /// The recording, relative to the test file.
+    pub path: Text,
+    /// Where that is written.
+    pub site: Site,
+    /// The step, unless it is the recording's last.
+    pub step: Option<u64>,
+}
+
 #[derive(Debug)]
 pub(crate) struct TestSyntax {
     pub name: Name,
@@ -62,6 +73,7 @@ pub(crate) struct TestSyntax {
     pub seeds: RangeInclusive<u64>,
     pub budget: Option<u64>,
     pub patience: Option<u64>,
+    pub start: Option<Start>,
     pub body: Block,
 }
 
@@ -129,6 +141,25 @@ impl Script {
         self.tests.iter().map(|test| (&test.name.text, &test.name.site, test.seeds.clone()))
     }
 
+    /// The properties whose names are `wanted`, each as it is written.
+    pub fn property_texts(&self, wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let properties = self.properties.iter().filter(|it| wanted(&it.name.text));
+        properties.map(|it| written("property", &it.name, &it.formula)).collect()
+    }
+
+    /// The name of each `let`, and the whole of it as it is written.
+    pub fn definition_texts(&self) -> Vec<(Text, String)> {
+        self.lets
+            .iter()
+            .map(|(name, it)| (name.clone(), written("let", &it.name, &it.body)))
+            .collect()
+    }
+
+    /// The parameters of one of the tester's goals.
+    pub fn goal_parameters(&self, name: &str) -> Option<Vec<Text>> {
+        Some(self.goals.get(name)?.params.iter().map(|param| param.text.clone()).collect())
+    }
+
     /// Adds one file's items, and gives its imports. An import's game and tests stay its own.
     fn add(&mut self, items: Vec<Item>) -> Result<Vec<Name>> {
         let is_import = !self.sources.is_empty();
@@ -157,6 +188,10 @@ impl Script {
         self.prelude.splice(0..0, prelude);
         Ok(imports)
     }
+}
+
+fn written(word: &str, name: &Name, last: &Term) -> String {
+    format!("{word} {}", &name.site.source.text[name.site.span.start..last.site.span.end])
 }
 
 /// The seeds `first..=last`, or why they aren't a range of seeds.
@@ -234,13 +269,34 @@ fn game_line(call: &Call) -> Result<GameLine> {
 }
 
 fn test_syntax(ast::Test { name, options, body }: ast::Test) -> Result<TestSyntax> {
-    let mut test =
-        TestSyntax { name, agent: None, seeds: 1..=1, budget: None, patience: None, body };
+    let mut test = TestSyntax {
+        name,
+        agent: None,
+        seeds: 1..=1,
+        budget: None,
+        patience: None,
+        start: None,
+        body,
+    };
+    let option = |name| options.iter().find(|(key, _)| key.text == name).map(|(_, term)| term);
     for (key, term) in &options {
         match key.text.as_str() {
             "agent" => test.agent = Some(text_literal(term, "an agent's id")?),
             "budget" => test.budget = Some(count(term)?),
             "patience" => test.patience = Some(count(term)?),
+            "from" => {
+                let Name { text: path, site } = text_literal(term, "a recording's path")?;
+                let step = option("at").map(count).transpose()?;
+                test.start = Some(Start { path, site, step });
+            }
+            "at" if option("from").is_some() => {}
+            "at" => return Err(error_at(&key.site, "`at` is a step of the recording in `from`")),
+            "seeds" if option("from").is_some() => {
+                return Err(error_at(
+                    &key.site,
+                    "a test that starts from a recording has its seed",
+                ));
+            }
             "seeds" => {
                 let (first, last) = match &term.kind {
                     TermKind::Range(first, last) => (count(first)?, count(last)?),
@@ -249,8 +305,9 @@ fn test_syntax(ast::Test { name, options, body }: ast::Test) -> Result<TestSynta
                 test.seeds = seed_range(first, last).map_err(|why| error_at(&term.site, why))?;
             }
             other => {
-                return Err(error_at(&key.site, format!("a test has no option `{other}`"))
-                    .help(suggestion(other, ["agent", "seeds", "budget", "patience"])));
+                return Err(error_at(&key.site, format!("a test has no option `{other}`")).help(
+                    suggestion(other, ["agent", "seeds", "budget", "patience", "from", "at"]),
+                ));
             }
         }
     }

@@ -111,6 +111,7 @@ pub mod observation {
     pub const TILES: u8 = 16;
     pub const POLYGONS: u8 = 32;
     pub const LINKS: u8 = 64;
+    pub const NEW_MAP: u8 = 128;
 }
 
 /// The bits of a choice's first byte.

@@ -12,6 +12,7 @@ pub mod recordings;
 pub mod results;
 pub mod run;
 pub mod shard;
+pub mod shrink;
 pub mod suite;
 pub mod tally;
 pub mod traces;

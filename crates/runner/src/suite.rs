@@ -13,6 +13,7 @@ use playproof_protocol::{Description, Fault, GameError};
 use crate::Result;
 use crate::games::{Catalog, Launcher, overridden};
 use crate::recordings::capture::{Archive, Policy};
+use crate::recordings::start;
 use crate::run::trace;
 
 /// One test file with its game.
@@ -58,7 +59,11 @@ impl Suite {
             Ok(description) => {
                 let mut compiler = Compiler::for_game(&script, &description);
                 let traced = trace::columns(traced, &script, &description, &mut compiler)?;
-                Ok(Compiled { tests: compiler.tests()?, traced, description })
+                let mut tests = compiler.tests()?;
+                for test in &mut tests {
+                    start::apply(test, &description, &script.folder)?;
+                }
+                Ok(Compiled { tests, traced, description })
             }
             Err(error) => Err(error),
         };

@@ -49,6 +49,25 @@ struct Progress {
     steps: u64,
 }
 
+/// The scripts' properties, then the formulas, whose names contain `filter`.
+pub(crate) fn compile_all<'a>(
+    compiler: &mut Compiler<'a>,
+    scripts: &'a [Script],
+    formulas: &[String],
+    filter: &str,
+) -> Result<Vec<Arc<Property>>> {
+    let mut properties = Vec::new();
+    for script in scripts {
+        compiler.switch_to(script);
+        properties.extend(compiler.properties_named(|name| name.contains(filter))?);
+    }
+    scripts.first().into_iter().for_each(|first| compiler.switch_to(first));
+    for formula in formulas.iter().filter(|formula| formula.contains(filter)) {
+        properties.push(compiler.property(formula.as_str(), &Source::new("-e", formula))?);
+    }
+    Ok(properties)
+}
+
 impl Rules {
     /// Compiles the properties whose names contain `filter`. Formulas are named by their text, and
     /// may use the first script's definitions.
@@ -60,15 +79,7 @@ impl Rules {
     ) -> Result<Self> {
         let none = Script::default();
         let mut compiler = Compiler::for_traces(&none);
-        let mut properties = Vec::new();
-        for script in scripts {
-            compiler.switch_to(script);
-            properties.extend(compiler.properties_named(|name| name.contains(filter))?);
-        }
-        compiler.switch_to(scripts.first().unwrap_or(&none));
-        for formula in formulas.iter().filter(|formula| formula.contains(filter)) {
-            properties.push(compiler.property(formula.as_str(), &Source::new("-e", formula))?);
-        }
+        let properties = compile_all(&mut compiler, scripts, formulas, filter)?;
         options.needs_time = properties.iter().any(|property| property.formula.uses_time());
         let watch = |property: &Arc<Property>| {
             Watch::new(Arc::clone(property)).map_err(|it| error_at(&property.site, it.to_string()))

@@ -177,6 +177,11 @@ impl<'a> Compiler<'a> {
         self.wants_truth
     }
 
+    /// Whether anything compiled so far reads what agents tell each other.
+    pub fn reads_messages(&self) -> bool {
+        !self.cast.awaited.is_empty()
+    }
+
     /// Compiles one more term or statement, within the limits.
     fn deeper<T>(
         &mut self,

@@ -10,8 +10,8 @@ use playproof_protocol::{Description, Text};
 
 use super::Compiler;
 use super::scope::Scope;
-use crate::script::{TestSyntax, text_literal};
-use crate::syntax::ast::{Block, Name, Statement, StatementKind};
+use crate::script::{Start, TestSyntax, text_literal};
+use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::{Result, error_at};
 
 /// A test that is ready to play.
@@ -23,6 +23,8 @@ pub struct Test {
     pub site: Site,
     /// The seeds that the file gives it.
     pub seeds: RangeInclusive<u64>,
+    /// The recording that it starts from. Those steps are not yet in the plan.
+    pub start: Option<Start>,
     /// What to play and check.
     pub plan: Plan,
     /// Whether it has no statements, set-up or properties, and so can show nothing.
@@ -85,6 +87,7 @@ impl Compiler<'_> {
                 name: syntax.name.text.clone(),
                 site: syntax.name.site.clone(),
                 seeds: syntax.seeds.clone(),
+                start: syntax.start.clone(),
                 is_empty: syntax.body.is_empty()
                     && self.script.prelude.is_empty()
                     && properties.is_empty(),
@@ -114,9 +117,13 @@ impl Compiler<'_> {
         };
         self.cast.agents = actors.iter().map(|actor| game.agents[actor.0].id.clone()).collect();
         self.cast.roles = actors.iter().filter_map(|actor| actor.1.clone()).collect();
-        let prelude: &Block = &self.script.prelude;
+        // A recording has been through the file's set-up already.
+        let is_due =
+            |it: &&Statement| test.start.is_none() || !matches!(it.kind, StatementKind::Setup(_));
+        let prelude = self.script.prelude.iter().filter(is_due);
         let part = |Actor(agent, role, own): Actor<'_>| {
-            let statements: Vec<_> = prelude.iter().chain(before).chain(own).chain(after).collect();
+            let statements: Vec<_> =
+                prelude.clone().chain(before).chain(own).chain(after).collect();
             Ok(Part {
                 agent,
                 role,

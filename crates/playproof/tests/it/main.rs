@@ -6,5 +6,6 @@ mod connecting;
 mod lab_corpus;
 mod language;
 mod project;
+mod recordings;
 mod running;
 mod shards;

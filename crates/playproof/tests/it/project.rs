@@ -45,14 +45,14 @@ impl Project {
     }
 
     pub fn playproof(&self, args: &[&str]) -> Ran {
+        Ran::of(&mut self.command(args))
+    }
+
+    /// The command, as a user whose own files are in the project's `user` folder.
+    pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_playproof"));
-        let output = command.args(args).current_dir(self.0.path()).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran {
-            status: output.status.code().unwrap(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        command.args(args).current_dir(self.0.path()).env("XDG_STATE_HOME", self.path("user"));
+        command
     }
 
     /// `playproof run t.play --json` with these flags.
@@ -62,6 +62,16 @@ impl Project {
 }
 
 impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
     pub fn results(&self) -> Vec<Value> {
         let document: Value = serde_json::from_str(&self.stdout).expect(&self.stderr);
         assert_eq!(document["version"], 1);

@@ -83,6 +83,7 @@ fn observed(
 ) -> Parsed<()> {
     let flags = bytes.byte()?;
     let has = |bit: u8| flags & bit != 0;
+    seen.new_map = has(observation::NEW_MAP);
     if has(observation::POSITION) {
         seen.position = bytes.point()?;
     }

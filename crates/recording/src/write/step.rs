@@ -91,7 +91,7 @@ fn any<T>(items: &[T], out: &mut Bytes, write: impl FnMut(&mut Bytes, &T)) -> bo
 
 fn observed(before: &mut Observation, now: &Observation, out: &mut Bytes) {
     let place = out.flags_to_come();
-    let mut flags = 0;
+    let mut flags = bit(now.new_map, observation::NEW_MAP);
     if before.position != now.position {
         flags |= observation::POSITION;
         out.point(now.position);

@@ -144,9 +144,18 @@ impl Comparison {
 
     fn ground(&mut self, agent: usize, old: &Observation, new: &Observation) -> Same {
         for (map, seen) in self.maps[agent].iter_mut().zip([old, new]) {
+            if seen.new_map {
+                *map = Map::default();
+            }
             map.tiles.extend(seen.tiles.iter().copied());
             map.links.extend(seen.links.iter().map(link));
         }
+        self.differs(
+            "ground",
+            "`new_map`".into(),
+            old.new_map.to_string(),
+            new.new_map.to_string(),
+        )?;
         let [recorded, now] = &self.maps[agent];
         for (cell, _) in old.tiles.iter().chain(&new.tiles) {
             let (was, is) = (recorded.tiles.get(cell), now.tiles.get(cell));

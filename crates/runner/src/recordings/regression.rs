@@ -12,7 +12,7 @@ use playproof_protocol::Game;
 use playproof_recording::Recording;
 
 use super::playback::{self, Tolerance};
-use super::{origin, replay};
+use super::{origin, replay, start};
 use crate::Result;
 use crate::results::TestResult;
 
@@ -99,10 +99,11 @@ fn afresh(
 ) -> Result<Option<TestResult>> {
     let (header, description) = (&recording.header, game.describe().clone());
     let tests = Compiler::for_game(script, &description).tests()?;
-    let Some(test) = tests.into_iter().find(|test| test.name == header.name && !test.is_empty)
+    let Some(mut test) = tests.into_iter().find(|test| test.name == header.name && !test.is_empty)
     else {
         return Ok(None);
     };
+    start::apply(&mut test, &description, &script.folder)?;
     let outcome = episode::play(game, &test.plan, header.seed, &mut |_: &Step<'_>| {});
     let mut result = replay::result(recording, outcome.finding, outcome.steps);
     result.notes.push("the game differs from the recording, so the test was played afresh".into());

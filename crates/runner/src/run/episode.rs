@@ -6,7 +6,7 @@ use playproof_core::check::Probe;
 use playproof_core::episode::{self, Observer, Outcome, Plan};
 use playproof_core::finding::{Finding, Reason, Site};
 use playproof_core::goal::Attempt;
-use playproof_protocol::{Game, Text};
+use playproof_protocol::{Game, GameError, Text};
 
 use super::decisions::DecisionLog;
 use super::observers::Observers;
@@ -35,6 +35,8 @@ pub struct Keep<'a> {
     pub decisions: bool,
     /// Where to record it, and the stem of the file's name.
     pub recording: Option<(&'a Archive, &'a str)>,
+    /// Something else that follows it.
+    pub observer: Option<&'a mut dyn Observer>,
     /// Whether the test has nothing in it, and so can't pass.
     pub is_empty: bool,
 }
@@ -60,6 +62,7 @@ impl Episode<'_> {
         observers.0.extend(trace.as_mut().map(|it| it as &mut dyn Observer));
         observers.0.extend(log.as_mut().map(|it| it as &mut dyn Observer));
         observers.0.extend(capture.as_mut().map(|it| &mut it.recorder as &mut dyn Observer));
+        observers.0.extend(keep.observer.map(|it| it as &mut dyn Observer));
         let mut played = self.ended(episode::play(game, plan, self.seed, &mut observers));
         if keep.is_empty {
             played.checked_nothing();
@@ -73,6 +76,11 @@ impl Episode<'_> {
         played.result.trace = trace.map(Trace::finish).transpose()?;
         played.result.decisions = log.map(DecisionLog::into_lines).unwrap_or_default();
         Ok(played)
+    }
+
+    /// The result of an episode whose game didn't start.
+    pub fn unstarted(self, error: GameError) -> Played {
+        self.ended(Outcome::unplayed(Finding::of_game(error)))
     }
 
     /// The result of an episode that ended with `outcome`.

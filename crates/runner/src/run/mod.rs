@@ -9,8 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
-use playproof_core::episode::Outcome;
-use playproof_core::finding::{Finding, Reason, Site};
+use playproof_core::finding::{Reason, Site};
 use playproof_protocol::{Fault, Game, GameError, Text};
 
 use crate::output::Stems;
@@ -77,7 +76,11 @@ impl<'a> Run<'a> {
         let (mut tests, mut stems) = (Vec::new(), Stems::default());
         for (suite, file) in suites.iter().enumerate() {
             for (place, (name, site, seeds)) in file.script.tests().enumerate() {
-                let (stem, seeds) = (stems.unique(name), options.seeds.clone().unwrap_or(seeds));
+                // A recording leads to its state from its own seed only.
+                let compiled = file.compiled.as_ref().ok().map(|it| &it.tests[place]);
+                let recorded = compiled.filter(|it| it.start.is_some()).map(|it| it.seeds.clone());
+                let (stem, seeds) =
+                    (stems.unique(name), recorded.or(options.seeds.clone()).unwrap_or(seeds));
                 if options.filter.as_ref().is_none_or(|filter| name.contains(filter)) {
                     tests.push(Selected { suite, place, name, site, seeds, stem });
                 }
@@ -182,7 +185,7 @@ impl<'a> Run<'a> {
         let episode = Episode { name: selected.name, site: Some(selected.site), seed };
         let (compiled, mut game) = match self.start(warm.take(), selected.suite) {
             Ok(started) => started,
-            Err(error) => return Ok(episode.ended(Outcome::unplayed(Finding::of_game(error)))),
+            Err(error) => return Ok(episode.unstarted(error)),
         };
         let test = &compiled.tests[selected.place];
         let trace = (!compiled.traced.is_empty()).then(|| {
@@ -195,6 +198,7 @@ impl<'a> Run<'a> {
             decisions: self.options.decisions,
             recording: self.archives[selected.suite].as_ref().map(|it| (it, &*selected.stem)),
             is_empty: test.is_empty,
+            ..Keep::default()
         };
         let played = episode.play(&mut *game, &test.plan, keep)?;
         use Reason::{Crash, Hang, NoStart, Protocol};

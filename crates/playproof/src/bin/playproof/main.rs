@@ -5,12 +5,14 @@ mod doctor;
 mod games;
 mod init;
 mod merge;
+mod play;
 mod recorded;
 mod replay;
 mod report;
 mod reporting;
 mod run;
 mod serve;
+mod shrink;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -54,6 +56,12 @@ enum Command {
     /// Send a recording's commands to the game again, and give its verdict
     #[command(after_help = EXIT_STATUS)]
     Replay(replay::Args),
+    /// Find a short way to a recording's failure, and write it as a test
+    #[command(after_help = EXIT_STATUS)]
+    Shrink(shrink::Args),
+    /// Play a grid game by hand while its properties are checked
+    #[command(after_help = EXIT_STATUS)]
+    Play(play::Args),
     /// Check a game's adapter stage by stage, and say what to fix
     #[command(after_help = EXIT_STATUS)]
     Doctor(doctor::Args),
@@ -70,6 +78,8 @@ impl Command {
             Self::Run(args) => run::execute(&args),
             Self::Check(args) => check::execute(&args),
             Self::Replay(args) => replay::execute(&args),
+            Self::Shrink(args) => shrink::execute(&args),
+            Self::Play(args) => play::execute(&args),
             Self::Doctor(args) => doctor::execute(&args),
             Self::Serve(args) => serve::execute(&args),
         }

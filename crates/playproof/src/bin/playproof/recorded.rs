@@ -1,10 +1,11 @@
 //! Opening the game that a recording names, which takes the user's consent if it is a program.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use playproof_input::printable;
+use playproof_lang::GameLine;
 use playproof_recording::{GameSpec, Recording};
 use playproof_runner::Result;
 use playproof_runner::games::{Catalog, Launcher, overridden};
@@ -25,6 +26,9 @@ pub struct RecordedGame {
 }
 
 pub struct Opened {
+    pub line: GameLine,
+    /// What the line's paths are relative to.
+    pub folder: PathBuf,
     pub launcher: Arc<dyn Launcher>,
 }
 
@@ -59,7 +63,7 @@ impl RecordedGame {
         let games = self.games.with_timeouts(&game.timeouts);
         let line = games.resolve(overridden(&origin::game_line(recording, &game), &games.set))?;
         let launcher = games.open(&line, &folder)?;
-        Ok(Opened { launcher })
+        Ok(Opened { line, folder, launcher })
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use playproof_input::Diagnostic;
+use playproof_recording::EXTENSION;
 use playproof_stories::log::is_log_name;
 use playproof_traces::{find, is_trace_name};
 
@@ -29,7 +30,9 @@ impl Inputs {
         let inputs =
             Self::gather(arguments, out, &|path| is_trace_name(path) || is_log_name(path))?;
         if inputs.features.is_empty() {
-            Self::gather(arguments, out, &is_trace_name)
+            Self::gather(arguments, out, &|path| {
+                is_trace_name(path) || has_extension(path, EXTENSION)
+            })
         } else {
             Ok(inputs)
         }
@@ -74,6 +77,11 @@ impl Inputs {
         }
         Ok(inputs)
     }
+}
+
+/// A file with a recording's name is read as one, so that its damage is named for what it is.
+pub fn is_recording(path: &Path) -> bool {
+    has_extension(path, EXTENSION) || playproof_recording::is_recording(path)
 }
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {

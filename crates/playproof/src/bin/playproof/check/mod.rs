@@ -17,8 +17,8 @@ use playproof_lang::Script;
 use playproof_runner::Result;
 use playproof_runner::console::Group;
 use playproof_runner::output::unwritable;
+use playproof_runner::recordings::check::Specs;
 use playproof_runner::results::{Status, TestResult};
-use playproof_runner::traces::Rules;
 
 use crate::reporting::{Reporting, warn};
 use inputs::Inputs;
@@ -26,7 +26,7 @@ pub use reading::ReadingArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// .play files with properties or .feature files with stories, and traces or logs: files,
+    /// .play files with properties or .feature files with stories, and traces, logs or recordings: files,
     /// folders, patterns, or `-` for standard input
     #[arg(value_name = "SPEC|TRACE")]
     paths: Vec<PathBuf>,
@@ -60,7 +60,8 @@ pub fn execute(args: &Args) -> Result<Status> {
     let scripts =
         inputs.scripts.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
     let filter = reporting.filter.as_deref().unwrap_or("");
-    let rules = Rules::compile(&scripts, formulas, filter, args.reading.options())?;
+    let specs = Specs { scripts: &scripts, formulas, filter };
+    let rules = properties::compile(specs, &inputs.subjects, args)?;
     let suite = stories::compile(&inputs, scripts.first(), args)?;
     if inputs.subjects.is_empty() {
         return Err(
@@ -90,7 +91,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         ));
     }
     let traces = if has_properties { &inputs.subjects[..] } else { &[] };
-    let mut by_property = properties::on_each_trace(&rules, traces, args)?;
+    let mut by_property = properties::on_each_trace(&rules, specs, traces, args)?;
     let stories = suite.map(|it| stories::on_each_log(&it, &inputs.subjects, args)).transpose()?;
     if args.list {
         by_property.extend(stories.into_iter().flat_map(|it| it.results));

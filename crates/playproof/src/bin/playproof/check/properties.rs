@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use playproof_core::finding::Finding;
+use playproof_recording::Recording;
+use playproof_runner::recordings::check::{self, Specs};
 use playproof_runner::results::TestResult;
 use playproof_runner::run::Listener;
 use playproof_runner::tally::Tally;
@@ -12,14 +14,24 @@ use playproof_runner::{Result, parallel};
 use playproof_traces::Lines;
 
 use super::Args;
+use super::inputs::is_recording;
 use crate::reporting::warn;
 
 /// Past this many, one more damaged file or one more warning tells the user nothing new.
 const MOST_COMPLAINTS: usize = 10;
 
+/// The rules for these subjects.
+pub fn compile(specs: Specs<'_>, subjects: &[PathBuf], args: &Args) -> Result<Rules> {
+    match subjects.first().filter(|_| subjects.iter().all(|path| is_recording(path))) {
+        Some(first) => check::listing(&Recording::open(first)?, specs),
+        None => Rules::compile(specs.scripts, specs.formulas, specs.filter, args.reading.options()),
+    }
+}
+
 /// For each property, its result on each trace. Fails if any trace is bad.
 pub fn on_each_trace(
     rules: &Rules,
+    specs: Specs<'_>,
     traces: &[PathBuf],
     args: &Args,
 ) -> Result<Vec<Vec<TestResult>>> {
@@ -27,7 +39,7 @@ pub fn on_each_trace(
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     // A bar would be drawn over the reports of a live pipe.
     let mut progress = (traces.len() > 1).then(|| args.reporting.progress(traces.len() as u64));
-    let work = |(): &mut (), path| (path, judge(rules, path, args));
+    let work = |(): &mut (), path| (path, judge(rules, specs, path, args));
     _ = parallel::in_order(
         args.reporting.threads(),
         traces.iter().map(PathBuf::as_path),
@@ -38,12 +50,14 @@ pub fn on_each_trace(
                 Err(error) => errors.push(error),
                 Ok(judged) => {
                     warnings.extend(judged.warnings);
+                    let recording = is_recording(path).then(|| path.to_owned());
                     let each = rules.properties.iter().zip(judged.judgements).zip(&mut results);
                     for ((property, judgement), results) in each {
                         let (name, site) = (property.name.clone(), Some(property.site.clone()));
                         let result =
                             TestResult::new(name, site, path.to_string_lossy(), judgement.err());
-                        results.push(TestResult { steps: Some(judged.steps), ..result });
+                        let (steps, recording) = (Some(judged.steps), recording.clone());
+                        results.push(TestResult { steps, recording, ..result });
                     }
                 }
             }
@@ -76,7 +90,10 @@ pub fn across_traces(rules: &Rules, mut results: Vec<Vec<TestResult>>) -> Vec<Ve
     results
 }
 
-fn judge(rules: &Rules, path: &Path, args: &Args) -> Result<Judged> {
+fn judge(rules: &Rules, specs: Specs<'_>, path: &Path, args: &Args) -> Result<Judged> {
+    if is_recording(path) {
+        return check::judge(&Recording::open(path)?, specs);
+    }
     let report = |finding: &Finding| warn(format!("violated: {finding}"));
     let live = Live { report: &report, may_stop: !args.keep_reading };
     let is_live = is_pipe(path) && !args.list;

@@ -1,0 +1,77 @@
+//! What recording adds to an in-process `lab` run, in CPU time.
+//!
+//! `cargo bench -p playproof --bench recording`
+
+use std::path::Path;
+
+use cpu_time::ProcessTime;
+use playproof::lab::{Lab, Level};
+use playproof::{Command, Goal, Test, achieve, act, any_of, explore, interact, reach, seq};
+use playproof_input::Source;
+
+const ROUNDS: usize = 15;
+
+/// Rooms of 9 by 9 with a doorway in each wall, a button and a chair, and perhaps a monster.
+fn rooms(side: usize, has_monsters: bool) -> Level {
+    let cell = |x: usize, z: usize| match (x % 10, z % 10) {
+        _ if (x, z) == (5, 5) => "f:a",
+        _ if x.min(z) == 0 || x.max(z) == side => "w",
+        (0, 5) | (5, 0) => "f:od",
+        (0, _) | (_, 0) => "w",
+        (2, 2) => "f:b",
+        (7, 3) => "f:c",
+        (8, 8) if has_monsters && z > 20 => "f:m",
+        _ => "f",
+    };
+    let row = |z| (0..=side).map(|x| cell(x, z)).collect::<Vec<_>>().join(",") + "\n";
+    Level::parse(&Source::new("rooms", &(0..=side).map(row).collect::<String>())).unwrap()
+}
+
+fn wander(steps: u64) -> Goal {
+    let step = |(dx, dz)| act("move", move |_| Command::new("move").arg(dx).arg(dz));
+    let moves = any_of([(1, 0), (-1, 0), (0, 1), (0, -1)].map(step));
+    achieve("wander", move |belief| belief.step() == steps || belief.over(), moves)
+}
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let office = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/levels/office.csv");
+    let exit = seq([interact("b1"), interact("b2"), interact("b3"), reach("exit")]);
+    for (work, level, goal, seeds) in [
+        ("the office example, 1,000 seeds", Level::read(&office).unwrap(), exit, 1000),
+        ("exploring 100 rooms, 10 seeds", rooms(100, false), explore(), 10),
+        ("100,000 random steps", rooms(100, false), wander(100_000), 1),
+        ("random steps among monsters, 10 seeds", rooms(100, true), wander(10_000), 10),
+    ] {
+        let plain = Test::new("bench").goal(goal).seeds(1..=seeds);
+        let plain = plain.property("score", "always me.score >= prev(me.score)");
+        let tests = [
+            plain.clone(),
+            plain.clone().record_failures(folder.path()),
+            plain.record_all(folder.path()),
+        ];
+        let (mut best, mut steps, mut bytes) = ([f64::MAX; 3], 0, 0);
+        for _ in 0..ROUNDS {
+            for (test, best) in tests.iter().zip(&mut best) {
+                let (mut lab, start) = (Lab::new(level.clone()), ProcessTime::now());
+                let results = test.run(&mut lab).unwrap();
+                *best = best.min(start.elapsed().as_secs_f64());
+                results.assert_passed();
+                steps = results.iter().map(|it| it.steps()).sum::<u64>();
+                bytes = results
+                    .iter()
+                    .flat_map(|it| it.recording())
+                    .map(|it| it.metadata().unwrap().len())
+                    .sum();
+            }
+        }
+        let added = |time: f64| 100.0 * (time / best[0] - 1.0);
+        println!(
+            "{work}: {:.2} µs a step; recording adds {:.0}%, or {:.0}% if all is kept ({:.1} bytes a step)",
+            best[0] * 1e6 / steps as f64,
+            added(best[1]),
+            added(best[2]),
+            bytes as f64 / steps as f64
+        );
+    }
+}

@@ -1,0 +1,185 @@
+//! `playproof shrink`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use playproof_core::finding::{Finding, Reason, Verdict};
+use playproof_input::printable;
+use playproof_protocol::Description;
+use playproof_recording::Recording;
+use playproof_runner::Result;
+use playproof_runner::console::Group;
+use playproof_runner::output::Stems;
+use playproof_runner::recordings::capture::{Archive, Policy};
+use playproof_runner::recordings::compare::Comparison;
+use playproof_runner::recordings::sending::recorded_commands;
+use playproof_runner::recordings::{origin, replay};
+use playproof_runner::results::{Status, TestResult};
+use playproof_runner::run::episode::{Episode, Keep};
+use playproof_runner::shrink::write::{self, Draft};
+use playproof_runner::shrink::{Case, Options, Rate, Shrunk, Unshrunk, shrink};
+
+use crate::recorded::{Opened, RecordedGame};
+use crate::reporting::{Reporting, warn};
+
+/// How many lines of the written test are shown.
+const MOST_SHOWN: usize = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The recording of a failure
+    recording: PathBuf,
+    /// Where to write the test [default: in the output folder]
+    #[arg(long, short = 'o', value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Write the game's own commands, not goals
+    #[arg(long)]
+    commands: bool,
+    /// Settle for the shortest found in this time
+    #[arg(long, value_name = "SECONDS", default_value = "120")]
+    time_limit: u64,
+    #[command(flatten)]
+    game: RecordedGame,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub fn execute(args: &Args) -> Result<Status> {
+    let Args { reporting, .. } = args;
+    let recording = Recording::open(&args.recording)?;
+    let (draft, failure) = draft(&recording)?;
+    let commands = recorded_commands(&recording)?;
+    let stem = args.recording.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = format!("{}-shrunk", Stems::default().unique(&stem));
+    let path = args.save.clone().unwrap_or_else(|| write::unused_path(&reporting.out, &stem));
+    write::check_free(&path)?;
+
+    let opened = args.game.open(&recording, &reporting.out)?;
+    let Opened { line, folder, launcher } = &opened;
+    let draft = Draft { game: write::game_from(&path, line, &**launcher, folder), ..draft };
+    let unstarted = |error| {
+        let result = [replay::result(&recording, Some(Finding::of_game(error)), 0)];
+        reporting.say(Group(&result));
+        reporting.finish(&result)
+    };
+    let game = match launcher.launch() {
+        Ok(game) => game.describe().clone(),
+        Err(error) => return unstarted(error),
+    };
+    if let Some(difference) =
+        Comparison::new(&recording.header.setup.description, &game, 0).agents()
+    {
+        return Err(recording.error(format!("it is of another game: {difference}")));
+    }
+    let case = Case { launcher: &**launcher, plan: &draft.plan(&game)?, seed: draft.seed };
+    let options =
+        Options { time_limit: Duration::from_secs(args.time_limit), in_goals: !args.commands };
+    let shrunk = match shrink(case, &commands, failure, options) {
+        Ok(shrunk) => shrunk,
+        Err(Unshrunk::NoGame(error)) => return unstarted(error),
+        Err(Unshrunk::NotReproduced(plays)) => {
+            warn(format!(
+                "The recorded commands led to the failure in 0 of {plays} plays, so there is \
+                 nothing to shrink. `playproof replay` tells whether the game has changed."
+            ));
+            return reporting.finish(&[]);
+        }
+    };
+    let origin = format!("shrink` from {}.", args.recording.display());
+    let text = draft.file(&origin, &shrunk.lines, &game);
+    let mut result = play_written(&text, &path, &opened, &game, &reporting.out)?;
+    write::save(&path, &text)?;
+    annotate(&mut result, &shrunk, commands.len(), &path, &draft);
+    reporting.say(format_args!(
+        "Shrunk {} steps to {} in {} plays, and wrote {}:\n\n{}\n",
+        commands.len(),
+        shrunk.commands.len(),
+        shrunk.plays,
+        printable(&path.to_string_lossy()),
+        listing(&text)
+    ));
+    let results = [result];
+    reporting.say(Group(&results));
+    // A test that passed by chance doesn't make the failure go away.
+    reporting
+        .finish(&results)
+        .map(|status| if status == Status::Passed { Status::Failed } else { status })
+}
+
+/// The written test without its game and its statements, and the failure that it must show.
+fn draft(recording: &Recording) -> Result<(Draft, &Finding)> {
+    let header = &recording.header;
+    let failure = recording.finding().filter(|it| it.reason.verdict() == Verdict::Fail);
+    let failure = failure.ok_or_else(|| match recording.ending {
+        Some(_) => recording.error("this episode didn't fail, so there is nothing to shrink"),
+        None => recording.error("the recording was cut short, and holds no failure to shrink"),
+    })?;
+    let name = format!("{}, shrunk", header.name).into();
+    let mut draft =
+        Draft { name, seed: header.seed, agents: header.agents.clone(), ..Draft::default() };
+    if !draft.check_for(failure, &origin::script(recording)?, &header.setup.description) {
+        let reason = failure.reason.as_str();
+        return Err(recording
+            .error(format!(
+                "no check broke here: a goal failed ({reason}), whatever the commands were"
+            ))
+            .help(
+                "a broken property or assertion, a crash, a hang and `game_over` can be shrunk",
+            ));
+    }
+    Ok((draft, failure))
+}
+
+/// The file's lines, indented.
+pub fn listing(text: &str) -> String {
+    let shown = |line| format!("    {}", printable(line)).trim_end().to_owned() + "\n";
+    let rest = if text.lines().count() > MOST_SHOWN + 1 { "    ...\n" } else { "" };
+    text.lines().skip(1).take(MOST_SHOWN).map(shown).collect::<String>() + rest
+}
+
+/// Plays the text that will be at `path`, so that what is reported is what the file does.
+fn play_written(
+    text: &str,
+    path: &Path,
+    opened: &Opened,
+    game: &Description,
+    out: &Path,
+) -> Result<TestResult> {
+    let (mut script, test) = write::compile(text, path, game)?;
+    script.folder.clone_from(&opened.folder);
+    let archive =
+        Archive::of_script(&script, &opened.line, &*opened.launcher, game, out, Policy::Failures);
+    let stem = Stems::default().unique(&test.name);
+    let episode = Episode { name: &test.name, site: Some(&test.site), seed: *test.seeds.start() };
+    let keep = Keep { recording: Some((&archive, &stem)), ..Keep::default() };
+    Ok(match opened.launcher.launch() {
+        Ok(mut game) => episode.play(&mut *game, &test.plan, keep)?.result,
+        Err(error) => episode.unstarted(error).result,
+    })
+}
+
+fn annotate(result: &mut TestResult, shrunk: &Shrunk, before: usize, path: &Path, draft: &Draft) {
+    let Rate { hits, plays } = shrunk.rate;
+    result.extra.extend([
+        ("test", path.to_string_lossy().into()),
+        ("original_steps", before.into()),
+        ("shrunk_steps", shrunk.commands.len().into()),
+        ("deterministic", shrunk.is_deterministic.into()),
+        ("reproduction_rate", (f64::from(hits) / f64::from(plays)).into()),
+    ]);
+    if !shrunk.is_deterministic {
+        result.notes.push(format!(
+            "the game isn't deterministic: the reproduction rate is {hits} of {plays} plays ({}%)",
+            100 * hits / plays
+        ));
+    }
+    if shrunk.ran_out_of_time {
+        result.notes.push("time ran out; a longer `--time-limit` may find a shorter test".into());
+    }
+    let is_assertion = result.reason() == Some(Reason::Violated) && !draft.closing.is_empty();
+    if is_assertion || result.reason() == Some(Reason::Unfinished) {
+        let caution = "this check can also fail because too little was played: see that a correct \
+                       game would pass the written test";
+        result.notes.push(caution.into());
+    }
+}
