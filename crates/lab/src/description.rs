@@ -1,12 +1,15 @@
 //! What `lab` declares about itself.
 
-use playproof_protocol::{Action, Description, Diagonals, Kind, Movement, Param, Type, When};
+use playproof_protocol::{
+    Action, Description, Diagonals, Kind, Movement, Param, Type, Value, When,
+};
 
 use crate::things::{Sort, Things};
 
 pub(crate) const MOVE: &str = "move";
 pub(crate) const INTERACT: &str = "interact";
 pub(crate) const REACH: f64 = 1.5;
+pub(crate) const DEFAULT_SIGHT: f64 = 10.0;
 
 /// The extra steps worth walking to avoid one burn, and one step beside a monster.
 const FIRE_DETOUR: f64 = 50.0;
@@ -40,6 +43,10 @@ pub(crate) fn describe(things: &Things) -> Description {
     description.reveals_truth = true;
     description.saves = true;
     description.wired = true;
+    description.reusable = true;
+    description.add_parameter(Param::new("level", Type::Text), Value::Missing);
+    let sight = Param::new("sight", Type::Float).within(0.0, f64::INFINITY);
+    description.add_parameter(sight, DEFAULT_SIGHT);
     description
 }
 

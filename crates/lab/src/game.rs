@@ -4,13 +4,11 @@ use std::sync::Arc;
 use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError, Snapshot};
 
 use crate::Level;
-use crate::description::describe;
+use crate::description::{DEFAULT_SIGHT, describe};
 use crate::observe::Observer;
 use crate::players::Turn;
 use crate::sight::Sight;
 use crate::state::State;
-
-const DEFAULT_SIGHT: f64 = 10.0;
 
 /// A headless, turn-based model of Lab Recruits.
 ///

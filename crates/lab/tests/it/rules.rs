@@ -108,4 +108,9 @@ fn the_seed_and_a_snapshot_decide_all_later_frames() {
     }
     assert_eq!(onward(&mut start(1)), first);
     assert_ne!(onward(&mut start(2)), first);
+    // A reset leaves no trace of that play, as `reusable` promises.
+    assert!(play.lab.describe().reusable);
+    let (mut used, mut fresh) = (Play::start(play.lab, 0, 2), start(2));
+    assert_eq!(used.frame, fresh.frame);
+    assert_eq!(onward(&mut used), onward(&mut fresh));
 }

@@ -3,6 +3,7 @@
 mod agents;
 mod check;
 mod connecting;
+mod dungeon;
 mod lab_corpus;
 mod language;
 mod project;

@@ -5,9 +5,7 @@ use std::path::Path;
 
 use playproof_input::Diagnostic;
 use playproof_lang::Setting;
-use playproof_protocol::{
-    Command, Description, Fault, Frame, Game, GameError, Param, Settings, Snapshot, Type, Value,
-};
+use playproof_protocol::{Fault, Game, GameError, Settings};
 use playproof_runner::Result;
 use playproof_runner::games::{Catalog, overridden};
 use playproof_runner::results::Status;
@@ -18,7 +16,7 @@ use crate::reporting::warn;
 #[derive(clap::Args)]
 #[command(mut_arg("replacement", |arg| arg.hide(true)))]
 pub struct Args {
-    /// A built-in game, such as `lab`
+    /// A built-in game, `lab` or `dungeon`
     game: String,
     /// Wait here for testers to attach, in place of using the standard streams. Port 0 is any free one
     #[arg(long, value_name = "[HOST:]PORT")]
@@ -36,7 +34,7 @@ pub fn execute(args: &Args) -> Result<Status> {
             (args.games.open(&overridden(&line, &sent.collect::<Vec<_>>()), Path::new("")))
                 .map_err(|error| GameError::new(Fault::Start, error.to_string()))?;
         launcher.warnings().iter().for_each(warn);
-        Ok(Box::new(Served::new(launcher.launch()?, settings)))
+        launcher.launch()
     };
     let served = match &args.listen {
         None => playproof_protocol::serve(make),
@@ -52,51 +50,4 @@ pub fn execute(args: &Args) -> Result<Status> {
     };
     served.map_err(|why| Diagnostic::error(format!("can't serve `{}`: {why}", args.game)))?;
     Ok(Status::Passed)
-}
-
-/// A built-in game that declares the settings it was opened with, which it has checked itself.
-struct Served {
-    game: Box<dyn Game>,
-    description: Description,
-}
-
-impl Served {
-    fn new(game: Box<dyn Game>, settings: &Settings) -> Self {
-        let mut description = game.describe().clone();
-        for (name, value) in settings.iter().filter(|it| game.describe().parameter(it.0).is_none())
-        {
-            let ty = [Type::Bool, Type::Float].into_iter().find(|ty| ty.admits(value));
-            description
-                .add_parameter(Param::new(name.clone(), ty.unwrap_or(Type::Text)), Value::Missing);
-        }
-        Self { game, description }
-    }
-}
-
-type Played<T = ()> = std::result::Result<T, GameError>;
-
-impl Game for Served {
-    fn describe(&self) -> &Description {
-        &self.description
-    }
-
-    fn reset(&mut self, seed: u64, frame: &mut Frame) -> Played {
-        self.game.reset(seed, frame)
-    }
-
-    fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Played {
-        self.game.step(commands, frame)
-    }
-
-    fn save(&mut self) -> Played<Snapshot> {
-        self.game.save()
-    }
-
-    fn restore(&mut self, snapshot: &Snapshot) -> Played {
-        self.game.restore(snapshot)
-    }
-
-    fn screenshot(&mut self) -> Played<Option<Vec<u8>>> {
-        self.game.screenshot()
-    }
 }

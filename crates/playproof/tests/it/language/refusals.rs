@@ -26,6 +26,7 @@ fn a_slip_gets_its_line_and_the_nearest_name() {
         ("test \"t\" { assert health > 0 }", "me.health"),
         ("test \"t\" { assert entity(\"d1\").opne }", "open"),
         ("test \"t\" { assert count(entities(\"dor\")) > 0 }", "door"),
+        ("test \"t\" { assert count(entities(dor)) > 0 }", "door"),
         ("test \"t\" { assert naer(\"d1\") }", "near"),
         ("test \"t\" { assert happened(\"presed\") }", "pressed"),
         ("test \"t\" { send \"go\" to all; wait until received(\"og\") }", "go"),

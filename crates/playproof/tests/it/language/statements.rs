@@ -191,3 +191,14 @@ fn a_file_plays_alike_however_it_was_saved() {
         assert_eq!(project.run(&[]).outcomes(), ["pass"]);
     }
 }
+
+#[test]
+fn a_bare_name_is_a_kind_unless_something_defines_it() {
+    let shared = "let flag = 'button'\nlet first(kind) = nearest(kind)";
+    let cases = [
+        ("assert count(entities(door)) == count(entities('door')) and count(door) > 0", "pass"),
+        ("assert first(door) == 'd1'", "pass"),
+        ("assert nearest(flag) == 'b1'", "pass"),
+    ];
+    expect("office", shared, &cases);
+}

@@ -1,0 +1,45 @@
+//! Turns a second of the winning agent in `examples/dungeon`: game, belief, tactics and paths.
+//!
+//! `cargo bench -p playproof-dungeon --bench win`
+
+use std::path::Path;
+
+use cpu_time::ProcessTime;
+use playproof_core::episode::{Plan, Step, play};
+use playproof_dungeon::Dungeon;
+use playproof_lang::{Compiler, Script};
+use playproof_protocol::{Game, Settings};
+
+const SEEDS: u64 = 100;
+
+fn measure(work: &str, dungeon: &mut Dungeon, plan: &Plan) {
+    let (mut best, mut wins, mut turns) = (0.0_f64, 0, 0);
+    for _ in 0..5 {
+        (wins, turns) = (0, 0);
+        let start = ProcessTime::now();
+        for seed in 1..=SEEDS {
+            let outcome = play(dungeon, plan, seed, &mut |_: &Step<'_>| {});
+            wins += u32::from(outcome.finding.is_none());
+            turns += outcome.steps;
+        }
+        best = best.max(turns as f64 / start.elapsed().as_secs_f64());
+    }
+    println!("{work}: won {wins} of {SEEDS} seeds in {turns} turns, {best:.0} turns/s");
+}
+
+fn main() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/dungeon/win.play");
+    let mut script = Script::read(&path).expect("the example parses");
+    let mut dungeon = Dungeon::new(&Settings::new()).expect("the defaults make a game");
+    let description = dungeon.describe().clone();
+    let plan_of = |script: &Script| {
+        let tests = Compiler::for_game(script, &description).tests();
+        tests.expect("the example fits the game").remove(0).plan
+    };
+    let checked = plan_of(&script);
+    measure(&format!("with {} properties", checked.properties.len()), &mut dungeon, &checked);
+
+    script.sources.retain(|source| !source.name.ends_with("properties.play"));
+    let script = Script::of_sources(script.sources, script.folder).expect("the example parses");
+    measure("the agent alone", &mut dungeon, &plan_of(&script));
+}
