@@ -1,9 +1,10 @@
 // Further parts of a result's page. Each takes the result, and gives an element or nothing.
 
 import { card, el } from "./dom.js";
+import { story } from "./stories.js";
 
 function decisions(result) {
   return result.decisions && card("Decisions", el("pre", {}, result.decisions.join("\n")));
 }
 
-export const SECTIONS = [decisions];
+export const SECTIONS = [story, decisions];

@@ -4,6 +4,7 @@
 //! data for it, within a size that a browser opens quickly.
 
 mod page;
+mod server;
 mod timeline;
 
 use std::collections::BTreeMap;
@@ -13,16 +14,20 @@ use std::path::{Path, PathBuf};
 
 use playproof_core::finding::Verdict;
 use playproof_runner::Result;
-use playproof_runner::json::Json;
+use playproof_runner::json::{Json, Section};
 use playproof_runner::output::write_file;
 use playproof_runner::results::{Excused, TestResult};
 use serde_json::{Value, json};
 
+pub use page::about_of;
+pub use server::{Answer, Server};
 pub use timeline::Traces;
 
 /// The bytes that results and timelines may take. With the page itself they stay under 20 MB.
 const RESULT_BYTES: usize = 7_000_000;
 const TIMELINE_BYTES: usize = 11_000_000;
+/// How many of a story's failing or blocked agents are listed.
+const MOST_AGENTS: usize = 300;
 /// How many recordings and traces one report shows.
 pub const MOST_TIMELINES: usize = 24;
 
@@ -34,6 +39,8 @@ pub struct Report<'a> {
     pub traces: Option<&'a Traces>,
     /// Whether the results only stand for files to look at, and have no verdicts.
     pub is_unjudged: bool,
+    /// What belongs to no one result.
+    pub sections: &'a [Section],
 }
 
 impl Report<'_> {
@@ -70,7 +77,8 @@ impl Report<'_> {
         let count = |verdict| self.results.iter().filter(|it| it.verdict() == verdict).count();
         let verdicts = [Verdict::Error, Verdict::Fail, Verdict::Inconclusive, Verdict::Pass];
         let counts: BTreeMap<_, _> = verdicts.map(|it| (it.as_str(), count(it))).into();
-        let about = json!({"version": env!("CARGO_PKG_VERSION"), "counts": counts, "unjudged": self.is_unjudged});
+        let mut about = json!({"version": env!("CARGO_PKG_VERSION"), "counts": counts, "unjudged": self.is_unjudged});
+        self.sections.iter().for_each(|(key, value)| about[*key] = value.clone());
         page::assemble(&about, &rows, &timelines.texts)
     }
 
@@ -122,6 +130,13 @@ struct Timelines {
 fn row(result: &TestResult, is_in_full: bool, timeline: Option<usize>) -> String {
     let mut row = serde_json::to_value(Json(result)).unwrap_or_default();
     if let Value::Object(fields) = &mut row {
+        for key in ["failures", "blocked"] {
+            fields
+                .get_mut(key)
+                .and_then(Value::as_array_mut)
+                .into_iter()
+                .for_each(|it| it.truncate(MOST_AGENTS));
+        }
         if let (true, Some(finding)) = (is_in_full || timeline.is_some(), &result.finding) {
             fields.insert("account".into(), finding.to_string().into());
         } else if !is_in_full && timeline.is_none() {

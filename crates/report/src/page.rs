@@ -8,7 +8,7 @@ use serde::Serialize;
 pub const SIGNATURE: &str = r#"<meta name="generator" content="Playproof">"#;
 
 /// The page's modules, each after those that it imports.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 12] = [
     include_str!("../page/dom.js"),
     include_str!("../page/track.js"),
     include_str!("../page/heat.js"),
@@ -16,6 +16,8 @@ const MODULES: [&str; 10] = [
     include_str!("../page/graph.js"),
     include_str!("../page/inspector.js"),
     include_str!("../page/viewer.js"),
+    include_str!("../page/agent.js"),
+    include_str!("../page/stories.js"),
     include_str!("../page/sections.js"),
     include_str!("../page/detail.js"),
     include_str!("../page/main.js"),
@@ -45,4 +47,10 @@ pub fn assemble(about: &impl Serialize, rows: &[String], timelines: &[String]) -
         _ = writeln!(html, "{}", line.strip_prefix("export ").unwrap_or(line));
     }
     html + "</script>\n"
+}
+
+/// What a report says about the whole run, if `html` is a report of ours.
+pub fn about_of(html: &str) -> Option<serde_json::Value> {
+    let (head, rest) = html.split_once(r#"<script type="application/json" id="about">"#)?;
+    serde_json::from_str(rest.split_once("</script>")?.0).ok().filter(|_| head.contains(SIGNATURE))
 }

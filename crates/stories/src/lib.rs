@@ -7,6 +7,7 @@
 //! Internal to Playproof: use the `playproof` crate.
 
 pub mod gherkin;
+pub mod index;
 pub mod inspect;
 pub mod judge;
 pub mod log;

@@ -67,8 +67,10 @@ impl Suite {
                     .to_owned(),
             ),
             Test::Text(wanted) => {
-                let near =
-                    census.values[slot].sample.iter().find(|value| is_slip(wanted, value))?;
+                let near = census.values[slot]
+                    .sample
+                    .iter()
+                    .find(|value| is_slip(wanted, value) || lacks_arguments(wanted, value))?;
                 Some(format!(
                     "`{}` is never `{wanted}`: did you mean `{near}`?",
                     self.slots[slot].name
@@ -105,6 +107,11 @@ impl Suite {
             ],
         }
     }
+}
+
+/// A recording's goals have their arguments, as in `reach("exit")`.
+fn lacks_arguments(typed: &str, value: &str) -> bool {
+    value.strip_prefix(typed).is_some_and(|rest| rest.starts_with('('))
 }
 
 /// Names that differ in a digit, or by more than this, are more often different things.

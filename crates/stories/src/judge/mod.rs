@@ -86,6 +86,10 @@ impl Oddity {
 }
 
 impl Sink for Judge<'_> {
+    fn reads(&self, belief: &str) -> bool {
+        self.suite.slots.iter().any(|slot| slot.name == belief)
+    }
+
     #[inline]
     fn record(&mut self, record: &Record) -> Result<ControlFlow<()>> {
         let agent = match self.agents.find(record.agent) {

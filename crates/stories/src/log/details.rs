@@ -11,7 +11,7 @@ pub(super) fn bare(details: &str) -> &str {
 
 /// What [`bare`] details say, unless they are prose.
 #[inline]
-pub(super) fn event(details: &str) -> Option<Event<'_>> {
+pub(crate) fn event(details: &str) -> Option<Event<'_>> {
     match details.as_bytes().first()? {
         b'b' => belief(details.strip_prefix("believes ")?),
         b's' => Some(Event::Saw(details.strip_prefix("saw ")?.trim_ascii_start())),

@@ -3,15 +3,19 @@
 mod details;
 mod layout;
 mod lines;
+mod recording;
 mod rows;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use playproof_input::Diagnostic;
-use playproof_traces::{Encoding, Lines};
+use playproof_recording::is_recording;
+use playproof_traces::{Encoding, Lines, TimeColumn};
+use serde_json::{Value as Json, json};
 
 use crate::Result;
+pub(crate) use details::event;
 pub use layout::Layout;
 
 /// One thing that a record says about its agent.
@@ -53,6 +57,11 @@ pub trait Sink {
         true
     }
 
+    /// Whether it reads a belief of this name, which a log may offer as a second name for another.
+    fn reads(&self, _belief: &str) -> bool {
+        false
+    }
+
     /// Takes one record, and may stop the reading.
     fn record(&mut self, record: &Record) -> Result<ControlFlow<()>>;
 }
@@ -74,6 +83,37 @@ pub struct Options {
     pub details_column: Option<String>,
 }
 
+impl Options {
+    /// The options that decide what a record says, to keep with results.
+    pub fn to_json(&self) -> Json {
+        let time = if let TimeColumn::Named(name) = &self.table.time { Some(name) } else { None };
+        json!({
+            "pattern": self.layout.as_ref().map(Layout::as_str),
+            "by": self.table.by,
+            "step_column": self.step_column,
+            "type_column": self.type_column,
+            "details_column": self.details_column,
+            "time": time,
+            "hold": self.table.hold,
+        })
+    }
+
+    /// Takes what isn't set from what [`to_json`](Self::to_json) gave.
+    pub fn or_saved(mut self, saved: &Json) -> Self {
+        let text = |key: &str| saved[key].as_str().map(str::to_owned);
+        self.layout = self.layout.or_else(|| text("pattern")?.parse().ok());
+        self.table.by = self.table.by.or_else(|| text("by"));
+        self.step_column = self.step_column.or_else(|| text("step_column"));
+        self.type_column = self.type_column.or_else(|| text("type_column"));
+        self.details_column = self.details_column.or_else(|| text("details_column"));
+        if let (TimeColumn::Usual, Some(name)) = (&self.table.time, text("time")) {
+            self.table.time = TimeColumn::Named(name);
+        }
+        self.table.hold |= saved["hold"] == true;
+        self
+    }
+}
+
 /// What reading a log came to.
 #[derive(Debug, Default)]
 pub struct Reading {
@@ -87,6 +127,12 @@ pub struct Reading {
 
 /// Reads a file, or standard input for `-`.
 pub fn read(path: &Path, options: &Options, sink: &mut impl Sink) -> Result<Reading> {
+    if path != "-" && is_recording(path) {
+        let reading = recording::read(path, sink)?;
+        let empty =
+            || Diagnostic::error("the recording has no steps").in_file(path.to_string_lossy());
+        return if reading.records > 0 { Ok(reading) } else { Err(empty()) };
+    }
     read_lines(Lines::open(path, options.encoding)?, options, sink)
 }
 
@@ -111,9 +157,12 @@ pub fn read_lines(mut lines: Lines, options: &Options, sink: &mut impl Sink) -> 
     })
 }
 
-/// Whether a file's name says that it is an agent log, as `run.out` and `run.log.gz` do.
+/// Whether a file's name says that it is an agent log, as `a.out`, `a.log.gz` and `a.rec` do.
 pub fn is_log_name(path: &Path) -> bool {
-    matches!(&*playproof_traces::extension(&path.to_string_lossy()), "log" | "out")
+    matches!(
+        &*playproof_traces::extension(&path.to_string_lossy()),
+        "log" | "out" | playproof_recording::EXTENSION
+    )
 }
 
 /// A whole number, perhaps with zeros before it or a fraction of zeros after it.

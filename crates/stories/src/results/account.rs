@@ -57,6 +57,7 @@ pub(super) fn finding(
     finding.readings = values.map(reading).collect();
     (finding.agent, finding.line) = (Some(instance.agent.clone()), Some(instance.line));
     let Some(failure) = outcome.failures.first() else { return (Some(finding), None) };
+    finding.step = instance.step.try_into().ok();
     if reason == Reason::Violated && failure.decided_step != instance.step {
         finding.decided_at = failure.decided_step.try_into().ok();
     }

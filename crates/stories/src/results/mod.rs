@@ -5,6 +5,7 @@ mod cases;
 
 use std::path::Path;
 
+use playproof_recording::is_recording;
 use playproof_runner::results::TestResult;
 use serde_json::{Value as Json, json};
 
@@ -24,6 +25,7 @@ impl Suite {
         most_blocked: usize,
     ) -> Result<Vec<TestResult>> {
         let subject = path.to_string_lossy();
+        let recording = is_recording(path).then(|| path.to_owned());
         let cases = cases::of(judged, path, options)?;
         let each = self.criteria.iter().zip(&judged.outcomes).zip(cases);
         let results = each.map(|((criterion, outcome), cases)| {
@@ -33,7 +35,13 @@ impl Suite {
             let mut extra = self.fields(criterion, outcome, most_blocked);
             extra.push(("cases", cases));
             let result = TestResult::new(name, site, &*subject, finding);
-            TestResult { steps: Some(judged.steps), log_step, extra, ..result }
+            TestResult {
+                steps: Some(judged.steps),
+                log_step,
+                recording: recording.clone(),
+                extra,
+                ..result
+            }
         });
         Ok(results.collect())
     }
@@ -78,6 +86,7 @@ impl Suite {
             ("triggered_steps", outcome.triggered_steps.into()),
             ("feature", json!({"name": story.name, "description": story.description})),
             ("scenario", written),
+            ("failing_agents", outcome.failures.len().into()),
             ("failures", outcome.failures.iter().map(failure).collect()),
             ("blocked_agents", outcome.blocked.len().into()),
             ("blocked_by", blockers.collect()),
@@ -101,6 +110,7 @@ impl Judged {
     pub fn to_json(&self, path: &Path) -> Json {
         json!({
             "subject": path.to_string_lossy(),
+            "bytes": path.metadata().ok().map(|metadata| metadata.len()),
             "records": self.reading.records,
             "skipped_lines": self.reading.skipped,
             "agents": self.agents,

@@ -1,10 +1,15 @@
 //! Stories, from feature text and log text to outcomes.
 
 mod corpus;
+mod evacuation;
 mod model;
+#[path = "../../examples/evacuation/person.rs"]
+mod person;
 mod readers;
 mod refusals;
 mod semantics;
+#[path = "../../examples/evacuation/town.rs"]
+mod town;
 
 use std::io::Cursor;
 

@@ -1,5 +1,6 @@
 //! The `playproof` command.
 
+mod browse;
 mod check;
 mod doctor;
 mod games;
@@ -48,8 +49,8 @@ enum Command {
     /// Join the output folders of shards into one result
     #[command(after_help = EXIT_STATUS)]
     Merge(merge::Args),
-    /// Show recordings and traces in a report: maps, graphs and heat maps
-    Report(report::Args),
+    /// Show recordings and traces in a report: maps, graphs and heat maps. Or browse agent logs
+    Report(Box<report::Args>),
     /// Check recorded traces, or a pipe, against properties
     #[command(after_help = EXIT_STATUS)]
     Check(Box<check::Args>),

@@ -78,7 +78,7 @@ impl Reporting {
         sections: &[json::Section],
     ) -> Result<Status> {
         let status = self.finish_with(results, sections)?;
-        match (Report { results, traces, is_unjudged: false }).write(&self.out) {
+        match (Report { results, traces, is_unjudged: false, sections }).write(&self.out) {
             Ok(path) => self.say(format!("Report: {}\n", printable(&path.to_string_lossy()))),
             Err(error) => warn(
                 Diagnostic::warning(format!("no report was written: {}", error.message()))

@@ -23,6 +23,7 @@ use playproof_runner::results::{Status, TestResult};
 use crate::reporting::{Reporting, warn};
 use inputs::Inputs;
 pub use reading::ReadingArgs;
+pub use stories::LogArgs;
 
 #[derive(clap::Args)]
 pub struct Args {

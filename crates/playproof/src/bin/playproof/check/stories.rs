@@ -40,6 +40,7 @@ pub struct StoryArgs {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Reading agent logs")]
 pub struct LogArgs {
     /// The layout of a log's lines, as in '{step} {type} {agent}: {details}', or a regular
     /// expression with groups of those names
@@ -168,7 +169,8 @@ pub fn on_each_log(suite: &Suite, logs: &[PathBuf], args: &Args) -> Result<Check
     refuse(suite.unknown_beliefs(&census))?;
     warn_of(&suite.doubts(&census));
     let uncovered = suite.uncovered(&census);
-    let summary = json!({"logs": entries, "uncovered": uncovered.to_json()});
+    let summary =
+        json!({"logs": entries, "options": options.to_json(), "uncovered": uncovered.to_json()});
     Ok(Checked { results, notes, uncovered: uncovered.to_string(), summary })
 }
 
