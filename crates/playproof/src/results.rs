@@ -50,7 +50,7 @@ impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut groups = self.0.chunk_by(|a, b| a.identity() == b.identity());
         groups.try_for_each(|group| Group(group).fmt(f))?;
-        Summary(&self.0).fmt(f)
+        Summary(self.0[..].into()).fmt(f)
     }
 }
 

@@ -17,6 +17,7 @@ use playproof_runner::Result;
 use playproof_runner::json::{Json, Section};
 use playproof_runner::output::write_file;
 use playproof_runner::results::{Excused, TestResult};
+use playproof_runner::sample::{Counts, Results};
 use serde_json::{Value, json};
 
 pub use page::about_of;
@@ -35,6 +36,8 @@ pub const MOST_TIMELINES: usize = 24;
 pub struct Report<'a> {
     /// The results, in the order of the run.
     pub results: &'a [TestResult],
+    /// The counts of those that a long run left out of them.
+    pub left_out: Counts,
     /// How to read the subjects that are traces, if any are.
     pub traces: Option<&'a Traces>,
     /// Whether the results only stand for files to look at, and have no verdicts.
@@ -74,7 +77,8 @@ impl Report<'_> {
             }
             rows.push(row);
         }
-        let count = |verdict| self.results.iter().filter(|it| it.verdict() == verdict).count();
+        let count =
+            |verdict| self.left_out.of(verdict) + Results::from(self.results).count(verdict);
         let verdicts = [Verdict::Error, Verdict::Fail, Verdict::Inconclusive, Verdict::Pass];
         let counts: BTreeMap<_, _> = verdicts.map(|it| (it.as_str(), count(it))).into();
         let mut about = json!({"version": env!("CARGO_PKG_VERSION"), "counts": counts, "unjudged": self.is_unjudged});

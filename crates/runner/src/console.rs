@@ -1,11 +1,14 @@
 //! Results as a person reads them.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use playproof_core::finding::Verdict;
 use playproof_input::printable;
 
 use crate::results::{ALL_SUBJECTS, Excused, TestResult};
+use crate::sample::Results;
 
 /// How many subjects of one check get a full account. The others get a line each, up to a limit.
 const MOST_EXPLAINED: usize = 3;
@@ -16,11 +19,46 @@ pub struct Group<'a>(pub &'a [TestResult]);
 
 impl fmt::Display for Group<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_quiet =
-            |result: &&TestResult| result.finding.is_none() && result.decisions.is_empty();
-        let (quiet, mut others): (Vec<_>, Vec<_>) = self.0.iter().partition(is_quiet);
-        others.sort_by_key(|result| std::cmp::Reverse(result.verdict()));
-        for (index, result) in others.iter().take(MOST_LISTED).enumerate() {
+        let mut digest = Digest::default();
+        (0..).zip(self.0).for_each(|(place, result)| digest.add(place, result));
+        digest.fmt(f)
+    }
+}
+
+/// What a [`Group`] shows, gathered in any order and in bounded memory.
+#[derive(Default)]
+pub struct Digest {
+    listed: BTreeMap<(Reverse<Verdict>, u64), TestResult>,
+    /// One of the passes that have nothing to tell.
+    quiet_pass: Option<TestResult>,
+    quiet_passes: u64,
+    results: u64,
+}
+
+impl Digest {
+    /// Adds the result that has this place in the run.
+    pub fn add(&mut self, place: u64, result: &TestResult) {
+        self.results += 1;
+        if result.finding.is_none() && result.decisions.is_empty() {
+            self.quiet_passes += 1;
+            self.quiet_pass.get_or_insert_with(|| result.clone());
+            return;
+        }
+        self.listed.insert((Reverse(result.verdict()), place), result.clone());
+        if self.listed.len() > MOST_LISTED {
+            self.listed.pop_last();
+        }
+    }
+
+    /// How many results were added.
+    pub fn results(&self) -> u64 {
+        self.results
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, result) in self.listed.values().enumerate() {
             headline(f, result)?;
             if index < MOST_EXPLAINED {
                 account(f, result)?;
@@ -28,17 +66,21 @@ impl fmt::Display for Group<'_> {
                 write!(f, "  {}", Reproduction(result))?;
             }
         }
-        if others.len() > MOST_LISTED {
-            writeln!(f, "      and {} more; --json lists them all", others.len() - MOST_LISTED)?;
+        let unlisted = self.results - self.quiet_passes - self.listed.len() as u64;
+        if unlisted > 0 {
+            writeln!(f, "      and {unlisted} more; --json lists them all")?;
         }
-        match quiet[..] {
-            [] => Ok(()),
-            [only] => headline(f, only).and_then(|()| account(f, only)),
-            [first, ..] => {
-                let unit = if first.subject.starts_with("seed ") { "seeds" } else { "traces" };
-                let of =
-                    if others.is_empty() { String::new() } else { format!(" of {}", self.0.len()) };
-                writeln!(f, "PASS  {} ({}{of} {unit})", printable(&first.name), quiet.len())
+        match (&self.quiet_pass, self.quiet_passes) {
+            (None, _) => Ok(()),
+            (Some(only), 1) => headline(f, only).and_then(|()| account(f, only)),
+            (Some(pass), passes) => {
+                let unit = if pass.subject.starts_with("seed ") { "seeds" } else { "traces" };
+                let of = if passes == self.results {
+                    String::new()
+                } else {
+                    format!(" of {}", self.results)
+                };
+                writeln!(f, "PASS  {} ({passes}{of} {unit})", printable(&pass.name))
             }
         }
     }
@@ -89,22 +131,22 @@ impl fmt::Display for Reproduction<'_> {
 }
 
 /// The closing line of a run.
-pub struct Summary<'a>(pub &'a [TestResult]);
+pub struct Summary<'a>(pub Results<'a>);
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.is_empty() {
+        if self.0.sample.is_empty() {
             return writeln!(f, "Nothing was checked.");
         }
-        let count = |verdict| self.0.iter().filter(|result| result.verdict() == verdict).count();
+        let count = |verdict| self.0.count(verdict);
         write!(f, "\nResults: {} pass, {} fail", count(Verdict::Pass), count(Verdict::Fail))?;
         for verdict in [Verdict::Inconclusive, Verdict::Error] {
             if count(verdict) > 0 {
                 write!(f, ", {} {}", count(verdict), verdict.as_str())?;
             }
         }
-        let excused = Excused::new(self.0);
-        match self.0.iter().filter(|result| excused.contains(result)).count() {
+        let excused = Excused::new(self.0.sample);
+        match self.0.sample.iter().filter(|result| excused.contains(result)).count() {
             0 => writeln!(f),
             count => writeln!(f, " ({count} untriggered, of checks that passed elsewhere)"),
         }

@@ -1,18 +1,21 @@
 //! Results as one JSON document.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use playproof_protocol::Value;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::output;
 use crate::results::TestResult;
+use crate::sample::Results;
 
 /// The version of the document. Fields may be added without changing it.
 pub const VERSION: u32 = 1;
 
 /// Writes the document, one result a line.
 pub fn write(results: &[TestResult], out: impl Write) -> io::Result<()> {
-    write_with(results, &[], out)
+    write_with(results.into(), &[], out)
 }
 
 /// A field of the document that belongs to no one result.
@@ -20,19 +23,30 @@ pub type Section = (&'static str, serde_json::Value);
 
 /// Writes the document with further fields after the results.
 pub fn write_with(
-    results: &[TestResult],
+    results: Results<'_>,
     sections: &[Section],
     mut out: impl Write,
 ) -> io::Result<()> {
     write!(out, "{{\"version\": {VERSION}, \"results\": [")?;
-    for (index, result) in results.iter().enumerate() {
-        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        serde_json::to_writer(&mut out, &Json(result))?;
-    }
+    let mut separator = "\n";
+    results.try_each(&mut |result| {
+        out.write_all(std::mem::replace(&mut separator, ",\n").as_bytes())?;
+        Ok(serde_json::to_writer(&mut out, &Json(result))?)
+    })?;
     out.write_all(b"\n]")?;
     sections.iter().try_for_each(|(key, value)| write!(out, ",\n\"{key}\": {value}"))?;
     writeln!(out, "}}")?;
     out.flush()
+}
+
+/// The document's name in an output folder.
+pub const FILE_NAME: &str = "results.json";
+
+/// Writes the document into an output folder, whole or not at all. Someone else's file stays.
+pub fn keep(results: Results<'_>, sections: &[Section], folder: &Path) -> crate::Result<()> {
+    let path = folder.join(FILE_NAME);
+    output::check_ours(&path, format!("{{\"version\": {VERSION}, \"results\": [").as_bytes())?;
+    output::replace_file(&path, |file| write_with(results, sections, file))
 }
 
 /// A value as JSON has it. What JSON can't hold as a number becomes text.

@@ -4,6 +4,7 @@
 
 pub mod console;
 pub mod games;
+mod journal;
 pub mod json;
 pub mod junit;
 pub mod output;
@@ -11,6 +12,7 @@ pub mod parallel;
 pub mod recordings;
 pub mod results;
 pub mod run;
+pub mod sample;
 pub mod shard;
 pub mod shrink;
 pub mod suite;

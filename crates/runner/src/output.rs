@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
 use playproof_input::Diagnostic;
@@ -27,6 +27,32 @@ pub fn write_file(
 ) -> Result<()> {
     let mut file = BufWriter::new(create_file(path)?);
     write(&mut file).and_then(|()| file.flush()).map_err(|error| unwritable(path, error))
+}
+
+/// Like [`write_file`], but a reader finds the old file or the whole new one, never a part.
+pub fn replace_file(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> Result<()> {
+    let draft = path.with_added_extension(format!("{}.part", std::process::id()));
+    let written = write_file(&draft, write)
+        .and_then(|()| fs::rename(&draft, path).map_err(|error| unwritable(path, error)));
+    written.inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+/// Refuses a file that exists, unless it starts as ours do or is what a killed write left of that.
+pub fn check_ours(path: &Path, our_start: &[u8]) -> Result<()> {
+    let foreign = || unwritable(path, "it exists, and Playproof didn't write it");
+    match path.symlink_metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        Ok(metadata) if !metadata.is_file() => return Err(foreign()),
+        _ => {}
+    }
+    let mut start = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(our_start.len() as u64).read_to_end(&mut start))
+        .map_err(|error| unwritable(path, error))?;
+    if our_start.starts_with(&start) { Ok(()) } else { Err(foreign()) }
 }
 
 /// Makes file names of users' text: short, distinct, and harmless in any shell or file system.

@@ -1,8 +1,8 @@
-//! Doing jobs on several threads, with results in the order of the jobs.
+//! Doing jobs on several threads.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
 /// The stack of each thread that compiles or evaluates, with room for the language's deepest nesting.
@@ -24,23 +24,21 @@ pub fn in_order<J: Send, S: Default, R: Send, B>(
     work: impl Fn(&mut S, J) -> R + Sync,
     mut take: impl FnMut(R) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    let threads = threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).min(MOST_THREADS);
+    let threads = threads_for(threads, &jobs);
     let jobs = Mutex::new(jobs.enumerate());
-    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next_job = || locked(&jobs).next();
     thread::scope(|scope| {
         let (sender, finished) = mpsc::channel();
-        let spawn = |_: &usize| {
+        let worker = |_: &usize| {
             let (sender, work) = (sender.clone(), &work);
-            let thread =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                    let mut state = S::default();
-                    while let Some((index, job)) = next_job()
-                        && sender.send((index, work(&mut state, job))).is_ok()
-                    {}
-                });
-            thread.is_ok()
+            spawn(scope, move || {
+                let mut state = S::default();
+                while let Some((index, job)) = next_job()
+                    && sender.send((index, work(&mut state, job))).is_ok()
+                {}
+            })
         };
-        if threads <= 1 || (0..threads).take_while(spawn).count() == 0 {
+        if threads <= 1 || (0..threads).take_while(worker).count() == 0 {
             let mut state = S::default();
             return std::iter::from_fn(next_job)
                 .try_for_each(|(_, job)| take(work(&mut state, job)));
@@ -56,4 +54,40 @@ pub fn in_order<J: Send, S: Default, R: Send, B>(
         }
         ControlFlow::Continue(())
     })
+}
+
+/// Runs `work` on each job, on this thread and others, until one fails. No result waits for
+/// another, so none is lost with a slow job. Each thread keeps one `S` from job to job.
+pub fn in_any_order<J: Send, S: Default, E: Send>(
+    threads: usize,
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut S, J) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    let threads = threads_for(threads, &jobs);
+    let jobs = Mutex::new(Ok(jobs));
+    let next_job = || locked(&jobs).as_mut().ok()?.next();
+    let worker = || {
+        let mut state = S::default();
+        if let Err(error) = std::iter::from_fn(next_job).try_for_each(|job| work(&mut state, job)) {
+            *locked(&jobs) = Err(error);
+        }
+    };
+    thread::scope(|scope| {
+        _ = (1..threads).all(|_| spawn(scope, worker));
+        worker();
+    });
+    jobs.into_inner().unwrap_or_else(PoisonError::into_inner).map(drop)
+}
+
+/// Locks a value. A panic that poisoned it is on its way up already.
+pub fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn threads_for(wanted: usize, jobs: &impl Iterator) -> usize {
+    wanted.min(jobs.size_hint().1.unwrap_or(usize::MAX)).min(MOST_THREADS)
+}
+
+fn spawn<'s>(scope: &'s thread::Scope<'s, '_>, work: impl FnOnce() + Send + 's) -> bool {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).is_ok()
 }

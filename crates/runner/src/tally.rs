@@ -1,5 +1,7 @@
 //! What is judged across all seeds or traces: `sometimes`, and triggers that never fire.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use playproof_core::check::Property;
@@ -42,7 +44,7 @@ impl Tally {
     }
 
     /// Of two tallies of one property, the one that weighs more speaks for both.
-    pub(crate) fn weight(&self) -> u8 {
+    fn weight(&self) -> u8 {
         self.rank(self.standing.reason())
     }
 
@@ -68,5 +70,57 @@ impl Tally {
     pub fn result(self) -> Option<TestResult> {
         let is_untriggered = self.standing.reason() == Some(Reason::NoTrigger);
         (self.is_sometimes || is_untriggered).then_some(self.standing)
+    }
+}
+
+/// A property's tally of one episode alone.
+#[derive(Clone)]
+pub(crate) struct Standing {
+    /// The suite's place in the run, and the property's in the suite.
+    pub place: (usize, usize),
+    pub episode: u64,
+    pub tally: Tally,
+}
+
+/// For each property, the episode that speaks for all: the first of those that weigh most. So the
+/// order in which episodes end, and the shards that they fall to, don't matter.
+#[derive(Default)]
+pub(crate) struct Standings(BTreeMap<(usize, usize), Standing>);
+
+impl Standings {
+    /// The standing of an episode, if it would speak for all. A game that never started has no
+    /// judgement.
+    pub fn challenger(
+        &self,
+        (place, property): ((usize, usize), &Arc<Property>),
+        episode: u64,
+        judgement: Option<&Attempt>,
+    ) -> Option<Standing> {
+        if let Some(held) = self.0.get(&place) {
+            let reason = judgement?.as_ref().err().map(|finding| finding.reason);
+            if (held.tally.rank(reason), Reverse(episode)) <= held.precedence() {
+                return None;
+            }
+        }
+        let mut tally = Tally::new(Arc::clone(property));
+        judgement.inspect(|judgement| tally.add(judgement));
+        Some(Standing { place, episode, tally })
+    }
+
+    pub fn add(&mut self, standing: Standing) {
+        if self.0.get(&standing.place).is_none_or(|it| it.precedence() < standing.precedence()) {
+            self.0.insert(standing.place, standing);
+        }
+    }
+
+    /// The results with the subject `all`.
+    pub fn results(self) -> Vec<TestResult> {
+        self.0.into_values().filter_map(|standing| standing.tally.result()).collect()
+    }
+}
+
+impl Standing {
+    fn precedence(&self) -> (u8, Reverse<u64>) {
+        (self.tally.weight(), Reverse(self.episode))
     }
 }

@@ -8,5 +8,6 @@ mod lab_corpus;
 mod language;
 mod project;
 mod recordings;
+mod resuming;
 mod running;
 mod shards;

@@ -66,9 +66,10 @@ fn a_missing_doubled_foreign_or_damaged_shard_never_passes() {
         (shards(&project, 2, &["--seeds=2..5"]), shards(&project, 2, &["--set=sight=3"]));
     project.write("level.csv", project.read("level.csv").replacen("f:dhf", "f", 1));
     project.run(&["--shard", "2/2", "--out", "edited"]);
-    let whole = project.read("part2of2/shard-2-of-2.json");
-    project.write("cut/shard-2-of-2.json", &whole[..whole.len() / 2]);
-    project.write("newer/shard-2-of-2.json", whole.replacen(":1,", ":2,", 1));
+    let whole = project.read("part2of2/shard-2-of-2.jsonl");
+    project.write("cut/shard-2-of-2.jsonl", &whole[..whole.rfind("{\"episode\"").unwrap() + 20]);
+    project.write("newer/shard-2-of-2.jsonl", whole.replacen(":1,", ":2,", 1));
+    project.write("verdictless/shard-2-of-2.jsonl", whole.replacen("\"finding\":null,", "", 1));
     assert_eq!(merge(&project, &[&own[0], &own[1]]).status, 0);
     for (second, cause) in [
         (None, "shard 2/2 is missing"),
@@ -78,8 +79,9 @@ fn a_missing_doubled_foreign_or_damaged_shard_never_passes() {
         (Some(&reset[1]), "not from the same run"),
         (Some(&"edited".to_owned()), "not from the same run"),
         (Some(&"cut".to_owned()), "cut short"),
+        (Some(&"verdictless".to_owned()), "damaged"),
         (Some(&"newer".to_owned()), "version 2"),
-        (Some(&".".to_owned()), "no finished shard"),
+        (Some(&".".to_owned()), "no shard"),
     ] {
         let ran = merge(&project, &[&own[0]].into_iter().chain(second).collect::<Vec<_>>());
         assert!(ran.status == 2 && ran.stderr.contains(cause), "{cause}: {}", ran.stderr);

@@ -1,24 +1,28 @@
 //! Playing suites: every test with every seed, in parallel, with results in a fixed order.
 
+mod collector;
 pub mod decisions;
 pub mod episode;
+mod fingerprint;
 pub mod observers;
 pub mod trace;
 
-use std::collections::BTreeMap;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use playproof_core::finding::{Reason, Site};
 use playproof_protocol::{Fault, Game, GameError, Text};
 
+use crate::journal::Journal;
 use crate::output::Stems;
 use crate::recordings::capture::{Archive, Policy};
-use crate::results::TestResult;
-use crate::shard::{Finished, Shard, Standing};
+use crate::sample::Concluded;
+use crate::shard::Shard;
 use crate::suite::{Compiled, Suite};
-use crate::tally::Tally;
 use crate::{Result, parallel};
+use collector::Collector;
 use episode::{Episode, Keep, Played};
 
 /// What the command line says about a run.
@@ -36,14 +40,18 @@ pub struct Options {
     pub decisions: bool,
     /// Which episodes leave a recording.
     pub record: Policy,
+    /// Whether to go on with an interrupted run in the output folder.
+    pub resume: bool,
 }
 
 /// Follows a run as it goes.
-pub trait Listener {
+pub trait Listener: Send {
     /// One more episode has ended.
     fn episode(&mut self) {}
-    /// All results of one test or property are in.
-    fn group(&mut self, _results: &[TestResult]) {}
+    /// All results of one test or property are in, and this is their account.
+    fn group(&mut self, _account: &dyn Display) {}
+    /// Something that is no result.
+    fn remark(&mut self, _remark: &dyn Display) {}
 }
 
 /// The tests that a run will play.
@@ -65,6 +73,12 @@ struct Selected<'a> {
     seeds: RangeInclusive<u64>,
     /// What its files are called. It doesn't depend on which tests are selected.
     stem: String,
+}
+
+impl Selected<'_> {
+    fn episodes(&self) -> u64 {
+        self.seeds.end() - self.seeds.start() + 1
+    }
 }
 
 /// The game that a thread used last, and its suite.
@@ -101,84 +115,25 @@ impl<'a> Run<'a> {
     }
 
     fn episodes_of_all_shards(&self) -> u64 {
-        self.tests.iter().map(|test| test.seeds.end() - test.seeds.start() + 1).sum()
+        self.tests.iter().map(Selected::episodes).sum()
     }
 
-    /// Plays them all.
-    pub fn play(&self, listener: &mut dyn Listener) -> Result<Vec<TestResult>> {
-        self.shard.map_or(Ok(()), |shard| shard.begin(&self.options.out))?;
-        let (mut results, standings) = self.play_episodes(listener)?;
-        if let Some(shard) = self.shard {
-            let sources = self.suites.iter().flat_map(|suite| suite.script.sources.iter().cloned());
-            let finished = Finished {
-                fingerprint: self.fingerprint(),
-                episodes: self.episodes_of_all_shards(),
-                sources: sources.collect(),
-                results: &results,
-                standings: &standings,
-            };
-            return shard.write(&self.options.out, &finished).map(|()| results);
-        }
-        for result in standings.into_iter().filter_map(|standing| standing.tally.result()) {
-            listener.group(std::slice::from_ref(&result));
-            results.push(result);
-        }
-        Ok(results)
-    }
-
-    fn play_episodes(
-        &self,
-        listener: &mut dyn Listener,
-    ) -> Result<(Vec<TestResult>, Vec<Standing>)> {
+    /// Plays them all, or those that an interrupted run left.
+    pub fn play(&self, listener: &mut dyn Listener) -> Result<Concluded> {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let journal = Journal::open(&self.options.out, self.shard, self.sources())?;
+        let mut collector = Collector::new(self, journal, listener);
+        let finished = collector.begin()?;
         let all =
             self.tests.iter().flat_map(|test| test.seeds.clone().map(move |seed| (test, seed)));
-        let jobs = (0..).zip(all).filter(|(episode, _)| shard.has(*episode));
+        let jobs = (0..).zip(all).filter(|(it, _)| shard.has(*it) && !finished.contains(*it));
         let threads = self.options.threads.min(self.episodes().try_into().unwrap_or(usize::MAX));
-        let work = |warm: &mut Warm, (episode, (test, seed))| {
-            (episode, test, seed, self.play_one(warm, test, seed))
-        };
-        let mut standings = BTreeMap::new();
-        let (mut results, mut group_start) = (Vec::new(), 0);
-        let stopped = parallel::in_order(threads, jobs, work, |(episode, test, seed, played)| {
-            let played = match played {
-                Ok(played) => played,
-                Err(error) => return ControlFlow::Break(error),
-            };
-            for (property, it) in self.suites[test.suite].properties().iter().enumerate() {
-                let place = (test.suite, property);
-                let fresh = || Standing { place, episode, tally: Tally::new(it.clone()) };
-                standings
-                    .entry(place)
-                    .or_insert_with(fresh)
-                    .add(episode, played.properties.get(property));
-            }
-            results.push(played.result);
-            listener.episode();
-            if shard.is_last(test.seeds.end() - seed) {
-                listener.group(&results[std::mem::replace(&mut group_start, results.len())..]);
-            }
-            ControlFlow::Continue(())
-        });
-        stopped.break_value().map_or(Ok((results, standings.into_values().collect())), Err)
-    }
-
-    /// A hash of all that decides the results. It leaves out where the files are.
-    fn fingerprint(&self) -> String {
-        let mut hash = hmac_sha256::Hash::new();
-        let mut add = |text: &str| hash.update(format!("{}:{text}", text.len()));
-        add(env!("CARGO_PKG_VERSION"));
-        for Suite { script, game, launcher, .. } in self.suites {
-            let files = launcher.files();
-            let sources = script.sources.iter().chain(files.iter().map(|(_, source)| source));
-            sources.for_each(|source| add(&source.text));
-            let settings =
-                game.settings.iter().filter(|it| files.iter().all(|(key, _)| *key != it.key));
-            let settings: BTreeMap<_, _> = settings.map(|it| (&it.key, &it.value)).collect();
-            settings.iter().for_each(|(key, value)| add(&format!("{key}={value}")));
-        }
-        self.tests.iter().for_each(|it| add(&format!("{} {} {:?}", it.suite, it.place, it.seeds)));
-        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        let collector = Mutex::new(collector);
+        parallel::in_any_order(threads, jobs, |warm: &mut Warm, (episode, (test, seed))| {
+            let played = self.play_one(warm, test, seed)?;
+            parallel::locked(&collector).add(episode, test.suite, played)
+        })?;
+        Ok(collector.into_inner().unwrap_or_else(PoisonError::into_inner).conclude())
     }
 
     fn play_one(&self, warm: &mut Warm, selected: &Selected<'_>, seed: u64) -> Result<Played> {

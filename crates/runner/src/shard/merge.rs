@@ -1,66 +1,103 @@
 //! Joining shards into the results that a single run would have given.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use playproof_input::Diagnostic;
-use serde::Deserialize;
+use playproof_recording::TextFile;
 
-use super::stored::{ShardFile, VERSION};
-use super::{Shard, Standing};
+use super::Shard;
 use crate::Result;
+use crate::console::{Digest, Group};
+use crate::journal::{self, Entry, Header, Packer, Reader, Reopening, error_in};
 use crate::results::TestResult;
+use crate::sample::{Concluded, Sampler, Store, Visitor};
+use crate::tally::Standings;
 
 struct Found {
     path: PathBuf,
     shard: Shard,
-    file: ShardFile,
+    file: Header,
 }
 
-/// The results of the run whose shards wrote `folders`. It is an error unless each is there once.
-pub fn merge(folders: &[PathBuf]) -> Result<Vec<TestResult>> {
-    let mut shards: BTreeMap<u64, Found> = BTreeMap::new();
-    for folder in folders {
-        for path in shard_files(folder)? {
-            let found = read(path)?;
-            if let Some(other) = shards.values().next() {
-                check_same_run(&found, other)?;
-            }
-            if let Some(other) = shards.get(&found.shard.number) {
-                let message = format!(
-                    "shard {} is there twice, also as {}",
-                    found.shard,
-                    other.path.display()
-                );
-                return Err(error_in(&found.path, message));
-            }
-            shards.insert(found.shard.number, found);
+/// Every shard of one run, in order.
+struct Shards(Vec<Found>);
+
+/// The results of the run whose shards wrote `folders`. It is an error unless each is there once,
+/// and whole. Only then does `say` get the account of each test and property.
+pub fn merge(folders: &[PathBuf], say: &mut dyn FnMut(&dyn Display)) -> Result<Concluded> {
+    let shards = Shards::find(folders)?;
+    let (mut sampler, mut standings) = (Sampler::default(), Standings::default());
+    let mut groups: Vec<(TestResult, Digest)> = Vec::new();
+    for entry in shards.entries()? {
+        let Entry { episode, result, standings: own } = entry?;
+        if groups.last().is_none_or(|(first, _)| first.identity() != result.identity()) {
+            groups.push((result.clone(), Digest::default()));
         }
+        groups.last_mut().into_iter().for_each(|(_, digest)| digest.add(episode, &result));
+        sampler.add(episode, result);
+        own.into_iter().for_each(|standing| standings.add(standing));
     }
-    check_none_missing(&shards)?;
-    let (mut results, mut standings) = (Vec::new(), Vec::new());
-    for Found { path, shard, file } in shards.into_values() {
-        let due = shard.share(file.episodes);
-        let damaged = |why| error_in(&path, format!("it is damaged: {why}"));
-        let (own, tallies) =
-            file.unpack(path.parent().unwrap_or(Path::new(""))).map_err(damaged)?;
-        if own.len() as u64 != due {
-            return Err(damaged(format!("it has {} results, and should have {due}", own.len())));
-        }
-        results.extend((0..due).map(|index| shard.episode(index)).zip(own));
-        standings.extend(tallies);
-    }
-    results.sort_by_key(|(episode, _)| *episode);
-    standings.sort_by_key(|it: &Standing| (it.place, Reverse(it.tally.weight()), it.episode));
-    standings.dedup_by_key(|standing| standing.place);
-    let for_all = standings.into_iter().filter_map(|standing| standing.tally.result());
-    Ok(results.into_iter().map(|(_, result)| result).chain(for_all).collect())
+    let for_all = standings.results();
+    groups.iter().for_each(|(_, digest)| say(digest));
+    for_all.chunks(1).for_each(|result| say(&Group(result)));
+    Ok(sampler.conclude(Box::new(shards), for_all))
 }
 
-fn error_in(path: &Path, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(message).in_file(path.display().to_string())
+impl Shards {
+    fn find(folders: &[PathBuf]) -> Result<Self> {
+        let mut shards: BTreeMap<u64, Found> = BTreeMap::new();
+        for folder in folders {
+            for path in shard_files(folder)? {
+                let (mut file, shard) =
+                    journal::read_header(&mut Reopening::buffered(&path), &path)?;
+                if shard.number > 1 {
+                    file.sources = Vec::new();
+                }
+                let found = Found { path, shard, file };
+                if let Some(other) = shards.values().next() {
+                    check_same_run(&found, other)?;
+                }
+                if let Some(other) = shards.get(&shard.number) {
+                    let message =
+                        format!("shard {shard} is there twice, also as {}", other.path.display());
+                    return Err(error_in(&found.path, message));
+                }
+                shards.insert(shard.number, found);
+            }
+        }
+        check_none_missing(&shards)?;
+        Ok(Self(shards.into_values().collect()))
+    }
+
+    /// Every episode in the order of a single run.
+    fn entries(&self) -> Result<impl Iterator<Item = Result<Entry>>> {
+        // Shards may have had the same files under different paths, so the first names them for all.
+        let first = self.0.first().map(|found| &found.file);
+        let sources: Vec<_> =
+            first.iter().flat_map(|it| &it.sources).map(TextFile::source).collect();
+        let open = |Found { path, .. }: &Found| {
+            let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+            Reader::new(
+                Reopening::buffered(path),
+                path,
+                Packer { sources: sources.clone(), folder },
+            )
+        };
+        let mut readers = self.0.iter().map(open).collect::<Result<Vec<_>>>()?;
+        let turns = (0..readers.len()).cycle();
+        let episodes = 0..first.map_or(0, |header| header.episodes);
+        Ok(episodes.zip(turns).map(move |(episode, turn)| readers[turn].take(episode)))
+    }
+}
+
+impl Store for Shards {
+    fn try_each(&self, visit: Visitor<'_>) -> io::Result<()> {
+        let mut entries = self.entries().map_err(io::Error::other)?;
+        entries.try_for_each(|entry| visit(&entry.map_err(io::Error::other)?.result))
+    }
 }
 
 fn shard_files(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -71,36 +108,15 @@ fn shard_files(folder: &Path) -> Result<Vec<PathBuf>> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.starts_with("shard-")
             && name.contains("-of-")
-            && name.ends_with(".json")
+            && name.ends_with(".jsonl")
             && path.is_file()
     });
     paths.sort();
     if paths.is_empty() {
-        return Err(error_in(folder, "there is no finished shard in this folder")
-            .help("`playproof run --shard K/N --out DIR` leaves one when it ends"));
+        return Err(error_in(folder, "there is no shard in this folder")
+            .help("`playproof run --shard K/N --out DIR` leaves one"));
     }
     Ok(paths)
-}
-
-fn read(path: PathBuf) -> Result<Found> {
-    #[derive(Deserialize)]
-    struct Version {
-        playproof_shard: u32,
-    }
-    let bytes =
-        fs::read(&path).map_err(|error| error_in(&path, format!("can't read it: {error}")))?;
-    let damaged =
-        |error: serde_json::Error| error_in(&path, format!("it is damaged or cut short: {error}"));
-    let Version { playproof_shard } = serde_json::from_slice(&bytes).map_err(damaged)?;
-    if playproof_shard != VERSION {
-        let message =
-            format!("its format is version {playproof_shard}, and this Playproof reads {VERSION}");
-        return Err(error_in(&path, message));
-    }
-    let file: ShardFile = serde_json::from_slice(&bytes).map_err(damaged)?;
-    let shard = Shard::new(file.shard.0, file.shard.1)
-        .ok_or_else(|| error_in(&path, "it names no shard"))?;
-    Ok(Found { path, shard, file })
 }
 
 fn check_same_run(found: &Found, other: &Found) -> Result<()> {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use playproof_input::Diagnostic;
 use playproof_runner::Result;
-use playproof_runner::console::Group;
 use playproof_runner::results::Status;
 use playproof_runner::shard::merge;
 
@@ -25,7 +24,5 @@ pub fn execute(Args { folders, reporting }: &Args) -> Result<Status> {
         return Err(Diagnostic::error("a merge takes all that its shards played")
             .help("give --filter to each shard"));
     }
-    let results = merge(folders)?;
-    results.chunk_by(|a, b| a.identity() == b.identity()).for_each(|it| reporting.say(Group(it)));
-    reporting.finish_with_report(&results, None)
+    reporting.finish_run(merge(folders, &mut |account| reporting.say(account))?)
 }

@@ -70,8 +70,13 @@ pub fn execute(args: &Args) -> Result<Status> {
     // Without a way to read traces, the report doesn't take agent logs for them.
     let traces = logs.is_empty().then(|| args.reading.for_report(Vec::new()));
     results.extend(logs);
-    let report =
-        Report { results: &results, traces: traces.as_ref(), is_unjudged: true, sections: &[] };
+    let report = Report {
+        results: &results,
+        left_out: Default::default(),
+        traces: traces.as_ref(),
+        is_unjudged: true,
+        sections: &[],
+    };
     if args.serve {
         return browse::serve(&report.html(), &indexes, port);
     }

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 use playproof_input::{Diagnostic, printable};
 use playproof_report::{Report, Traces};
-use playproof_runner::console::{Group, Summary};
+use playproof_runner::console::Summary;
 use playproof_runner::output::unwritable;
 use playproof_runner::results::{Status, TestResult};
 use playproof_runner::run::Listener;
+use playproof_runner::sample::{Concluded, Results};
 use playproof_runner::{Result, json, junit, parallel};
 
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ impl Reporting {
         Progress { reporting: self, bar }
     }
 
-    /// Like [`finish`](Self::finish), with `report.html` too. A report that can't be written, as in
+    /// Like [`finish`](Self::finish), with `results.json` and `report.html` too. A report that can't be written, as in
     /// a read-only folder, doesn't change the verdict.
     pub fn finish_with_report(
         &self,
@@ -77,23 +78,45 @@ impl Reporting {
         traces: Option<&Traces>,
         sections: &[json::Section],
     ) -> Result<Status> {
+        self.deliver(results.into(), traces, sections)
+    }
+
+    /// Like [`finish_with_report`](Self::finish_with_report), for a run of any length.
+    pub fn finish_run(&self, run: Concluded) -> Result<Status> {
+        let status = self.deliver(run.results(), None, &[])?;
+        run.mark_reported();
+        Ok(status)
+    }
+
+    fn deliver(
+        &self,
+        results: Results<'_>,
+        traces: Option<&Traces>,
+        sections: &[json::Section],
+    ) -> Result<Status> {
         let status = self.finish_with(results, sections)?;
-        match (Report { results, traces, is_unjudged: false, sections }).write(&self.out) {
+        let missed = |what: &str, error: Diagnostic| {
+            let message = format!("{what} was not written: {}", error.message());
+            warn(Diagnostic::warning(message).in_file(self.out.to_string_lossy()));
+        };
+        if let Err(error) = json::keep(results, sections, &self.out) {
+            missed(json::FILE_NAME, error);
+        }
+        let (left_out, results) = (results.left_out(), results.sample);
+        match (Report { results, left_out, traces, is_unjudged: false, sections }).write(&self.out)
+        {
             Ok(path) => self.say(format!("Report: {}\n", printable(&path.to_string_lossy()))),
-            Err(error) => warn(
-                Diagnostic::warning(format!("no report was written: {}", error.message()))
-                    .in_file(self.out.to_string_lossy()),
-            ),
+            Err(error) => missed("the report", error),
         }
         Ok(status)
     }
 
     /// Prints the summary and writes the results in the forms asked for.
     pub fn finish(&self, results: &[TestResult]) -> Result<Status> {
-        self.finish_with(results, &[])
+        self.finish_with(results.into(), &[])
     }
 
-    fn finish_with(&self, results: &[TestResult], sections: &[json::Section]) -> Result<Status> {
+    fn finish_with(&self, results: Results<'_>, sections: &[json::Section]) -> Result<Status> {
         self.say(Summary(results));
         if self.json {
             match json::write_with(results, sections, BufWriter::new(io::stdout().lock())) {
@@ -106,7 +129,7 @@ impl Reporting {
         if let Some(path) = &self.junit {
             junit::write(results, path)?;
         }
-        Ok(Status::of(results))
+        Ok(Status::of(results.sample))
     }
 }
 
@@ -125,8 +148,12 @@ impl Listener for Progress<'_> {
         self.bar.inc(1);
     }
 
-    fn group(&mut self, results: &[TestResult]) {
-        self.bar.suspend(|| self.reporting.say(Group(results)));
+    fn group(&mut self, account: &dyn Display) {
+        self.bar.suspend(|| self.reporting.say(account));
+    }
+
+    fn remark(&mut self, remark: &dyn Display) {
+        self.bar.suspend(|| warn(remark));
     }
 }
 

@@ -35,6 +35,9 @@ pub struct Args {
     /// Play only part K of N of the episodes, for `playproof merge` to join
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    /// Go on with the interrupted run in the output folder, if there is one
+    #[arg(long)]
+    resume: bool,
     #[command(flatten)]
     games: Games,
     #[command(flatten)]
@@ -85,6 +88,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         out: reporting.out.clone(),
         decisions: args.decisions,
         record: args.record.into(),
+        resume: args.resume,
     };
     let run = Run::new(&suites, &options).only(args.shard);
     match (run.episodes(), &options.filter) {
@@ -96,6 +100,6 @@ pub fn execute(args: &Args) -> Result<Status> {
         (0, None) => warn("There is no `test` in these files."),
         _ => {}
     }
-    let results = run.play(&mut reporting.progress(run.episodes()))?;
-    reporting.finish_with_report(&results, None)
+    let concluded = run.play(&mut reporting.progress(run.episodes()))?;
+    reporting.finish_run(concluded)
 }

@@ -1,9 +1,8 @@
-//! The file that a shard leaves in its output folder. Every later release must read it.
+//! The lines of a journal. Every later release must read them.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use playproof_core::finding::{Finding, Reading, Site, reason_named};
 use playproof_input::Source;
@@ -11,25 +10,41 @@ use playproof_protocol::{Text, Value};
 use playproof_recording::TextFile;
 use serde::{Deserialize, Serialize};
 
-use super::{Finished, Shard, Standing};
+use super::Entry;
 use crate::recordings::paths::{portable, shell_word};
 use crate::results::TestResult;
-use crate::tally::Tally;
+use crate::tally::{Standing, Tally};
 
 pub const VERSION: u32 = 1;
-const START: &[u8] = b"{\"playproof_shard\":";
+/// How every journal starts.
+pub const START: &[u8] = b"{\"playproof_journal\":";
+/// The last line of a journal whose results have been given out.
+pub const REPORTED: &[u8] = b"{\"reported\":true}\n";
+const TRUST: &str = " --trust";
 
 type Unpacked<T> = Result<T, String>;
 
+/// The first line.
 #[derive(Serialize, Deserialize)]
-pub struct ShardFile {
+pub struct Header {
     /// The format's version. It comes first, and marks the file as ours.
-    pub playproof_shard: u32,
+    pub playproof_journal: u32,
     pub shard: (u64, u64),
+    /// Equal for the shards of one run.
     pub fingerprint: String,
+    /// What may differ between shards, but not between a run and its resumption.
+    pub conditions: String,
+    /// The episodes of the whole run.
     pub episodes: u64,
-    sources: Vec<TextFile>,
-    results: Vec<StoredResult>,
+    pub sources: Vec<TextFile>,
+}
+
+/// The line of one episode.
+#[derive(Serialize, Deserialize)]
+pub struct StoredEntry {
+    episode: u64,
+    result: StoredResult,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     standings: Vec<StoredStanding>,
 }
 
@@ -39,7 +54,6 @@ type StoredSite = (usize, usize, usize);
 #[derive(Serialize, Deserialize)]
 struct StoredStanding {
     place: (usize, usize),
-    episode: u64,
     is_sometimes: bool,
     result: StoredResult,
 }
@@ -54,12 +68,20 @@ struct StoredResult {
     finding: Option<StoredFinding>,
     steps: Option<u64>,
     /// Paths are relative to the output folder, which may be moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     trace: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     recording: Option<String>,
-    can_replay: bool,
+    /// If the recording can be replayed, whether that needs `--trust`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    needs_trust: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     decisions: Vec<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     output: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     extra: Vec<(String, serde_json::Value)>,
 }
 
@@ -76,60 +98,34 @@ struct StoredFinding {
     goals: Vec<Text>,
 }
 
-/// Whether the file starts as a shard's does, or is what a killed write left of that.
-pub fn is_shard_file(path: &Path) -> io::Result<bool> {
-    let mut start = Vec::new();
-    File::open(path)?.take(START.len() as u64).read_to_end(&mut start)?;
-    Ok(START.starts_with(&start))
-}
-
-impl ShardFile {
-    pub fn new(shard: Shard, finished: &Finished<'_>, packer: &Packer<'_>) -> Self {
-        let standing = |Standing { place, episode, tally }: &Standing| StoredStanding {
-            place: *place,
-            episode: *episode,
-            is_sometimes: tally.is_sometimes,
-            result: packer.pack(&tally.standing),
-        };
-        Self {
-            playproof_shard: VERSION,
-            shard: (shard.number, shard.of),
-            fingerprint: finished.fingerprint.clone(),
-            episodes: finished.episodes,
-            sources: finished.sources.iter().map(|source| TextFile::from(&**source)).collect(),
-            results: finished.results.iter().map(|result| packer.pack(result)).collect(),
-            standings: finished.standings.iter().map(standing).collect(),
-        }
-    }
-
-    /// The results and standings, for a file that is now in `folder`.
-    pub fn unpack(self, folder: &Path) -> Unpacked<(Vec<TestResult>, Vec<Standing>)> {
-        let sources: Vec<_> = self.sources.iter().map(TextFile::source).collect();
-        let packer = Packer { sources: &sources, folder };
-        let standing = |StoredStanding { place, episode, is_sometimes, result }| {
-            Ok(Standing {
-                place,
-                episode,
-                tally: Tally { standing: packer.unpack(result)?, is_sometimes },
-            })
-        };
-        Ok((
-            self.results
-                .into_iter()
-                .map(|result| packer.unpack(result))
-                .collect::<Unpacked<_>>()?,
-            self.standings.into_iter().map(standing).collect::<Unpacked<_>>()?,
-        ))
-    }
-}
-
 /// Turns places in sources and paths in the output folder into what a file can hold, and back.
-pub struct Packer<'a> {
-    pub sources: &'a [Arc<Source>],
-    pub folder: &'a Path,
+#[derive(Clone)]
+pub struct Packer {
+    pub sources: Vec<Arc<Source>>,
+    pub folder: PathBuf,
 }
 
-impl Packer<'_> {
+impl Packer {
+    pub fn pack_entry(&self, Entry { episode, result, standings }: &Entry) -> StoredEntry {
+        let standing = |Standing { place, tally, .. }: &Standing| StoredStanding {
+            place: *place,
+            is_sometimes: tally.is_sometimes,
+            result: self.pack(&tally.standing),
+        };
+        let standings = standings.iter().map(standing).collect();
+        StoredEntry { episode: *episode, result: self.pack(result), standings }
+    }
+
+    pub fn unpack_entry(&self, stored: StoredEntry) -> Unpacked<Entry> {
+        let episode = stored.episode;
+        let standing = |StoredStanding { place, is_sometimes, result }| {
+            let tally = Tally { standing: self.unpack(result)?, is_sometimes };
+            Ok(Standing { place, episode, tally })
+        };
+        let standings = stored.standings.into_iter().map(standing).collect::<Unpacked<_>>()?;
+        Ok(Entry { episode, result: self.unpack(stored.result)?, standings })
+    }
+
     fn pack(&self, result: &TestResult) -> StoredResult {
         let site = |site: &Option<Site>| {
             let Site { source, span } = site.as_ref()?;
@@ -139,8 +135,9 @@ impl Packer<'_> {
                 span.end,
             ))
         };
-        let path =
-            |path: &Option<PathBuf>| Some(portable(path.as_ref()?.strip_prefix(self.folder).ok()?));
+        let path = |path: &Option<PathBuf>| {
+            Some(portable(path.as_ref()?.strip_prefix(&self.folder).ok()?))
+        };
         StoredResult {
             name: result.name.clone(),
             site: site(&result.site),
@@ -163,7 +160,7 @@ impl Packer<'_> {
             steps: result.steps,
             trace: path(&result.trace),
             recording: path(&result.recording),
-            can_replay: result.replay.is_some(),
+            needs_trust: result.replay.as_ref().map(|command| command.ends_with(TRUST)),
             decisions: result.decisions.clone(),
             output: result.output.clone(),
             notes: result.notes.clone(),
@@ -178,18 +175,19 @@ impl Packer<'_> {
     fn unpack(&self, stored: StoredResult) -> Unpacked<TestResult> {
         let finding = stored.finding.map(|finding| self.finding(finding)).transpose()?;
         let recording = self.path(stored.recording)?;
-        let replay = recording.as_ref().filter(|_| stored.can_replay);
+        let replay = recording.as_ref().zip(stored.needs_trust).map(|(path, needs_trust)| {
+            format!("playproof replay {}{}", shell_word(path), if needs_trust { TRUST } else { "" })
+        });
         let lines: Vec<_> = stored.output.lines().map(playproof_input::printable).collect();
         Ok(TestResult {
             steps: stored.steps,
             trace: self.path(stored.trace)?,
-            replay: replay.map(|path| format!("playproof replay {}", shell_word(path))),
+            replay,
             recording,
             decisions: stored.decisions,
             output: lines.join("\n"),
             notes: stored.notes,
-            // The names of fields are fixed in the program, and a merge reads each file once.
-            extra: stored.extra.into_iter().map(|(key, value)| (&*key.leak(), value)).collect(),
+            extra: stored.extra.into_iter().map(|(key, value)| (field_name(key), value)).collect(),
             ..TestResult::new(stored.name, self.site(stored.site)?, stored.subject, finding)
         })
     }
@@ -227,4 +225,13 @@ impl Packer<'_> {
             stored => Ok(stored.map(|path| self.folder.join(path))),
         }
     }
+}
+
+/// The names of fields are fixed in the program, so few are ever leaked.
+fn field_name(name: String) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
+    names.insert(name);
+    name
 }

@@ -1,0 +1,99 @@
+//! Taking in episodes as they end, in any order, with an outcome that doesn't depend on it.
+
+use super::episode::Played;
+use super::{Listener, Run};
+use crate::Result;
+use crate::console::{Digest, Group};
+use crate::journal::{Entry, Finished, Journal};
+use crate::sample::{Concluded, Sampler};
+use crate::shard::Shard;
+use crate::tally::Standings;
+
+pub struct Collector<'a> {
+    run: &'a Run<'a>,
+    journal: Journal,
+    gathered: Gathered<'a>,
+}
+
+struct Gathered<'a> {
+    listener: &'a mut dyn Listener,
+    tests: Vec<Pending>,
+    /// How many tests have had their account given.
+    told: usize,
+    sampler: Sampler,
+    standings: Standings,
+}
+
+struct Pending {
+    /// The place in the whole run after its last episode.
+    end: u64,
+    /// How many of its episodes are this shard's.
+    due: u64,
+    digest: Digest,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(run: &'a Run<'a>, journal: Journal, listener: &'a mut dyn Listener) -> Self {
+        let shard = run.shard.unwrap_or(Shard::WHOLE);
+        let tests = run.tests.iter().scan(0, |end, test| {
+            let start = std::mem::replace(end, *end + test.episodes());
+            let due = shard.share(*end) - shard.share(start);
+            Some(Pending { end: *end, due, digest: Digest::default() })
+        });
+        let (sampler, standings) = Default::default();
+        let gathered = Gathered { listener, tests: tests.collect(), told: 0, sampler, standings };
+        Self { run, journal, gathered }
+    }
+
+    /// Starts or resumes the journal, and gives the episodes that need no playing.
+    pub fn begin(&mut self) -> Result<Finished> {
+        let Self { run, journal, gathered } = self;
+        let header = run.header();
+        if run.options.resume {
+            if let Some(finished) = journal.resume(&header, |entry| gathered.add(entry))? {
+                let (count, all) = (finished.count(), run.episodes());
+                gathered.listener.remark(&format!("Resuming after {count} of {all} episodes."));
+                return Ok(finished);
+            }
+            gathered.listener.remark(&"No run was interrupted here, so this one starts afresh.");
+        }
+        journal.restart(&header)?;
+        Ok(Finished::none(run.shard.unwrap_or(Shard::WHOLE)))
+    }
+
+    pub fn add(&mut self, episode: u64, suite: usize, played: Played) -> Result<()> {
+        let properties = self.run.suites[suite].properties().iter().enumerate();
+        let standings = properties.filter_map(|(place, property)| {
+            let judgement = played.properties.get(place);
+            self.gathered.standings.challenger(((suite, place), property), episode, judgement)
+        });
+        let entry = Entry { episode, standings: standings.collect(), result: played.result };
+        self.journal.append(&entry)?;
+        self.journal.take_trouble().inspect(|trouble| self.gathered.listener.remark(trouble));
+        self.gathered.add(entry);
+        Ok(())
+    }
+
+    pub fn conclude(self) -> Concluded {
+        let Gathered { listener, sampler, standings, .. } = self.gathered;
+        let for_all = if self.run.shard.is_none() { standings.results() } else { Vec::new() };
+        for_all.chunks(1).for_each(|result| listener.group(&Group(result)));
+        sampler.conclude(Box::new(self.journal), for_all)
+    }
+}
+
+impl Gathered<'_> {
+    fn add(&mut self, Entry { episode, result, standings }: Entry) {
+        let test = self.tests.partition_point(|test| test.end <= episode);
+        self.tests.get_mut(test).into_iter().for_each(|test| test.digest.add(episode, &result));
+        self.sampler.add(episode, result);
+        standings.into_iter().for_each(|standing| self.standings.add(standing));
+        self.listener.episode();
+        while let Some(test) = self.tests.get_mut(self.told)
+            && test.digest.results() == test.due
+        {
+            self.listener.group(&std::mem::take(&mut test.digest));
+            self.told += 1;
+        }
+    }
+}

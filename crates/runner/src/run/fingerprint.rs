@@ -1,0 +1,75 @@
+//! Telling whether two journals belong to the same run.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use playproof_input::Source;
+use playproof_recording::TextFile;
+
+use super::Run;
+use crate::journal::{Header, VERSION};
+use crate::shard::Shard;
+use crate::suite::Suite;
+
+struct Hash(hmac_sha256::Hash);
+
+impl Hash {
+    fn of(fill: impl FnOnce(&mut Self)) -> String {
+        let mut hash = Self(hmac_sha256::Hash::new());
+        fill(&mut hash);
+        hash.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    fn add(&mut self, text: &str) {
+        self.0.update(format!("{}:{text}", text.len()));
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn sources(&self) -> Vec<Arc<Source>> {
+        self.suites.iter().flat_map(|suite| suite.script.sources.iter().cloned()).collect()
+    }
+
+    pub(super) fn header(&self) -> Header {
+        let Shard { number, of } = self.shard.unwrap_or(Shard::WHOLE);
+        Header {
+            playproof_journal: VERSION,
+            shard: (number, of),
+            fingerprint: Hash::of(|hash| self.add_what_decides(hash)),
+            conditions: Hash::of(|hash| self.add_conditions(hash)),
+            episodes: self.episodes_of_all_shards(),
+            sources: self.sources().iter().map(|source| TextFile::from(&**source)).collect(),
+        }
+    }
+
+    /// All that decides the results. It leaves out where the files are.
+    fn add_what_decides(&self, hash: &mut Hash) {
+        hash.add(env!("CARGO_PKG_VERSION"));
+        for Suite { script, game, launcher, .. } in self.suites {
+            let files = launcher.files();
+            let sources = script.sources.iter().chain(files.iter().map(|(_, source)| source));
+            sources.for_each(|source| hash.add(&source.text));
+            let settings =
+                game.settings.iter().filter(|it| files.iter().all(|(key, _)| *key != it.key));
+            let settings: BTreeMap<_, _> = settings.map(|it| (&it.key, &it.value)).collect();
+            settings.iter().for_each(|(key, value)| hash.add(&format!("{key}={value}")));
+        }
+        for test in &self.tests {
+            hash.add(&format!("{} {} {:?}", test.suite, test.place, test.seeds));
+        }
+    }
+
+    /// What is kept of each episode, and which build of a game's program plays it.
+    fn add_conditions(&self, hash: &mut Hash) {
+        hash.add(&format!("{:?} {}", self.options.record, self.options.decisions));
+        for Suite { script, game, launcher, compiled } in self.suites {
+            hash.add(&format!("{} {:?} {}", game.name, launcher.timeouts(), compiled.is_ok()));
+            compiled.iter().flat_map(|it| &it.traced).for_each(|column| hash.add(&column.name));
+            for word in game.args.iter().map(|(value, _)| value) {
+                let file = word.as_str().and_then(|word| script.folder.join(word).metadata().ok());
+                let stamp = file.filter(|it| it.is_file()).map(|it| (it.len(), it.modified().ok()));
+                hash.add(&format!("{word} {stamp:?}"));
+            }
+        }
+    }
+}
