@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener, TcpStream, ToSocketAddrs};
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -24,6 +24,21 @@ pub struct Process {
 }
 
 impl Process {
+    /// Starts a command that writes what it prints to the other end of `printed`.
+    pub fn start(
+        command: Command,
+        printed: io::PipeReader,
+        log_folder: Option<PathBuf>,
+    ) -> io::Result<Self> {
+        let output = Output::capture(printed, log_folder)?;
+        Ok(Self { tree: Some(Tree::spawn(command)?), output })
+    }
+
+    /// Whether it has ended, and with success.
+    pub fn has_succeeded(&mut self) -> bool {
+        self.tree.as_mut().is_some_and(Tree::has_succeeded)
+    }
+
     /// How the game ended, if it has or does within `patience`.
     pub fn ending(&mut self, patience: Duration) -> Option<String> {
         let (tree, start) = (self.tree.as_mut()?, Instant::now());
@@ -119,8 +134,7 @@ fn spawn(
         command.stdin(requests).stdout(replies).env(wire::STDIO_VARIABLE, "1");
         pipes = Some(over_pipes(from_game, to_game)?);
     }
-    let tree = Some(Tree::spawn(command)?);
-    Ok((Process { tree, output: Output::capture(printed, options.log_folder.clone())? }, pipes))
+    Ok((Process::start(command, printed, options.log_folder.clone())?, pipes))
 }
 
 fn accept(

@@ -12,8 +12,10 @@ mod options;
 mod output;
 mod platform;
 mod quote;
+pub mod shell;
 mod stream;
 mod turn;
 
 pub use game::RemoteGame;
 pub use options::{Exec, Options, Target};
+pub use platform::link;

@@ -1,5 +1,6 @@
 // Further parts of a result's page. Each takes the result, and gives an element or nothing.
 
+import { codeCoverage, codeMutants } from "./code.js";
 import { card, el } from "./dom.js";
 import { story } from "./stories.js";
 
@@ -7,4 +8,9 @@ function decisions(result) {
   return result.decisions && card("Decisions", el("pre", {}, result.decisions.join("\n")));
 }
 
-export const SECTIONS = [story, decisions];
+export const SECTIONS = [
+  story,
+  codeCoverage,
+  codeMutants,
+  decisions,
+];

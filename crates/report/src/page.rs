@@ -8,7 +8,7 @@ use serde::Serialize;
 pub const SIGNATURE: &str = r#"<meta name="generator" content="Playproof">"#;
 
 /// The page's modules, each after those that it imports.
-const MODULES: [&str; 12] = [
+const MODULES: &[&str] = &[
     include_str!("../page/dom.js"),
     include_str!("../page/track.js"),
     include_str!("../page/heat.js"),
@@ -17,6 +17,7 @@ const MODULES: [&str; 12] = [
     include_str!("../page/inspector.js"),
     include_str!("../page/viewer.js"),
     include_str!("../page/agent.js"),
+    include_str!("../page/code.js"),
     include_str!("../page/stories.js"),
     include_str!("../page/sections.js"),
     include_str!("../page/detail.js"),

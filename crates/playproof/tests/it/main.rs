@@ -2,6 +2,7 @@
 
 mod agents;
 mod check;
+mod code;
 mod connecting;
 mod dungeon;
 mod lab_corpus;

@@ -1,4 +1,4 @@
-//! All that differs between systems: a tree of processes, and pipes that can time out.
+//! All that differs between systems: a tree of processes, pipes that can time out, the shell and links.
 
 #[cfg(any(windows, test))]
 mod threaded;
@@ -8,6 +8,9 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use unix::{Tree, has_unread, over_pipes};
+pub use unix::{Tree, has_unread, link, over_pipes, shell};
 #[cfg(windows)]
-pub use {threaded::over_pipes, windows::Tree, windows::has_unread};
+pub use {
+    threaded::over_pipes,
+    windows::{Tree, has_unread, link, shell},
+};

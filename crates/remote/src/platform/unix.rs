@@ -1,11 +1,12 @@
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, waitid};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitIdStatus, waitid};
 
 use crate::stream::{SLICE, Stream};
 
@@ -39,12 +40,21 @@ impl Tree {
         Ok(tree)
     }
 
-    /// How the program ended, if it has. It is left unreaped, so that its group's id can't pass to
-    /// a stranger before the group is killed.
-    pub fn ending(&mut self) -> Option<String> {
+    /// The program is left unreaped, so that its group's id can't pass to a stranger before the
+    /// group is killed.
+    fn status(&self) -> Option<WaitIdStatus> {
         let pid = Pid::from_raw(self.game.id().try_into().ok()?)?;
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let status = waitid(WaitId::Pid(pid), options).ok()??;
+        waitid(WaitId::Pid(pid), options).ok()?
+    }
+
+    pub fn has_succeeded(&mut self) -> bool {
+        self.status().is_some_and(|status| status.exit_status() == Some(0))
+    }
+
+    /// How the program ended, if it has.
+    pub fn ending(&mut self) -> Option<String> {
+        let status = self.status()?;
         Some(match status.terminating_signal() {
             Some(signal) => format!("was killed by {}", ExitStatus::from_raw(signal)),
             None => format!("exited with status {}", status.exit_status().unwrap_or_default()),
@@ -66,6 +76,17 @@ impl Drop for Tree {
         _ = self.keeper.wait();
         _ = self.game.wait();
     }
+}
+
+pub fn shell(line: &str) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", line]);
+    command
+}
+
+/// Makes a symbolic link.
+pub fn link(target: &Path, at: &Path, _is_folder: bool) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, at)
 }
 
 /// Whether bytes are known to be waiting in `pipe`.

@@ -1,5 +1,8 @@
 use std::io;
+use std::os::windows::fs::{symlink_dir, symlink_file};
 use std::os::windows::io::AsRawHandle;
+use std::os::windows::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
@@ -25,6 +28,10 @@ impl Tree {
         Ok(tree)
     }
 
+    pub fn has_succeeded(&mut self) -> bool {
+        self.game.inner_mut().try_wait().is_ok_and(|it| it.is_some_and(|it| it.success()))
+    }
+
     /// How the program ended, if it has.
     pub fn ending(&mut self) -> Option<String> {
         let status = self.game.inner_mut().try_wait().ok()??;
@@ -42,6 +49,18 @@ impl Drop for Tree {
         _ = self.game.start_kill();
         _ = self.game.wait();
     }
+}
+
+pub fn shell(line: &str) -> Command {
+    let mut command = Command::new("cmd");
+    // With /S, cmd takes all between the outer quotes as it is.
+    command.raw_arg(format!("/S /C \"{line}\""));
+    command
+}
+
+/// Makes a symbolic link.
+pub fn link(target: &Path, at: &Path, is_folder: bool) -> io::Result<()> {
+    if is_folder { symlink_dir(target, at) } else { symlink_file(target, at) }
 }
 
 /// Whether bytes are known to be waiting in `pipe`.

@@ -2,10 +2,12 @@
 
 mod browse;
 mod check;
+mod coverage;
 mod doctor;
 mod games;
 mod init;
 mod merge;
+mod mutate;
 mod play;
 mod recorded;
 mod replay;
@@ -66,6 +68,12 @@ enum Command {
     /// Check a game's adapter stage by stage, and say what to fix
     #[command(after_help = EXIT_STATUS)]
     Doctor(doctor::Args),
+    /// Sum up the code coverage of tests, from LCOV files
+    #[command(after_help = EXIT_STATUS)]
+    Coverage(coverage::Args),
+    /// Change a game's source bit by bit, and list the changes that no test notices
+    #[command(after_help = EXIT_STATUS)]
+    Mutate(mutate::Args),
     /// Offer a built-in game over the protocol
     Serve(serve::Args),
 }
@@ -82,6 +90,8 @@ impl Command {
             Self::Shrink(args) => shrink::execute(&args),
             Self::Play(args) => play::execute(&args),
             Self::Doctor(args) => doctor::execute(&args),
+            Self::Coverage(args) => coverage::execute(&args),
+            Self::Mutate(args) => mutate::execute(&args),
             Self::Serve(args) => serve::execute(&args),
         }
     }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use playproof_input::Diagnostic;
 use playproof_runner::Result;
 use playproof_runner::results::Status;
 use playproof_runner::shard::merge;
@@ -20,9 +19,6 @@ pub struct Args {
 }
 
 pub fn execute(Args { folders, reporting }: &Args) -> Result<Status> {
-    if reporting.filter.is_some() {
-        return Err(Diagnostic::error("a merge takes all that its shards played")
-            .help("give --filter to each shard"));
-    }
+    reporting.refuse_filter("a merge takes all that its shards played: give it to each shard")?;
     reporting.finish_run(merge(folders, &mut |account| reporting.say(account))?)
 }

@@ -40,6 +40,12 @@ impl Reporting {
         self.jobs.map_or_else(parallel::default_threads, usize::from)
     }
 
+    /// For a command that hides `--filter`, and has `instead` to say about it.
+    pub fn refuse_filter(&self, instead: &str) -> Result<()> {
+        let refusal = Diagnostic::error("this command takes no --filter").help(instead);
+        self.filter.as_ref().map_or(Ok(()), |_| Err(refusal))
+    }
+
     /// Prints text for a person. A reader that has gone away doesn't change the verdict.
     pub fn say(&self, text: impl Display) {
         let text = text.to_string();

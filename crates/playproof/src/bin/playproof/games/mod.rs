@@ -12,6 +12,7 @@ use playproof_input::{Diagnostic, Source, suggestion};
 use playproof_lang::{GameLine, Script, Setting, error_at};
 use playproof_runner::Result;
 use playproof_runner::games::{Catalog, Launcher, overridden, parse_setting};
+pub use remote::parse_seconds;
 
 /// The flags of every command that starts a game.
 #[derive(clap::Args, Clone)]

@@ -62,7 +62,7 @@ impl clap::Args for OutputFolder {
     }
 }
 
-fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+pub fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let duration = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
     duration.filter(|it| !it.is_zero()).ok_or("expected a number of seconds above 0, such as 2.5")
 }

@@ -1,0 +1,158 @@
+//! Code coverage: of each run, of each folder of runs, and merged.
+
+pub mod lcov;
+mod summary;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use glob::Pattern;
+use playproof_input::Diagnostic;
+use playproof_traces::Lines;
+use rustc_hash::FxHashMap;
+
+use crate::Result;
+use lcov::Item;
+pub use summary::{Coverage, Share};
+
+/// Which source files count.
+#[derive(Default)]
+pub struct Selection {
+    /// If there are any, a file must match one.
+    pub only: Vec<Pattern>,
+    /// A file must match none.
+    pub exclude: Vec<Pattern>,
+}
+
+impl Selection {
+    /// Paths differ from machine to machine at their start, so a pattern may match any tail of one.
+    fn has(&self, source: &str) -> bool {
+        let tails = || source.match_indices('/').map(|(at, _)| &source[at + 1..]).chain([source]);
+        let matches = |pattern: &Pattern| tails().any(|tail| pattern.matches(tail));
+        (self.only.is_empty() || self.only.iter().any(matches)) && !self.exclude.iter().any(matches)
+    }
+}
+
+/// One source file over all runs.
+#[derive(Default)]
+struct File {
+    places: FxHashMap<Item, usize>,
+    marks: Vec<Mark>,
+    /// The lines that each run reached, by the run's place.
+    lines_by_run: BTreeMap<usize, usize>,
+}
+
+/// Who reached one item. Runs come group by group, so the last of each is enough to count it once.
+struct Mark {
+    item: Item,
+    runs: usize,
+    last_run: Option<usize>,
+    last_group: Option<usize>,
+}
+
+/// How many lines, functions and branches.
+#[derive(Clone, Copy, Default)]
+struct Reached([usize; 3]);
+
+impl Reached {
+    fn add(&mut self, item: &Item) {
+        self.0[match item {
+            Item::Line(_) => 0,
+            Item::Function(_) => 1,
+            Item::Branch(_) => 2,
+        }] += 1;
+    }
+}
+
+struct Run {
+    name: String,
+    group: usize,
+    reached: Reached,
+}
+
+#[derive(Default)]
+struct Gathered {
+    files: BTreeMap<String, File>,
+    runs: Vec<Run>,
+    groups: Vec<(String, Reached)>,
+}
+
+/// Whether a file in a folder is taken for LCOV.
+pub fn is_lcov_name(path: &Path) -> bool {
+    matches!(&*playproof_traces::extension(&path.to_string_lossy()), "info" | "lcov")
+}
+
+/// Reads LCOV files. Each named test in each file is a run, and each folder a group of runs.
+pub fn measure(files: &[PathBuf], selection: &Selection) -> Result<Coverage> {
+    let mut folders: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
+    for file in files {
+        folders.entry(file.parent().unwrap_or(file)).or_default().push(file);
+    }
+    let mut gathered = Gathered::default();
+    for (folder, files) in folders {
+        let name = Some(folder.display().to_string()).filter(|name| !name.is_empty());
+        gathered.groups.push((name.unwrap_or(".".into()), Reached::default()));
+        files.into_iter().try_for_each(|file| gathered.read(file, selection))?;
+    }
+    let coverage = Coverage::of(&gathered);
+    if coverage.merged.lines.of == 0 {
+        return Err(Diagnostic::error("no line of source is selected")
+            .help("--only and --exclude match the paths on the `SF:` lines, or any tail of them"));
+    }
+    Ok(coverage)
+}
+
+impl Gathered {
+    fn read(&mut self, path: &Path, selection: &Selection) -> Result<()> {
+        // A test's records may be spread over the file.
+        let mut tests: BTreeMap<String, Vec<(String, Vec<usize>)>> = BTreeMap::new();
+        lcov::read(&mut Lines::open(path, None)?, |record| {
+            let sources = tests.entry(record.test).or_default();
+            if selection.has(&record.source) {
+                let file = self.files.entry(record.source.clone()).or_default();
+                let places = record.items.into_iter().map(|(item, hit)| (file.place(item), hit));
+                sources.push((record.source, places.filter(|it| it.1).map(|it| it.0).collect()));
+            }
+        })?;
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        for (test, sources) in tests {
+            let name = if test.is_empty() {
+                file_name.to_string()
+            } else {
+                format!("{file_name}: {test}")
+            };
+            self.add_run(name, &sources);
+        }
+        Ok(())
+    }
+
+    fn add_run(&mut self, name: String, sources: &[(String, Vec<usize>)]) {
+        let (run, group) = (self.runs.len(), self.groups.len() - 1);
+        let mut reached = Reached::default();
+        for (source, places) in sources {
+            let Some(file) = self.files.get_mut(source) else { continue };
+            let lines_before = reached.0[0];
+            for place in places {
+                let mark = &mut file.marks[*place];
+                if mark.last_run.replace(run) != Some(run) {
+                    mark.runs += 1;
+                    reached.add(&mark.item);
+                }
+                if mark.last_group.replace(group) != Some(group) {
+                    self.groups[group].1.add(&mark.item);
+                }
+            }
+            *file.lines_by_run.entry(run).or_default() += reached.0[0] - lines_before;
+        }
+        self.runs.push(Run { name, group, reached });
+    }
+}
+
+impl File {
+    fn place(&mut self, item: Item) -> usize {
+        *self.places.entry(item).or_insert_with_key(|item| {
+            self.marks.push(Mark { item: item.clone(), runs: 0, last_run: None, last_group: None });
+            self.marks.len() - 1
+        })
+    }
+}

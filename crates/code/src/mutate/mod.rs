@@ -1,0 +1,147 @@
+//! Mutation testing of C-like source.
+
+mod functions;
+mod operators;
+mod tokens;
+mod workshop;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+
+use playproof_input::{Diagnostic, decode, printable, suggestion};
+use serde::Serialize;
+
+use crate::Result;
+pub use operators::Operator;
+use operators::{Edit, Parsed};
+pub use workshop::{Commands, Fate, Workshop};
+
+const LARGEST_SOURCE: u64 = 16 << 20;
+/// How much of the line on each side of a change is shown.
+const CONTEXT_BYTES: usize = 100;
+
+/// A source file.
+pub struct Subject {
+    /// Its path, as the user gave it.
+    pub path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+/// One change to it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Mutant {
+    /// The line of the change.
+    pub line: u64,
+    /// Its kind.
+    pub operator: Operator,
+    /// The text that goes.
+    pub from: String,
+    /// The text that takes its place.
+    pub to: String,
+    /// The rest of its line, before and after.
+    pub context: [String; 2],
+    #[serde(skip)]
+    span: Range<usize>,
+    #[serde(skip)]
+    replacement: Vec<u8>,
+}
+
+impl fmt::Display for Mutant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { line, from, to, context: [before, after], .. } = self;
+        write!(f, "{line}: {}", printable(&format!("{before}[{from} => {to}]{after}")))
+    }
+}
+
+impl Subject {
+    /// Reads the file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let refusal = |cause: String| Diagnostic::error(cause).in_file(path.display().to_string());
+        if path.metadata().is_ok_and(|it| it.len() > LARGEST_SOURCE || !it.is_file()) {
+            return Err(refusal(format!(
+                "this is not a file of at most {} MiB",
+                LARGEST_SOURCE >> 20
+            )));
+        }
+        let bytes =
+            std::fs::read(path).map_err(|error| refusal(format!("can't read it: {error}")))?;
+        Self::new(path, bytes)
+    }
+
+    /// Takes a file's content. UTF-16 becomes UTF-8 with a mark, which the same compilers read.
+    pub fn new(path: &Path, mut bytes: Vec<u8>) -> Result<Self> {
+        if bytes.contains(&0) {
+            let text = decode(&bytes).map_err(|error| error.in_file(path.display().to_string()))?;
+            bytes = format!("\u{feff}{text}").into();
+        }
+        Ok(Self { path: path.into(), bytes })
+    }
+
+    /// The mutants of these functions and lines, or of all the file if there are none.
+    pub fn mutants(
+        &self,
+        functions: &[String],
+        lines: &[RangeInclusive<u64>],
+    ) -> Result<Vec<Mutant>> {
+        let tokens =
+            tokens::tokens(&self.bytes, self.path.extension().is_some_and(|it| it == "rs"));
+        let parsed = Parsed { source: &self.bytes, closers: tokens::closers(&tokens), tokens };
+        let definitions = functions::definitions(&parsed.tokens, &parsed.closers);
+        let mut bodies = Vec::new();
+        for function in functions {
+            let named = definitions.iter().filter(|(name, _)| name == function);
+            if named.clone().next().is_none() {
+                return Err(self
+                    .error(format!("no function `{function}` is defined here"))
+                    .help(suggestion(function, definitions.iter().map(|(name, _)| *name)))
+                    .help("--lines selects code of any form"));
+            }
+            bodies.extend(named.map(|(_, body)| body));
+        }
+        let last_line = parsed.tokens.last().map_or(0, |token| token.line);
+        if let Some(range) = lines.iter().find(|range| *range.start() > last_line) {
+            return Err(self.error(format!(
+                "its code ends at line {last_line}, before line {}",
+                range.start()
+            )));
+        }
+        let edits = parsed.edits(|place| {
+            (bodies.is_empty() && lines.is_empty())
+                || bodies.iter().any(|body| body.contains(&place))
+                || lines.iter().any(|range| range.contains(&parsed.tokens[place].line))
+        });
+        Ok(edits.into_iter().map(|(line, edit)| self.mutant(line, edit)).collect())
+    }
+
+    /// The file's content with the change.
+    pub fn mutated(&self, Mutant { span, replacement, .. }: &Mutant) -> Vec<u8> {
+        [&self.bytes[..span.start], replacement, &self.bytes[span.end..]].concat()
+    }
+
+    fn mutant(&self, line: u64, Edit { operator, span, replacement }: Edit) -> Mutant {
+        let on_line = |bytes: &mut dyn Iterator<Item = &u8>| {
+            bytes.take(CONTEXT_BYTES).take_while(|byte| !tokens::is_line_end(**byte)).count()
+        };
+        let start = span.start - on_line(&mut self.bytes[..span.start].iter().rev());
+        let end = span.end + on_line(&mut self.bytes[span.end..].iter());
+        let text = |bytes| decode(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
+        let one_line = |bytes| text(bytes).split_whitespace().collect::<Vec<_>>().join(" ");
+        let (before, after) =
+            (text(&self.bytes[start..span.start]), text(&self.bytes[span.end..end]));
+        Mutant {
+            line,
+            operator,
+            from: one_line(&self.bytes[span.clone()]),
+            to: one_line(&replacement),
+            context: [before.trim_start(), after.trim_end()].map(|it| it.replace('\t', " ")),
+            span,
+            replacement,
+        }
+    }
+
+    fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).in_file(self.path.display().to_string())
+    }
+}

@@ -1,0 +1,198 @@
+//! Building and testing mutants in a copy of the project. The user's source is never written.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use playproof_input::Diagnostic;
+use playproof_remote::shell::{self, Ran};
+use serde::Serialize;
+use tempfile::TempDir;
+
+use super::{Mutant, Subject};
+use crate::Result;
+
+/// No C-like language accepts this.
+const NONSENSE: &[u8] = b") ] } playproof checks that this file is built ( [ {\n";
+/// A mutant gets this many times as long as the sound code took, and at least [`LEAST_LIMIT`].
+const PATIENCE: u32 = 5;
+const LEAST_LIMIT: Duration = Duration::from_secs(10);
+
+/// How to build and test a project.
+pub struct Commands<'a> {
+    /// The folder to copy. The commands run in the copy.
+    pub root: &'a Path,
+    /// A folder in it that isn't copied.
+    pub skipped: &'a Path,
+    /// The shell command that builds it, if it needs one.
+    pub build: Option<&'a str>,
+    /// The shell command that fails if a test does.
+    pub test: &'a str,
+    /// How long a mutant's tests may take.
+    pub timeout: Option<Duration>,
+    /// Shows the end of what a command printed, if it fails on the sound code.
+    pub show: fn(&str),
+}
+
+/// What became of a mutant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    /// The tests passed.
+    Survived,
+    /// They failed.
+    Killed,
+    /// They ran out of time, which kills it too.
+    TimedOut,
+    /// It didn't build, and so counts for nothing.
+    Unviable,
+}
+
+/// A copy of the project in which the sound code passes, and in which changes take effect.
+pub struct Workshop<'a> {
+    subject: &'a Subject,
+    commands: &'a Commands<'a>,
+    _scratch: TempDir,
+    root: PathBuf,
+    file: PathBuf,
+    /// For a build, and for tests.
+    limits: [Duration; 2],
+}
+
+impl<'a> Workshop<'a> {
+    /// Copies the project and runs the baseline.
+    pub fn open(subject: &'a Subject, commands: &'a Commands<'a>) -> Result<Self> {
+        let real = |path: &Path| path.canonicalize().map_err(|error| failure("find", path, &error));
+        let (original, file) = (real(commands.root)?, real(&subject.path)?);
+        let within = file.strip_prefix(&original).map_err(|_| {
+            subject
+                .error(format!("it is outside the project's folder, {}", original.display()))
+                .help("--root names the folder to copy")
+        })?;
+        let scratch = TempDir::with_prefix("playproof-mutants-")
+            .map_err(|error| failure("make a folder in", &std::env::temp_dir(), &error))?;
+        let root = real(scratch.path())?.join(original.file_name().unwrap_or("project".as_ref()));
+        let skipped = [real(scratch.path())?, real(commands.skipped).unwrap_or_default()];
+        Copying { original: &original, copy: &root, skipped }.folder(&original, &root)?;
+        let (file, limits) = (root.join(within), [Duration::MAX; 2]);
+        let mut workshop = Self { subject, commands, _scratch: scratch, root, file, limits };
+        let took = workshop.pass_sound_code("before any mutation")?;
+        let [build, test] = took.map(|took| (took * PATIENCE).max(LEAST_LIMIT));
+        workshop.limits = [build * PATIENCE, commands.timeout.unwrap_or(test)];
+        if took[1] > workshop.limits[1] {
+            let cause =
+                format!("the tests need {:.1?} without a mutant, which is past --timeout", took[1]);
+            return Err(Diagnostic::error(cause));
+        }
+        if workshop.judge(&[&subject.bytes, NONSENSE].join(&b'\n'))? == Fate::Survived {
+            return Err(subject
+                .error("the build and the tests pass with this file broken, so they don't use it")
+                .help("they run in a copy of the project: use paths from its root, or $PLAYPROOF_MUTANT"));
+        }
+        Ok(workshop)
+    }
+
+    /// Builds and tests one mutant.
+    pub fn try_out(&self, mutant: &Mutant) -> Result<Fate> {
+        self.judge(&self.subject.mutated(mutant))
+    }
+
+    /// Checks that the sound code still passes. If not, mutants may have died of something else.
+    pub fn close(self) -> Result<()> {
+        self.pass_sound_code("with the mutants taken out again, so no score can be trusted")
+            .map(drop)
+    }
+
+    fn pass_sound_code(&self, when: &str) -> Result<[Duration; 2]> {
+        self.put(&self.subject.bytes)?;
+        let mut took = [Duration::ZERO; 2];
+        for (stage, what) in ["the build fails", "the tests fail"].into_iter().enumerate() {
+            let Some(ran) = self.run(stage)? else { continue };
+            if ran.succeeded != Some(true) {
+                (self.commands.show)(&ran.output);
+                return Err(Diagnostic::error(format!("{what} {when}")));
+            }
+            took[stage] = ran.took;
+        }
+        Ok(took)
+    }
+
+    fn judge(&self, source: &[u8]) -> Result<Fate> {
+        self.put(source)?;
+        if self.run(0)?.is_some_and(|build| build.succeeded != Some(true)) {
+            return Ok(Fate::Unviable);
+        }
+        Ok(match self.run(1)?.and_then(|tests| tests.succeeded) {
+            Some(true) => Fate::Survived,
+            Some(false) => Fate::Killed,
+            None => Fate::TimedOut,
+        })
+    }
+
+    /// Runs the build, which is stage 0, or the tests.
+    fn run(&self, stage: usize) -> Result<Option<Ran>> {
+        let variables = [("PLAYPROOF_MUTANT", &*self.file)];
+        let run = |line| shell::run(line, &self.root, &variables, self.limits[stage]);
+        let ran = [self.commands.build, Some(self.commands.test)][stage].map(run).transpose();
+        ran.map_err(|error| failure("start a shell in", &self.root, &error))
+    }
+
+    fn put(&self, source: &[u8]) -> Result<()> {
+        // A new file, since the old one may be read-only.
+        _ = fs::remove_file(&self.file);
+        let written = File::create_new(&self.file).and_then(|mut file| {
+            file.write_all(source)?;
+            // A build that goes by whole seconds would keep the last mutant's code.
+            file.set_modified(SystemTime::now() + Duration::from_secs(2))
+        });
+        written.map_err(|error| failure("write", &self.file, &error))
+    }
+}
+
+fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("can't {verb} it: {error}")).in_file(path.display().to_string())
+}
+
+struct Copying<'a> {
+    original: &'a Path,
+    copy: &'a Path,
+    skipped: [PathBuf; 2],
+}
+
+impl Copying<'_> {
+    fn folder(&self, from: &Path, to: &Path) -> Result<()> {
+        let entries = fs::create_dir(to).and_then(|()| fs::read_dir(from)?.collect());
+        let entries: Vec<fs::DirEntry> = entries.map_err(|error| failure("copy", from, &error))?;
+        for entry in entries {
+            let (from, to) = (entry.path(), to.join(entry.file_name()));
+            if entry.file_name() == ".git" || self.skipped.contains(&from) {
+                continue;
+            }
+            match entry.metadata() {
+                Ok(metadata) if metadata.is_dir() => self.folder(&from, &to)?,
+                metadata => metadata
+                    .and_then(|metadata| self.file(&from, &to, &metadata))
+                    .map_err(|error| failure("copy", &from, &error))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&self, from: &Path, to: &Path, metadata: &fs::Metadata) -> io::Result<()> {
+        if metadata.is_symlink() {
+            // What led into the project must lead into the copy, and what led out must still do so.
+            let target = from.canonicalize().or_else(|_| from.read_link())?;
+            let inside = target.strip_prefix(self.original).map(|it| self.copy.join(it));
+            return playproof_remote::link(&inside.unwrap_or(target), to, from.is_dir());
+        }
+        if metadata.is_file() {
+            let mut copy = File::create_new(to)?;
+            io::copy(&mut File::open(from)?, &mut copy)?;
+            // With the same times, a build has only the mutated file to do.
+            copy.set_modified(metadata.modified()?)?;
+            copy.set_permissions(metadata.permissions())?;
+        }
+        Ok(())
+    }
+}
