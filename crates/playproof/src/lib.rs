@@ -31,11 +31,12 @@
 //! - Guards and actions read a [`Belief`]: what the agent has seen, and nothing else.
 //! - To test your own game, implement [`game::Game`].
 
+mod program;
 mod replay;
 mod results;
 mod test;
 
-pub use playproof_core::belief::{Belief, FromValue, Known, Slot, State, kind_named};
+pub use playproof_core::belief::{Belief, FromValue, Known, Notebook, Slot, State, kind_named};
 pub use playproof_core::finding::{Reason, Verdict};
 pub use playproof_core::goal::{
     Combine, Goal, achieve, assert_that, choose, command, fail, first_of, if_else, repeat,
@@ -47,6 +48,7 @@ pub use playproof_core::tactic::{Effect, Tactic, abort, act, act_on, any_of};
 pub use playproof_input::Diagnostic as InputError;
 pub use playproof_protocol as game;
 pub use playproof_protocol::{Command, Point, Text, Value};
+pub use program::Program;
 pub use replay::replay;
 pub use results::{Results, TestResult};
 pub use test::Test;

@@ -1,10 +1,12 @@
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use playproof_report::Report;
 use playproof_runner::console::{Group, Summary};
 use playproof_runner::results::{self, Status};
+use serde_json::Value as Json;
 
-use crate::{Reason, Value, Verdict};
+use crate::{InputError, Reason, Value, Verdict};
 
 /// All results of a [`Test`](crate::Test): one for each seed, then one for each `sometimes` and for
 /// each property that no seed triggered. It displays as `playproof run` would print it.
@@ -38,6 +40,23 @@ impl Results {
         let mut bytes = Vec::new();
         playproof_runner::json::write(&self.0, &mut bytes).expect("writing to memory can't fail");
         String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Writes `report.html` in `folder`, with a viewer for the recordings, and gives its path.
+    pub fn write_report(&self, folder: impl AsRef<Path>) -> Result<PathBuf, InputError> {
+        let report = Report {
+            results: &self.0,
+            left_out: Default::default(),
+            traces: None,
+            is_unjudged: false,
+            sections: &[],
+        };
+        report.write(folder.as_ref())
+    }
+
+    /// Writes the results as JUnit XML.
+    pub fn write_junit(&self, file: impl AsRef<Path>) -> Result<(), InputError> {
+        playproof_runner::junit::write(self.0[..].into(), file.as_ref())
     }
 
     /// Each result in order.
@@ -99,6 +118,18 @@ impl<'a> TestResult<'a> {
     /// How many steps were played.
     pub fn steps(self) -> u64 {
         self.0.steps.unwrap_or(0)
+    }
+
+    /// The last value of what [`Test::measure`](crate::Test::measure) calls `name`.
+    pub fn measured(self, name: &str) -> Value {
+        match self.0.extra.iter().find(|(key, _)| *key == name).map(|(_, value)| value) {
+            Some(Json::Bool(flag)) => (*flag).into(),
+            Some(Json::Number(number)) => {
+                number.as_i64().map_or(number.as_f64().into(), Into::into)
+            }
+            Some(Json::String(text)) => text.as_str().into(),
+            _ => Value::Missing,
+        }
     }
 
     /// The file that [`Test::record_failures`](crate::Test::record_failures) or

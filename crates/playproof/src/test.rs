@@ -1,19 +1,22 @@
-use std::ops::RangeInclusive;
+use std::num::NonZeroUsize;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use playproof_core::episode::{DEFAULT_BUDGET, DEFAULT_PATIENCE, Part, Plan};
+use playproof_core::belief::AnyNotebook;
+use playproof_core::episode::{DEFAULT_BUDGET, DEFAULT_PATIENCE, Observer, Part, Plan, Step};
 use playproof_core::expr::Custom;
 use playproof_input::{Source, suggestion};
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::{Description, Game};
 use playproof_recording::{Setup, TextFile};
 use playproof_runner::output::Stems;
+use playproof_runner::parallel;
 use playproof_runner::recordings::capture::{Archive, Policy};
-use playproof_runner::run::episode::{Episode, Keep};
+use playproof_runner::run::episode::{Episode, Keep, Played};
 use playproof_runner::tally::Tally;
 
-use crate::{Belief, Goal, InputError, Results, Text, Value, success};
+use crate::{Belief, Goal, InputError, Notebook, Program, Results, Text, Value, success};
 
 /// A test in Rust: goals for one or more agents, and properties that must hold while they play.
 #[derive(Clone, Debug)]
@@ -23,7 +26,10 @@ pub struct Test {
     /// Each agent's id (none for the game's first), role and goal.
     parts: Vec<(Option<Text>, Option<Text>, Goal)>,
     properties: Vec<(Text, String)>,
+    files: Vec<Arc<Source>>,
     definitions: Vec<(Text, Custom)>,
+    measures: Vec<(&'static str, Custom)>,
+    notebook: Option<AnyNotebook>,
     seeds: RangeInclusive<u64>,
     budget: Option<u64>,
     patience: u64,
@@ -38,7 +44,10 @@ impl Test {
             name: name.into(),
             parts: Vec::new(),
             properties: Vec::new(),
+            files: Vec::new(),
             definitions: Vec::new(),
+            measures: Vec::new(),
+            notebook: None,
             seeds: 1..=1,
             budget: None,
             patience: DEFAULT_PATIENCE,
@@ -68,6 +77,29 @@ impl Test {
     /// Adds a property, written as in a `.play` file. It is checked for each agent that plays.
     pub fn property(mut self, name: impl Into<Text>, formula: impl Into<String>) -> Self {
         self.properties.push((name.into(), formula.into()));
+        self
+    }
+
+    /// Adds every property in `text`, the contents of a `.play` file that errors will call `name`.
+    /// Its imports are not read.
+    pub fn properties(mut self, name: impl Into<String>, text: &str) -> Self {
+        self.files.push(Source::new(name.into(), text));
+        self
+    }
+
+    /// Gives each agent a copy of `blank`, which guards and actions read as [`Belief::notebook`].
+    pub fn notebook(mut self, blank: impl Notebook) -> Self {
+        self.notebook = Some(AnyNotebook::new(blank));
+        self
+    }
+
+    /// Adds the field `name` to each seed's result: a value from the first agent's last belief.
+    pub fn measure<V: Into<Value>>(
+        mut self,
+        name: &'static str,
+        value: impl Fn(&Belief) -> V + Send + Sync + 'static,
+    ) -> Self {
+        self.measures.push((name, Custom(Arc::new(move |belief| value(belief).into()))));
         self
     }
 
@@ -123,49 +155,104 @@ impl Test {
     /// If an agent's id or a property doesn't fit the game's description. Nothing is played then.
     pub fn run(&self, game: &mut dyn Game) -> Result<Results, InputError> {
         let plan = self.plan(game.describe())?;
-        let mut tallies: Vec<_> = plan.properties.iter().cloned().map(Tally::new).collect();
-        let mut results = Vec::new();
-        let (archive, stem) = (self.archive(game.describe()), Stems::default().unique(&self.name));
-        for seed in self.seeds.clone() {
-            let keep = Keep {
-                decisions: self.logs_decisions,
-                recording: archive.as_ref().map(|archive| (archive, &*stem)),
-                is_empty: self.parts.is_empty() && self.properties.is_empty(),
-                ..Keep::default()
-            };
-            let played = Episode { name: &self.name, site: None, seed }.play(game, &plan, keep)?;
-            tallies.iter_mut().zip(&played.properties).for_each(|(tally, it)| tally.add(it));
-            results.push(played.result);
-        }
-        results.extend(tallies.into_iter().filter_map(Tally::result));
-        Ok(Results(results))
+        let archive = self.archive(game.describe(), None);
+        let played = self.seeds.clone().map(|seed| self.play(game, &plan, archive.as_ref(), seed));
+        Ok(tallied(&plan, played.collect::<Result<_, _>>()?))
     }
 
-    fn archive(&self, game: &Description) -> Option<Archive> {
+    /// Plays the test on `program`, started afresh for each seed, `jobs` at once or else one for
+    /// each core. `playproof replay` can start it again from the recordings.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run), or if a setting isn't one of the game's parameters. A program
+    /// that doesn't start gives results with the verdict `error`.
+    pub fn run_program(
+        &self,
+        program: &Program,
+        jobs: Option<NonZeroUsize>,
+    ) -> Result<Results, InputError> {
+        let game = match program.start() {
+            Ok(game) => game.describe().clone(),
+            Err(error) => {
+                let unstarted = |seed| self.episode(seed).unstarted(error.clone()).result;
+                return Ok(Results(self.seeds.clone().map(unstarted).collect()));
+            }
+        };
+        program.settings().try_for_each(|(key, value)| check_setting(&game, key, value))?;
+        let (plan, archive) = (self.plan(&game)?, self.archive(&game, Some(program)));
+        let play = |(): &mut (), seed| match program.start() {
+            Ok(mut game) => self.play(&mut *game, &plan, archive.as_ref(), seed),
+            Err(error) => Ok(self.episode(seed).unstarted(error)),
+        };
+        let threads = jobs.map_or_else(parallel::default_threads, usize::from);
+        let mut all = Vec::new();
+        let stopped = parallel::in_order(threads, self.seeds.clone(), play, |played| {
+            played.map_or_else(ControlFlow::Break, |played| {
+                all.push(played);
+                ControlFlow::Continue(())
+            })
+        });
+        stopped.break_value().map_or_else(|| Ok(tallied(&plan, all)), Err)
+    }
+
+    fn episode(&self, seed: u64) -> Episode<'_> {
+        Episode { name: &self.name, site: None, seed }
+    }
+
+    fn play(
+        &self,
+        game: &mut dyn Game,
+        plan: &Plan,
+        archive: Option<&Archive>,
+        seed: u64,
+    ) -> Result<Played, InputError> {
+        let mut last = vec![Value::Missing; self.measures.len()];
+        let mut measure = |step: &Step<'_>| {
+            for (last, (_, measure)) in last.iter_mut().zip(&self.measures) {
+                *last = measure.0(step.agents[0].belief());
+            }
+        };
+        let stem = Stems::default().unique(&self.name);
+        let keep = Keep {
+            decisions: self.logs_decisions,
+            recording: archive.map(|archive| (archive, &*stem)),
+            observer: Some(&mut measure as &mut dyn Observer),
+            is_empty: self.parts.is_empty() && plan.properties.is_empty(),
+            ..Keep::default()
+        };
+        let mut played = self.episode(seed).play(game, plan, keep)?;
+        let names = self.measures.iter().map(|(name, _)| *name);
+        played.result.extra.extend(names.zip(last.iter().map(json_of)));
+        Ok(played)
+    }
+
+    fn archive(&self, game: &Description, program: Option<&Program>) -> Option<Archive> {
         let (folder, policy) = self.recordings.clone()?;
         let property = |(name, formula): &(Text, String)| {
             format!("property {}: {}\n", Value::from(name.clone()), formula.trim())
         };
         let text = self.properties.iter().map(property).collect();
-        let sources = vec![TextFile { name: "the test's properties".into(), text }];
-        Some(Archive {
-            setup: Arc::new(Setup { sources, ..Setup::new(game.clone()) }),
-            folder,
-            policy,
-        })
+        let mut sources = vec![TextFile { name: "the test's properties".into(), text }];
+        sources.extend(self.files.iter().map(|file| TextFile::from(&**file)));
+        let (spec, place) = program.map(|program| program.as_recorded(&folder)).unzip();
+        let setup = Setup { sources, game: spec, place, ..Setup::new(game.clone()) };
+        Some(Archive { setup: Arc::new(setup), folder, policy })
     }
 
     fn plan(&self, game: &Description) -> Result<Plan, InputError> {
-        let script = Script::default();
+        let script = Script::of_sources(self.files.iter().cloned(), PathBuf::new())?;
         let mut compiler = Compiler::for_game(&script, game);
         for (name, value) in &self.definitions {
             compiler.define(name.clone(), value.clone());
         }
+        let mut properties = compiler.properties()?;
         let compile = |(name, formula): &(Text, String)| {
             compiler.property(name.clone(), &Source::new(format!("property \"{name}\""), formula))
         };
+        properties.extend(self.properties.iter().map(compile).collect::<Result<Vec<_>, _>>()?);
         Ok(Plan {
-            properties: self.properties.iter().map(compile).collect::<Result<_, _>>()?,
+            properties,
+            notebook: self.notebook.clone(),
             trackers: compiler.trackers(),
             wants_truth: compiler.wants_truth(),
             budget: self.budget.unwrap_or(DEFAULT_BUDGET),
@@ -198,4 +285,31 @@ impl Test {
         }
         Ok(parts)
     }
+}
+
+/// The episodes' results, and then those that are judged across all of them.
+fn tallied(plan: &Plan, episodes: Vec<Played>) -> Results {
+    let mut tallies: Vec<_> = plan.properties.iter().cloned().map(Tally::new).collect();
+    for played in &episodes {
+        tallies.iter_mut().zip(&played.properties).for_each(|(tally, it)| tally.add(it));
+    }
+    let results = episodes.into_iter().map(|played| played.result);
+    Results(results.chain(tallies.into_iter().filter_map(Tally::result)).collect())
+}
+
+fn json_of(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Bool(flag) => (*flag).into(),
+        Value::Text(text) => text.as_str().into(),
+        number => number.as_i64().map_or(number.as_f64().into(), Into::into),
+    }
+}
+
+fn check_setting(game: &Description, key: &str, value: &Value) -> Result<(), InputError> {
+    let Some(parameter) = game.parameter(key) else {
+        let declared = game.parameters.iter().map(|it| it.param.name.as_str());
+        let message = format!("the game `{}` declares no parameter `{key}`", game.name);
+        return Err(InputError::error(message).help(suggestion(key, declared)));
+    };
+    parameter.param.check(value).map_err(InputError::error)
 }

@@ -1,6 +1,7 @@
 //! What one agent knows: everything it has observed, and nothing else.
 
 mod known;
+mod notebook;
 mod observe;
 mod recollection;
 mod slot;
@@ -15,6 +16,7 @@ use crate::message::Message;
 use crate::navigate::Terrain;
 use known::History;
 pub use known::{Known, State, holds};
+pub use notebook::{AnyNotebook, Notebook};
 pub use observe::observe;
 pub use recollection::Recollection;
 use slot::Owner;
@@ -47,6 +49,7 @@ pub struct Belief {
     pub(crate) terrain: Terrain,
     /// The step at which the game last replaced its map.
     pub(crate) map_began: u64,
+    pub(crate) notebook: Option<AnyNotebook>,
 }
 
 /// The belief of the agent at place `agent` in the description, before it has seen anything.
@@ -54,6 +57,7 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
     Belief {
         terrain: Terrain::new(&description),
         map_began: 0,
+        notebook: None,
         by_kind: vec![Vec::new(); description.kinds.len()],
         description,
         agent,

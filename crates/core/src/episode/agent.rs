@@ -44,8 +44,11 @@ impl Agent {
         }
         let watches = plan.properties.iter().map(|property| Watch::new(Arc::clone(property)));
         let watches = watches.collect::<Result<_, _>>();
+        let mut belief =
+            belief::blank(Arc::clone(game), part.agent, Memory::new(plan.trackers.clone()));
+        belief.notebook.clone_from(&plan.notebook);
         Ok(Self {
-            belief: belief::blank(Arc::clone(game), part.agent, Memory::new(plan.trackers.clone())),
+            belief,
             role: part.role.clone(),
             progress: Progress::new(part.goal.clone()),
             // Stream 0 is left to games that seed the same generator.
@@ -158,6 +161,9 @@ impl Agent {
                 self.belief.receive(message);
             }
         }
+        let decision = self.decision.as_ref().filter(|_| !self.is_on_hold);
+        let sent = decision.and_then(|decision| decision.command.as_ref());
+        self.belief.take_notes(&frame.observations[self.belief.agent], sent);
         if !self.belief.memory.is_empty() {
             let mut memory = take(&mut self.belief.memory);
             memory.advance(Context::of_check(&self.belief, frame).world);

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use playproof_protocol::Text;
 
+use crate::belief::AnyNotebook;
 use crate::check::Property;
 use crate::expr::Tracker;
 use crate::goal::{Goal, Notes};
@@ -32,6 +33,8 @@ pub struct Plan {
     pub wants_truth: bool,
     /// What earlier searches learnt.
     pub notes: Notes,
+    /// The blank notebook that each agent starts with.
+    pub notebook: Option<AnyNotebook>,
 }
 
 /// One agent's part in a test.
@@ -55,6 +58,7 @@ impl Plan {
             budget: DEFAULT_BUDGET,
             budget_grows: false,
             notes: Notes::default(),
+            notebook: None,
             patience: DEFAULT_PATIENCE,
             wants_truth: false,
         }

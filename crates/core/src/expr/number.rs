@@ -29,6 +29,7 @@ pub enum Comparison {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+    Contains,
 }
 
 impl Arithmetic {
@@ -76,6 +77,7 @@ impl Comparison {
     #[inline]
     pub fn apply(self, a: &Value, b: &Value) -> Truth {
         match (order(a, b), self) {
+            (_, Self::Contains) => contains(a, b),
             (Some(order), Self::Equal) => order.is_eq().into(),
             (Some(order), Self::NotEqual) => order.is_ne().into(),
             (Some(order), Self::Less) => order.is_lt().into(),
@@ -106,6 +108,14 @@ fn order(a: &Value, b: &Value) -> Option<Ordering> {
         (_, Value::Bool(flag)) => a.as_f64().and_then(|a| a.partial_cmp(&f64::from(*flag))),
         _ => None,
     }
+}
+
+fn contains(text: &Value, part: &Value) -> Truth {
+    let (Some(text), Some(part)) = (text.as_str(), part.as_str()) else { return Truth::Unknown };
+    if text.is_ascii() && part.is_ascii() {
+        return text.contains(part).into();
+    }
+    text.nfc().collect::<String>().contains(&part.nfc().collect::<String>()).into()
 }
 
 /// An accent is the same whether it is part of its letter or, as macOS stores it, follows it.

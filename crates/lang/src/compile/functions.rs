@@ -1,7 +1,7 @@
 //! Calls in expressions.
 
 use playproof_core::belief::kind_named;
-use playproof_core::expr::{Aggregate, Arithmetic, Expr, Live, Quantifier, Variable};
+use playproof_core::expr::{Aggregate, Arithmetic, Comparison, Expr, Live, Quantifier, Variable};
 use playproof_input::suggestion;
 use playproof_monitor::Bounds;
 use playproof_protocol::{Description, KindId, Text, Value};
@@ -20,10 +20,11 @@ const LIVE: [&str; 13] = [
     "happened", "received", "message",
 ];
 
-const OTHERS: [&str; 16] = [
+const OTHERS: [&str; 17] = [
     "prev",
     "known",
     "abs",
+    "contains",
     "min",
     "max",
     "mean",
@@ -96,6 +97,12 @@ impl Compiler<'_> {
             ("abs", _) => {
                 let number = self.number(only_argument(call)?, scope)?;
                 Ok(Meaning::Value(Expr::Absolute(number.into()), Ty::Number))
+            }
+            ("contains", args) => {
+                arity(&call.name, args, &[2])?;
+                let mut text = |term| self.value(term, scope, Ty::Text).map(|(text, _)| text);
+                let pair = [text(&args[0])?, text(&args[1])?];
+                Ok(Meaning::Value(Expr::Compare(Comparison::Contains, pair.into()), Ty::Bool))
             }
             ("min" | "max", [a, b]) => {
                 let pick = if name == "min" { Arithmetic::Least } else { Arithmetic::Greatest };

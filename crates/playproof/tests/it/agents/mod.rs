@@ -2,6 +2,8 @@
 
 mod beliefs;
 mod goals;
+mod notebooks;
+mod programs;
 mod tactics;
 mod teams;
 

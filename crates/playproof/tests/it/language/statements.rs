@@ -30,6 +30,8 @@ fn operators_bind_as_the_contract_orders_them() {
         "not (true or true implies false)",
         "9007199254740993 != 9007199254740992",
         "'a' < \"b\" and abs(-3) == max(1, 3)",
+        "contains('You hit it.', 'hit') and not contains('hit', 'You hit it.')",
+        "contains('un cafe\u{301} noir', 'caf\u{e9}') and not contains('Hit', 'hit')",
     ];
     let bodies = truths.map(|truth| format!("assert {truth}"));
     expect("office", "", &bodies.iter().map(|body| (body.as_str(), "pass")).collect::<Vec<_>>());
