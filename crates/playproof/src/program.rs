@@ -1,11 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use playproof_protocol::{Game, GameError};
+use playproof_input::suggestion;
+use playproof_protocol::{Description, Game, GameError};
 use playproof_recording::{GameSpec, Place};
 use playproof_remote::{Exec, Options, RemoteGame, Target};
 use playproof_runner::recordings::paths::{absolute, portable, relative};
 
-use crate::{Text, Value};
+use crate::{InputError, Text, Value};
 
 /// A game that is a program of its own and speaks the protocol, as `game exec(...)` names one.
 ///
@@ -42,8 +43,17 @@ impl Program {
         Ok(Box::new(RemoteGame::open(Target::Exec(self.exec.clone()), self.options.clone())?))
     }
 
-    pub(crate) fn settings(&self) -> impl Iterator<Item = (&Text, &Value)> {
-        self.options.settings.iter()
+    pub(crate) fn check_settings(&self, game: &Description) -> Result<(), InputError> {
+        self.options.settings.iter().try_for_each(|(key, value)| check_setting(game, key, value))
+    }
+
+    /// A game may refuse to start over a bad setting, and still describe itself without any.
+    pub(crate) fn check_settings_apart(&self) -> Result<(), InputError> {
+        let bare = Self { exec: self.exec.clone(), options: Options::default() };
+        match (!self.options.settings.is_empty()).then(|| bare.start()) {
+            Some(Ok(game)) => self.check_settings(game.describe()),
+            _ => Ok(()),
+        }
     }
 
     /// What `playproof replay` needs to start it again from a recording in `folder`.
@@ -63,4 +73,13 @@ impl Program {
         };
         (game, place)
     }
+}
+
+fn check_setting(game: &Description, key: &str, value: &Value) -> Result<(), InputError> {
+    let Some(parameter) = game.parameter(key) else {
+        let declared = game.parameters.iter().map(|it| it.param.name.as_str());
+        let message = format!("the game `{}` declares no parameter `{key}`", game.name);
+        return Err(InputError::error(message).help(suggestion(key, declared)));
+    };
+    parameter.param.check(value).map_err(InputError::error)
 }

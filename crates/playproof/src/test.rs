@@ -174,11 +174,12 @@ impl Test {
         let game = match program.start() {
             Ok(game) => game.describe().clone(),
             Err(error) => {
+                program.check_settings_apart()?;
                 let unstarted = |seed| self.episode(seed).unstarted(error.clone()).result;
                 return Ok(Results(self.seeds.clone().map(unstarted).collect()));
             }
         };
-        program.settings().try_for_each(|(key, value)| check_setting(&game, key, value))?;
+        program.check_settings(&game)?;
         let (plan, archive) = (self.plan(&game)?, self.archive(&game, Some(program)));
         let play = |(): &mut (), seed| match program.start() {
             Ok(mut game) => self.play(&mut *game, &plan, archive.as_ref(), seed),
@@ -303,13 +304,4 @@ fn json_of(value: &Value) -> serde_json::Value {
         Value::Text(text) => text.as_str().into(),
         number => number.as_i64().map_or(number.as_f64().into(), Into::into),
     }
-}
-
-fn check_setting(game: &Description, key: &str, value: &Value) -> Result<(), InputError> {
-    let Some(parameter) = game.parameter(key) else {
-        let declared = game.parameters.iter().map(|it| it.param.name.as_str());
-        let message = format!("the game `{}` declares no parameter `{key}`", game.name);
-        return Err(InputError::error(message).help(suggestion(key, declared)));
-    };
-    parameter.param.check(value).map_err(InputError::error)
 }
