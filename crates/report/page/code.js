@@ -73,7 +73,7 @@ export function codeMutants() {
   if (!mutation) return null;
   const rank = ({ fate }) => Object.keys(FATES).indexOf(fate);
   const row = ({ fate, line, operator, from, to, context: [before, after] }) => {
-    const change = [before, el("del", { class: "faint" }, from), " ", el("mark", {}, to), after];
+    const change = [before, el("mark", {}, `${from} → ${to}`), after];
     return [el("span", { class: `verdict ${FATES[fate][1]}` }, FATES[fate][0]), String(line), operator, change];
   };
   const rows = mutation.mutants.toSorted((a, b) => rank(a) - rank(b)).map(row);

@@ -20,7 +20,7 @@ mod shrink;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use playproof_runner::Result;
 use playproof_runner::parallel::STACK_BYTES;
 use playproof_runner::results::Status;
@@ -76,6 +76,8 @@ enum Command {
     Mutate(mutate::Args),
     /// Offer a built-in game over the protocol
     Serve(serve::Args),
+    /// Print the script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -93,8 +95,16 @@ impl Command {
             Self::Coverage(args) => coverage::execute(&args),
             Self::Mutate(args) => mutate::execute(&args),
             Self::Serve(args) => serve::execute(&args),
+            Self::Completions { shell } => Ok(complete(shell)),
         }
     }
+}
+
+fn complete(shell: clap_complete::Shell) -> Status {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "playproof", &mut script);
+    _ = std::io::stdout().write_all(&script);
+    Status::Passed
 }
 
 fn main() -> ExitCode {

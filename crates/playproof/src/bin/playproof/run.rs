@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use playproof_input::printable;
 use playproof_lang::{Script, seed_range};
 use playproof_runner::Result;
 use playproof_runner::recordings::capture::Policy;
@@ -38,6 +39,9 @@ pub struct Args {
     /// Go on with the interrupted run in the output folder, if there is one
     #[arg(long)]
     resume: bool,
+    /// Only list the tests and their seeds. No game starts
+    #[arg(long, conflicts_with_all = ["json", "junit"])]
+    list: bool,
     #[command(flatten)]
     games: Games,
     #[command(flatten)]
@@ -73,6 +77,9 @@ pub fn execute(args: &Args) -> Result<Status> {
     // Every file is parsed before any game starts, so a slip in the last one costs no waiting.
     let files = find_files(&args.paths, "play", &reporting.out)?;
     let scripts = files.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
+    if args.list {
+        return Ok(list(&scripts, args));
+    }
     let mut suites = Vec::new();
     let mut warned = std::collections::BTreeSet::new();
     for script in scripts {
@@ -102,4 +109,18 @@ pub fn execute(args: &Args) -> Result<Status> {
     }
     let concluded = run.play(&mut reporting.progress(run.episodes()))?;
     reporting.finish_run(concluded)
+}
+
+fn list(scripts: &[Script], Args { reporting, seeds, .. }: &Args) -> Status {
+    let mut status = Status::Inconclusive;
+    for (name, site, own_seeds) in scripts.iter().flat_map(Script::tests) {
+        if reporting.filter.as_ref().is_none_or(|filter| name.contains(filter)) {
+            let (line, _) = site.source.position(site.span.start);
+            let (first, last) = seeds.clone().unwrap_or(own_seeds).into_inner();
+            let entry = format!("{}:{line}: {name} (seeds {first}..{last})", site.source.name);
+            reporting.say(format!("{}\n", printable(&entry)));
+            status = Status::Passed;
+        }
+    }
+    status
 }

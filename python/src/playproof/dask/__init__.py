@@ -1,0 +1,1 @@
+"""`python -m playproof.dask` plays tests on a Dask cluster."""

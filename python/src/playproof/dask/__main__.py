@@ -1,0 +1,60 @@
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+from playproof._binary import find_binary
+from playproof.dask._folders import Refusal
+
+parser = argparse.ArgumentParser(
+    prog="python -m playproof.dask",
+    usage="%(prog)s [--scheduler ADDRESS] PATH... [flags of `playproof run`]",
+    description="Plays tests on a Dask cluster, which is sent a copy of the current folder.",
+    allow_abbrev=False,
+)
+parser.add_argument("--scheduler", metavar="ADDRESS", help="without it, tests are played here")
+parser.add_argument("--batches", metavar="N", type=int, help="default: 8 for each worker thread")
+parser.add_argument("--resume", action="store_true", help="keep an interrupted run's batches")
+parser.add_argument("--out", metavar="DIR", type=Path, default=Path("playproof-out"))
+parser.add_argument("--json", action="store_true")
+parser.add_argument("--junit", metavar="FILE")
+parser.add_argument("--jobs", "-j", metavar="N", help="threads in each batch; default: 1")
+parser.add_argument("--shard", help=argparse.SUPPRESS)
+parser.add_argument("--list", action="store_true", help=argparse.SUPPRESS)
+
+
+def main() -> int:
+    own, others = parser.parse_known_args()
+    if own.shard or own.list:
+        parser.error("--shard and --list are for `playproof run` itself")
+    if own.batches is not None and own.batches < 1:
+        parser.error("--batches must be at least 1")
+    binary = find_binary()
+    reporting = [f"--out={own.out}", *["--json"] * own.json]
+    reporting += [f"--junit={own.junit}"] if own.junit else []
+    if not own.scheduler:
+        local = ["--resume"] * own.resume + ([f"--jobs={own.jobs}"] if own.jobs else [])
+        return subprocess.call([binary, "run", *reporting, *local, *others])
+
+    try:
+        from playproof.dask._cluster import play
+    except ModuleNotFoundError as error:
+        raise Refusal(f"{error}: install playproof[dask]") from error
+    arguments = [f"--jobs={own.jobs or 1}", *others]
+    journals = play(own.scheduler, arguments, own.out, own.batches, own.resume)
+    status = subprocess.call([binary, "merge", *reporting, "--", own.out])
+    if status in (0, 1, 3, 4):
+        # The results are out, and a later --resume must not pass on the strength of them.
+        for journal in journals:
+            journal.unlink()
+    return status
+
+
+try:
+    sys.exit(main())
+except (Refusal, OSError) as error:
+    print(f"error: {str(error).removeprefix('error: ')}", file=sys.stderr)
+    sys.exit(error.status if isinstance(error, Refusal) else 2)
+except KeyboardInterrupt:
+    print("Interrupted. --resume keeps the batches that came back.", file=sys.stderr)
+    sys.exit(130)

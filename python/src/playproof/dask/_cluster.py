@@ -1,0 +1,65 @@
+"""Dealing out batches, and taking in what they give."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+import cloudpickle
+from distributed import Client, as_completed
+
+from playproof import _binary
+from playproof.dask import _batch
+from playproof.dask._folders import Refusal, bundle, journals, store
+
+_BATCHES_PER_THREAD = 8
+_RETRIES = 2
+
+
+def play(
+    address: str, arguments: list[str], out: Path, count: int | None, resume: bool
+) -> list[Path]:
+    """Plays `playproof run ARGUMENTS` as shards that end up in `out`, and gives their journals."""
+    archive = bundle(out)
+    for module in (_batch, _binary):
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        client = Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise Refusal(f"can't reach a Dask scheduler at {address}: {error}") from error
+    with client:
+        threads = sum(client.nthreads().values())
+        if threads == 0:
+            print("The cluster has no workers yet; waiting for one.", file=sys.stderr)
+        finished = journals(out)
+        if resume and finished:
+            count = count or next(iter(finished))[1]
+        count = count or _BATCHES_PER_THREAD * max(threads, 2)
+        for shard in [shard for shard in finished if not resume or shard[1] != count]:
+            finished.pop(shard).unlink()
+        # At least one batch is played, so that the merge sees whether the tests have changed.
+        wanted = [number for number in range(1, count + 1) if (number, count) not in finished]
+        _play_batches(client, wanted or [1], count, archive, arguments, out)
+    return list(journals(out).values())
+
+
+def _play_batches(
+    client: Client, numbers: list[int], count: int, archive: bytes, arguments: list[str], out: Path
+) -> None:
+    # As a task, unlike scattered data, it outlives the workers that hold it.
+    sent = client.submit(bytes, archive, pure=False)
+    task = partial(_batch.play_batch, count=count, arguments=arguments, out=str(out))
+    batches = as_completed(
+        client.map(task, numbers, bundle=sent, pure=False, retries=_RETRIES),
+        loop=client.loop,
+        with_results=True,
+        raise_errors=False,
+    )
+    for done, (_, answer) in enumerate(batches, count - len(numbers) + 1):
+        if isinstance(answer, str):
+            raise Refusal(answer)
+        if not isinstance(answer, dict):
+            cause = answer[1] if isinstance(answer, tuple) else answer
+            raise Refusal(f"a batch could not be played: {cause}. --resume keeps the others", 3)
+        store(answer, out)
+        if sys.stderr.isatty():
+            print(f"\r{done} of {count} batches", end="\n" * (done == count), file=sys.stderr)

@@ -1,0 +1,72 @@
+"""Makes each `.play` file with tests, and each `.feature` file, a pytest test."""
+
+import hashlib
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from playproof._binary import find_binary
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("playproof_run_args", "flags for `playproof run`", "args")
+    parser.addini("playproof_check_args", "flags for `playproof check`", "args")
+    parser.addini("playproof_logs", "the agent logs that .feature files are checked on", "args")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    # Without logs, a .feature file may be another plug-in's.
+    is_story = file_path.suffix == ".feature" and parent.config.getini("playproof_logs")
+    if is_story or file_path.suffix == ".play":
+        return _File.from_parent(parent, path=file_path)
+    return None
+
+
+def _playproof(config: pytest.Config, *arguments: str) -> tuple[int, str]:
+    done = subprocess.run(
+        [find_binary(), *arguments],
+        cwd=config.rootpath,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    return done.returncode, done.stdout
+
+
+class _File(pytest.File):
+    """One test for all of a file, since `sometimes` and triggers are judged across its tests."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        ini = self.config.getini
+        path = os.path.join(".", os.path.relpath(self.path, self.config.rootpath))
+        if self.path.suffix == ".feature":
+            arguments = ["check", path, *ini("playproof_logs"), *ini("playproof_check_args")]
+        else:
+            arguments = ["run", path, *ini("playproof_run_args")]
+            status, output = _playproof(self.config, *arguments, "--list")
+            if status == 4:
+                return
+            if status != 0:
+                raise self.CollectError(output)
+        folder = f"{self.path.stem}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:8]}"
+        arguments += ["--out", os.path.join("playproof-out", folder)]
+        yield _Item.from_parent(self, name=arguments[0], arguments=arguments)
+
+
+class _Item(pytest.Item):
+    def __init__(self, *, name: str, parent: _File, arguments: list[str]) -> None:
+        super().__init__(name, parent)
+        self.arguments = arguments
+
+    def runtest(self) -> None:
+        status, output = _playproof(self.config, *self.arguments)
+        if status != 0:
+            pytest.fail(output, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"playproof {self.name} {self.path.name}"

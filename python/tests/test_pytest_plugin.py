@@ -1,0 +1,57 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/debug/playproof")
+GAME = 'game lab(level = "office.csv")\n'
+STORY = """Feature: f
+Scenario: s
+When it sees alarm
+Then it eventually believes status=out
+"""
+
+
+def run_pytest(folder, files):
+    shutil.copy(ROOT / "examples/levels/office.csv", folder)
+    for name, text in ({"pytest.ini": "[pytest]"} | files).items():
+        (folder / name).write_text(text)
+    return subprocess.run(
+        [sys.executable, "-m", "pytest", "-v"],
+        cwd=folder,
+        env=os.environ | {"PLAYPROOF": BINARY},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def test_only_a_file_that_passes_is_green(tmp_path):
+    files = {
+        "good.play": GAME + 'test "t" { interact("b1") }',
+        "bad.play": GAME + 'test "t" { assert me.health < 0 }',
+        "untriggered.play": GAME + 'property "p": always (false implies true)\ntest "t" { wait }',
+        "shared.play": "goal rest() { wait }",
+        "another_plugins.feature": STORY,
+    }
+    ran = run_pytest(tmp_path, files)
+    assert "2 failed, 1 passed" in ran.stdout and "good.play::run PASSED" in ran.stdout
+    assert "replay: playproof replay" in ran.stdout
+
+
+def test_a_misspelt_file_is_an_error(tmp_path):
+    ran = run_pytest(tmp_path, {"t.play": GAME + 'tset "t" { wait }'})
+    assert ran.returncode == 2 and "t.play:2" in ran.stdout
+
+
+def test_stories_are_checked_on_the_logs(tmp_path):
+    files = {
+        "pytest.ini": "[pytest]\nplayproof_logs = *.log",
+        "run.log": "1|0:00|Person|a|saw alarm=1\n2|0:01|Person|a|believes status=out\n",
+        "good.feature": STORY,
+        "bad.feature": STORY.replace("eventually", "never"),
+    }
+    ran = run_pytest(tmp_path, files)
+    assert "1 failed, 1 passed" in ran.stdout and "good.feature::check PASSED" in ran.stdout
