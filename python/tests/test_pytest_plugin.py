@@ -10,7 +10,7 @@ GAME = 'game lab(level = "office.csv")\n'
 STORY = """Feature: f
 Scenario: s
 When it sees alarm
-Then it eventually believes status=out
+Then it eventually believes status is out
 """
 
 
@@ -49,7 +49,7 @@ def test_a_misspelt_file_is_an_error(tmp_path):
 def test_stories_are_checked_on_the_logs(tmp_path):
     files = {
         "pytest.ini": "[pytest]\nplayproof_logs = *.log",
-        "run.log": "1|0:00|Person|a|saw alarm=1\n2|0:01|Person|a|believes status=out\n",
+        "run.log": "1|0:00|Person|a|saw alarm\n2|0:01|Person|a|believes status=out\n",
         "good.feature": STORY,
         "bad.feature": STORY.replace("eventually", "never"),
     }

@@ -1,7 +1,8 @@
 // Runs the real binary in a scratch folder, and opens what it wrote in headless Chromium.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -30,16 +31,24 @@ export function playproof(context, files, args, status) {
   return folder;
 }
 
-/** Opens the folder's report. The test fails on any console error, dialog or request. */
-export async function open(context, folder, options = {}) {
+/** Serves the folder's report until the test ends, and gives its address. */
+export async function serve(context, folder) {
+  const server = spawn(binary, ["report", "--serve"], { cwd: folder });
+  context.after(() => server.kill());
+  const [line] = await once(server.stdout, "data");
+  return String(line).match(/http:\S+/)[0];
+}
+
+/** Opens the folder's report. The test fails on any console error, dialog or request elsewhere. */
+export async function open(context, folder, options = {}, served = null) {
   const path = join(folder, "playproof-out/report.html");
   assert.ok(statSync(path).size < 20e6, `the report has ${statSync(path).size} bytes`);
   const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...options });
-  const [faults, url] = [[], pathToFileURL(path).href];
+  const [faults, url] = [[], served ?? pathToFileURL(path).href];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("dialog", (dialog) => (faults.push("a dialog opened"), dialog.dismiss()));
-  page.on("request", (request) => request.url() !== url && !request.url().startsWith("data:") && faults.push(request.url()));
+  page.on("request", (request) => !request.url().startsWith(url) && !request.url().startsWith("data:") && faults.push(request.url()));
   context.after(async () => {
     if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${context.name}.png`) });
     await page.close();

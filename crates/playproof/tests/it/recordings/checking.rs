@@ -42,3 +42,25 @@ fn recordings_and_tables_are_checked_together() {
         project.playproof(&["check", "--json", "-e", "always me.health == 100", BURN, "a.csv"]);
     assert_eq!(ran.outcomes(), ["violated", "pass"]);
 }
+
+#[test]
+fn stories_read_goals_percepts_and_beliefs_from_a_recording() {
+    let project = Project::on("office", "test \"t\" { interact(\"b1\"); reach(\"d1\") }");
+    project.run(&["--record", "all"]);
+    let scenario =
+        |when: &str, then: &str| format!("Scenario: s\nWhen it {when}\nThen it {then}\n");
+    let scenarios = [
+        scenario(
+            "believes current_goal is interact(\"b1\")",
+            "eventually believes d1.open is true",
+        ),
+        scenario(
+            "believes current_goal_name is reach",
+            "immediately believes current_plan is move",
+        ),
+        scenario("sees button", "never believes that score > 0"),
+    ];
+    project.write("s.feature", format!("Feature: f\n{}", scenarios.concat()));
+    let ran = project.playproof(&["check", "s.feature", "playproof-out/t-seed1.rec", "--json"]);
+    assert_eq!(ran.outcomes(), ["pass", "pass", "violated"]);
+}
