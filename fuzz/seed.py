@@ -1,0 +1,63 @@
+"""Starts each fuzz target's corpus with the project's own examples, manual and fixtures."""
+
+import hashlib
+import re
+import struct
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+TRACES = [
+    "time,id,p,x\n0,a,true,1\n0.5,b,false,2.5\n1,a,,3\n",
+    'Title\n\ntime;id;p;x\n2024-01-01T10:00:00.5+01:00;"a;""b";TRUE;1,5\n',
+    '{"t":0,"id":"a\\u00e9","p":true,"x":1,"o":{"k":[1,null]}}\n{"t":1e0,"id":"b","p":false,"x":-2}\n',
+]
+LOGS = [
+    "1|0:00|R|1|saw fire @@\n1|0:00|R|1|believes x=1 #a\n2|0:01|R|1|will do #G~>P\n",
+    "3|0:00|R|2|thinks G~>P is not applicable\n",
+    "step,agent,type,details,x,goal,plan\n1,a,R,saw fire,1,G,P\n",
+    '{"tick":1,"id":"a","percept":"fire","belief":"x","value":2}\n',
+    "~{step} {type} {agent}: {details}\n1 R a: saw fire\n",
+    "~(?<step>\\d+) (?<agent>\\w+) (?<details>.*)\n1 a believes x=1\n",
+]
+
+
+def files(pattern: str) -> list[bytes]:
+    return [path.read_bytes() for path in sorted(ROOT.glob(pattern))]
+
+
+def expanded(recording: bytes) -> bytes:
+    """The three sections of a recording, without checksums and compression."""
+    sections, rest = [b"", b"", b""], recording[16:]
+    while rest:
+        kind, length = struct.unpack_from("<BI", rest)
+        chunk, rest = rest[17 : 17 + length], rest[17 + length :]
+        sections[kind >> 1] += subprocess.check_output(["zstd", "-dc"], input=chunk)
+    return b"~~~".join(sections)
+
+
+def seeds() -> Iterator[tuple[str, list[bytes]]]:
+    blocks = re.findall(rb"```\w*\n(.*?)```", b"".join(files("docs/*.md")), re.DOTALL)
+    yield "language", files("examples/**/*.play") + blocks
+    yield "level", files("examples/levels/*.csv")
+    yield "trace", [bytes([flags]) + text.encode() for text in TRACES for flags in range(8)]
+    phrases = b"~~~" + b"".join(files("examples/**/*.phrases")) + b"~~~@a and not (@b or @c)"
+    yield "stories", [feature + phrases for feature in files("examples/**/*.feature")]
+    yield "log", [text.encode() for text in LOGS]
+    for side in (rb"^< (.*\n)", rb"^> (.*\n)"):
+        yield "protocol", [b"".join(re.findall(side, it, re.MULTILINE)) for it in blocks]
+    yield "recording", [expanded(it) for it in files("crates/**/fixtures/*.rec")]
+    journals = files("crates/playproof/tests/fixtures/shards-v1/shard-1-*")
+    yield (
+        "journal",
+        [it.replace(b'[1,2],"f', b'[1,1],"f').replace(b's":2,', b's":1,') for it in journals],
+    )
+    yield "code", [*files("examples/csharp/*.cs"), b"SF:a\nFN:1,f\nDA:1,1\nend_of_record\n"]
+
+
+for target, inputs in seeds():
+    folder = ROOT / "fuzz/corpus" / target
+    folder.mkdir(parents=True, exist_ok=True)
+    for content in inputs:
+        (folder / hashlib.sha256(content).hexdigest()[:16]).write_bytes(content)

@@ -1,0 +1,29 @@
+//! Test files: parsed, compiled for traces and for a game, and played.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use playproof_fuzz::{accepted, play, source};
+use playproof_lab::{Lab, Level};
+use playproof_lang::{Compiler, Script};
+use playproof_protocol::Game;
+
+static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+    let text = include_bytes!("../../examples/levels/two-players.csv");
+    Level::parse(&source("level.csv", text).unwrap()).unwrap()
+});
+
+fn run(bytes: &[u8]) -> Option<()> {
+    // An import would have the fuzzer open files of its own choosing.
+    let source = source("t.play", bytes).filter(|it| !it.text.contains("import"))?;
+    let script = accepted(Script::parse(source, &playproof_fuzz::file("t.play", b"")))?;
+    accepted(Compiler::for_traces(&script).properties());
+    let mut lab = Lab::new(LEVEL.clone());
+    let tests = accepted(Compiler::for_game(&script, &lab.describe().clone()).tests())?;
+    tests.into_iter().take(2).for_each(|test| play(&mut lab, test.plan));
+    None
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    run(bytes);
+});

@@ -1,0 +1,101 @@
+"""The manual's links, commands and tutorial work as written."""
+
+import functools
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/debug/playproof")
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"(?:^`(\S+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def playproof(*arguments, folder=ROOT):
+    return subprocess.run(
+        [BINARY, *arguments], cwd=folder, capture_output=True, text=True, check=False
+    )
+
+
+@functools.cache
+def help_of(*command):
+    return playproof(*command, "--help").stdout
+
+
+def commands_under(*command):
+    listed = help_of(*command).partition("Commands:\n")[2].partition("\n\n")[0]
+    return [name for name in re.findall(r"^  (\S+)", listed, re.MULTILINE) if name != "help"]
+
+
+def all_commands(*command):
+    below = commands_under(*command)
+    return [it for name in below for it in all_commands(*command, name)] if below else [command]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", it).lower().replace(" ", "-") for it in headings}
+
+
+def test_the_tutorial_goes_as_it_says(tmp_path):
+    text, ran, statuses = (ROOT / "docs/tutorial.md").read_text(), None, []
+    for name, language, block in BLOCK.findall(text):
+        if name:
+            (tmp_path / name).write_text(block)
+        elif language == "text":
+            assert set(block.splitlines()) <= set(ran.stdout.splitlines()), ran.stdout + ran.stderr
+        else:
+            if "--regression" in block:
+                game, fix = tmp_path / "vault.py", re.search("line to `(.*?)`", text)[1]
+                game.write_text(game.read_text().replace("self.health += 25", fix))
+            ran = playproof(*shlex.split(block)[1:], folder=tmp_path)
+            statuses.append(ran.returncode)
+    assert statuses == [0, 1, 0]
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", BLOCK.sub("", page.read_text())):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
+
+
+@each_page
+def test_commands_and_their_flags_exist(page):
+    for line in re.findall(r"(?m)(?:^|`|\$ )playproof ([a-z][^`\n#|]*)", page.read_text()):
+        words, command = re.sub("'.*?'", "", line).split(), ()
+        while words and commands_under(*command):
+            assert words[0] in commands_under(*command), line
+            command += (words.pop(0),)
+        for flag in (word.partition("=")[0] for word in words if word.startswith("--")):
+            assert re.search(rf"{flag}\b", help_of(*command)), line
+
+
+@each_page
+def test_whole_test_files_parse(page, tmp_path):
+    for _, _, block in BLOCK.findall(page.read_text()):
+        is_whole = block.count("game ") <= 1 and "import " not in block and "..." not in block
+        if is_whole and re.match(r'game \w+\(|(property|test) "|(goal|let) \w', block):
+            (tmp_path / "t.play").write_text(block)
+            ran = playproof("run", "--list", folder=tmp_path)
+            assert ran.returncode in (0, 4), ran.stderr
+
+
+def test_every_command_and_flag_is_in_the_manual():
+    manual = "".join(page.read_text() for page in PAGES)
+    for command in all_commands():
+        flags = re.findall(r"(?m)^ +(?:-\w, )?(--[\w-]+)", help_of(*command))
+        missing = [it for it in [" ".join(command), *flags] if it not in manual + "--help"]
+        assert not missing, command
+
+
+def test_a_flag_takes_the_same_kind_of_value_in_every_command():
+    values = {}
+    for command in all_commands():
+        for flag, value in re.findall(r"(?m)^ +(?:-\w, )?(--[\w-]+)( <\S+>)?", help_of(*command)):
+            assert values.setdefault(flag, value) == value, (command, flag)
