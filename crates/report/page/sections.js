@@ -2,6 +2,7 @@
 
 import { codeCoverage, codeMutants } from "./code.js";
 import { card, el } from "./dom.js";
+import { learntModel } from "./model.js";
 import { story } from "./stories.js";
 
 function decisions(result) {
@@ -10,6 +11,7 @@ function decisions(result) {
 
 export const SECTIONS = [
   story,
+  learntModel,
   codeCoverage,
   codeMutants,
   decisions,

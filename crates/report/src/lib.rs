@@ -29,6 +29,9 @@ const RESULT_BYTES: usize = 7_000_000;
 const TIMELINE_BYTES: usize = 11_000_000;
 /// How many of a story's failing or blocked agents are listed.
 const MOST_AGENTS: usize = 300;
+/// How many learnt models are drawn, and the bytes that the file of one may have.
+const MOST_MODELS: usize = 100;
+const MODEL_BYTES: u64 = 500_000;
 /// How many recordings and traces one report shows.
 pub const MOST_TIMELINES: usize = 24;
 
@@ -67,10 +70,13 @@ impl Report<'_> {
         order
             .sort_by_key(|result| std::cmp::Reverse((result.verdict(), !excused.contains(result))));
         let mut timelines = self.timelines(&order);
-        let (mut rows, mut bytes) = (Vec::new(), 0);
+        let (mut rows, mut bytes, mut models) = (Vec::new(), 0, 0);
         for (place, result) in order.iter().enumerate() {
             // Accounts repeat themselves, so they give way first, and leave room for every verdict.
-            let row = row(result, bytes < RESULT_BYTES / 3, timelines.places.remove(&place));
+            let is_in_full = bytes < RESULT_BYTES / 3;
+            let learnt = (is_in_full && models < MOST_MODELS).then(|| learnt_by(result)).flatten();
+            models += usize::from(learnt.is_some());
+            let row = row(result, is_in_full, timelines.places.remove(&place), learnt);
             bytes += row.len();
             if bytes > RESULT_BYTES {
                 break;
@@ -131,7 +137,16 @@ struct Timelines {
     places: BTreeMap<usize, usize>,
 }
 
-fn row(result: &TestResult, is_in_full: bool, timeline: Option<usize>) -> String {
+fn learnt_by(result: &TestResult) -> Option<Value> {
+    serde_json::to_value(playproof_runner::models::of_result(result, MODEL_BYTES)?).ok()
+}
+
+fn row(
+    result: &TestResult,
+    is_in_full: bool,
+    timeline: Option<usize>,
+    learnt: Option<Value>,
+) -> String {
     let mut row = serde_json::to_value(Json(result)).unwrap_or_default();
     if let Value::Object(fields) = &mut row {
         for key in ["failures", "blocked"] {
@@ -148,6 +163,7 @@ fn row(result: &TestResult, is_in_full: bool, timeline: Option<usize>) -> String
                 ["name", "subject", "verdict", "reason", "step", "message", "recording"];
             fields.retain(|key, value| KEPT.contains(&key.as_str()) && !value.is_null());
         }
+        fields.extend(learnt.map(|model| ("learnt".to_owned(), model)));
         fields.extend(timeline.map(|index| ("timeline".to_owned(), index.into())));
         fields
             .extend(result.replay.as_deref().map(|command| ("replay".to_owned(), command.into())));

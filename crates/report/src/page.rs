@@ -19,6 +19,7 @@ const MODULES: &[&str] = &[
     include_str!("../page/agent.js"),
     include_str!("../page/code.js"),
     include_str!("../page/stories.js"),
+    include_str!("../page/model.js"),
     include_str!("../page/sections.js"),
     include_str!("../page/detail.js"),
     include_str!("../page/main.js"),

@@ -74,7 +74,11 @@ impl fmt::Display for Digest {
             (None, _) => Ok(()),
             (Some(only), 1) => headline(f, only).and_then(|()| account(f, only)),
             (Some(pass), passes) => {
-                let unit = if pass.subject.starts_with("seed ") { "seeds" } else { "traces" };
+                let unit = match pass.subject.starts_with("seed ") {
+                    true => "seeds",
+                    false if pass.extra.iter().any(|(key, _)| *key == "changes") => "mutants",
+                    false => "traces",
+                };
                 let of = if passes == self.results {
                     String::new()
                 } else {

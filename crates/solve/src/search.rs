@@ -89,8 +89,8 @@ impl Solve {
             .recollection
             .get_or_insert_with(|| Recollection::new(turn.belief))
             .align(turn.belief);
-        let (survey, guided) =
-            (Survey::new(self.wish.clone(), root), Guided::new(turn.lasting.notes.get().cloned()));
+        let survey = Survey::new(self.wish.clone(), root);
+        let guided = Guided::new(turn.lasting.notes.get().cloned(), &survey);
         self.phase =
             Phase::Searching(Box::new(Search { survey, guided, exhaustive: None, decisions: 0 }));
         (self.pace.acted_at, self.pace.unnoticed) = (turn.belief.step(), None);
@@ -130,11 +130,12 @@ impl Search {
                     Err(ending) => ending,
                 };
                 let is_wired = scene.branch.description().wired;
-                *notes = Notes::new(self.guided.take_stock(scene, ending == Ending::Exhausted));
+                let is_complete = is_wired && ending == Ending::Exhausted;
+                *notes = Notes::new(self.guided.take_stock(scene, is_complete));
                 match ending {
                     _ if only_learns => return Err(Ok(())),
                     Ending::Exhausted if is_wired => {
-                        return Err(Err(verdict::unreachable(scene, &self.guided, None)));
+                        return Err(Err(verdict::fruitless(scene, &self.guided, None)));
                     }
                     Ending::TooLarge if is_wired => {
                         return Err(Err(verdict::too_large(scene, "to plan on")));
@@ -148,7 +149,7 @@ impl Search {
                 true => {
                     verdict::too_large(scene, &format!("to keep more than {MOST_WAITING} of them"))
                 }
-                false => verdict::unreachable(scene, &self.guided, Some(exhaustive)),
+                false => verdict::fruitless(scene, &self.guided, Some(exhaustive)),
             })
         })
     }

@@ -18,16 +18,19 @@ pub fn too_large(scene: &Scene<'_>, purpose: &str) -> Box<Finding> {
     )
 }
 
-pub fn unreachable(
-    scene: &Scene<'_>,
-    guided: &Guided,
-    played: Option<&Exhaustive>,
-) -> Box<Finding> {
+pub fn fruitless(scene: &Scene<'_>, guided: &Guided, played: Option<&Exhaustive>) -> Box<Finding> {
     let extent = match played {
         Some(played) => format!("in any of the {} states that were played", played.states()),
         None => "in any state that the level's wiring allows".to_owned(),
     };
-    let mut lines = vec![format!("`{}` can't be made true {extent}", scene.survey.wish.text)];
+    // In a wired game only switches matter. In any other, an action that wasn't tried may be the way.
+    let is_exhausted =
+        scene.branch.description().wired || played.is_none_or(|it| it.untried.is_empty());
+    let (reason, claim) = match is_exhausted {
+        true => (Reason::Unreachable, "can't be made true"),
+        false => (Reason::Budget, "wasn't true"),
+    };
+    let mut lines = vec![format!("`{}` {claim} {extent}", scene.survey.wish.text)];
     let also = played.into_iter().flat_map(|played| played.operated.iter());
     let operated: Bits = guided.operated().chain(also).collect();
     let ids = |entities: &mut dyn Iterator<Item = usize>| {
@@ -61,7 +64,7 @@ pub fn unreachable(
     if scene.survey.dead_ends > 0 {
         lines.push(format!("branches on which the game ended: {}", scene.survey.dead_ends));
     }
-    Finding::new(Reason::Unreachable, lines.join("\n"))
+    Finding::new(reason, lines.join("\n"))
 }
 
 fn list(names: Vec<String>) -> Option<String> {

@@ -16,6 +16,8 @@ const LONGEST_CHASE: u32 = 200;
 pub enum Aim {
     /// Onto this point, even if that ends the game.
     Spot(Point),
+    /// The same, exploring in its direction while no way is known.
+    Toward(Point),
     /// Onto the entity at this place in the belief, or next to it if it can block. If there is no
     /// way, anywhere within reach of it.
     Entity(usize),
@@ -40,7 +42,7 @@ pub enum Stride {
     Blocked,
 }
 
-/// A walk in progress. Unlike `reach`, it takes the belief at its word and never looks for a way.
+/// A walk in progress. Unlike `reach`, it takes the belief at its word about what is shut.
 #[derive(Clone)]
 pub struct Errand {
     aim: Aim,
@@ -80,6 +82,10 @@ impl Errand {
         }
         match navigator.go_to(turn, &place).filter(|_| self.chased <= LONGEST_CHASE) {
             Some(step) => Stride::Take(step.into()),
+            None if matches!(self.aim, Aim::Toward(_)) => {
+                let quest = Quest { wanted: Some(place), lure: Some(place.point), sweep: None };
+                navigator.search(turn, &quest).map_or(Stride::Blocked, |it| Stride::Take(it.into()))
+            }
             None if place.entity.is_some() && !self.is_stretching => {
                 self.is_stretching = true;
                 self.stride(belief, random)
@@ -90,7 +96,9 @@ impl Errand {
 
     fn place(&self, belief: &Belief) -> Option<Place> {
         match self.aim {
-            Aim::Spot(point) => Some(Place { point, closeness: Closeness::On, entity: None }),
+            Aim::Spot(point) | Aim::Toward(point) => {
+                Some(Place { point, closeness: Closeness::On, entity: None })
+            }
             Aim::Entity(entity) => Some(place_of(belief, entity, self.is_stretching)),
             _ => None,
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use playproof_core::check::Probe;
 use playproof_core::episode::{self, Observer, Outcome, Plan};
 use playproof_core::finding::{Finding, Reason, Site};
-use playproof_core::goal::Attempt;
+use playproof_core::goal::{Attempt, Notes};
 use playproof_protocol::{Game, GameError, Text};
 
 use super::decisions::DecisionLog;
@@ -37,6 +37,8 @@ pub struct Keep<'a> {
     pub recording: Option<(&'a Archive, &'a str)>,
     /// Something else that follows it.
     pub observer: Option<&'a mut dyn Observer>,
+    /// Where to write the model, if a search learns one.
+    pub model: Option<PathBuf>,
     /// Whether the test has nothing in it, and so can't pass.
     pub is_empty: bool,
 }
@@ -47,6 +49,8 @@ pub struct Played {
     pub result: TestResult,
     /// The judgements, or none if the game never started.
     pub properties: Vec<Attempt>,
+    /// What its searches learnt.
+    pub notes: Notes,
 }
 
 impl Episode<'_> {
@@ -64,6 +68,9 @@ impl Episode<'_> {
         observers.0.extend(capture.as_mut().map(|it| &mut it.recorder as &mut dyn Observer));
         observers.0.extend(keep.observer.map(|it| it as &mut dyn Observer));
         let mut played = self.ended(episode::play(game, plan, self.seed, &mut observers));
+        if let Some((model, path)) = played.notes.get().zip(keep.model) {
+            crate::models::keep(model, plan.notes.get(), &path, &mut played.result);
+        }
         if keep.is_empty {
             played.checked_nothing();
         }
@@ -84,11 +91,11 @@ impl Episode<'_> {
     }
 
     /// The result of an episode that ended with `outcome`.
-    pub fn ended(self, Outcome { finding, steps, properties, .. }: Outcome) -> Played {
+    pub fn ended(self, Outcome { finding, steps, properties, notes }: Outcome) -> Played {
         let subject = format!("seed {}", self.seed);
         let mut result = TestResult::new(self.name.clone(), self.site.cloned(), subject, finding);
         result.steps = Some(steps);
-        Played { result, properties }
+        Played { result, properties, notes }
     }
 }
 

@@ -16,8 +16,10 @@ use playproof_core::finding::{Reason, Site};
 use playproof_protocol::{Fault, Game, GameError, Text};
 
 use crate::journal::Journal;
+use crate::models::{self, Priors};
 use crate::output::Stems;
 use crate::recordings::capture::{Archive, Policy};
+use crate::results::TestResult;
 use crate::sample::Concluded;
 use crate::shard::Shard;
 use crate::suite::{Compiled, Suite};
@@ -62,6 +64,7 @@ pub struct Run<'a> {
     /// For each suite whose game started.
     archives: Vec<Option<Archive>>,
     shard: Option<Shard>,
+    priors: Priors,
 }
 
 struct Selected<'a> {
@@ -101,7 +104,12 @@ impl<'a> Run<'a> {
             }
         }
         let archives = suites.iter().map(|it| it.archive(&options.out, options.record)).collect();
-        Self { suites, options, tests, archives, shard: None }
+        Self { suites, options, tests, archives, shard: None, priors: Priors::default() }
+    }
+
+    /// Lets its searches start from earlier models.
+    pub fn knowing(self, priors: Priors) -> Self {
+        Self { priors, ..self }
     }
 
     /// Plays only one shard's episodes, and leaves what is judged across all of them to a merge.
@@ -136,6 +144,16 @@ impl<'a> Run<'a> {
         Ok(collector.into_inner().unwrap_or_else(PoisonError::into_inner).conclude())
     }
 
+    /// Plays them all for another command, and gives each way in which each check ended.
+    pub fn play_quietly(&self) -> Result<Vec<TestResult>> {
+        struct Deaf;
+        impl Listener for Deaf {}
+        let run = self.play(&mut Deaf)?;
+        let sample = run.results().sample.to_vec();
+        run.mark_reported();
+        Ok(sample)
+    }
+
     fn play_one(&self, warm: &mut Warm, selected: &Selected<'_>, seed: u64) -> Result<Played> {
         let episode = Episode { name: selected.name, site: Some(selected.site), seed };
         let (compiled, mut game) = match self.start(warm.take(), selected.suite) {
@@ -152,10 +170,12 @@ impl<'a> Run<'a> {
             trace,
             decisions: self.options.decisions,
             recording: self.archives[selected.suite].as_ref().map(|it| (it, &*selected.stem)),
+            model: models::path_for(&self.options.out, &selected.stem, seed, &selected.seeds),
             is_empty: test.is_empty,
             ..Keep::default()
         };
-        let played = episode.play(&mut *game, &test.plan, keep)?;
+        let played =
+            episode.play(&mut *game, &self.priors.plan(test, &selected.stem, seed), keep)?;
         use Reason::{Crash, Hang, NoStart, Protocol};
         let is_broken = matches!(played.result.reason(), Some(Crash | Hang | NoStart | Protocol));
         *warm = (compiled.description.reusable && !is_broken).then_some((selected.suite, game));

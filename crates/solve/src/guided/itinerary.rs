@@ -17,6 +17,8 @@ pub enum Cue {
     Ending,
     Return,
     Done(Want),
+    /// A leg of the rehearsal is over.
+    Rehearsed,
 }
 
 /// With `is_retry`, an earlier plan for the same want came to nothing.

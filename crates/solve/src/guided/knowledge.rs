@@ -30,6 +30,8 @@ pub struct Knowledge {
     /// The flags that have been looked at since the parity last changed.
     looked_at: Bits,
     latest: usize,
+    /// The switches operated on this branch, in order.
+    pub history: Vec<usize>,
     /// An earlier model. It only shapes guesses.
     pub prior: Option<Model>,
 }
@@ -44,6 +46,7 @@ impl Knowledge {
             parity,
             looked_at,
             latest: 0,
+            history: Vec::new(),
             prior,
         }
     }
@@ -108,6 +111,7 @@ impl Knowledge {
 
     pub fn flip(&mut self, switch: usize) {
         self.parity.flip(switch + 1);
+        self.history.push(switch);
         (self.looked_at, self.latest) = (Bits::default(), switch + 1);
     }
 
@@ -123,6 +127,7 @@ impl Knowledge {
     /// Goes back to where the search began.
     pub fn rewind(&mut self, scene: &Scene<'_>) {
         (self.parity, self.looked_at) = (Bits::only(FIRST_VALUE), Bits::default());
+        self.history.clear();
         (0..self.switches.len()).for_each(|switch| _ = self.refresh(scene, switch));
     }
 

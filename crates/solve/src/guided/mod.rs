@@ -7,6 +7,7 @@ mod knowledge;
 mod learnt;
 mod ledger;
 mod planner;
+mod rehearsal;
 mod relaxed;
 mod wiring;
 
@@ -15,12 +16,13 @@ use playproof_core::navigate::{Layout, danger};
 
 use crate::chores::{Chore, Chores, Next, Pace, Purpose, Taken};
 use crate::model::Model;
-use crate::survey::Scene;
+use crate::survey::{Scene, Survey};
 use board::{Board, Want};
 use itinerary::Cue;
 use knowledge::Knowledge;
 use ledger::Ledger;
 use planner::{Plan, Planned, plan};
+use rehearsal::Rehearsal;
 
 /// How many predicted states one plan may search: for any want, and for a short cut to the goal or
 /// to new ground on guesses alone.
@@ -55,6 +57,7 @@ pub struct Guided {
     knowledge: Knowledge,
     ledger: Ledger,
     chores: Chores<Cue>,
+    rehearsal: Rehearsal,
     round: Round,
     operating: Option<usize>,
     refusals: u32,
@@ -69,10 +72,11 @@ pub struct Guided {
 }
 
 impl Guided {
-    pub fn new(prior: Option<Model>) -> Self {
+    pub fn new(prior: Option<Model>, survey: &Survey) -> Self {
         let mut chores = Chores::new();
         chores.replace([Chore::Cue(Cue::Rewound)]);
         Self {
+            rehearsal: prior.as_ref().map(|it| Rehearsal::of(it, survey)).unwrap_or_default(),
             knowledge: Knowledge::new(prior),
             ledger: Ledger::default(),
             chores,
@@ -104,7 +108,10 @@ impl Guided {
             match self.chores.next(scene, pace) {
                 Next::Choose(choice) => return Ok(choice),
                 Next::Cue(cue) => self.take_cue(cue, scene, pace),
-                Next::Blocked(_) => self.chores.replace([]),
+                Next::Blocked(_) => {
+                    self.rehearsal.abandon();
+                    self.chores.replace([]);
+                }
                 Next::Empty => self.replan(scene)?,
             }
         }
@@ -141,7 +148,11 @@ impl Guided {
         let mut newcomers = known..scene.mind.known().len();
         let is_exploring =
             matches!(self.chores.queue.front(), Some(Chore::Go(_, Purpose::Explore)));
-        let is_sought = |it: usize| subjects.names(&scene.mind.known()[it]) || scene.is_ending(it);
+        let is_sought = |it: usize| {
+            subjects.names(&scene.mind.known()[it])
+                || scene.is_ending(it)
+                || self.rehearsal.seeks(scene.id(it))
+        };
         if is_surprised || (is_exploring && newcomers.any(is_sought)) {
             self.has_news = true;
             self.is_ending = false;
@@ -178,6 +189,7 @@ impl Guided {
 
     fn leave_dead_end(&mut self, scene: &mut Scene<'_>) {
         scene.survey.dead_ends += 1;
+        self.rehearsal.abandon();
         let is_there =
             |entity: usize| scene.branch.won() || scene.branch.is_near(&scene.mind.known()[entity]);
         match self.chores.queue.front() {
@@ -218,6 +230,7 @@ impl Guided {
             Cue::Done(Want::Look(flag)) => self.knowledge.flags[flag].is_met = true,
             Cue::Done(Want::Frontier(_)) => self.has_news = true,
             Cue::Done(Want::Operate(_)) => {}
+            Cue::Rehearsed => self.rehearsal.advance(),
         }
     }
 
@@ -230,8 +243,12 @@ impl Guided {
         if scene.survey.layout.areas.iter().flat_map(|area| &area.gates).any(is_erratic) {
             return Err(Ending::Baffled);
         }
-        scene.update_layout();
         self.knowledge.predict(scene);
+        if let Some(chores) = self.rehearsal.chores(scene, &self.knowledge) {
+            self.chores.replace(chores);
+            return Ok(());
+        }
+        scene.update_layout();
         let scene = &*scene;
         let here = scene.here().ok_or(Ending::Baffled)?;
         if std::mem::take(&mut self.has_news) && self.round != Round::Gathering {

@@ -2,7 +2,7 @@
 
 use playproof_input::printable;
 
-use super::Model;
+use super::{Approach, Model};
 
 /// `text` as a DOT string that shows it as it is.
 pub fn quoted(text: &str) -> String {
@@ -32,10 +32,17 @@ impl Model {
             draw("blocker", &blocker.id, style, &blocker.zones, "dir=none, penwidth=2, weight=4");
         }
         for switch in &self.switches {
-            draw("switch", &switch.id, "shape=diamond", &switch.zones, "dir=none, style=dotted");
+            let zones: Vec<_> = switch.stands.iter().map(|it| it.zone.clone()).collect();
+            draw("switch", &switch.id, "shape=diamond", &zones, "dir=none, style=dotted");
         }
         for ending in &self.endings {
-            draw("ending", &ending.id, "shape=doubleoctagon", &ending.zones, "penwidth=2");
+            draw("ending", &ending.id, "shape=doubleoctagon", &[], "");
+        }
+        for ending in &self.endings {
+            for Approach { zone, blockers } in &ending.approaches {
+                let last = blockers.last().map_or(node("zone", zone), |it| node("blocker", it));
+                lines.push(format!("{last} -> {} [penwidth=2]", node("ending", &ending.id)));
+            }
         }
         for passage in &self.passages {
             let [from, to] = [&passage.from, &passage.to].map(|zone| node("zone", zone));
@@ -53,6 +60,6 @@ impl Model {
             let (from, to) = (node("switch", &switch.id), node("blocker", blocker));
             lines.push(format!("{from} -> {to} [style=dashed, color=blue, constraint=false]"));
         }
-        format!("digraph {} {{\n  {}\n}}\n", quoted(&self.game), lines.join("\n  "))
+        format!("strict digraph {} {{\n  {}\n}}\n", quoted(&self.game), lines.join("\n  "))
     }
 }

@@ -5,15 +5,14 @@ use std::path::Path;
 
 use playproof_input::{Diagnostic, Source};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::{Model, VERSION};
 
 /// The largest model file that is read.
-pub const MOST_BYTES: u64 = 16 << 20;
+const MOST_BYTES: u64 = 16 << 20;
 
-/// Reads JSON that has a `version`, which may not be later than `latest`.
-pub fn parse_versioned<T: DeserializeOwned>(source: &Source, latest: u32) -> Result<T, Diagnostic> {
+/// Reads the version first, since a later one may have other fields.
+fn parse_versioned(source: &Source) -> Result<Model, Diagnostic> {
     #[derive(Deserialize)]
     #[serde(expecting = "a model")]
     struct Head {
@@ -28,9 +27,9 @@ pub fn parse_versioned<T: DeserializeOwned>(source: &Source, latest: u32) -> Res
         refuse(format!("this is not a model: {cause}"), error.line())
     };
     let Head { version } = serde_json::from_str(&source.text).map_err(unreadable)?;
-    if !(1..=latest).contains(&version) {
+    if !(1..=VERSION).contains(&version) {
         return Err(refuse(
-            format!("the model is of version {version}, but this release reads up to {latest}"),
+            format!("the model is of version {version}, but this release reads up to {VERSION}"),
             1,
         ));
     }
@@ -45,7 +44,7 @@ impl Model {
 
     /// Reads a model from its JSON.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let model: Self = parse_versioned(source, VERSION)?;
+        let model = parse_versioned(source)?;
         model.check_names().map_err(|(name, cause)| {
             let written = serde_json::Value::from(name.as_str()).to_string();
             let line = source.text.rfind(&written).map_or(1, |offset| source.position(offset).0);
@@ -60,25 +59,32 @@ impl Model {
     }
 
     fn check_names(&self) -> Result<(), (&String, &'static str)> {
-        let (mut zones, mut blockers) = (BTreeSet::new(), BTreeSet::new());
-        let twice = self.zones.iter().map(|it| &it.id).find(|id| !zones.insert(*id));
-        if let Some(id) =
-            twice.or(self.blockers.iter().map(|it| &it.id).find(|id| !blockers.insert(*id)))
-        {
-            return Err((id, "is listed twice"));
-        }
+        let zones = distinct(self.zones.iter().map(|it| &it.id))?;
+        let blockers = distinct(self.blockers.iter().map(|it| &it.id))?;
+        distinct(self.switches.iter().map(|it| &it.id))?;
+        distinct(self.endings.iter().map(|it| &it.id))?;
+        self.switches.iter().try_for_each(|it| distinct(it.flips.iter()).map(drop))?;
+        let approaches = || self.endings.iter().flat_map(|it| &it.approaches);
         let ends = self.passages.iter().flat_map(|it| [&it.from, &it.to]);
         let mut named = (ends.chain([&self.start]))
             .chain(self.blockers.iter().flat_map(|it| &it.zones))
-            .chain(self.switches.iter().flat_map(|it| &it.zones))
-            .chain(self.endings.iter().flat_map(|it| &it.zones));
+            .chain(self.switches.iter().flat_map(|it| &it.stands).map(|it| &it.zone))
+            .chain(approaches().map(|it| &it.zone));
         if let Some(zone) = named.find(|zone| !zones.contains(zone)) {
             return Err((zone, "is not among the model's zones"));
         }
         let flipped = self.switches.iter().flat_map(|it| &it.flips);
-        let mut named = self.passages.iter().flat_map(|it| &it.blockers).chain(flipped);
+        let passed = self.passages.iter().flat_map(|it| &it.blockers);
+        let mut named = passed.chain(approaches().flat_map(|it| &it.blockers)).chain(flipped);
         named
             .find(|id| !blockers.contains(id))
             .map_or(Ok(()), |id| Err((id, "is not among the model's blockers")))
     }
+}
+
+fn distinct<'a>(
+    mut ids: impl Iterator<Item = &'a String>,
+) -> Result<BTreeSet<&'a String>, (&'a String, &'static str)> {
+    let mut seen = BTreeSet::new();
+    ids.find(|id| !seen.insert(*id)).map_or(Ok(seen), |id| Err((id, "is listed twice")))
 }

@@ -3,11 +3,11 @@
 
 mod dot;
 mod file;
+mod repair;
 
 use serde::{Deserialize, Serialize};
 
 pub use dot::quoted;
-pub use file::{MOST_BYTES, parse_versioned};
 
 /// The version of the JSON form.
 pub const VERSION: u32 = 1;
@@ -19,10 +19,12 @@ pub struct Model {
     pub version: u32,
     /// The game's name.
     pub game: String,
-    /// Whether the search ran out of things to learn. If not, some of the flips are guesses.
+    /// Whether it shows every way, and predicts each blocker wherever that can be walked up to.
     pub complete: bool,
     /// The zone in which the search began.
     pub start: String,
+    /// The step at which it did.
+    pub step: u64,
     /// The parts of the level in which an agent walks freely.
     pub zones: Vec<Zone>,
     /// The ways between them, one for each direction.
@@ -33,6 +35,9 @@ pub struct Model {
     pub switches: Vec<Switch>,
     /// What ends the game when it is touched.
     pub endings: Vec<Ending>,
+    /// The switches that were operated, in order, on the branch on which the search ended. It is
+    /// empty if the search was exhausted.
+    pub operated: Vec<String>,
 }
 
 /// A part of a level in which an agent walks freely.
@@ -43,7 +48,16 @@ pub struct Zone {
     /// A point in it.
     pub at: [f64; 3],
     /// The entities that stay put in it.
-    pub entities: Vec<String>,
+    pub entities: Vec<Fixture>,
+}
+
+/// An entity that stays put.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fixture {
+    /// Its id.
+    pub id: String,
+    /// Where it is.
+    pub at: [f64; 3],
 }
 
 /// A way from one zone to another.
@@ -55,6 +69,8 @@ pub struct Passage {
     pub to: String,
     /// The blockers that must all be open, in the order they are passed.
     pub blockers: Vec<String>,
+    /// The last point before it, and the first after it.
+    pub via: [[f64; 3]; 2],
 }
 
 /// An entity that blocks at times.
@@ -68,6 +84,8 @@ pub struct Blocker {
     pub open_when: bool,
     /// Whether it was open when the search began.
     pub starts_open: bool,
+    /// Whether what was seen of it leaves no doubt about which of the switches operated flip it.
+    pub certain: bool,
     /// The zones that it borders on.
     pub zones: Vec<String>,
 }
@@ -77,10 +95,23 @@ pub struct Blocker {
 pub struct Switch {
     /// Its id.
     pub id: String,
-    /// The zones from which it is within reach, the nearest first.
-    pub zones: Vec<String>,
+    /// The action that operates it.
+    pub action: String,
+    /// Where it is within reach from, the nearest first.
+    pub stands: Vec<Stand>,
     /// The blockers that it opens if they are shut, and shuts if they are open.
     pub flips: Vec<String>,
+    /// Those of them of which that is a guess.
+    pub guesses: Vec<String>,
+}
+
+/// A place from which a switch can be operated.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stand {
+    /// Its zone.
+    pub zone: String,
+    /// Where to stand, if the agent can't walk up to the switch from that zone.
+    pub at: Option<[f64; 3]>,
 }
 
 /// An entity that ends the game when it is touched.
@@ -88,6 +119,17 @@ pub struct Switch {
 pub struct Ending {
     /// Its id.
     pub id: String,
-    /// The zones from which it can be touched.
-    pub zones: Vec<String>,
+    /// Where it is.
+    pub at: [f64; 3],
+    /// The ways to it.
+    pub approaches: Vec<Approach>,
+}
+
+/// A way from a zone to an ending.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Approach {
+    /// Where it starts.
+    pub zone: String,
+    /// The blockers that must all be open.
+    pub blockers: Vec<String>,
 }

@@ -1,6 +1,7 @@
 //! The condition that a search is for.
 
 mod foresight;
+mod outline;
 mod subjects;
 
 use std::cell::Cell;
@@ -11,6 +12,7 @@ use playproof_core::expr::{Bindings, Comparison, Context, Custom, Expr, Live};
 use playproof_protocol::{Text, Value};
 
 pub(crate) use foresight::{Outlook, Sight};
+pub(crate) use outline::Outline;
 pub(crate) use subjects::Subjects;
 
 /// A condition on what an agent believes.

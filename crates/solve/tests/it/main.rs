@@ -2,4 +2,5 @@
 
 mod generated;
 mod harness;
+mod model;
 mod puzzle;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use playproof_input::printable;
 use playproof_lang::{Script, seed_range};
 use playproof_runner::Result;
+use playproof_runner::models::Priors;
 use playproof_runner::recordings::capture::Policy;
 use playproof_runner::results::Status;
 use playproof_runner::run::{Options, Run};
@@ -42,6 +43,9 @@ pub struct Args {
     /// Only list the tests and their seeds. No game starts
     #[arg(long, conflicts_with_all = ["json", "junit"])]
     list: bool,
+    /// Let `solve` start from this learnt model, or from each test's own in this folder
+    #[arg(long, value_name = "PATH")]
+    model: Option<PathBuf>,
     #[command(flatten)]
     games: Games,
     #[command(flatten)]
@@ -80,6 +84,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     if args.list {
         return Ok(list(&scripts, args));
     }
+    let priors = args.model.as_deref().map(Priors::read).transpose()?.unwrap_or_default();
     let mut suites = Vec::new();
     let mut warned = std::collections::BTreeSet::new();
     for script in scripts {
@@ -97,7 +102,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         record: args.record.into(),
         resume: args.resume,
     };
-    let run = Run::new(&suites, &options).only(args.shard);
+    let run = Run::new(&suites, &options).only(args.shard).knowing(priors);
     match (run.episodes(), &options.filter) {
         (0, _) if files.is_empty() => {
             warn("There is no .play file here; `playproof init` writes one.")
