@@ -16,4 +16,4 @@ mod terrain;
 mod things;
 
 pub use game::Lab;
-pub use level::Level;
+pub use level::{Level, mutation};

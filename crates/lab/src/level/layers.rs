@@ -49,7 +49,7 @@ pub(super) fn build<'a>(
     Ok((terrain, placed))
 }
 
-fn entries<'a>(layers: &[&'a [Row<'a>]]) -> impl Iterator<Item = (Cell, &'a Entry<'a>)> {
+pub(super) fn entries<'a>(layers: &[&'a [Row<'a>]]) -> impl Iterator<Item = (Cell, &'a Entry<'a>)> {
     layers.iter().zip(0..).flat_map(|(layer, y)| {
         layer.iter().zip(0..).flat_map(move |(row, z)| {
             row.entries.iter().map(move |entry| (Cell::new(entry.column as i32, y, z), entry))

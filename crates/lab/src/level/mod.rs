@@ -2,6 +2,7 @@
 
 mod layers;
 mod limits;
+pub mod mutation;
 mod object;
 mod rows;
 mod sheets;

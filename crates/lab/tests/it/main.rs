@@ -3,6 +3,7 @@
 mod corpus;
 mod loading;
 mod map;
+mod mutation;
 mod play;
 mod rules;
 mod scenarios;
