@@ -11,7 +11,8 @@ mod syntax;
 use playproof_core::finding::Site;
 use playproof_input::Diagnostic;
 
-pub use compile::{Column, Compiler, Test, Wanted};
+pub use compile::{Column, Compiler, Test, Wanted, machine};
+pub use limits::FILE_BYTES;
 pub use script::{GameLine, Script, Setting, Start, seed_range};
 
 /// An error about what is written at `site`.

@@ -12,7 +12,7 @@ use playproof_protocol::{Text, Value};
 
 use crate::compile::BUILT_IN_GOALS;
 use crate::syntax::ast::{self, Block, Call, Definition, Item, Name, Term, TermKind};
-use crate::syntax::{STATEMENT_WORDS, parse_file};
+use crate::syntax::{STATEMENT_WORDS, machine, parse_file};
 use crate::{Result, error_at, limits};
 
 /// A parsed `.play` file. Names that depend on the game are not yet checked.
@@ -29,6 +29,7 @@ pub struct Script {
     pub(crate) properties: Vec<ast::Property>,
     pub(crate) prelude: Block,
     pub(crate) tests: Vec<TestSyntax>,
+    pub(crate) machine: Option<machine::Machine>,
 }
 
 /// `game NAME(argument, ..., key = value, ...)`.
@@ -172,6 +173,19 @@ impl Script {
                 }
                 Item::Game(call) => self.game = Some(game_line(&call)?),
                 Item::Test(test) => self.tests.push(test_syntax(test)?),
+                Item::Machine(machine) if !is_import && self.machine.is_some() => {
+                    return Err(error_at(&machine.site, "a file can have only one machine"));
+                }
+                Item::Machine(mut machine) => {
+                    machine
+                        .take_goals()
+                        .into_iter()
+                        .try_for_each(|it| define(&mut self.goals, it))?;
+                    distinct("property", machine.properties.iter().map(|it| &it.name))?;
+                    if !is_import {
+                        self.machine = Some(machine);
+                    }
+                }
                 Item::Import(path) => imports.push(path),
                 Item::Let(definition) => define(&mut self.lets, definition)?,
                 Item::Goal(Definition { name, .. })
@@ -220,7 +234,7 @@ fn define<T>(all: &mut BTreeMap<Text, Definition<T>>, definition: Definition<T>)
     }
 }
 
-fn distinct<'a>(what: &str, mut names: impl Iterator<Item = &'a Name>) -> Result<()> {
+pub(crate) fn distinct<'a>(what: &str, mut names: impl Iterator<Item = &'a Name>) -> Result<()> {
     let mut seen = BTreeMap::new();
     names.try_for_each(|name| {
         seen.insert(&name.text, name).map_or(Ok(()), |it| Err(twice(what, name, it)))

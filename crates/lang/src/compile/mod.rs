@@ -5,6 +5,7 @@ mod fields;
 mod functions;
 mod history;
 mod logic;
+pub mod machine;
 mod meaning;
 mod moves;
 mod plans;

@@ -167,4 +167,5 @@ pub enum Item {
     /// A `setup` or an `interrupt` that every test of the file starts with.
     Prelude(Statement),
     Test(Test),
+    Machine(super::machine::Machine),
 }

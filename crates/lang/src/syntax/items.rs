@@ -10,8 +10,8 @@ use super::lexer::Kind;
 use super::parser::Parser;
 use crate::{Result, error_at};
 
-const ITEM_WORDS: [&str; 8] =
-    ["game", "test", "property", "goal", "let", "import", "setup", "interrupt"];
+const ITEM_WORDS: [&str; 9] =
+    ["game", "test", "property", "goal", "let", "import", "setup", "interrupt", "machine"];
 
 /// Parses a whole file.
 pub fn parse_file(source: &Arc<Source>) -> Result<Vec<Item>> {
@@ -48,6 +48,7 @@ impl Parser<'_> {
             return Err(self
                 .unexpected("`game`, `test`, `property`, `goal`, `let` or `import`", &ITEM_WORDS));
         }
+        let site = self.here();
         self.advance();
         Ok(match word {
             "game" => Item::Game(self.call("a game's name")?),
@@ -62,18 +63,22 @@ impl Parser<'_> {
                 let (name, params) = self.signature()?;
                 Item::Goal(Definition { name, params, body: self.block()? })
             }
-            "property" => {
-                let name = self.string("the property's name")?;
-                let each = self.eat("for").then(|| self.each()).transpose()?;
-                self.expect(":")?;
-                self.skip_newline();
-                Item::Property(Property { name, each, formula: self.term()? })
-            }
+            "property" => Item::Property(self.property()?),
+            "machine" => Item::Machine(self.machine(site)?),
             _ => {
                 let name = self.string("the test's name")?;
                 Item::Test(Test { name, options: self.options()?, body: self.block()? })
             }
         })
+    }
+
+    /// What follows `property`.
+    pub fn property(&mut self) -> Result<Property> {
+        let name = self.string("the property's name")?;
+        let each = self.eat("for").then(|| self.each()).transpose()?;
+        self.expect(":")?;
+        self.skip_newline();
+        Ok(Property { name, each, formula: self.term()? })
     }
 
     fn signature(&mut self) -> Result<(Name, Vec<Name>)> {

@@ -4,6 +4,7 @@ pub mod ast;
 mod formulas;
 mod items;
 mod lexer;
+pub mod machine;
 mod parser;
 mod statements;
 mod terms;

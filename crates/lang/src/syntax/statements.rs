@@ -41,7 +41,8 @@ impl Parser<'_> {
         } else if STATEMENT_WORDS.contains(&word) {
             self.advance();
             self.after_keyword(word)?
-        } else if *self.kind() == Kind::Word && self.peek_at(1) == "(" {
+        } else if matches!(self.kind(), Kind::Word | Kind::QuotedName(_)) && self.peek_at(1) == "("
+        {
             S::Call(self.call("a goal")?)
         } else {
             let error = self.unexpected("a statement", &STATEMENT_WORDS);

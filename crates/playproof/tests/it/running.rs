@@ -19,7 +19,7 @@ fn the_starter_passes_and_is_never_written_over() {
 
 #[test]
 fn the_examples_pass() {
-    for file in ["office.play", "teamwork.play", "tactics.play"] {
+    for file in ["office.play", "teamwork.play", "tactics.play", "solving.play"] {
         let ran = Project::empty().playproof(&["run", example(file).to_str().unwrap()]);
         assert_eq!(ran.status, 0, "{}{}", ran.stdout, ran.stderr);
     }

@@ -7,6 +7,7 @@ mod doctor;
 mod games;
 mod init;
 mod merge;
+mod model;
 mod mutate;
 mod play;
 mod recorded;
@@ -16,6 +17,7 @@ mod reporting;
 mod run;
 mod serve;
 mod shrink;
+mod vary;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -62,6 +64,12 @@ enum Command {
     /// Find a short way to a recording's failure, and write it as a test
     #[command(after_help = EXIT_STATUS)]
     Shrink(shrink::Args),
+    /// Learn a model of a level, and draw it, check it or write tests from it
+    #[command(subcommand)]
+    Model(Box<model::Command>),
+    /// Play a file's tests on changed copies of its `lab` level: robustness and mutation score
+    #[command(after_help = EXIT_STATUS)]
+    Vary(vary::Args),
     /// Play a grid game by hand while its properties are checked
     #[command(after_help = EXIT_STATUS)]
     Play(play::Args),
@@ -90,6 +98,8 @@ impl Command {
             Self::Check(args) => check::execute(&args),
             Self::Replay(args) => replay::execute(&args),
             Self::Shrink(args) => shrink::execute(&args),
+            Self::Model(command) => command.execute(),
+            Self::Vary(args) => vary::execute(&args),
             Self::Play(args) => play::execute(&args),
             Self::Doctor(args) => doctor::execute(&args),
             Self::Coverage(args) => coverage::execute(&args),

@@ -1,0 +1,116 @@
+//! `playproof model tests`.
+
+use std::fmt::Write as _;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use playproof_input::{Diagnostic, Source, printable};
+use playproof_lang::{Compiler, Script};
+use playproof_machines::{Cover, Criterion, Graph, Machine};
+use playproof_runner::Result;
+use playproof_runner::console::Group;
+use playproof_runner::results::Status;
+use playproof_runner::shrink::write;
+
+use super::subject::{self, Subject};
+use crate::reporting::warn;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What the tests must cover
+    #[arg(long, value_name = "WHAT", default_value = "transitions")]
+    cover: Coverage,
+    /// The most transitions in one test, unless something can't be reached in so few
+    #[arg(long, value_name = "N", default_value = "20")]
+    length: NonZeroUsize,
+    /// Where to write the tests [default: in the output folder]
+    #[arg(long, short = 'o', value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// The folder for everything that is written
+    #[arg(long, value_name = "DIR", default_value = "playproof-out")]
+    out: PathBuf,
+    #[command(flatten)]
+    subject: subject::Args,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Coverage {
+    States,
+    Transitions,
+    Pairs,
+}
+
+impl Coverage {
+    fn parts(self) -> (Criterion, &'static str) {
+        match self {
+            Self::States => (Criterion::States, "states"),
+            Self::Transitions => (Criterion::Transitions, "transitions"),
+            Self::Pairs => (Criterion::Pairs, "pairs"),
+        }
+    }
+}
+
+pub fn execute(args: &Args) -> Result<Status> {
+    let subject = Subject::open(&args.subject)?;
+    let name = format!("{}-{}.play", subject.stem(), args.cover.parts().1);
+    let path = args.save.clone().unwrap_or_else(|| args.out.join(name));
+    write::check_free(&path)?;
+    match subject.origin(&args.out)? {
+        Ok(origin) => origin.with_machine(&[], |machine| generate(args, &subject, machine, &path)),
+        Err(result) => {
+            let results = [result];
+            warn(Group(&results).to_string().trim_end());
+            Ok(Status::of(&results))
+        }
+    }
+}
+
+fn generate(args: &Args, subject: &Subject<'_>, machine: &Machine, path: &Path) -> Result<Status> {
+    let (criterion, word) = args.cover.parts();
+    let graph = Graph::of(machine)?;
+    let cover = Cover::of(&graph, criterion, args.length.get());
+    if cover.tours.is_empty() || !machine.has_statements() {
+        warn(match cover.tours.is_empty() {
+            true => format!("No run of the model has any {word}, so no tests were written."),
+            false => "The model has nothing to play or check, so no tests were written.".into(),
+        });
+        return Ok(Status::Inconclusive);
+    }
+    let test =
+        |(number, tour)| graph.test(&format!("{word} {number}"), args.subject.seed, tour, &[]);
+    let tests: Vec<String> = (1..).zip(&cover.tours).map(test).collect();
+    let text = subject.file_of(&format!("model tests --cover {word}"), path, &tests);
+    compile(subject, &text, path)?;
+    write::save(path, &text)?;
+
+    let Cover { covered, all, uncovered, .. } = &cover;
+    let shown = path.to_string_lossy();
+    let mut said =
+        format!("Wrote {shown} (tests: {}), which covers {covered} of {all} {word}.", tests.len());
+    if covered < all {
+        let why = match graph.is_whole() {
+            true => "No run of the model covers".to_owned(),
+            false => format!("The search stopped at {} configurations, without", graph.size()),
+        };
+        let more = if all - covered > uncovered.len() { ", ..." } else { "" };
+        _ = write!(said, "\n{why}: {}{more}", uncovered.join(", "));
+    }
+    if machine.is_partial() {
+        said += "\nThe model is partial, so the tests may miss parts of the game or expect the wrong thing.";
+    }
+    said.lines().for_each(|line| _ = writeln!(std::io::stdout(), "{}", printable(line)));
+    Ok(if covered == all || graph.is_whole() { Status::Passed } else { Status::Inconclusive })
+}
+
+/// Checks the statements of the machine against the game, so that no file is written that can't run.
+fn compile(subject: &Subject<'_>, text: &str, path: &Path) -> Result<()> {
+    if text.len() as u64 > playproof_lang::FILE_BYTES {
+        return Err(Diagnostic::error("the tests would be too large for one file")
+            .help("cover less, or split the machine"));
+    }
+    let Some(game) = subject.description() else { return Ok(()) };
+    let own = Source::new(path.display().to_string(), text);
+    let sources = std::iter::once(own).chain(subject.script.sources.iter().cloned());
+    Compiler::for_game(&Script::of_sources(sources, PathBuf::new())?, game).tests().map(drop)
+}
