@@ -3,6 +3,7 @@
 import pytest
 
 BUTTON = "position = Vector3(1.5, 1.2, 0.2)"
+MENU = 'do type("Name", "Ada"); do press("Start"); wait until game.scene == "Level"'
 WIRING = '[connection signal="pressed" from="Button" to="Door" method="unlock"]'
 
 
@@ -15,6 +16,15 @@ def test_it_still_does_after_the_button_is_moved(project, place):
     project.edit("level.tscn", BUTTON, f"position = Vector3({place})")
     result = project.play_example()
     assert result["verdict"] == "pass", result["message"]
+
+
+def test_solve_finds_the_way_to_the_flag_unaided(project):
+    project.passes(f'{MENU}; solve near("Flag")')
+
+
+def test_solve_does_not_pass_when_the_wiring_is_cut(project):
+    project.edit("level.tscn", WIRING, "")
+    assert project.play(f'{MENU}; solve near("Flag")')["reason"] == "budget"
 
 
 def test_it_fails_when_the_button_is_moved_behind_its_own_door(project):
