@@ -5,6 +5,7 @@
 
 mod compile;
 mod limits;
+mod personas;
 mod script;
 mod syntax;
 

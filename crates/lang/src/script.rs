@@ -7,13 +7,17 @@ use std::sync::Arc;
 
 use playproof_core::expr::Arithmetic;
 use playproof_core::finding::Site;
+use playproof_experience::persona::Persona;
 use playproof_input::{Source, suggestion};
 use playproof_protocol::{Text, Value};
 
 use crate::compile::BUILT_IN_GOALS;
-use crate::syntax::ast::{self, Block, Call, Definition, Item, Name, Term, TermKind};
+use crate::syntax::ast::{
+    self, AffectLine, Block, Call, Definition, Item, LoadLine, ModelBlock, Name, Statement, Term,
+    TermKind,
+};
 use crate::syntax::{STATEMENT_WORDS, machine, parse_file};
-use crate::{Result, error_at, limits};
+use crate::{Result, error_at, limits, personas};
 
 /// A parsed `.play` file. Names that depend on the game are not yet checked.
 #[derive(Debug, Default)]
@@ -27,6 +31,9 @@ pub struct Script {
     pub(crate) lets: BTreeMap<Text, Definition<Term>>,
     pub(crate) goals: BTreeMap<Text, Definition<Block>>,
     pub(crate) properties: Vec<ast::Property>,
+    pub(crate) affect: Option<ModelBlock<AffectLine>>,
+    pub(crate) load: Option<ModelBlock<LoadLine>>,
+    pub(crate) personas: BTreeMap<Text, Definition<Persona>>,
     pub(crate) prelude: Block,
     pub(crate) tests: Vec<TestSyntax>,
     pub(crate) machine: Option<machine::Machine>,
@@ -67,7 +74,7 @@ pub struct Start {
     pub step: Option<u64>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TestSyntax {
     pub name: Name,
     pub agent: Option<Name>,
@@ -75,7 +82,8 @@ pub(crate) struct TestSyntax {
     pub budget: Option<u64>,
     pub patience: Option<u64>,
     pub start: Option<Start>,
-    pub body: Block,
+    pub persona: Option<Name>,
+    pub body: Arc<[Statement]>,
 }
 
 impl Script {
@@ -148,11 +156,14 @@ impl Script {
         properties.map(|it| written("property", &it.name, &it.formula)).collect()
     }
 
-    /// The name of each `let`, and the whole of it as it is written.
+    /// The name of each `let` and model, and the whole of it as it is written.
     pub fn definition_texts(&self) -> Vec<(Text, String)> {
+        let affect = self.affect.iter().map(|it| (&it.name, &it.site));
+        let models = affect.chain(self.load.iter().map(|it| (&it.name, &it.site)));
         self.lets
             .iter()
             .map(|(name, it)| (name.clone(), written("let", &it.name, &it.body)))
+            .chain(models.map(|(name, site)| (name.text.clone(), site.text().to_owned())))
             .collect()
     }
 
@@ -172,7 +183,6 @@ impl Script {
                     return Err(error_at(&call.site, "a file can name only one game"));
                 }
                 Item::Game(call) => self.game = Some(game_line(&call)?),
-                Item::Test(test) => self.tests.push(test_syntax(test)?),
                 Item::Machine(machine) if !is_import && self.machine.is_some() => {
                     return Err(error_at(&machine.site, "a file can have only one machine"));
                 }
@@ -186,6 +196,13 @@ impl Script {
                         self.machine = Some(machine);
                     }
                 }
+                Item::Test(mut test) => {
+                    let cast = std::mem::take(&mut test.personas);
+                    self.tests.extend(personas::played_as(test_syntax(test)?, cast));
+                }
+                Item::Affect(block) => declare(&mut self.affect, block)?,
+                Item::Load(block) => declare(&mut self.load, block)?,
+                Item::Persona(call) => define(&mut self.personas, personas::declared(call)?)?,
                 Item::Import(path) => imports.push(path),
                 Item::Let(definition) => define(&mut self.lets, definition)?,
                 Item::Goal(Definition { name, .. })
@@ -232,6 +249,11 @@ fn define<T>(all: &mut BTreeMap<Text, Definition<T>>, definition: Definition<T>)
         Some(first) => Err(twice("the name", &name, &first.name)),
         None => Ok(()),
     }
+}
+
+fn declare<T>(slot: &mut Option<ModelBlock<T>>, block: ModelBlock<T>) -> Result<()> {
+    let name = block.name.clone();
+    slot.replace(block).map_or(Ok(()), |first| Err(twice("the block", &name, &first.name)))
 }
 
 pub(crate) fn distinct<'a>(what: &str, mut names: impl Iterator<Item = &'a Name>) -> Result<()> {
@@ -282,7 +304,7 @@ fn game_line(call: &Call) -> Result<GameLine> {
     })
 }
 
-fn test_syntax(ast::Test { name, options, body }: ast::Test) -> Result<TestSyntax> {
+fn test_syntax(ast::Test { name, options, body, .. }: ast::Test) -> Result<TestSyntax> {
     let mut test = TestSyntax {
         name,
         agent: None,
@@ -290,7 +312,8 @@ fn test_syntax(ast::Test { name, options, body }: ast::Test) -> Result<TestSynta
         budget: None,
         patience: None,
         start: None,
-        body,
+        persona: None,
+        body: body.into(),
     };
     let option = |name| options.iter().find(|(key, _)| key.text == name).map(|(_, term)| term);
     for (key, term) in &options {

@@ -3,6 +3,7 @@
 import { codeCoverage, codeMutants } from "./code.js";
 import { card, el } from "./dom.js";
 import { learntModel } from "./model.js";
+import { measures, pictures } from "./measures.js";
 import { story } from "./stories.js";
 
 function decisions(result) {
@@ -14,5 +15,7 @@ export const SECTIONS = [
   learntModel,
   codeCoverage,
   codeMutants,
+  pictures,
+  measures,
   decisions,
 ];

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use playproof_core::finding::Verdict;
 use playproof_runner::Result;
 use playproof_runner::json::{Json, Section};
+use playproof_runner::measures::{PICTURES, field};
 use playproof_runner::output::write_file;
 use playproof_runner::results::{Excused, TestResult};
 use playproof_runner::sample::{Counts, Results};
@@ -164,6 +165,8 @@ fn row(
             fields.retain(|key, value| KEPT.contains(&key.as_str()) && !value.is_null());
         }
         fields.extend(learnt.map(|model| ("learnt".to_owned(), model)));
+        let pictures = field(result, PICTURES).filter(|_| is_in_full);
+        fields.extend(pictures.map(|pictures| (PICTURES.to_owned(), pictures.clone())));
         fields.extend(timeline.map(|index| ("timeline".to_owned(), index.into())));
         fields
             .extend(result.replay.as_deref().map(|command| ("replay".to_owned(), command.into())));

@@ -107,7 +107,8 @@ impl Serialize for Json<'_> {
             "notes": Some(&result.notes).filter(|it| !it.is_empty()),
             "decisions": Some(&result.decisions).filter(|it| !it.is_empty()),
         }
-        result.extra.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        let mut extra = result.extra.iter().filter(|(key, _)| *key != crate::measures::PICTURES);
+        extra.try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         map.end()
     }
 }

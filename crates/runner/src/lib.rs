@@ -7,6 +7,7 @@ pub mod games;
 mod journal;
 pub mod json;
 pub mod junit;
+pub mod measures;
 pub mod models;
 pub mod output;
 pub mod parallel;

@@ -6,12 +6,14 @@ use playproof_core::check::{Moment, Property, Watch, gravest};
 use playproof_core::expr::{Context, Memory, World};
 use playproof_core::finding::Finding;
 use playproof_core::goal::Attempt;
+use playproof_experience::diary::{Diary, Entry};
 use playproof_input::{Diagnostic, Source};
 use playproof_lang::{Compiler, Script, Wanted, error_at};
 use playproof_protocol::Value;
-use playproof_traces::{Column, Lines, Options, Reader, Row, Want, is_about_absent};
+use playproof_traces::{Column, Lines, Options, Reader, Row, TimeColumn, Want, is_about_absent};
 
 use crate::Result;
+use crate::measures::{MOST_PICTURED, Measured};
 
 /// Properties that are checked together, in one pass over each trace.
 pub struct Rules {
@@ -29,6 +31,8 @@ pub struct Judged {
     pub judgements: Vec<Attempt>,
     /// How many rows were read.
     pub steps: u64,
+    /// What the models that the properties read made of it.
+    pub measured: Measured,
     /// What was odd about the trace.
     pub warnings: Vec<Diagnostic>,
 }
@@ -47,6 +51,7 @@ struct Progress {
     memory: Memory,
     watches: Vec<Watch>,
     steps: u64,
+    diary: Option<Diary>,
 }
 
 /// The scripts' properties, then the formulas, whose names contain `filter`.
@@ -80,13 +85,19 @@ impl Rules {
         let none = Script::default();
         let mut compiler = Compiler::for_traces(&none);
         let properties = compile_all(&mut compiler, scripts, formulas, filter)?;
-        options.needs_time = properties.iter().any(|property| property.formula.uses_time());
+        options.needs_time = properties.iter().any(|property| property.formula.uses_time())
+            || (compiler.has_models() && options.time != TimeColumn::None);
         let watch = |property: &Arc<Property>| {
             Watch::new(Arc::clone(property)).map_err(|it| error_at(&property.site, it.to_string()))
         };
         let watches = properties.iter().map(watch).collect::<Result<_>>()?;
         let memory = Memory::new(compiler.trackers());
-        let start = Progress { memory, watches, steps: 0 };
+        let start = Progress {
+            memory,
+            watches,
+            steps: 0,
+            diary: compiler.has_models().then(Diary::default),
+        };
         Ok(Self { properties, columns: compiler.columns().to_vec(), options, start })
     }
 
@@ -105,7 +116,7 @@ impl Rules {
         let columns: Vec<_> = self.columns.iter().map(column).collect();
         let mut reader = Reader::new(lines, &columns, &self.options)?;
         let mut groups = vec![self.start.clone()];
-        let mut reported = vec![false; self.properties.len()];
+        let (mut reported, mut is_cut_short) = (vec![false; self.properties.len()], false);
         while let Some(row) = reader.next_row()? {
             let group = row.group;
             if group == groups.len() {
@@ -119,6 +130,7 @@ impl Rules {
                 && reader.has_all_names()
                 && progress.is_lost()
             {
+                is_cut_short = true;
                 break;
             }
             for (watch, reported) in progress.watches.iter().zip(&mut reported) {
@@ -131,6 +143,27 @@ impl Rules {
                 }
             }
         }
+        let mut warnings = reader.warnings();
+        let models = groups.iter().filter(|_| !is_cut_short).flat_map(|it| it.memory.models());
+        for fault in models.filter_map(|model| model.fault()) {
+            let told = if fault.is_damage {
+                Diagnostic::error(fault.message)
+            } else {
+                Diagnostic::warning(fault.message)
+            };
+            let told = fault.line.into_iter().fold(told.in_file(&name), Diagnostic::at_line);
+            if fault.is_damage {
+                return Err(told);
+            }
+            warnings.push(told);
+        }
+        let diarys = || groups.iter().filter_map(|progress| progress.diary.as_ref());
+        let mut measured = Measured::mean_of(diarys().map(Diary::measures));
+        for (group, diary) in
+            diarys().enumerate().take(MOST_PICTURED).filter(|it| groups[it.0].steps > 0)
+        {
+            measured.pictures.extend(diary.pictures(reader.group_name(group), None));
+        }
         let judge = |place: usize| {
             let each = groups.iter().enumerate().map(|(group, progress)| {
                 let label = (progress.steps > 0).then(|| self.label(&reader, group)).flatten();
@@ -141,7 +174,8 @@ impl Rules {
         Ok(Judged {
             judgements: (0..self.properties.len()).map(judge).collect(),
             steps: groups.iter().map(|progress| progress.steps).sum(),
-            warnings: reader.warnings(),
+            measured,
+            warnings,
         })
     }
 
@@ -164,8 +198,12 @@ impl Rules {
 impl Progress {
     #[inline]
     fn step(&mut self, row: Row) {
-        let world = World { row: row.values, ..World::default() };
+        let world =
+            World { row: row.values, row_stamp: (row.time, Some(row.line)), ..World::default() };
         self.memory.advance(world);
+        if let Some(diary) = &mut self.diary {
+            diary.add(Entry::of(&self.memory, self.steps, None));
+        }
         let context = Context::new(world, &self.memory);
         let moment = Moment { nanos: row.time.unwrap_or(0), line: Some(row.line) };
         for watch in &mut self.watches {

@@ -18,7 +18,7 @@ use known::History;
 pub use known::{Known, State, holds};
 pub use notebook::{AnyNotebook, Notebook};
 pub use observe::observe;
-pub use recollection::Recollection;
+pub use recollection::{Recollection, scale_hazards};
 use slot::Owner;
 pub use slot::{FromValue, Slot, kind_named};
 
@@ -78,9 +78,19 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
     }
 }
 
+/// The place of the entity with this id, as an [`Errand`](crate::navigate::Errand) names it.
+pub fn place_of(belief: &Belief, id: &str) -> Option<usize> {
+    belief.place_of(id)
+}
+
 /// The entity at a place that evaluating an expression reported.
 pub fn known_at(belief: &Belief, place: usize) -> &Known {
     &belief.known[place]
+}
+
+/// What the agent keeps of earlier steps for its expressions.
+pub fn memory_of(belief: &Belief) -> &Memory {
+    &belief.memory
 }
 
 /// `belief` without the state of the entities that may have changed unseen: those out of sight that

@@ -30,12 +30,9 @@ pub struct Recollection {
 impl Recollection {
     /// Starts from what the branch knows.
     pub fn new(branch: &Belief) -> Self {
-        // A hazard is taken off the map at the cost it was drawn with, so draw them all again.
-        let (mut belief, first) = (undrawn(branch), branch.known.clone());
-        let kinds = Arc::make_mut(&mut belief.description).kinds.iter_mut();
-        kinds.filter_map(|kind| kind.hazard.as_mut()).for_each(|hazard| hazard.cost *= CAUTION);
-        belief.known.clone_from(&first);
-        redraw(&mut belief, 0..first.len());
+        let mut belief = Belief { memory: Memory::default(), ..branch.clone() };
+        scale_hazards(&mut belief, CAUTION);
+        let first = branch.known.clone();
         Self { belief, first, reshaped: BTreeMap::new(), reshapings: 0, has_many_maps: false }
     }
 
@@ -136,6 +133,17 @@ impl Recollection {
     }
 }
 
+/// Makes the agent go `factor` times as far out of its way to avoid each hazard.
+pub fn scale_hazards(belief: &mut Belief, factor: f64) {
+    // A hazard is taken off the map at the cost it was drawn with, so draw them all again.
+    let known = belief.known.clone();
+    undraw(belief);
+    let kinds = Arc::make_mut(&mut belief.description).kinds.iter_mut();
+    kinds.filter_map(|kind| kind.hazard.as_mut()).for_each(|hazard| hazard.cost *= factor);
+    belief.known = known;
+    redraw(belief, 0..belief.known.len());
+}
+
 /// Draws the entities at `places` on the map again.
 fn redraw(belief: &mut Belief, places: impl IntoIterator<Item = usize>) {
     belief.changed.clear();
@@ -149,7 +157,11 @@ fn redraw(belief: &mut Belief, places: impl IntoIterator<Item = usize>) {
 /// A copy of `branch` with no entity on its map.
 fn undrawn(branch: &Belief) -> Belief {
     let mut belief = Belief { memory: Memory::default(), ..branch.clone() };
-    belief.known.iter_mut().for_each(|known| known.destroyed = true);
-    redraw(&mut belief, 0..branch.known.len());
+    undraw(&mut belief);
     belief
+}
+
+fn undraw(belief: &mut Belief) {
+    belief.known.iter_mut().for_each(|known| known.destroyed = true);
+    redraw(belief, 0..belief.known.len());
 }

@@ -38,6 +38,7 @@ impl Outcome {
     ) -> Self {
         let mut notes = agents.iter().map(|agent| &agent.lasting.notes);
         let notes = notes.find(|notes| **notes != plan.notes).cloned().unwrap_or_default();
+        let doubt = agents.iter().find_map(model_fault).or(doubt);
         let mut properties: Vec<Attempt> = Vec::new();
         for mut agent in agents {
             for (place, watch) in std::mem::take(&mut agent.watches).into_iter().enumerate() {
@@ -65,4 +66,12 @@ impl Outcome {
             findings.into_iter().flatten().rev().max_by_key(|it| it.reason.verdict());
         Self { finding: first_gravest, steps, properties, notes }
     }
+}
+
+/// Why one of the agent's models ends without values.
+fn model_fault(agent: &Agent) -> Option<Box<Finding>> {
+    let fault = agent.belief().memory.models().find_map(|model| model.fault())?;
+    let mut finding = Finding::new(Reason::MissingValue, fault.message);
+    finding.step = Some(fault.step);
+    Some(agent.sign(finding))
 }

@@ -12,6 +12,8 @@ use crate::belief::Belief;
 pub struct World<'a> {
     /// A trace's row.
     pub row: &'a [Value],
+    /// That row's time and line, where the trace has them.
+    pub row_stamp: (Option<i64>, Option<u64>),
     /// The acting agent's belief.
     pub belief: Option<&'a Belief>,
     /// The whole frame, with truth. Checks get it; decisions don't.
@@ -45,7 +47,8 @@ impl<'a> Context<'a> {
 
     /// The context of a check during play.
     pub fn of_check(belief: &'a Belief, frame: &'a Frame) -> Self {
-        Self::new(World { row: &[], belief: Some(belief), frame: Some(frame) }, &belief.memory)
+        let world = World { belief: Some(belief), frame: Some(frame), ..World::default() };
+        Self::new(world, &belief.memory)
     }
 
     pub(super) fn variable(&self, variable: Variable) -> &'a Value {

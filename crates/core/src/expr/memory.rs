@@ -4,7 +4,7 @@ use playproof_monitor::Truth;
 use playproof_protocol::{KindId, Value};
 
 use super::eval::point;
-use super::{Arithmetic, Context, Expr, Lattice, Variable, World};
+use super::{Arithmetic, Context, Expr, Lattice, Model, Variable, World};
 use crate::belief::Belief;
 
 /// Something that must be followed from the first step on, because it depends on earlier steps.
@@ -27,6 +27,10 @@ pub enum Tracked {
     Aggregate(Aggregate, Expr, Expr),
     /// The share of an area's cells that a position has been in.
     Covered(Arc<Lattice>, Box<[Expr; 3]>),
+    /// A model, in its state before the first step.
+    Model(Box<dyn Model>),
+    /// One of the values of the model at a place. It has started once it isn't missing.
+    Part(usize, usize),
 }
 
 /// A running aggregate.
@@ -57,6 +61,7 @@ struct Register {
     count: usize,
     started: bool,
     visited: Arc<Vec<u64>>,
+    model: Option<Box<dyn Model>>,
 }
 
 /// One step's input to a tracker.
@@ -104,12 +109,30 @@ impl Memory {
         bindings: &super::Bindings,
     ) {
         let tracked = &self.trackers[place].what;
+        if let Tracked::Model(fresh) = tracked {
+            let begun = self.registers[place].pop().and_then(|register| register.model);
+            let mut model = begun.unwrap_or_else(|| fresh.clone());
+            model.advance(&Context::new(world, self));
+            return self.registers[place]
+                .push(Register { model: Some(model), ..Register::default() });
+        }
         let sample = tracked.sample(&Context { bindings, ..Context::new(world, self) });
         let registers = &mut self.registers[place];
         if registers.len() <= register {
             registers.resize_with(register + 1, Register::default);
         }
         registers[register].take(tracked, sample);
+    }
+
+    /// The models that have had a step.
+    pub fn models(&self) -> impl Iterator<Item = &dyn Model> {
+        self.registers.iter().filter_map(|registers| registers.first()?.model.as_deref())
+    }
+
+    /// The value of the tracker at `place`, if that is a part of a model.
+    fn part(&self, place: usize) -> Option<Value> {
+        let Tracked::Part(model, part) = self.trackers.get(place)?.what else { return None };
+        Some(self.registers[model].first()?.model.as_ref()?.value(part))
     }
 
     fn register(&self, place: usize, context: &Context<'_>) -> Option<&Register> {
@@ -123,6 +146,9 @@ impl Memory {
     }
 
     pub(super) fn value(&self, place: usize, context: &Context<'_>) -> Value {
+        if let Some(value) = self.part(place) {
+            return value;
+        }
         if context.stale.is_some()
             && let Some(Tracker { what: Tracked::Previous(of), .. }) = self.trackers.get(place)
         {
@@ -136,7 +162,13 @@ impl Memory {
     }
 
     pub(super) fn has_started(&self, place: usize, context: &Context<'_>) -> bool {
-        self.register(place, context).is_some_and(|register| register.started)
+        match self.part(place) {
+            Some(value) => {
+                !value.is_missing()
+                    || self.models().any(|it| it.fault().is_some_and(|it| !it.is_damage))
+            }
+            None => self.register(place, context).is_some_and(|register| register.started),
+        }
     }
 }
 
@@ -153,6 +185,7 @@ impl Tracked {
                 .map_or(Sample::Value(Value::Missing), |point| {
                     Sample::Cell(lattice.cell_of(point))
                 }),
+            Self::Model(_) | Self::Part(..) => Sample::Skipped,
         }
     }
 }

@@ -3,6 +3,7 @@
 mod area;
 mod eval;
 mod memory;
+mod model;
 mod number;
 mod world;
 
@@ -15,6 +16,7 @@ use crate::belief::Belief;
 pub use area::{Area, Lattice};
 pub use eval::{Context, World};
 pub use memory::{Aggregate, Memory, Tracked, Tracker};
+pub use model::{Model, ModelFault};
 pub use number::{Arithmetic, Comparison};
 
 /// Names a variable. Each binding in a test has a number of its own.

@@ -15,9 +15,9 @@ use crate::syntax::ast::{Call, Name, Prefix, Term, TermKind};
 use crate::{Result, error_at, limits};
 
 /// The functions that read a game. Against a trace, each names the column that is spelt like it.
-const LIVE: [&str; 13] = [
+const LIVE: [&str; 15] = [
     "entity", "truth", "agent", "entities", "count", "any", "all", "nearest", "near", "distance",
-    "happened", "received", "message",
+    "happened", "received", "message", "found", "opened",
 ];
 
 const OTHERS: [&str; 17] = [
@@ -148,6 +148,9 @@ impl Compiler<'_> {
         scope: &Scope,
     ) -> Result<Meaning> {
         let name = call.name.text.as_str();
+        if matches!(name, "found" | "opened") {
+            return self.noticed(term, call, scope);
+        }
         arity(&call.name, &call.args, if name == "happened" { &[1, 2] } else { &[1] })?;
         let first = &call.args[0];
         if matches!(name, "truth" | "agent") && self.is_deciding {
@@ -254,7 +257,7 @@ impl Compiler<'_> {
     }
 
     /// A kind, as `entities("door")`, `"door"` or just `door`.
-    fn kind(&mut self, term: &Term, scope: &Scope) -> Result<KindId> {
+    pub(super) fn kind(&mut self, term: &Term, scope: &Scope) -> Result<KindId> {
         let Some(game) = self.game else {
             return Err(error_at(&term.site, "a table of values has no entities")
                 .help("use `--by COLUMN` to check a property for each id in a column"));

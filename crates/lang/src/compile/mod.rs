@@ -7,6 +7,7 @@ mod history;
 mod logic;
 pub mod machine;
 mod meaning;
+mod models;
 mod moves;
 mod plans;
 mod properties;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use playproof_core::check::{Probe, Property};
 use playproof_core::expr::{Custom, Expr, Tracker, Variable};
 use playproof_core::finding::Site;
+use playproof_experience::persona::Persona;
 use playproof_input::Source;
 use playproof_protocol::{Description, Text};
 
@@ -59,6 +61,10 @@ pub struct Compiler<'a> {
     depth: usize,
     size: usize,
     cast: plans::Cast,
+    /// Each model compiled so far: the script that declares it, its name and its tracker's place.
+    models: Vec<(&'a Script, Text, usize)>,
+    /// Who plays the test being compiled.
+    persona: Option<Persona>,
 }
 
 /// A column that properties read from a trace.
@@ -108,6 +114,8 @@ impl<'a> Compiler<'a> {
             depth: 0,
             size: 0,
             cast: plans::Cast::default(),
+            models: Vec::new(),
+            persona: None,
         }
     }
 
@@ -121,8 +129,14 @@ impl<'a> Compiler<'a> {
         self.customs.insert(name, value);
     }
 
-    /// The script's properties.
+    /// Has every test played as `persona`, whatever the script says.
+    pub fn play_as(&mut self, persona: Persona) {
+        self.persona = Some(persona);
+    }
+
+    /// The script's properties. The models that it declares are followed too, read or not.
     pub fn properties(&mut self) -> Result<Vec<Arc<Property>>> {
+        self.declared_models()?;
         self.properties_named(|_| true)
     }
 

@@ -48,7 +48,16 @@ impl Compiler<'_> {
         };
         arity(&call.name, &call.args, allowed)?;
         let operands = call.args.iter().map(|arg| Ok(self.operand(arg, scope, want)?.0));
-        Ok(with_values(operands.collect::<Result<_>>()?, move |values, _| build(&values)))
+        let goal = with_values(operands.collect::<Result<_>>()?, move |values, _| build(&values));
+        Ok(self.in_character(goal))
+    }
+
+    /// A built-in goal as the test's persona pursues it.
+    pub(super) fn in_character(&self, goal: Recipe) -> Recipe {
+        match self.persona {
+            Some(persona) => Arc::new(move |bound| persona.pursue(goal(bound))),
+            None => goal,
+        }
     }
 
     /// Arguments are taken by value when the goal starts.

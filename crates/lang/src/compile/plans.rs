@@ -27,6 +27,8 @@ pub struct Test {
     pub start: Option<Start>,
     /// What to play and check.
     pub plan: Plan,
+    /// Whether it is played as a persona.
+    pub has_persona: bool,
     /// Whether it has no statements, set-up or properties, and so can show nothing.
     pub is_empty: bool,
 }
@@ -77,6 +79,11 @@ impl Compiler<'_> {
         let properties = self.properties()?;
         let test = |syntax: &TestSyntax| {
             let mut compiler = Self { cast: Cast::default(), size: 0, ..self.clone() };
+            if let (None, Some(Name { text, site })) = (self.persona, &syntax.persona) {
+                let persona = self.script.persona(text);
+                compiler.persona =
+                    Some(persona.map_err(|it| it.at(&site.source, site.span.clone()))?);
+            }
             let mut plan = Plan::new(compiler.parts(game, syntax)?);
             (plan.properties, plan.trackers) = (properties.clone(), compiler.trackers());
             plan.wants_truth = compiler.wants_truth;
@@ -88,6 +95,7 @@ impl Compiler<'_> {
                 site: syntax.name.site.clone(),
                 seeds: syntax.seeds.clone(),
                 start: syntax.start.clone(),
+                has_persona: compiler.persona.is_some(),
                 is_empty: syntax.body.is_empty()
                     && self.script.prelude.is_empty()
                     && properties.is_empty(),
@@ -124,10 +132,11 @@ impl Compiler<'_> {
         let part = |Actor(agent, role, own): Actor<'_>| {
             let statements: Vec<_> =
                 prelude.clone().chain(before).chain(own).chain(after).collect();
+            let goal = self.statements(&statements, &Scope::default())?(&Arc::default());
             Ok(Part {
                 agent,
                 role,
-                goal: self.statements(&statements, &Scope::default())?(&Arc::default()),
+                goal: self.persona.into_iter().fold(goal, |goal, it| it.begin(goal)),
             })
         };
         let parts = actors.into_iter().map(part).collect::<Result<_>>()?;

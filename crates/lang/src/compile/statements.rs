@@ -141,10 +141,10 @@ impl Compiler<'_> {
             S::Assert(condition) => self.assertion(statement, condition, scope)?,
             S::Solve(condition) => {
                 let condition = self.test_of(condition, scope)?;
-                recipe(move |bound| {
+                self.in_character(recipe(move |bound| {
                     let text = condition.site.text().into();
                     solve(Wish::new(text, condition.expr.clone(), Arc::clone(bound)))
-                })
+                }))
             }
             S::Succeed => fixed(goal::success()),
             S::Fail(message) => {

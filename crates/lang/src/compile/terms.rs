@@ -19,7 +19,10 @@ impl Compiler<'_> {
             TermKind::Name(text) => {
                 this.named(&Name { text: text.clone(), site: term.site.clone() }, scope, want)
             }
-            TermKind::Field(base, field) => this.field(term, base, field, scope),
+            TermKind::Field(base, field) => match this.model_path(term, scope) {
+                Some(path) => this.model_value(term, &path, scope),
+                None => this.field(term, base, field, scope),
+            },
             TermKind::Call(call) => this.call(term, call, scope, want),
             TermKind::Group(inner) => this.meaning(inner, scope, want),
             TermKind::Negate(number) => {
@@ -143,11 +146,15 @@ impl Compiler<'_> {
             (None, column) => Ok(Meaning::Path(column.to_owned())),
             (Some(_), "me") => Ok(Meaning::Me),
             (Some(_), "game") => Ok(Meaning::Game),
+            (Some(_), model @ ("affect" | "load")) => {
+                Err(error_at(&name.site, format!("name one of its values: `{model}.FIELD`")))
+            }
             (Some(game), unknown) => {
                 let fields: Vec<_> =
                     game.agent_fields.iter().map(|it| format!("me.{}", it.name)).collect();
                 let defined = self.script.lets.keys().chain(self.customs.keys()).map(Text::as_str);
-                let names = scope.names().chain(defined).chain(["me", "game", "true", "false"]);
+                let names =
+                    scope.names().chain(defined).chain(["me", "game", "affect", "true", "false"]);
                 let error = error_at(&name.site, format!("there is nothing called `{unknown}`"))
                     .help(suggestion(unknown, names.chain(fields.iter().map(String::as_str))));
                 Err(match want {

@@ -154,7 +154,45 @@ pub struct Property {
 pub struct Test {
     pub name: Name,
     pub options: Vec<(Name, Term)>,
+    /// The kinds of player that it is played as.
+    pub personas: Vec<Name>,
     pub body: Block,
+}
+
+/// `affect { ... }` or `load { ... }`.
+#[derive(Debug)]
+pub struct ModelBlock<T> {
+    /// The word that it starts with.
+    pub name: Name,
+    pub site: Site,
+    pub lines: Vec<T>,
+}
+
+#[derive(Debug)]
+pub enum AffectLine {
+    Defaults,
+    /// With each dimension that it moves, and by how much.
+    Rule(AffectCause, Vec<(Name, Term)>),
+}
+
+#[derive(Debug)]
+pub enum AffectCause {
+    When(Term),
+    Every(i64),
+    Idle(i64),
+}
+
+#[derive(Debug)]
+pub enum LoadLine {
+    Window(Site, i64),
+    Event(Name, Grabbing),
+}
+
+#[derive(Debug)]
+pub enum Grabbing {
+    While(Term),
+    For(Term, i64),
+    Between(Term, Term),
 }
 
 #[derive(Debug)]
@@ -164,6 +202,9 @@ pub enum Item {
     Let(Definition<Term>),
     Goal(Definition<Block>),
     Property(Property),
+    Affect(ModelBlock<AffectLine>),
+    Load(ModelBlock<LoadLine>),
+    Persona(Call),
     /// A `setup` or an `interrupt` that every test of the file starts with.
     Prelude(Statement),
     Test(Test),

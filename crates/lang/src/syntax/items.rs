@@ -10,8 +10,20 @@ use super::lexer::Kind;
 use super::parser::Parser;
 use crate::{Result, error_at};
 
-const ITEM_WORDS: [&str; 9] =
-    ["game", "test", "property", "goal", "let", "import", "setup", "interrupt", "machine"];
+const ITEM_WORDS: &[&str] = &[
+    "game",
+    "test",
+    "property",
+    "goal",
+    "let",
+    "import",
+    "setup",
+    "interrupt",
+    "machine",
+    "affect",
+    "load",
+    "persona",
+];
 
 /// Parses a whole file.
 pub fn parse_file(source: &Arc<Source>) -> Result<Vec<Item>> {
@@ -46,11 +58,14 @@ impl Parser<'_> {
         }
         if !ITEM_WORDS.contains(&word) {
             return Err(self
-                .unexpected("`game`, `test`, `property`, `goal`, `let` or `import`", &ITEM_WORDS));
+                .unexpected("`game`, `test`, `property`, `goal`, `let` or `import`", ITEM_WORDS));
         }
         let site = self.here();
         self.advance();
         Ok(match word {
+            "affect" => Item::Affect(self.model(&site, Self::affect_line)?),
+            "load" => Item::Load(self.model(&site, Self::load_line)?),
+            "persona" => Item::Persona(self.call("the persona's name")?),
             "game" => Item::Game(self.call("a game's name")?),
             "import" => Item::Import(self.string("a path")?),
             "let" => {
@@ -67,7 +82,8 @@ impl Parser<'_> {
             "machine" => Item::Machine(self.machine(site)?),
             _ => {
                 let name = self.string("the test's name")?;
-                Item::Test(Test { name, options: self.options()?, body: self.block()? })
+                let (options, personas) = (self.options()?, self.personas()?);
+                Item::Test(Test { name, options, personas, body: self.block()? })
             }
         })
     }

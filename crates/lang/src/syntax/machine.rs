@@ -105,7 +105,7 @@ impl Parser<'_> {
         self.eat(word).then(|| rest(self)).transpose()
     }
 
-    fn list<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub fn list<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.eat(",") {
             self.skip_newline();

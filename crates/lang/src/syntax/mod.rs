@@ -5,6 +5,7 @@ mod formulas;
 mod items;
 mod lexer;
 pub mod machine;
+mod models;
 mod parser;
 mod statements;
 mod terms;

@@ -139,7 +139,8 @@ impl Parser<'_> {
     /// A name with another operand straight after it is most likely a misspelt prefix.
     fn operand_name(&mut self) -> Result<Name> {
         let name = self.name("a name")?;
-        let is_operator = |word| BINARY_WORDS.contains(&word) || matches!(word, "where" | "to");
+        let is_operator =
+            |word| BINARY_WORDS.contains(&word) || matches!(word, "where" | "to" | "for");
         let runs_on = match self.kind() {
             Kind::Word => !is_operator(self.peek()),
             Kind::Literal(_) | Kind::QuotedName(_) => true,

@@ -5,6 +5,7 @@ mod check;
 mod code;
 mod connecting;
 mod dungeon;
+mod experience;
 mod lab_corpus;
 mod language;
 mod models;

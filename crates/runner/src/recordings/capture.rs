@@ -91,7 +91,7 @@ impl Archive {
 
 /// Whether opening the game starts a program or makes a connection.
 pub fn needs_consent(game: &GameSpec) -> bool {
-    !matches!(game.name.as_str(), "lab" | "dungeon")
+    !matches!(game.name.as_str(), "lab" | "dungeon" | "platform" | "forage")
 }
 
 /// The game that `line` opened, with the paths of its files relative to `folder`.

@@ -12,6 +12,7 @@ use playproof_recording::Recording;
 use super::playback;
 use super::replay::cut_short;
 use crate::Result;
+use crate::measures::{Detail, Measuring};
 use crate::traces::{Judged, Rules, compile_all};
 
 /// What to check: the arguments of [`Rules::compile`].
@@ -73,8 +74,14 @@ pub fn judge(
         }
     };
     let judgements = properties.iter().map(judge).collect::<Result<_>>()?;
+    let unchecked = Plan { trackers: compiler.trackers(), ..Plan::new(Vec::new()) };
+    let mut measuring = Measuring::of(&unchecked, Detail { fields: false, pictures: true });
+    if let Some((measuring, last_step)) = measuring.as_mut().zip(last_step) {
+        playback::observed(recording, last_step, &unchecked, false, measuring)?;
+    }
+    let measured = measuring.map(Measuring::finish).unwrap_or_default();
     let warning =
         || Diagnostic::warning(cut_short(last_step)).in_file(recording.path.to_string_lossy());
     let warnings = recording.ending.is_none().then(warning).into_iter().collect();
-    Ok(Judged { judgements, steps: last_step.map_or(0, |it| it + 1), warnings })
+    Ok(Judged { judgements, steps: last_step.map_or(0, |it| it + 1), measured, warnings })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use playproof_core::episode::{self, Outcome, Part, Plan, Step};
+use playproof_core::episode::{self, Observer, Outcome, Part, Plan, Step};
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::wait;
 use playproof_input::Diagnostic;
@@ -53,10 +53,21 @@ pub fn offline(
     checks: &Plan,
     with_errors: bool,
 ) -> Result<Outcome> {
+    observed(recording, last_step, checks, with_errors, &mut |_: &Step<'_>| {})
+}
+
+/// Like [`offline`], with something that follows the steps.
+pub fn observed(
+    recording: &Recording,
+    last_step: u64,
+    checks: &Plan,
+    with_errors: bool,
+    observer: &mut dyn Observer,
+) -> Result<Outcome> {
     let description = &recording.header.setup.description;
     let mut game = Recorded { description, steps: recording.steps()?, with_errors, error: None };
     let plan = standing_by(recording, checks, last_step);
-    let outcome = episode::play(&mut game, &plan, recording.header.seed, &mut |_: &Step<'_>| {});
+    let outcome = episode::play(&mut game, &plan, recording.header.seed, observer);
     game.error.map_or(Ok(outcome), Err)
 }
 

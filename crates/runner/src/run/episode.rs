@@ -12,6 +12,7 @@ use super::decisions::DecisionLog;
 use super::observers::Observers;
 use super::trace::Trace;
 use crate::Result;
+use crate::measures::{Detail, Measuring};
 use crate::recordings::capture::Archive;
 use crate::results::TestResult;
 
@@ -39,6 +40,8 @@ pub struct Keep<'a> {
     pub observer: Option<&'a mut dyn Observer>,
     /// Where to write the model, if a search learns one.
     pub model: Option<PathBuf>,
+    /// How much to measure.
+    pub detail: Detail,
     /// Whether the test has nothing in it, and so can't pass.
     pub is_empty: bool,
 }
@@ -62,7 +65,9 @@ impl Episode<'_> {
         let mut capture = keep
             .recording
             .and_then(|(archive, stem)| archive.capture(stem, self.name, self.seed, plan));
+        let mut measuring = Measuring::of(plan, keep.detail);
         let mut observers = Observers(Vec::new());
+        observers.0.extend(measuring.as_mut().map(|it| it as &mut dyn Observer));
         observers.0.extend(trace.as_mut().map(|it| it as &mut dyn Observer));
         observers.0.extend(log.as_mut().map(|it| it as &mut dyn Observer));
         observers.0.extend(capture.as_mut().map(|it| &mut it.recorder as &mut dyn Observer));
@@ -73,6 +78,9 @@ impl Episode<'_> {
         }
         if keep.is_empty {
             played.checked_nothing();
+        }
+        if let Some(measuring) = measuring {
+            measuring.finish().attach(&mut played.result);
         }
         if let Some(capture) = capture {
             capture.finish(game, &mut played.result);

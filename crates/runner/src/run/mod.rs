@@ -16,6 +16,7 @@ use playproof_core::finding::{Reason, Site};
 use playproof_protocol::{Fault, Game, GameError, Text};
 
 use crate::journal::Journal;
+use crate::measures::{Detail, MOST_PICTURED};
 use crate::models::{self, Priors};
 use crate::output::Stems;
 use crate::recordings::capture::{Archive, Policy};
@@ -172,6 +173,10 @@ impl<'a> Run<'a> {
             recording: self.archives[selected.suite].as_ref().map(|it| (it, &*selected.stem)),
             model: models::path_for(&self.options.out, &selected.stem, seed, &selected.seeds),
             is_empty: test.is_empty,
+            detail: Detail {
+                fields: test.has_persona,
+                pictures: seed - selected.seeds.start() < MOST_PICTURED as u64,
+            },
             ..Keep::default()
         };
         let played =

@@ -17,6 +17,7 @@ mod reporting;
 mod run;
 mod serve;
 mod shrink;
+mod studies;
 mod vary;
 
 use std::io::Write;
@@ -86,6 +87,8 @@ enum Command {
     Serve(serve::Args),
     /// Print the script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
+    #[command(flatten)]
+    Study(Box<studies::Command>),
 }
 
 impl Command {
@@ -106,6 +109,7 @@ impl Command {
             Self::Mutate(args) => mutate::execute(&args),
             Self::Serve(args) => serve::execute(&args),
             Self::Completions { shell } => Ok(complete(shell)),
+            Self::Study(command) => command.execute(),
         }
     }
 }

@@ -14,6 +14,7 @@ use playproof_runner::results::{Status, TestResult};
 use playproof_runner::run::Listener;
 use playproof_runner::sample::{Concluded, Results};
 use playproof_runner::{Result, json, junit, parallel};
+use playproof_studies::spread::Overview;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]
@@ -100,6 +101,12 @@ impl Reporting {
         traces: Option<&Traces>,
         sections: &[json::Section],
     ) -> Result<Status> {
+        let overview = Overview::of(results).map_err(|error| unwritable(&self.out, error))?;
+        // A command with a section of its own has shown its measures in its own way.
+        if sections.is_empty() {
+            self.say(&overview);
+        }
+        let sections = &[sections, overview.json().map(|it| ("measures", it)).as_slice()].concat();
         let status = self.finish_with(results, sections)?;
         let missed = |what: &str, error: Diagnostic| {
             let message = format!("{what} was not written: {}", error.message());

@@ -16,7 +16,7 @@ use crate::reporting::warn;
 #[derive(clap::Args)]
 #[command(mut_arg("replacement", |arg| arg.hide(true)))]
 pub struct Args {
-    /// A built-in game, `lab` or `dungeon`
+    /// A built-in game, `lab`, `dungeon`, `platform` or `forage`
     game: String,
     /// Wait here for testers to attach, in place of using the standard streams. Port 0 is any free one
     #[arg(long, value_name = "[HOST:]PORT")]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use playproof_core::finding::Finding;
 use playproof_recording::Recording;
+use playproof_runner::measures::MOST_PICTURED;
 use playproof_runner::recordings::check::{self, Specs};
 use playproof_runner::results::TestResult;
 use playproof_runner::run::Listener;
@@ -48,7 +49,7 @@ pub fn on_each_trace(
             progress.iter_mut().for_each(Listener::episode);
             match judged {
                 Err(error) => errors.push(error),
-                Ok(judged) => {
+                Ok(mut judged) => {
                     warnings.extend(judged.warnings);
                     let recording = is_recording(path).then(|| path.to_owned());
                     let each = rules.properties.iter().zip(judged.judgements).zip(&mut results);
@@ -57,7 +58,14 @@ pub fn on_each_trace(
                         let result =
                             TestResult::new(name, site, path.to_string_lossy(), judgement.err());
                         let (steps, recording) = (Some(judged.steps), recording.clone());
-                        results.push(TestResult { steps, recording, ..result });
+                        let mut result = TestResult { steps, recording, ..result };
+                        // One property of each trace carries its measures, so they count once.
+                        let mut measured = std::mem::take(&mut judged.measured);
+                        if results.len() >= MOST_PICTURED {
+                            measured.pictures.clear();
+                        }
+                        measured.attach(&mut result);
+                        results.push(result);
                     }
                 }
             }

@@ -24,7 +24,7 @@ pub fn open(line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>> {
     let (mut level, mut sight) = (None, None);
     for setting in &line.settings {
         match (setting.key.as_str(), setting.value.as_f64()) {
-            ("level", _) => level = Some(read_level(setting, folder)?),
+            ("level", _) => level = Some(read_level(setting, folder, Level::read)?),
             ("sight", Some(units)) if units >= 0.0 => sight = Some(units),
             ("sight", _) => return Err(setting_error(setting, "`sight` is a distance, in cells")),
             (other, _) => {
@@ -38,14 +38,18 @@ pub fn open(line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>> {
 }
 
 /// A path from the command line is looked for in the working folder first.
-fn read_level(setting: &Setting, folder: &Path) -> Result<Level> {
+pub fn read_level<T>(
+    setting: &Setting,
+    folder: &Path,
+    read: impl Fn(&Path) -> Result<T>,
+) -> Result<T> {
     let given = setting
         .value
         .as_str()
         .ok_or_else(|| setting_error(setting, "`level` is a path, in quotes"))?;
     let is_from_here = setting.site.is_none() && Path::new(given).exists();
     let path = if is_from_here { PathBuf::from(given) } else { folder.join(given) };
-    Level::read(&path).map_err(|error| match error.line() {
+    read(&path).map_err(|error| match error.line() {
         Some(_) => error,
         None => setting_error(setting, format!("{}: {}", path.display(), error.message())),
     })

@@ -1,5 +1,6 @@
 //! The games that a `game` line can name.
 
+mod arcade;
 mod dungeon;
 mod lab;
 mod remote;
@@ -46,6 +47,11 @@ impl Games {
         remote::OWN_KEYS.contains(&key)
     }
 
+    /// The same flags, for a line that `--game` and `--set` have been applied to.
+    pub fn without_overrides(&self) -> Self {
+        Self { set: Vec::new(), replacement: None, ..self.clone() }
+    }
+
     /// The same flags, with these time limits where the user gave none.
     pub fn with_timeouts(&self, timeouts: &BTreeMap<String, f64>) -> Self {
         Self { supervision: self.supervision.with_timeouts(timeouts), ..self.clone() }
@@ -65,10 +71,12 @@ impl Catalog for Games {
         let line = &self.resolve(line.clone())?;
         match line.name.as_str() {
             "exec" | "attach" => self.supervision.open(line, folder),
+            "platform" | "forage" => arcade::open(line, folder),
             "dungeon" => dungeon::open(line),
             "lab" => lab::open(line, folder),
-            other => Err(error_at(&line.site, format!("there is no game `{other}`"))
-                .help(suggestion(other, ["exec", "attach", "lab", "dungeon"]))),
+            other => Err(error_at(&line.site, format!("there is no game `{other}`")).help(
+                suggestion(other, ["exec", "attach", "lab", "dungeon", "platform", "forage"]),
+            )),
         }
     }
 }

@@ -1,0 +1,74 @@
+//! A level that is drawn as text, one character for each cell.
+
+use playproof_input::{Diagnostic, Source};
+
+/// The largest level file.
+pub const MOST_BYTES: u64 = 1 << 20;
+/// The most cells of a level, with short rows filled out.
+const MOST_CELLS: usize = 100_000;
+
+/// A symbol's column and row, and its line in the file.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub symbol: char,
+    pub column: i32,
+    pub row: i32,
+    pub line: u64,
+}
+
+pub struct Drawing<'a> {
+    source: &'a Source,
+    pub marks: Vec<Mark>,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl<'a> Drawing<'a> {
+    /// Reads rows of `symbols`. `gaps` stand between cells. Blank lines around the level are skipped.
+    pub fn read(source: &'a Source, symbols: &str, gaps: &str) -> Result<Self, Diagnostic> {
+        let mut drawing = Self { source, marks: Vec::new(), width: 0, height: 0 };
+        let lines = (1..).zip(source.text.trim_end().lines());
+        for (line, text) in lines.skip_while(|(_, text)| text.trim().is_empty()) {
+            let cells = text.trim_end().chars().filter(|symbol| !gaps.contains(*symbol));
+            for (column, symbol) in (0..).zip(cells) {
+                if !symbols.contains(symbol) {
+                    let listed: Vec<_> =
+                        symbols.trim().chars().map(|it| format!("`{it}`")).collect();
+                    let error =
+                        drawing.error(line, format!("{symbol:?} is no symbol of this game"));
+                    return Err(error.help(format!("the symbols are {}", listed.join(", "))));
+                }
+                drawing.marks.push(Mark { symbol, column, row: drawing.height, line });
+                drawing.width = drawing.width.max(column + 1);
+            }
+            drawing.height += 1;
+            if drawing.width as usize * drawing.height as usize > MOST_CELLS {
+                return Err(drawing
+                    .error(line, format!("the level passes the limit of {MOST_CELLS} cells")));
+            }
+        }
+        Ok(drawing)
+    }
+
+    fn error(&self, line: u64, message: String) -> Diagnostic {
+        Diagnostic::error(message).in_file(&self.source.name).at_line(line)
+    }
+
+    pub fn all(&self, symbol: char) -> impl Iterator<Item = Mark> {
+        self.marks.iter().copied().filter(move |mark| mark.symbol == symbol)
+    }
+
+    /// The first mark with `symbol`, which stands for `what`.
+    pub fn first(&self, symbol: char, what: &str) -> Result<Mark, Diagnostic> {
+        self.all(symbol)
+            .next()
+            .ok_or_else(|| self.error(1, format!("the level has no {what}, `{symbol}`")))
+    }
+
+    /// Refuses more than `most` marks with `symbol`.
+    pub fn at_most(&self, most: usize, symbol: char) -> Result<(), Diagnostic> {
+        self.all(symbol).nth(most).map_or(Ok(()), |extra| {
+            Err(self.error(extra.line, format!("a level may have at most {most} of `{symbol}`")))
+        })
+    }
+}
