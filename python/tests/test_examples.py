@@ -79,3 +79,15 @@ def test_the_doctor_names_the_step_and_field_that_unseeded_randomness_changes(pl
     status, results = playproof("doctor", file)
     assert (status, results[-1]["name"], results[-1]["step"]) == (1, "determinism", 1)
     assert "`me.count`" in results[-1]["message"]
+
+
+def test_explore_finds_the_wasted_key_and_nothing_once_the_level_is_fixed(playproof):
+    explore = ["explore", EXAMPLES / "keys.play", "--goal=game.won", "--budget=1000"]
+    status, (result,) = playproof(*explore)
+    # Two steps to the key, two to the closet, and one to unlock it.
+    assert (status, result["reason"], result["step"], result["proven"]) == (1, "softlock", 5, True)
+    assert result["witness"][-1] == 'do unlock("door_2_3")'
+    status, (again,) = playproof("replay", result["recording"], "--trust")
+    assert (status, again["reason"], again["step"]) == (1, "softlock", 5)
+    status, (result,) = playproof(*explore, "--set=fixed=true")
+    assert (status, result["goal"]["proven"]) == (0, True)

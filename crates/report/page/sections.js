@@ -4,6 +4,7 @@ import { codeCoverage, codeMutants } from "./code.js";
 import { card, el } from "./dom.js";
 import { learntModel } from "./model.js";
 import { measures, pictures } from "./measures.js";
+import { explored, witness } from "./explored.js";
 import { story } from "./stories.js";
 
 function decisions(result) {
@@ -13,6 +14,8 @@ function decisions(result) {
 export const SECTIONS = [
   story,
   learntModel,
+  witness,
+  explored,
   codeCoverage,
   codeMutants,
   pictures,

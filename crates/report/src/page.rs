@@ -18,6 +18,7 @@ const MODULES: &[&str] = &[
     include_str!("../page/viewer.js"),
     include_str!("../page/agent.js"),
     include_str!("../page/code.js"),
+    include_str!("../page/explored.js"),
     include_str!("../page/stories.js"),
     include_str!("../page/model.js"),
     include_str!("../page/plot.js"),

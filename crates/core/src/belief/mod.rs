@@ -83,6 +83,11 @@ pub fn place_of(belief: &Belief, id: &str) -> Option<usize> {
     belief.place_of(id)
 }
 
+/// Every entity that the agent has seen, destroyed or not, in the order first seen.
+pub fn all_known(belief: &Belief) -> &[Known] {
+    &belief.known
+}
+
 /// The entity at a place that evaluating an expression reported.
 pub fn known_at(belief: &Belief, place: usize) -> &Known {
     &belief.known[place]

@@ -15,7 +15,7 @@ use crate::random::Random;
 /// One test agent in an episode.
 #[derive(Clone)]
 pub struct Agent {
-    belief: Belief,
+    pub(super) belief: Belief,
     role: Option<Text>,
     progress: Progress,
     random: Random,

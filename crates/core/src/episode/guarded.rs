@@ -8,10 +8,10 @@ use crate::finding::{Finding, Reason};
 use crate::goal::Attempt;
 
 /// The name under which an error that the engine logged fails a test.
-const ENGINE_CHECK: &str = "no engine error";
+pub const ENGINE_CHECK: &str = "no engine error";
 
 /// Makes a call to a game. A panic in it is the game's crash, not ours.
-pub(super) fn call_game<T>(call: impl FnOnce() -> Result<T, GameError>) -> Attempt<T> {
+pub fn call_game<T>(call: impl FnOnce() -> Result<T, GameError>) -> Attempt<T> {
     let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");

@@ -3,9 +3,11 @@
 mod agent;
 mod checkpoint;
 mod guarded;
+mod inspector;
 mod outcome;
 mod plan;
 mod rewind;
+mod session;
 mod trail;
 
 use std::sync::Arc;
@@ -18,10 +20,14 @@ use crate::goal::{Attempt, Need};
 use crate::message::{Message, Recipient};
 pub use agent::Agent;
 pub use checkpoint::Checkpoint;
-use guarded::{call_game, engine_errors, nanos_of};
+pub use guarded::{ENGINE_CHECK, call_game};
+use guarded::{engine_errors, nanos_of};
+pub use inspector::Inspector;
 pub use outcome::Outcome;
 pub use plan::{DEFAULT_BUDGET, DEFAULT_PATIENCE, DEFAULT_SEARCH_BUDGET, Part, Plan};
 use rewind::Branches;
+pub use rewind::difference;
+pub use session::{Pursuit, Session};
 
 /// How often agents may save or go back between two game steps before they count as stalled.
 const MOST_REQUESTS_PER_STEP: u32 = 1_000_000;
@@ -71,7 +77,7 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
         Err(finding) => return Outcome::unplayed(finding),
     };
     let commands = vec![None; description.agents.len()];
-    let needs_time = plan.properties.iter().any(|property| property.formula.uses_time());
+    let needs_time = plan.needs_time();
     let branches = Branches::new(description.saves);
     let mut episode =
         Episode { game, plan, seed, observer, state, commands, spent: 0, needs_time, branches };
@@ -101,6 +107,7 @@ struct State {
     /// How many steps in a row no agent has had an action enabled.
     idle_steps: u64,
     doubt: Option<Box<Finding>>,
+    inspector: Option<Box<dyn Inspector>>,
 }
 
 impl State {
@@ -113,6 +120,7 @@ impl State {
             agents: agents.collect::<Attempt<_>>()?,
             idle_steps: 0,
             doubt: None,
+            inspector: plan.inspector.clone(),
         })
     }
 
@@ -128,6 +136,20 @@ impl State {
     fn is_violated(&self) -> bool {
         let is_fatal = |watch: &Watch| watch.is_violated() && !watch.property().is_sometimes;
         self.agents.iter().any(|agent| agent.watches.iter().any(is_fatal))
+    }
+
+    /// Lets the agents and their monitors take in the frame.
+    fn perceive(&mut self, mail: &[(Recipient, Message)], needs_time: bool) -> Attempt {
+        let State { frame, agents, nanos, .. } = self;
+        *nanos = match nanos_of(frame, *nanos)? {
+            None if needs_time => {
+                let message = "a property has bounds in seconds, but the game gives no time";
+                return Err(Finding::new(Reason::MissingValue, message));
+            }
+            now => now.or(*nanos),
+        };
+        let moment = Moment { nanos: nanos.unwrap_or(0), line: None };
+        agents.iter_mut().try_for_each(|agent| agent.perceive(frame, mail, moment))
     }
 
     fn collect_mail(&mut self) -> Attempt<Vec<(Recipient, Message)>> {
@@ -253,17 +275,11 @@ impl Episode<'_> {
     }
 
     fn perceive(&mut self, mail: &[(Recipient, Message)]) -> Attempt {
-        let State { frame, agents, nanos, .. } = &mut self.state;
-        *nanos = match nanos_of(frame, *nanos)? {
-            None if self.needs_time => {
-                let message = "a property has bounds in seconds, but the game gives no time";
-                return Err(Finding::new(Reason::MissingValue, message));
-            }
-            now => now.or(*nanos),
-        };
-        let moment = Moment { nanos: nanos.unwrap_or(0), line: None };
-        agents.iter_mut().try_for_each(|agent| agent.perceive(frame, mail, moment))?;
-        self.observer.step(&Step { frame, commands: &self.commands, agents });
-        engine_errors(frame)
+        self.state.perceive(mail, self.needs_time)?;
+        let State { frame, agents, inspector, .. } = &mut self.state;
+        let step = Step { frame, commands: &self.commands, agents };
+        self.observer.step(&step);
+        engine_errors(frame)?;
+        inspector.as_mut().map_or(Ok(()), |inspector| inspector.inspect(&step))
     }
 }

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use playproof_protocol::Text;
 
+use super::Inspector;
 use crate::belief::AnyNotebook;
 use crate::check::Property;
 use crate::expr::Tracker;
@@ -21,6 +22,8 @@ pub struct Plan {
     pub parts: Vec<Part>,
     /// What must stay true, for each agent that plays.
     pub properties: Vec<Arc<Property>>,
+    /// A further check on each step.
+    pub inspector: Option<Box<dyn Inspector>>,
     /// What its expressions need to keep of earlier steps.
     pub trackers: Arc<[Tracker]>,
     /// The most steps that it may take.
@@ -54,6 +57,7 @@ impl Plan {
         Self {
             parts,
             properties: Vec::new(),
+            inspector: None,
             trackers: Arc::default(),
             budget: DEFAULT_BUDGET,
             budget_grows: false,
@@ -62,6 +66,10 @@ impl Plan {
             patience: DEFAULT_PATIENCE,
             wants_truth: false,
         }
+    }
+
+    pub(super) fn needs_time(&self) -> bool {
+        self.properties.iter().any(|property| property.formula.uses_time())
     }
 
     /// A plan in which the agent at place `agent` plays alone.

@@ -104,7 +104,7 @@ impl Episode<'_> {
 }
 
 /// The first part of a frame that differs. Ground is left out: it tells what is new, not what is.
-fn difference(again: &Frame, first: &Frame) -> Option<&'static str> {
+pub fn difference(again: &Frame, first: &Frame) -> Option<&'static str> {
     let pairs = || again.observations.iter().zip(&first.observations);
     let ending = |frame: &Frame| (frame.step, frame.over, frame.won);
     let parts = [

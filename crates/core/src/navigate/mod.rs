@@ -22,6 +22,7 @@ use entity::{Purpose, Seek};
 pub use errand::{Aim, Errand, Stride, danger};
 pub use layout::{Access, Area, Layout, is_gate};
 pub(crate) use terrain::Terrain;
+pub use terrain::{known_grid, known_mesh};
 
 /// Explores until the entity is found, then walks onto it, or next to it if its kind can block.
 /// It operates nothing.

@@ -1,4 +1,5 @@
-use playproof_nav::mesh::Settings;
+use playproof_nav::grid::KnownMap;
+use playproof_nav::mesh::{Mesh, Settings};
 use playproof_protocol::{Cell, Description, Movement, Observation, Tile};
 
 use super::fixed::Fixed;
@@ -15,6 +16,16 @@ pub(crate) enum Terrain {
     Grid(Chart),
     Mesh(Box<MeshChart>),
     Free(Box<FreeChart>),
+}
+
+/// The grid that the agent has seen, if the game has one.
+pub fn known_grid(belief: &Belief) -> Option<&KnownMap> {
+    if let Terrain::Grid(chart) = &belief.terrain { Some(&chart.map) } else { None }
+}
+
+/// The mesh that the agent has been sent, if the game has one.
+pub fn known_mesh(belief: &Belief) -> Option<&Mesh> {
+    if let Terrain::Mesh(chart) = &belief.terrain { Some(&chart.mesh) } else { None }
 }
 
 impl Terrain {

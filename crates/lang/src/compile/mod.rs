@@ -16,6 +16,7 @@ mod scope;
 mod statements;
 mod tactics;
 mod terms;
+mod unscripted;
 mod waiting;
 
 use std::collections::BTreeMap;

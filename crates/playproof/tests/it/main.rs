@@ -6,6 +6,7 @@ mod code;
 mod connecting;
 mod dungeon;
 mod experience;
+mod exploring;
 mod lab_corpus;
 mod language;
 mod models;

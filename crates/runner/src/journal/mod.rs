@@ -25,6 +25,8 @@ pub struct Entry {
     /// Its place in the whole run.
     pub episode: u64,
     pub result: TestResult,
+    /// Exploring has several results for one seed.
+    pub others: Vec<TestResult>,
     /// Its judgements of the properties for which it spoke, when it ended.
     pub standings: Vec<Standing>,
 }

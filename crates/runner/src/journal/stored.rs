@@ -45,6 +45,8 @@ pub struct StoredEntry {
     episode: u64,
     result: StoredResult,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    others: Vec<StoredResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     standings: Vec<StoredStanding>,
 }
 
@@ -106,14 +108,15 @@ pub struct Packer {
 }
 
 impl Packer {
-    pub fn pack_entry(&self, Entry { episode, result, standings }: &Entry) -> StoredEntry {
+    pub fn pack_entry(&self, Entry { episode, result, others, standings }: &Entry) -> StoredEntry {
         let standing = |Standing { place, tally, .. }: &Standing| StoredStanding {
             place: *place,
             is_sometimes: tally.is_sometimes,
             result: self.pack(&tally.standing),
         };
         let standings = standings.iter().map(standing).collect();
-        StoredEntry { episode: *episode, result: self.pack(result), standings }
+        let others = others.iter().map(|result| self.pack(result)).collect();
+        StoredEntry { episode: *episode, result: self.pack(result), others, standings }
     }
 
     pub fn unpack_entry(&self, stored: StoredEntry) -> Unpacked<Entry> {
@@ -123,7 +126,9 @@ impl Packer {
             Ok(Standing { place, episode, tally })
         };
         let standings = stored.standings.into_iter().map(standing).collect::<Unpacked<_>>()?;
-        Ok(Entry { episode, result: self.unpack(stored.result)?, standings })
+        let others =
+            stored.others.into_iter().map(|it| self.unpack(it)).collect::<Unpacked<_>>()?;
+        Ok(Entry { episode, result: self.unpack(stored.result)?, others, standings })
     }
 
     fn pack(&self, result: &TestResult) -> StoredResult {

@@ -30,6 +30,11 @@ pub fn checks(script: &Script, game: &Description) -> Result<Plan> {
     Ok(Plan { properties, trackers, wants_truth, ..Plan::new(Vec::new()) })
 }
 
+/// Like [`checks`], with the default check of exploring that `failure` is about, if it is about one.
+pub fn checks_for(failure: &Finding, script: &Script, game: &Description) -> Result<Plan> {
+    Ok(Plan { inspector: playproof_explore::inspector_for(failure), ..checks(script, game)? })
+}
+
 /// `checks`, with the recording's agents standing by for `steps` steps.
 fn standing_by(recording: &Recording, checks: &Plan, steps: u64) -> Plan {
     let part = |agent: &usize| Part { agent: *agent, role: None, goal: wait(steps) };

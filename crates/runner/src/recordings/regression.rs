@@ -32,7 +32,7 @@ pub fn judge(
     };
     tolerance.fields.extend(fields_read(failure));
     tolerance.from_step = failure.step;
-    let checks = playback::checks(&script, game.describe())?;
+    let checks = playback::checks_for(failure, &script, game.describe())?;
     let mut result = match playback::live(recording, game, &checks, tolerance)? {
         Ok(outcome) => replay::result(recording, weigh(failure, &checks, &outcome), outcome.steps),
         Err(difference) => replay::diverged(recording, &difference),
@@ -58,7 +58,7 @@ pub fn follows_from_commands(
         (Reason::Violated | Reason::Unfinished, Some(step)) => step,
         _ => return Ok(false),
     };
-    let checks = playback::checks(script, &recording.header.setup.description)?;
+    let checks = playback::checks_for(failure, script, &recording.header.setup.description)?;
     let found = playback::offline(recording, last_step, &checks, true)?.finding;
     Ok(found.is_some_and(|it| {
         (it.reason, &it.check, it.step) == (failure.reason, &failure.check, failure.step)

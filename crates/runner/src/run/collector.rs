@@ -67,7 +67,12 @@ impl<'a> Collector<'a> {
             let judgement = played.properties.get(place);
             self.gathered.standings.challenger(((suite, place), property), episode, judgement)
         });
-        let entry = Entry { episode, standings: standings.collect(), result: played.result };
+        let entry = Entry {
+            episode,
+            standings: standings.collect(),
+            result: played.result,
+            others: Vec::new(),
+        };
         self.journal.append(&entry)?;
         self.journal.take_trouble().inspect(|trouble| self.gathered.listener.remark(trouble));
         self.gathered.add(entry);
@@ -83,7 +88,7 @@ impl<'a> Collector<'a> {
 }
 
 impl Gathered<'_> {
-    fn add(&mut self, Entry { episode, result, standings }: Entry) {
+    fn add(&mut self, Entry { episode, result, standings, .. }: Entry) {
         let test = self.tests.partition_point(|test| test.end <= episode);
         self.tests.get_mut(test).into_iter().for_each(|test| test.digest.add(episode, &result));
         self.sampler.add(episode, result);

@@ -11,16 +11,26 @@ use crate::journal::{Header, VERSION};
 use crate::shard::Shard;
 use crate::suite::Suite;
 
-struct Hash(hmac_sha256::Hash);
+pub struct Hash(hmac_sha256::Hash);
 
 impl Hash {
-    fn of(fill: impl FnOnce(&mut Self)) -> String {
+    pub fn of(fill: impl FnOnce(&mut Self)) -> String {
         let mut hash = Self(hmac_sha256::Hash::new());
         fill(&mut hash);
         hash.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
-    fn add(&mut self, text: &str) {
+    pub fn add_suite(&mut self, Suite { script, game, launcher, .. }: &Suite) {
+        let files = launcher.files();
+        let sources = script.sources.iter().chain(files.iter().map(|(_, source)| source));
+        sources.for_each(|source| self.add(&source.text));
+        let settings =
+            game.settings.iter().filter(|it| files.iter().all(|(key, _)| *key != it.key));
+        let settings: BTreeMap<_, _> = settings.map(|it| (&it.key, &it.value)).collect();
+        settings.iter().for_each(|(key, value)| self.add(&format!("{key}={value}")));
+    }
+
+    pub fn add(&mut self, text: &str) {
         self.0.update(format!("{}:{text}", text.len()));
     }
 }
@@ -45,15 +55,7 @@ impl Run<'_> {
     /// All that decides the results. It leaves out where the files are.
     fn add_what_decides(&self, hash: &mut Hash) {
         hash.add(env!("CARGO_PKG_VERSION"));
-        for Suite { script, game, launcher, .. } in self.suites {
-            let files = launcher.files();
-            let sources = script.sources.iter().chain(files.iter().map(|(_, source)| source));
-            sources.for_each(|source| hash.add(&source.text));
-            let settings =
-                game.settings.iter().filter(|it| files.iter().all(|(key, _)| *key != it.key));
-            let settings: BTreeMap<_, _> = settings.map(|it| (&it.key, &it.value)).collect();
-            settings.iter().for_each(|(key, value)| hash.add(&format!("{key}={value}")));
-        }
+        self.suites.iter().for_each(|suite| hash.add_suite(suite));
         for test in &self.tests {
             hash.add(&format!("{} {} {:?}", test.suite, test.place, test.seeds));
         }

@@ -3,7 +3,7 @@
 mod collector;
 pub mod decisions;
 pub mod episode;
-mod fingerprint;
+pub(crate) mod fingerprint;
 pub mod observers;
 pub mod trace;
 

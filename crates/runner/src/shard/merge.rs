@@ -31,13 +31,17 @@ pub fn merge(folders: &[PathBuf], say: &mut dyn FnMut(&dyn Display)) -> Result<C
     let shards = Shards::find(folders)?;
     let (mut sampler, mut standings) = (Sampler::default(), Standings::default());
     let mut groups: Vec<(TestResult, Digest)> = Vec::new();
+    let mut place = 0;
     for entry in shards.entries()? {
-        let Entry { episode, result, standings: own } = entry?;
-        if groups.last().is_none_or(|(first, _)| first.identity() != result.identity()) {
-            groups.push((result.clone(), Digest::default()));
+        let Entry { result, others, standings: own, .. } = entry?;
+        for result in std::iter::once(result).chain(others) {
+            if groups.last().is_none_or(|(first, _)| first.identity() != result.identity()) {
+                groups.push((result.clone(), Digest::default()));
+            }
+            groups.last_mut().into_iter().for_each(|(_, digest)| digest.add(place, &result));
+            sampler.add(place, result);
+            place += 1;
         }
-        groups.last_mut().into_iter().for_each(|(_, digest)| digest.add(episode, &result));
-        sampler.add(episode, result);
         own.into_iter().for_each(|standing| standings.add(standing));
     }
     let for_all = standings.results();
@@ -96,7 +100,10 @@ impl Shards {
 impl Store for Shards {
     fn try_each(&self, visit: Visitor<'_>) -> io::Result<()> {
         let mut entries = self.entries().map_err(io::Error::other)?;
-        entries.try_for_each(|entry| visit(&entry.map_err(io::Error::other)?.result))
+        entries.try_for_each(|entry| {
+            let Entry { result, others, .. } = entry.map_err(io::Error::other)?;
+            std::iter::once(&result).chain(&others).try_for_each(&mut *visit)
+        })
     }
 }
 

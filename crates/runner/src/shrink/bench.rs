@@ -12,7 +12,7 @@ use playproof_protocol::{Description, Game, GameError, Point};
 use playproof_recording::Commands;
 
 use super::log::add;
-use super::{Case, Line, Log, Rate};
+use super::{Case, Judge, Line, Log, Rate};
 use crate::recordings::sending::send;
 
 /// The most plays that one candidate gets on a game that isn't deterministic.
@@ -26,6 +26,10 @@ pub struct Bench<'a> {
     /// The failure to reproduce.
     pub wanted: Option<&'a Finding>,
     pub plays: u64,
+    /// What tells, in place of its finding, whether a play shows that failure.
+    pub judge: Option<Judge<'a>>,
+    /// How many more steps may be played.
+    pub steps_left: u64,
     /// A game that is ready for a reset.
     warm: Option<Box<dyn Game>>,
     /// How many of how many plays must fail for a candidate to count.
@@ -42,6 +46,8 @@ impl<'a> Bench<'a> {
             description: game.describe().clone(),
             wanted: None,
             plays: 0,
+            judge: None,
+            steps_left: u64::MAX,
             warm: Some(game),
             proof: Rate { hits: 1, plays: 1 },
             rejected: HashSet::new(),
@@ -55,7 +61,7 @@ impl<'a> Bench<'a> {
     }
 
     pub fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.steps_left == 0 || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// If the failure doesn't always come, one hit may be luck, and shrinking would drift toward
@@ -106,6 +112,10 @@ impl<'a> Bench<'a> {
         use Reason::{Crash, Hang, NoStart, Protocol};
         let reason = log.finding.as_ref().map(|finding| finding.reason);
         let is_broken = matches!(reason, Some(Crash | Hang | NoStart | Protocol));
+        self.steps_left = self.steps_left.saturating_sub(log.commands.len() as u64);
+        if let Some(judge) = self.judge {
+            log.finding = self.wanted.filter(|_| judge(&log, &mut *game)).cloned().map(Box::new);
+        }
         self.warm = (self.description.reusable && !is_broken).then_some(game);
         log
     }

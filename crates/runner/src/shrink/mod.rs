@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use playproof_core::episode::Plan;
 use playproof_core::finding::{Finding, Reason};
-use playproof_protocol::GameError;
+use playproof_protocol::{Game, GameError};
 use playproof_recording::Commands;
 
 use crate::games::Launcher;
@@ -89,6 +89,25 @@ pub enum Unshrunk {
     NoGame(GameError),
     /// The commands never led to the failure, in this many plays.
     NotReproduced(u32),
+}
+
+/// Tells whether a play shows a failure. It may play on the game that it is lent.
+pub type Judge<'a> = &'a dyn Fn(&Log, &mut dyn Game) -> bool;
+
+/// The fewest commands found that `judge` takes for `failure`, within `steps` and `time`.
+///
+/// It is for callers that play the answer again to confirm it. So it writes no statements, and
+/// measures no rate.
+pub fn shorten(
+    case: Case<'_>,
+    commands: &[Commands],
+    (failure, judge): (&Finding, Judge<'_>),
+    (steps, time): (u64, Duration),
+) -> Option<Vec<Commands>> {
+    let mut bench = Bench::new(case, time).ok()?;
+    (bench.wanted, bench.judge, bench.steps_left) = (Some(failure), Some(judge), steps);
+    let first = bench.try_commands(commands)?;
+    Some(commands::shorten(&mut bench, first).commands)
 }
 
 /// Shortens `commands`, which lead from a reset to `failure`, keeping its reason and its check.

@@ -4,6 +4,7 @@ mod browse;
 mod check;
 mod coverage;
 mod doctor;
+mod explore;
 mod games;
 mod init;
 mod merge;
@@ -51,6 +52,9 @@ enum Command {
     /// Play the tests in .play files or folders
     #[command(after_help = EXIT_STATUS)]
     Run(run::Args),
+    /// Play a file's game with no script, under default checks and the file's properties
+    #[command(after_help = EXIT_STATUS)]
+    Explore(explore::Args),
     /// Join the output folders of shards into one result
     #[command(after_help = EXIT_STATUS)]
     Merge(merge::Args),
@@ -98,6 +102,7 @@ impl Command {
             Self::Merge(args) => merge::execute(&args),
             Self::Report(args) => report::execute(&args),
             Self::Run(args) => run::execute(&args),
+            Self::Explore(args) => explore::execute(&args),
             Self::Check(args) => check::execute(&args),
             Self::Replay(args) => replay::execute(&args),
             Self::Shrink(args) => shrink::execute(&args),

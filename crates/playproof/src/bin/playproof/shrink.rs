@@ -114,6 +114,11 @@ fn draft(recording: &Recording) -> Result<(Draft, &Finding)> {
         Some(_) => recording.error("this episode didn't fail, so there is nothing to shrink"),
         None => recording.error("the recording was cut short, and holds no failure to shrink"),
     })?;
+    if playproof_runner::explore::is_own_check(failure) {
+        return Err(recording
+            .error("only `explore` makes this check, and it has shrunk the recording already")
+            .help("its result has the moves as statements, in the field `witness` of --json"));
+    }
     let name = format!("{}, shrunk", header.name).into();
     let mut draft =
         Draft { name, seed: header.seed, agents: header.agents.clone(), ..Draft::default() };

@@ -10,7 +10,7 @@ use crate::navigate::open::scene::{Scene, news, unnamed};
 #[derive(Clone, Debug)]
 pub(crate) struct MeshChart {
     pub(super) scene: Scene,
-    pub(super) mesh: Mesh,
+    pub(in crate::navigate) mesh: Mesh,
     /// The last step at which something that routes avoid changed: one that stays put, one that moves.
     pub(super) changed_at: (u64, u64),
     looked_from: Option<Point>,

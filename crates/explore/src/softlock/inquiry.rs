@@ -1,0 +1,281 @@
+//! Trying the goal from one state after another.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use playproof_core::check::Probe;
+use playproof_core::finding::{Finding, Reason, Verdict};
+use playproof_core::goal::{Goal, seq, wait};
+use playproof_protocol::Game;
+use playproof_solve::{Wish, solve};
+
+use super::census::{self, Count};
+use super::state::States;
+use super::trial::{Trial, attempt, state_after};
+use super::{Conclusion, Evidence, Inquest, Search, Suspects};
+use crate::explorer::seek;
+use crate::verdicts::{Verdicts, is_breakdown};
+use crate::{Move, Stage};
+
+/// A search from a suspect gets this many times the steps that one from the start took, or at least
+/// this many steps.
+const MARGIN: u64 = 10;
+const LEAST_ALLOWANCE: u64 = 10_000;
+/// How long the agent waits, at least, for what time alone may set right.
+const LONG_WAIT: u64 = 300;
+/// A game that ends within this many waits, or twice the way to the goal, is lost and not locked.
+const LEAST_LIFE: u64 = 30;
+
+/// How the goal was met from the start.
+#[derive(Clone, Copy, Default)]
+struct Baseline {
+    /// Whether `solve` met it. Otherwise exploring did.
+    by_solve: bool,
+    /// The steps of the search, and of the way that it found.
+    needed: u64,
+    length: u64,
+}
+
+impl Baseline {
+    fn allowance(self) -> u64 {
+        self.needed.saturating_mul(MARGIN).max(LEAST_ALLOWANCE)
+    }
+}
+
+/// Some games allow one connection at a time, so `warm` is dropped before another game starts.
+struct Inquiry<'a, 'b> {
+    stage: Stage<'a>,
+    goal: &'a Probe,
+    search: Search<'a>,
+    verdicts: &'b mut Verdicts,
+    warm: Option<Box<dyn Game>>,
+    spent: u64,
+    /// There is none if only a census has met the goal, and then only a proof counts.
+    baseline: Option<Baseline>,
+}
+
+/// Looks for a softlock of `goal`. Checks that fail on the way go to `verdicts`.
+pub fn investigate(
+    stage: Stage<'_>,
+    goal: &Probe,
+    search: Search<'_>,
+    suspects: Suspects,
+    verdicts: &mut Verdicts,
+) -> Inquest {
+    let mut inquiry =
+        Inquiry { stage, goal, search, verdicts, warm: None, spent: 0, baseline: None };
+    let conclusion = inquiry.conclude(suspects);
+    Inquest { conclusion, steps: inquiry.spent }
+}
+
+impl Inquiry<'_, '_> {
+    fn conclude(&mut self, suspects: Suspects) -> Conclusion {
+        let (opening, goal) = (self.stage.opening, &self.goal.name);
+        let count = self.census(opening, self.search.budget / 3);
+        let is_exact = count.is_complete && !count.has_omissions;
+        if is_exact && count.to_goal.is_some() && count.to_lock.is_none() {
+            return Conclusion::NoneAtAll(count.states);
+        }
+        let lock = count.to_goal.and(count.to_lock).map(|way| [opening, &way].concat());
+        // The way through a whole graph is already the shortest.
+        if let Some(moves) = lock.as_ref().filter(|_| is_exact)
+            && let Some(evidence) = self.judge(moves)
+        {
+            return Conclusion::Softlock(moves.clone(), evidence);
+        }
+        let is_hopeless = is_exact && count.to_goal.is_none();
+        let limit = if is_hopeless { LEAST_ALLOWANCE } else { self.search.budget.div_ceil(3) };
+        let unsolved = self.measure(limit).err();
+        if let Some(moves) = lock
+            && let Some(evidence) = self.judge(&moves)
+        {
+            return self.shrunk(moves, evidence);
+        }
+        if let Some(mut finding) = unsolved {
+            if is_hopeless && finding.reason != Reason::Unreachable {
+                let (states, why) = (count.states, Reason::Unreachable);
+                finding =
+                    Finding::new(why, format!("`{goal}` holds in none of the {states} states"));
+            }
+            finding.message.insert_str(0, "softlocks can't be told, since even from the start ");
+            return Conclusion::Moot(finding);
+        }
+        let (mut cleared, mut left) = (0, 0);
+        for route in suspects.in_order() {
+            if route.leads_to_goal() {
+                cleared += 1;
+            } else if self.spent >= self.search.budget || self.verdicts.has_had_enough() {
+                left += 1;
+            } else if let moves = route.moves()
+                && !self.can_meet(&moves)
+            {
+                if let Some(evidence) = self.judge(&moves) {
+                    return self.shrunk(moves, evidence);
+                }
+            } else {
+                route.mark_as_leading_to_goal();
+                cleared += 1;
+            }
+        }
+        if cleared == 0 && left > 0 {
+            let message = "the budget ran out before the goal was met from any state but the start";
+            return Conclusion::Moot(Finding::new(Reason::Budget, message));
+        }
+        Conclusion::NoneFound { cleared, left }
+    }
+
+    /// Sets the baseline, or says why there is none.
+    fn measure(&mut self, limit: u64) -> Result<(), Box<Finding>> {
+        let opening = self.stage.opening;
+        let trial = self.attempt(opening, self.solving(), limit);
+        let (by_solve, (needed, met_at)) = match trial.met_at {
+            Some(_) => (true, (trial.steps, trial.met_at)),
+            None => (false, self.seek(opening, limit)),
+        };
+        self.baseline = met_at.map(|length| Baseline { by_solve, needed, length });
+        match trial.finding {
+            _ if met_at.is_some() => Ok(()),
+            Some(it)
+                if it.reason == Reason::Unreachable || it.reason.verdict() == Verdict::Error =>
+            {
+                Err(Finding::new(it.reason, it.message))
+            }
+            _ => {
+                let message = format!("no search met `{}` within {limit} steps", self.goal.name);
+                Err(Finding::new(Reason::Budget, message))
+            }
+        }
+    }
+
+    /// Whether the search that met the goal from the start does so after `moves` too.
+    fn can_meet(&mut self, moves: &[Move]) -> bool {
+        match self.baseline {
+            Some(it) if it.by_solve => {
+                self.attempt(moves, self.solving(), it.allowance()).met_at.is_some()
+            }
+            Some(it) => self.seek(moves, it.allowance()).1.is_some(),
+            None => self.census(moves, self.search.budget / 3).to_goal.is_some(),
+        }
+    }
+
+    /// Tries everything to meet the goal after `moves`, and gives the evidence if nothing does.
+    fn judge(&mut self, moves: &[Move]) -> Option<Evidence> {
+        let baseline = self.baseline.unwrap_or_default();
+        let (allowance, life) = (baseline.allowance(), LEAST_LIFE.max(2 * baseline.length));
+        self.warm = None;
+        let at_once = self.attempt(moves, self.solving(), allowance);
+        let reason = at_once.finding.as_ref().map(|finding| finding.reason);
+        let is_unplayable = reason.is_some_and(|it| it.verdict() == Verdict::Error);
+        let has_ended = at_once.over_at.is_some_and(|step| step <= moves.len() as u64);
+        if at_once.met_at.is_some() || has_ended || is_unplayable {
+            return None;
+        }
+        let pause = LONG_WAIT.max(life);
+        let later = self.attempt(moves, seq([wait(pause), self.solving()]), pause + allowance);
+        if later.met_at.is_some() || self.seek(moves, allowance).1.is_some() {
+            return None;
+        }
+        let count = self.census(moves, self.search.budget / 3);
+        match count {
+            Count { to_goal: Some(_), .. } => None,
+            Count { is_complete: true, has_omissions: false, states, clocks, to_lock, .. } => {
+                to_lock.map(|_| Evidence::Census { states, clocks })
+            }
+            _ if later.over_at.is_some_and(|step| step <= moves.len() as u64 + life) => None,
+            _ => self.last_word(moves, at_once),
+        }
+    }
+
+    /// With no proof by census, `solve` gets a whole budget before the goal is given up.
+    fn last_word(&mut self, moves: &[Move], first_try: Trial) -> Option<Evidence> {
+        let needed = self.baseline?.needed;
+        let trial = match first_try.finding {
+            None if first_try.steps < self.search.budget => {
+                self.attempt(moves, self.solving(), self.search.budget)
+            }
+            _ => first_try,
+        };
+        match trial.finding.map(|finding| finding.reason) {
+            _ if trial.met_at.is_some() => None,
+            Some(Reason::Unreachable) if self.stage.description.wired => Some(Evidence::Wiring),
+            _ => Some(Evidence::Budget {
+                steps: trial.steps.max(self.baseline?.allowance()),
+                needed,
+            }),
+        }
+    }
+
+    /// Cuts `moves` at the point of no return, and drops what plays no part in it.
+    fn shrunk(&mut self, moves: Vec<Move>, evidence: Evidence) -> Conclusion {
+        let (mut open, mut shut) = (self.stage.opening.len(), moves.len());
+        while open + 1 < shut {
+            let middle = open.midpoint(shut);
+            *if self.can_meet(&moves[..middle]) { &mut open } else { &mut shut } = middle;
+        }
+        let cut = moves[..shut].to_vec();
+        // One search alone chose these, and may have drifted to what is merely hard for it.
+        for shorter in [self.shorten(&cut), Some(cut)].into_iter().flatten() {
+            if let Some(evidence) = (shorter != moves).then(|| self.judge(&shorter)).flatten() {
+                return Conclusion::Softlock(shorter, evidence);
+            }
+        }
+        Conclusion::Softlock(moves, evidence)
+    }
+
+    /// First by other ways to the same state, which is cheap, and then by any that `solve` fails after.
+    fn shorten(&mut self, moves: &[Move]) -> Option<Vec<Move>> {
+        self.warm = None;
+        let (stage, states) = (&self.stage, RefCell::new(States::default()));
+        let name = |moves: &[Move], game: &mut dyn Game| {
+            // Without its set-up, a game may be out of reach of the goal from the start.
+            let is_set_up = moves.starts_with(stage.opening);
+            is_set_up.then(|| state_after(stage, game, moves, &mut states.borrow_mut())).flatten()
+        };
+        let wanted = name(moves, &mut *(stage.launch)().ok()?)?;
+        let direct =
+            (self.search.shorten)(moves, &|moves, game| name(moves, game) == Some(wanted))?;
+        let Some(baseline) = self.baseline.filter(|it| it.by_solve) else { return Some(direct) };
+        let spent = Cell::new(0);
+        let is_locked = |moves: &[Move], game: &mut dyn Game| {
+            moves.starts_with(stage.opening) && spent.get() < self.search.budget && {
+                let trial = attempt(stage, game, moves, self.solving(), baseline.allowance());
+                spent.set(spent.get() + trial.steps);
+                let has_ended = trial.over_at.is_some_and(|step| step <= moves.len() as u64);
+                trial.met_at.is_none() && !has_ended
+            }
+        };
+        (self.search.shorten)(&direct, &is_locked).or(Some(direct))
+    }
+
+    fn solving(&self) -> Goal {
+        solve(Wish::new(self.goal.name.clone(), self.goal.expr.clone(), Arc::default()))
+    }
+
+    fn attempt(&mut self, moves: &[Move], rest: Goal, limit: u64) -> Trial {
+        let trial = match self.warm.take().map_or_else(self.stage.launch, Ok) {
+            Ok(game) => attempt(&self.stage, &mut **self.warm.insert(game), moves, rest, limit),
+            Err(error) => Trial { finding: Some(Finding::of_game(error)), ..Trial::default() },
+        };
+        self.spent += trial.steps.max(1);
+        if let Some(finding) = trial.finding.as_ref().filter(|it| is_breakdown(it)) {
+            self.warm = None;
+            self.verdicts.add(finding.clone(), &trial.route, finding.step.unwrap_or(0));
+        }
+        trial
+    }
+
+    /// The steps that exploring took, and the step at which it met the goal.
+    fn seek(&mut self, moves: &[Move], limit: u64) -> (u64, Option<u64>) {
+        self.warm = None;
+        let (steps, met_at) = seek(Stage { opening: moves, ..self.stage }, limit, self.verdicts);
+        self.spent += steps;
+        (steps, met_at)
+    }
+
+    fn census(&mut self, moves: &[Move], limit: u64) -> Count {
+        self.warm = None;
+        let count = census::take(Stage { opening: moves, ..self.stage }, limit, self.verdicts);
+        self.spent += count.steps;
+        count
+    }
+}

@@ -1,0 +1,51 @@
+//! The moments of exploring from which the goal is still to be tried.
+
+use rustc_hash::FxHashMap;
+
+use crate::route::Route;
+
+/// More than any budget gets through. It bounds memory.
+const MOST_HELD: usize = 100_000;
+
+/// What makes a suspect unlike others: the entities' state, the place, and the agent's own fields.
+pub type Traits = [u64; 3];
+
+#[derive(Default)]
+pub struct Suspects {
+    all: Vec<(Traits, Route, u64)>,
+    places: FxHashMap<u64, usize>,
+}
+
+impl Suspects {
+    /// Keeps the shortest route for each `key`.
+    pub fn offer(&mut self, key: u64, traits: Traits, route: &Route, length: u64) {
+        match self.places.get(&key) {
+            Some(&place) if length < self.all[place].2 => {
+                self.all[place] = (traits, route.clone(), length);
+            }
+            None if self.all.len() < MOST_HELD => {
+                self.places.insert(key, self.all.len());
+                self.all.push((traits, route.clone(), length));
+            }
+            _ => {}
+        }
+    }
+
+    /// Those with a trait that fewest before them had come first, since the budget may not last,
+    /// and of those the shortest.
+    pub fn in_order(mut self) -> Vec<Route> {
+        self.all.retain(|(_, route, _)| !route.leads_to_goal());
+        self.all.sort_by_key(|(.., length)| *length);
+        let mut counts: FxHashMap<(usize, u64), u32> = FxHashMap::default();
+        let mut count = |key| {
+            let count = counts.entry(key).or_default();
+            std::mem::replace(count, *count + 1)
+        };
+        let rank = |(traits, route, _): (Traits, Route, u64)| {
+            (traits.into_iter().enumerate().map(&mut count).min(), route)
+        };
+        let mut ranked: Vec<_> = self.all.into_iter().map(rank).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, route)| route).collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! What all the branches say about each check.
+
+use playproof_core::check::gravest;
+use playproof_core::episode::ENGINE_CHECK;
+use playproof_core::finding::{Finding, Reason, Verdict};
+use playproof_core::goal::Attempt;
+use playproof_protocol::Text;
+
+use crate::Move;
+use crate::checks::{NO_CRASH, NO_HANG};
+use crate::rig::{Rig, Stage};
+use crate::route::Route;
+
+/// How many different crashes or engine errors are kept apart. Further ones join the last.
+const MOST_OF_ONE_CHECK: usize = 8;
+/// Each of these costs a new process, and a hang its time limit too.
+const MOST_CRASHES: u32 = 100;
+const MOST_HANGS: u32 = 2;
+
+/// One way in which a check didn't pass, however often that happened.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// How it happened on the shortest branch.
+    pub finding: Box<Finding>,
+    /// That branch, from the reset on.
+    pub moves: Vec<Move>,
+    /// On how many branches it happened.
+    pub count: u64,
+}
+
+/// The name of the check that `finding` is about.
+pub fn check_name(finding: &Finding) -> Option<Text> {
+    match finding.reason {
+        Reason::Crash => Some(NO_CRASH.into()),
+        Reason::Hang => Some(NO_HANG.into()),
+        _ => finding.check.clone(),
+    }
+}
+
+/// Whether the game itself broke down, whatever was being checked.
+pub fn is_breakdown(finding: &Finding) -> bool {
+    matches!(finding.reason, Reason::Crash | Reason::Hang)
+        || finding.reason.verdict() == Verdict::Error
+        || finding.check.as_deref() == Some(ENGINE_CHECK)
+}
+
+/// Whether two findings are taken for one fault: they fail the same check in the same way, and what
+/// the game said differs at most in its numbers and in what it quotes.
+pub fn is_same_fault(a: &Finding, b: &Finding) -> bool {
+    let is_from_game =
+        |it: &Finding| it.reason == Reason::Crash || it.check.as_deref() == Some(ENGINE_CHECK);
+    (a.reason, &a.check) == (b.reason, &b.check)
+        && (!is_from_game(a) || wording(&a.message).eq(wording(&b.message)))
+}
+
+fn wording(message: &str) -> impl Iterator<Item = &str> {
+    let is_fixed = |word: &&str| {
+        !word.contains(|c: char| c.is_ascii_digit()) && !word.starts_with(['"', '\'', '`'])
+    };
+    message.split_whitespace().filter(is_fixed)
+}
+
+#[derive(Default)]
+pub struct Verdicts {
+    failures: Vec<Failure>,
+    properties: Vec<Standing>,
+    crashes: u32,
+    hangs: u32,
+    /// What makes further play pointless or too costly.
+    pub cause_to_stop: Option<String>,
+    /// How the game first failed to repeat itself.
+    pub divergence: Option<String>,
+}
+
+/// A property's judgements at the ends of branches.
+#[derive(Clone, Default)]
+struct Standing {
+    has_passed: bool,
+    untriggered: Option<Box<Finding>>,
+    /// The longest branch that was left while the property was still owed something.
+    owed: Option<(Box<Finding>, Route, u64)>,
+}
+
+impl Verdicts {
+    /// Takes over what has failed on the rig.
+    pub fn collect(&mut self, rig: &mut Rig<'_>) {
+        for (finding, route) in std::mem::take(&mut rig.failures) {
+            if finding.reason == Reason::Diverged {
+                self.divergence.get_or_insert(finding.message);
+                continue;
+            }
+            if finding.reason == Reason::MissingValue {
+                self.cause_to_stop = Some("a game that gives no time".into());
+            }
+            self.add(finding, &route, rig.now.session.frame().step);
+        }
+    }
+
+    pub fn has_had_enough(&self) -> bool {
+        self.cause_to_stop.is_some()
+    }
+
+    /// Counts a failure at the end of `route`, which has `length` moves.
+    pub fn add(&mut self, finding: Box<Finding>, route: &Route, length: u64) {
+        self.crashes += u32::from(finding.reason == Reason::Crash);
+        self.hangs += u32::from(finding.reason == Reason::Hang);
+        let cause = match finding.reason {
+            _ if self.crashes >= MOST_CRASHES => Some(format!("{MOST_CRASHES} crashes")),
+            _ if self.hangs >= MOST_HANGS => Some(format!("{MOST_HANGS} hangs")),
+            reason => (reason.verdict() == Verdict::Error).then(|| "an error".into()),
+        };
+        self.cause_to_stop = self.cause_to_stop.take().or(cause);
+        let of_check = |it: &Failure| {
+            (it.finding.reason, &it.finding.check) == (finding.reason, &finding.check)
+        };
+        let same = self.failures.iter().position(|it| is_same_fault(&it.finding, &finding));
+        let is_full = self.failures.iter().filter(|it| of_check(it)).count() >= MOST_OF_ONE_CHECK;
+        let Some(place) = same.or(self.failures.iter().rposition(of_check).filter(|_| is_full))
+        else {
+            return self.failures.push(Failure { finding, moves: route.moves(), count: 1 });
+        };
+        let known = &mut self.failures[place];
+        known.count += 1;
+        if length < known.moves.len() as u64 {
+            (known.finding, known.moves) = (finding, route.moves());
+        }
+    }
+
+    /// Judges the properties on a branch that play is about to leave.
+    pub fn end_branch(&mut self, rig: &Rig<'_>) {
+        let (session, route) = (&rig.now.session, &rig.now.route);
+        let length = session.frame().step;
+        self.properties.resize_with(session.watches().len(), Standing::default);
+        for (place, watch) in session.watches().iter().enumerate() {
+            let (is_sometimes, standing) =
+                (watch.property().is_sometimes, &mut self.properties[place]);
+            if rig.now.broken.contains(&place) || (is_sometimes && standing.has_passed) {
+                continue;
+            }
+            let Err(finding) = watch.clone().finish().map_err(|it| session.sign(it)) else {
+                standing.has_passed = true;
+                continue;
+            };
+            // Only a game that is over has really ended. Elsewhere, what is owed could still come.
+            let is_final = session.belief().over() || finding.reason == Reason::MissingValue;
+            match finding.reason {
+                Reason::EmptyTrace => {}
+                Reason::NoTrigger => standing.untriggered = watch.clone().finish().err(),
+                _ if is_final && !is_sometimes => self.add(finding, route, length),
+                _ if standing.owed.as_ref().is_some_and(|it| it.2 >= length) => {}
+                _ => standing.owed = Some((finding, route.clone(), length)),
+            }
+        }
+    }
+
+    /// The failures, and each property's judgement over all branches.
+    pub fn finish(mut self, stage: &Stage<'_>) -> (Vec<Failure>, Vec<Attempt>) {
+        let mut judgements = Vec::new();
+        let standings = std::mem::take(&mut self.properties);
+        for (standing, property) in standings.into_iter().zip(&stage.plan.properties) {
+            let is_own = |it: &Failure| it.finding.site.as_ref() == Some(&property.site);
+            let failed = self.failures.iter().filter(|it| is_own(it));
+            let failed = failed.map(|it| Err(it.finding.clone())).reduce(gravest);
+            judgements.push(match (failed, standing) {
+                (Some(worst), _) => {
+                    let reason = worst.as_ref().err().map(|it| it.reason);
+                    self.failures.retain(|it| !is_own(it) || Some(it.finding.reason) == reason);
+                    worst
+                }
+                (None, Standing { has_passed: true, .. }) => Ok(()),
+                (None, Standing { owed: Some((finding, route, length)), .. }) => {
+                    if !property.is_sometimes {
+                        self.add(finding.clone(), &route, length);
+                    }
+                    Err(finding)
+                }
+                (None, Standing { untriggered, .. }) => {
+                    Err(untriggered.unwrap_or_else(|| Finding::new(Reason::EmptyTrace, "")))
+                }
+            });
+        }
+        (self.failures, judgements)
+    }
+}

@@ -1,0 +1,92 @@
+use playproof_core::finding::Reason;
+use playproof_explore::Move;
+use playproof_explore::softlock::{Conclusion, Evidence};
+
+use crate::vault::{Level, Quirk, Vault};
+use crate::{Flags, explore};
+
+/// One key, and a door on either side of it.
+const WASTEFUL: [&str; 1] = ["..D@k.D.X"];
+const SOUND: [&str; 1] = [".kD@k.D.X"];
+
+fn conclusion(level: &Level, quirk: Quirk, saves: bool, goal: &str) -> Conclusion {
+    let budget = if quirk == Quirk::Odometer { 3000 } else { 300 };
+    let flags = Flags { budget, goal: Some(goal), ..Flags::default() };
+    explore(&Vault::new(level, quirk, saves), flags).inquest.unwrap().conclusion
+}
+
+fn winning(rows: &[&str], quirk: Quirk) -> Conclusion {
+    conclusion(&Level::new(rows), quirk, true, "game.won")
+}
+
+fn locks(level: &Level, moves: &[Move]) -> bool {
+    let mut state = level.start();
+    moves.iter().flatten().for_each(|command| level.play(&mut state, command));
+    level.is_locked(&state)
+}
+
+#[test]
+fn random_levels_are_judged_as_brute_force_judges_them() {
+    let levels = (0..).map(Level::random).filter(|level| level.can_be_won_from(&level.start()));
+    let mut locked = 0;
+    for (place, level) in levels.take(30).enumerate() {
+        match (
+            conclusion(&level, Quirk::None, place % 2 == 0, "game.won"),
+            level.fewest_moves_to_a_lock(),
+        ) {
+            (Conclusion::NoneAtAll(_), None) => {}
+            (Conclusion::Softlock(moves, Evidence::Census { .. }), Some(fewest)) => {
+                assert!(locks(&level, &moves) && moves.len() == fewest, "level {place}: {moves:?}");
+                locked += 1;
+            }
+            other => panic!("level {place}: {other:?}"),
+        }
+    }
+    assert!((4..26).contains(&locked), "{locked} levels had a softlock");
+}
+
+#[test]
+fn a_goal_that_is_never_met_or_always_met_is_no_pass() {
+    let reason = |rows: &[&str], goal| match conclusion(&Level::new(rows), Quirk::None, false, goal)
+    {
+        Conclusion::Moot(finding) => finding.reason,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(reason(&["@.D.X"], "game.won"), Reason::Unreachable);
+    assert_eq!(reason(&SOUND, "entity(\"typo\").open"), Reason::Unreachable);
+    assert_eq!(reason(&SOUND, "me.keys >= 0"), Reason::EmptyTrace);
+}
+
+#[test]
+fn running_out_of_time_is_no_softlock_and_hides_none() {
+    assert!(matches!(winning(&SOUND, Quirk::TimeLimit(25)), Conclusion::NoneAtAll(_)));
+    let Conclusion::Softlock(moves, Evidence::Census { clocks, .. }) =
+        winning(&WASTEFUL, Quirk::TimeLimit(25))
+    else {
+        panic!("the wasted key was missed");
+    };
+    assert_eq!((moves.len(), &clocks[..]), (3, &["game.count".into()][..]));
+}
+
+#[test]
+fn with_no_end_of_states_the_answer_is_limited_by_budget() {
+    for saves in [true, false] {
+        let sound = conclusion(&Level::new(&SOUND), Quirk::Odometer, saves, "game.won");
+        assert!(matches!(sound, Conclusion::NoneFound { cleared: 1.., .. }), "{sound:?}");
+        let level = Level::new(&WASTEFUL);
+        match conclusion(&level, Quirk::Odometer, saves, "game.won") {
+            Conclusion::Softlock(moves, Evidence::Budget { .. }) => {
+                assert!(locks(&level, &moves) && !locks(&level, &moves[..moves.len() - 1]));
+            }
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+#[test]
+fn a_way_out_that_observations_dont_show_is_no_softlock() {
+    for quirk in [Quirk::KeyByPost(250), Quirk::Password] {
+        let found = winning(&WASTEFUL, quirk);
+        assert!(matches!(found, Conclusion::NoneFound { .. }), "{quirk:?}: {found:?}");
+    }
+}

@@ -1,0 +1,94 @@
+//! `playproof explore`.
+
+use std::num::NonZeroU64;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::NonEmptyStringValueParser;
+use playproof_input::Diagnostic;
+use playproof_lang::Script;
+use playproof_runner::Result;
+use playproof_runner::explore::{Coverages, Expedition, Options};
+use playproof_runner::results::Status;
+use playproof_runner::shard::Shard;
+use playproof_runner::suite::Suite;
+
+use crate::games::Games;
+use crate::reporting::{Reporting, warn};
+use crate::run::parse_seeds;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .play file. Its game, set-up and properties are used, and its tests are not
+    file: PathBuf,
+    /// Explore with each of these seeds, both ends included
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "1")]
+    seeds: RangeInclusive<u64>,
+    /// The game steps for each seed, on all branches together
+    #[arg(long, visible_alias = "steps", value_name = "STEPS", default_value = "50000")]
+    budget: NonZeroU64,
+    /// Who plays [default: the game's first agent]
+    #[arg(long, value_name = "ID")]
+    agent: Option<String>,
+    /// Also look for a softlock: a state from which this, such as `game.won`, can no longer be met
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    goal: Option<String>,
+    /// The further steps for each seed's search for a softlock
+    #[arg(long, value_name = "STEPS", default_value = "500000", requires = "goal")]
+    goal_budget: NonZeroU64,
+    /// A hint: a number or a condition of which more is progress, such as `me.score`. Repeatable
+    #[arg(long, visible_alias = "hint", value_name = "EXPR", allow_hyphen_values = true)]
+    progress: Vec<String>,
+    /// Choose every action at random instead, as a baseline
+    #[arg(long, conflicts_with_all = ["progress", "goal"])]
+    random: bool,
+    /// Leave out the properties and checks on movement whose name contains this. Repeatable
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    skip: Vec<String>,
+    /// How long to shrink each failure for, at most
+    #[arg(long, value_name = "SECONDS", default_value = "15")]
+    shrink_time: u64,
+    /// Explore only part K of N of the seeds, for `playproof merge` to join
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    games: Games,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub fn execute(args: &Args) -> Result<Status> {
+    let Args { reporting, games, file, .. } = args;
+    let suite = Suite::prepare(Script::read(file)?, games, &games.set, &[])?.ok_or_else(|| {
+        Diagnostic::error("this file has no game to explore")
+            .in_file(file.display().to_string())
+            .help("start it with a line such as `game lab(level = \"office.csv\")`")
+    })?;
+    suite.launcher.warnings().iter().for_each(warn);
+    let options = Options {
+        seeds: args.seeds.clone(),
+        budget: args.budget.get(),
+        agent: args.agent.clone(),
+        progress: args.progress.clone(),
+        is_random: args.random,
+        goal: args.goal.clone(),
+        goal_budget: args.goal_budget.get(),
+        skipped: args.skip.clone(),
+        shard: args.shard,
+        filter: reporting.filter.clone(),
+        shrink_time: Duration::from_secs(args.shrink_time),
+        threads: reporting.threads(),
+        out: reporting.out.clone(),
+    };
+    let expedition = Expedition::new(&suite, &options)?;
+    let seeds = expedition.seeds();
+    match args.shard {
+        Some(_) if seeds == 0 => warn("No seed falls to this shard."),
+        None if seeds == 0 => warn("No check has a name that --filter and --skip let through."),
+        _ => {}
+    }
+    let results = expedition.play(&mut reporting.progress(seeds))?;
+    reporting.say(Coverages(&results));
+    reporting.finish_with_report(&results, None)
+}

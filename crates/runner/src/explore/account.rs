@@ -1,0 +1,126 @@
+//! Saying how much exploring covered.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use playproof_explore::{Exploration, Floor};
+use playproof_input::printable;
+use playproof_protocol::Text;
+use serde_json::{Map, Value, json};
+
+use super::brief::Brief;
+use super::softlock::extent;
+use crate::results::TestResult;
+
+/// How many ids a list holds, in JSON and in the terminal, and how many seeds get a line there.
+const MOST_LISTED: usize = 100;
+const MOST_NAMED: usize = 6;
+const MOST_SEEDS: usize = 10;
+
+/// Adds to one of a seed's results what is true of the whole seed.
+pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief) {
+    let it = &found.coverage;
+    let ids = |ids: &BTreeSet<Text>| {
+        ids.iter().take(MOST_LISTED).map(Text::to_string).collect::<Vec<_>>()
+    };
+    let counts = |all: &[(Text, u64)]| -> Map<_, _> {
+        all.iter().map(|(name, count)| (name.to_string(), (*count).into())).collect()
+    };
+    let floor = |Floor { corner, rows }: &Floor| json!({"corner": [corner.x, corner.y, corner.z], "rows": rows});
+    let coverage = json!({
+        "states": found.states,
+        "won": it.has_won,
+        "area": {
+            "visited": it.cells_visited,
+            "seen": it.cells_seen,
+            "cell_size": it.cell_size,
+            "floors": it.floors.iter().map(floor).collect::<Vec<_>>(),
+        },
+        "entities": {
+            "seen": it.entities_seen,
+            "reached": it.entities_seen - it.unreached.len(),
+            "operable": it.operable,
+            "operated": it.operable - it.unoperated.len(),
+            "unreached": ids(&it.unreached),
+            "unoperated": ids(&it.unoperated),
+        },
+        "actions": counts(&it.actions),
+        "events": counts(&it.events),
+    });
+    result.steps = Some(found.steps);
+    result.notes.extend(found.notes.iter().cloned());
+    result.extra.extend([("checks", brief.checks().into()), ("coverage", coverage)]);
+    let search = brief.goal.as_ref().zip(found.inquest.as_ref());
+    result.extra.extend(search.map(|(goal, inquest)| ("goal", extent(&goal.name, inquest))));
+}
+
+/// The coverage of each seed, as a person reads it.
+pub struct Coverages<'a>(pub &'a [TestResult]);
+
+impl fmt::Display for Coverages<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut seeds: Vec<_> =
+            self.0.iter().filter_map(|it| Some((it, field(it, "coverage")?))).collect();
+        seeds.dedup_by_key(|(result, _)| &result.subject);
+        for (result, coverage) in seeds.iter().take(MOST_SEEDS) {
+            let (subject, steps) = (&result.subject, result.steps.unwrap_or(0));
+            let won = if coverage["won"] == true { ", and won" } else { "" };
+            writeln!(f, "\nCovered with {subject} in {steps} steps{won}:")?;
+            let goal = field(result, "goal").and_then(goal_line);
+            lines(coverage)
+                .iter()
+                .chain(&goal)
+                .try_for_each(|line| writeln!(f, "  {}", printable(line)))?;
+        }
+        match seeds.len().saturating_sub(MOST_SEEDS) {
+            0 => Ok(()),
+            more => writeln!(f, "\n--json gives the coverage of the other {more} seeds"),
+        }
+    }
+}
+
+fn field<'a>(result: &'a TestResult, name: &str) -> Option<&'a Value> {
+    result.extra.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
+}
+
+fn goal_line(goal: &Value) -> Option<String> {
+    let (condition, cleared) = (goal["condition"].as_str()?, goal["cleared"].as_u64()?);
+    let extent = match goal["left"].as_u64()? {
+        _ if goal["proven"] == true => format!("proven in all {cleared} states"),
+        0 => format!("met from {cleared} sampled states"),
+        left => format!("met from {cleared} sampled states; the budget left {left} untried"),
+    };
+    Some(format!("goal      no softlock of `{condition}`: {extent}"))
+}
+
+fn lines(coverage: &Value) -> Vec<String> {
+    let (area, entities, mut lines) = (&coverage["area"], &coverage["entities"], Vec::new());
+    if area["visited"] != 0 {
+        let seen = area["seen"].as_u64().map(|seen| format!(" of the {seen} seen"));
+        lines.push(format!("area      {} cells{}", area["visited"], seen.unwrap_or_default()));
+    }
+    for (done, of, left) in
+        [("reached", "seen", "unreached"), ("operated", "operable", "unoperated")]
+    {
+        let left = entities[left].as_array().into_iter().flatten().filter_map(Value::as_str);
+        if entities[of] != 0 {
+            let (count, all, left) = (&entities[done], &entities[of], omissions(left.collect()));
+            lines.push(format!("entities  {count} {done} of the {all} {of}{left}"));
+        }
+    }
+    for key in ["actions", "events"] {
+        let Some(counts) = coverage[key].as_object().filter(|it| !it.is_empty()) else { continue };
+        let unused = counts.iter().filter(|(_, count)| **count == 0).map(|(name, _)| name.as_str());
+        let unused: Vec<&str> = unused.collect();
+        let (used, all) = (counts.len() - unused.len(), counts.len());
+        lines.push(format!("{key:9} {used} of {all}{}", omissions(unused)));
+    }
+    lines.push(format!("states    {}", coverage["states"]));
+    lines
+}
+
+fn omissions(mut names: Vec<&str>) -> String {
+    let more = if names.len() > MOST_NAMED { ", ..." } else { "" };
+    names.truncate(MOST_NAMED);
+    if names.is_empty() { String::new() } else { format!("; not {}{more}", names.join(", ")) }
+}

@@ -1,0 +1,231 @@
+//! `explore`: playing one file's game with no script, seed by seed, with results in a fixed order.
+
+mod account;
+mod brief;
+mod journal;
+mod opening;
+mod softlock;
+mod witness;
+
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, RangeInclusive};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use playproof_core::episode::Outcome;
+use playproof_core::finding::{Finding, Reason};
+use playproof_core::goal::Attempt;
+use playproof_explore::softlock::Search;
+use playproof_explore::{Stage, Strategy, default_checks, explore};
+use playproof_protocol::{Fault, Game, GameError, Text};
+
+use crate::console::Digest;
+use crate::journal::Entry;
+use crate::recordings::capture::{Archive, Policy};
+use crate::results::TestResult;
+use crate::run::Listener;
+use crate::run::episode::Episode;
+use crate::shard::Shard;
+use crate::suite::Suite;
+use crate::tally::Standings;
+use crate::{Result, parallel};
+pub use account::Coverages;
+use brief::Brief;
+use softlock::NO_SOFTLOCK;
+
+/// The name of a seed's result when no check has one of its own.
+static NAME: Text = Text::new_static("explore");
+
+/// Whether `finding` is about a check that no test file can hold.
+pub fn is_own_check(finding: &Finding) -> bool {
+    finding.reason == Reason::Softlock || playproof_explore::inspector_for(finding).is_some()
+}
+
+/// What the command line says about exploring.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The seeds.
+    pub seeds: RangeInclusive<u64>,
+    /// The steps for each seed.
+    pub budget: u64,
+    /// The id of the agent that plays, unless it is the game's first.
+    pub agent: Option<String>,
+    /// Expressions of which more is progress.
+    pub progress: Vec<String>,
+    /// Whether to play at random instead, for comparison.
+    pub is_random: bool,
+    /// A condition that should always stay within reach.
+    pub goal: Option<String>,
+    /// The steps for each seed's search for a state from which it doesn't.
+    pub goal_budget: u64,
+    /// Text that a check's name must contain.
+    pub filter: Option<String>,
+    /// Texts that it must not.
+    pub skipped: Vec<String>,
+    /// The part of the seeds to play.
+    pub shard: Option<Shard>,
+    /// How long each failure may be shrunk for.
+    pub shrink_time: Duration,
+    /// How many seeds to play at once.
+    pub threads: usize,
+    /// The output folder.
+    pub out: PathBuf,
+}
+
+/// A file that is ready to explore.
+pub struct Expedition<'a> {
+    suite: &'a Suite,
+    options: &'a Options,
+    /// Unless the game wouldn't describe itself.
+    brief: std::result::Result<Brief, GameError>,
+    archive: Option<Archive>,
+}
+
+/// One seed's results, of which there is at least one, and its judgement of each property.
+struct Harvest(Vec<TestResult>, Vec<Attempt>);
+
+impl From<TestResult> for Harvest {
+    fn from(result: TestResult) -> Self {
+        Self(vec![result], Vec::new())
+    }
+}
+
+impl Options {
+    /// Whether the check with this name is on.
+    fn checks(&self, name: &str) -> bool {
+        self.filter.as_ref().is_none_or(|filter| name.contains(filter))
+            && !self.skipped.iter().any(|text| name.contains(text))
+    }
+}
+
+impl Brief {
+    /// The names of the checks that are on.
+    fn checks(&self) -> Vec<&str> {
+        let properties = self.plan.properties.iter().map(|property| property.name.as_str());
+        let softlock = self.goal.as_ref().map(|_| NO_SOFTLOCK.as_str());
+        default_checks(self.watched).into_iter().chain(properties).chain(softlock).collect()
+    }
+}
+
+impl<'a> Expedition<'a> {
+    /// Checks the options against the file and its game.
+    pub fn new(suite: &'a Suite, options: &'a Options) -> Result<Self> {
+        let brief = match &suite.compiled {
+            Ok(compiled) => Ok(Brief::compile(&suite.script, &compiled.description, options)?),
+            Err(error) => Err(error.clone()),
+        };
+        Ok(Self { suite, options, brief, archive: suite.archive(&options.out, Policy::Failures) })
+    }
+
+    fn seeds_of_all_shards(&self) -> u64 {
+        let is_asked_for = |name: &&str| self.options.checks(name) || self.options.checks(&NAME);
+        match &self.brief {
+            Ok(brief) if !brief.checks().iter().any(is_asked_for) => 0,
+            _ => self.options.seeds.end() - self.options.seeds.start() + 1,
+        }
+    }
+
+    /// How many seeds it will play. There are none if the filter leaves no check.
+    pub fn seeds(&self) -> u64 {
+        self.options.shard.unwrap_or(Shard::WHOLE).share(self.seeds_of_all_shards())
+    }
+
+    /// Explores with each seed.
+    pub fn play(&self, listener: &mut dyn Listener) -> Result<Vec<TestResult>> {
+        let Options { shard, threads, ref seeds, .. } = *self.options;
+        let mut journal = shard.map(|shard| self.begin_journal(shard)).transpose()?;
+        let (mut results, mut standings) = (Vec::new(), Standings::default());
+        let all = (0..self.seeds_of_all_shards()).zip(seeds.clone());
+        let jobs = all.filter(|(episode, _)| shard.is_none_or(|shard| shard.has(*episode)));
+        let mut take = |episode, Harvest(mut own, judgements)| {
+            let properties = self.brief.iter().flat_map(|brief| &brief.plan.properties);
+            let challenger = |(place, property)| {
+                standings.challenger(((0, place), property), episode, judgements.get(place))
+            };
+            let challengers: Vec<_> = properties.enumerate().filter_map(challenger).collect();
+            challengers.iter().cloned().for_each(|standing| standings.add(standing));
+            results.extend(own.iter().cloned());
+            listener.episode();
+            let entry =
+                Entry { episode, result: own.remove(0), others: own, standings: challengers };
+            journal.as_mut().map_or(Ok(()), |journal| journal.append(&entry))
+        };
+        let work = |(): &mut (), (episode, seed)| (episode, self.play_seed(seed));
+        let stopped = parallel::in_order(threads, jobs, work, |(episode, harvest)| {
+            let taken = harvest.and_then(|harvest| take(episode, harvest));
+            taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        stopped.break_value().map_or(Ok(()), Err)?;
+        results.extend(standings.results().into_iter().filter(|_| shard.is_none()));
+        by_check(&results).iter().for_each(|digest| listener.group(digest));
+        Ok(results)
+    }
+
+    fn episode<'n>(&'n self, name: &'n Text, seed: u64) -> Episode<'n> {
+        Episode { name, site: Some(&self.suite.game.site), seed }
+    }
+
+    fn unrecorded(&self, name: &Text, seed: u64, finding: Box<Finding>) -> TestResult {
+        self.episode(name, seed).ended(Outcome::unplayed(finding)).result
+    }
+
+    fn launch(&self) -> std::result::Result<Box<dyn Game>, GameError> {
+        let game = self.suite.launcher.launch()?;
+        if self.brief.as_ref().is_ok_and(|brief| *game.describe() != *brief.description) {
+            let message = "the game describes itself differently each time it starts";
+            return Err(GameError::new(Fault::Protocol, message));
+        }
+        Ok(game)
+    }
+
+    fn play_seed(&self, seed: u64) -> Result<Harvest> {
+        let unplayed = |finding| Ok(self.unrecorded(&NAME, seed, finding).into());
+        let brief = match &self.brief {
+            Ok(brief) => brief,
+            Err(error) => return unplayed(Finding::of_game(error.clone())),
+        };
+        let opening = &match self.opening(brief, seed)? {
+            Ok(opening) => opening,
+            Err(failed) => return Ok((*failed).into()),
+        };
+        let Brief { description, plan, hints, watched, goal, .. } = brief;
+        let (launch, watched, goal) = (&|| self.launch(), *watched, goal.as_ref());
+        let stage = Stage { launch, description, plan, seed, opening, watched, goal };
+        let strategy =
+            if self.options.is_random { Strategy::Random } else { Strategy::Novelty(hints) };
+        let search = Search {
+            budget: self.options.goal_budget,
+            shorten: &|moves, judge| self.shorten_lock(&stage, moves, judge),
+        };
+        let mut found = match explore(stage, strategy, self.options.budget, search) {
+            Ok(found) => found,
+            Err(finding) => return unplayed(finding),
+        };
+        let mut results = self.witnesses(&stage, std::mem::take(&mut found.failures))?;
+        if let Some((goal, inquest)) = goal.zip(found.inquest.as_ref()) {
+            results.extend(self.softlock(&stage, &goal.name, &inquest.conclusion)?);
+        }
+        if results.is_empty() {
+            let message = "exploring took no step, so nothing was checked";
+            let is_idle = found.steps <= opening.len() as u64;
+            let finding = is_idle.then(|| Finding::new(Reason::EmptyTrace, message));
+            let site = Some(self.suite.game.site.clone());
+            results.push(TestResult::new(NAME.clone(), site, format!("seed {seed}"), finding));
+        }
+        results.iter_mut().for_each(|result| account::attach(result, &found, brief));
+        Ok(Harvest(results, found.properties))
+    }
+}
+
+/// The results of each check on all seeds, in the order in which the checks first came up.
+fn by_check(results: &[TestResult]) -> Vec<Digest> {
+    let (mut places, mut digests) = (BTreeMap::new(), Vec::new());
+    for (place, result) in (0..).zip(results) {
+        let own = *places.entry(result.identity()).or_insert_with(|| {
+            digests.push(Digest::default());
+            digests.len() - 1
+        });
+        digests[own].add(place, result);
+    }
+    digests
+}

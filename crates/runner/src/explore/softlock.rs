@@ -1,0 +1,106 @@
+//! Turning the search for softlocks into a result.
+
+use playproof_core::finding::{Finding, Reason};
+use playproof_core::goal::{Choice, Skill, Turn, by_skill, seq};
+use playproof_explore::softlock::{Conclusion, Evidence, Inquest, Judge};
+use playproof_explore::{Move, Stage, script, witness_plan};
+use playproof_protocol::{Game, Text};
+use serde_json::{Value, json};
+
+use super::Expedition;
+use super::witness::{moves_of, spell_out};
+use crate::Result;
+use crate::results::TestResult;
+use crate::shrink::Log;
+
+/// The name of the check.
+pub static NO_SOFTLOCK: Text = Text::new_static("no softlock");
+
+/// Ends an episode with what was found out about the state that it has come to.
+#[derive(Clone)]
+struct Conclude(Box<Finding>);
+
+impl Skill for Conclude {
+    fn decide(&mut self, _: &mut Turn<'_>) -> Choice {
+        Choice::Failed(self.0.clone())
+    }
+}
+
+impl Expedition<'_> {
+    /// Fewer moves that `judge` accepts too.
+    pub(super) fn shorten_lock(
+        &self,
+        stage: &Stage<'_>,
+        moves: &[Move],
+        judge: Judge<'_>,
+    ) -> Option<Vec<Move>> {
+        let finding = Finding::new(Reason::Softlock, "");
+        let is_locked = |log: &Log, game: &mut dyn Game| {
+            log.finding.is_none() && judge(&moves_of(&log.commands, stage.agent()), game)
+        };
+        self.shorten(stage, &witness_plan(stage.plan, &finding), &finding, moves, &is_locked)
+    }
+
+    /// The check's result, unless it passed.
+    pub(super) fn softlock(
+        &self,
+        stage: &Stage<'_>,
+        goal: &str,
+        conclusion: &Conclusion,
+    ) -> Result<Option<TestResult>> {
+        let (mut finding, witness) = match conclusion {
+            Conclusion::NoneAtAll(_) | Conclusion::NoneFound { .. } => return Ok(None),
+            Conclusion::Moot(finding) => (finding.clone(), None),
+            Conclusion::Softlock(moves, evidence) => {
+                let (step, label) = (moves.len(), label(evidence));
+                let message =
+                    format!("from step {step} on, `{goal}` can no longer be met\n{label}");
+                (Finding::new(Reason::Softlock, message), Some((moves, evidence)))
+            }
+        };
+        finding.check = Some(NO_SOFTLOCK.clone());
+        let Some((moves, evidence)) = witness else {
+            return Ok(Some(self.unrecorded(&NO_SOFTLOCK, stage.seed, finding)));
+        };
+        let mut plan = witness_plan(stage.plan, &finding);
+        plan.parts[0].goal = seq([script(moves), by_skill(Conclude(finding.clone()))]);
+        let mut result = self.record((&NO_SOFTLOCK, "explore-no-softlock"), &plan, stage.seed)?;
+        if result.reason() != Some(Reason::Softlock) {
+            result = self.unrepeated(&NO_SOFTLOCK, stage.seed, finding);
+        }
+        result.extra.push(("proven", (!matches!(evidence, Evidence::Budget { .. })).into()));
+        spell_out(&mut result, moves);
+        Ok(Some(result))
+    }
+}
+
+fn label(evidence: &Evidence) -> String {
+    match evidence {
+        Evidence::Census { states, clocks } => {
+            let states = match states {
+                1 => "that state, and none leads out of it".into(),
+                _ => format!("each of the {states} states that can follow"),
+            };
+            let clocks = clocks.iter().map(|name| format!(", with `{name}` taken for a clock"));
+            format!("proven: every move was played in {states}{}", clocks.collect::<String>())
+        }
+        Evidence::Wiring => "proven: no state that the level's wiring allows meets it".into(),
+        Evidence::Budget { steps, needed } => format!(
+            "limited by budget: searches of up to {steps} steps failed from there, and one of \
+             {needed} met it from the start"
+        ),
+    }
+}
+
+/// How far the search got, for the JSON form.
+pub fn extent(goal: &str, Inquest { conclusion, steps }: &Inquest) -> Value {
+    let mut extent = json!({"condition": goal, "steps": steps});
+    let (cleared, left, is_proven) = match *conclusion {
+        Conclusion::NoneAtAll(states) => (states, 0, true),
+        Conclusion::NoneFound { cleared, left } => (cleared, left, false),
+        _ => return extent,
+    };
+    (extent["cleared"], extent["left"]) = (cleared.into(), left.into());
+    extent["proven"] = is_proven.into();
+    extent
+}
