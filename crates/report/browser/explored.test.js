@@ -9,6 +9,7 @@ test("exploring shows the way to a failure, and what it covered", async (t) => {
   assert.equal(await page.locator("h2").innerText(), "stays downstairs");
   assert.match(await page.locator("pre.scroll").innerText(), /do move\(/);
   assert.equal(await cell(page, "Coverage", "Entities operated"), "1 of 1");
-  assert.equal(await page.locator('svg[aria-label="Coverage of a floor"]').count(), 2);
+  // Downstairs, the ramp and upstairs.
+  assert.equal(await page.locator('svg[aria-label="Coverage of a floor"]').count(), 3);
   await page.locator('[aria-label="Coverage"]').scrollIntoViewIfNeeded();
 });
