@@ -122,3 +122,16 @@ def test_a_listening_game_refuses_a_wrong_token_and_then_serves_the_right_one():
                         assert key in json.loads(replies.readline())
         finally:
             it.kill()
+
+
+def test_messages_are_delivered_before_the_step_that_they_arrive_in(talk):
+    methods = "def deliver(self, messages): self.n = messages[0]['content']['n']"
+    message = {"sender": "a", "receiver": "b", "performative": "inform", "content": {"n": 10}}
+    replies = talk(game("self.n += 1", methods=methods), RESET, STEP | {"deliver": [message]})
+    assert replies[2]["frame"] == {"fields": {"n": 11}}
+
+
+def test_configure_makes_the_game_anew_with_other_parameters(talk):
+    replies = talk(game(), {"op": "configure", "parameters": {"size": 7}}, RESET)
+    assert replies[1]["description"] == replies[0]["description"]
+    assert replies[2]["frame"] == {"fields": {"n": 7}}

@@ -8,13 +8,15 @@ mod limits;
 mod personas;
 mod script;
 mod syntax;
+mod system;
 
 use playproof_core::finding::Site;
 use playproof_input::Diagnostic;
 
-pub use compile::{Column, Compiler, Test, Wanted, machine};
+pub use compile::{Column, Compiler, Element, Objective, Study, Test, Wanted, machine};
 pub use limits::FILE_BYTES;
 pub use script::{GameLine, Script, Setting, Start, seed_range};
+pub use system::{GOALS_EXTENSION, GoalFile, System};
 
 /// An error about what is written at `site`.
 pub fn error_at(site: &Site, message: impl Into<String>) -> Diagnostic {

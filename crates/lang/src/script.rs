@@ -11,12 +11,14 @@ use playproof_experience::persona::Persona;
 use playproof_input::{Source, suggestion};
 use playproof_protocol::{Text, Value};
 
-use crate::compile::BUILT_IN_GOALS;
+use crate::compile::{BUILT_IN_GOALS, STUDY_OPTIONS};
 use crate::syntax::ast::{
     self, AffectLine, Block, Call, Definition, Item, LoadLine, ModelBlock, Name, Statement, Term,
     TermKind,
 };
+use crate::syntax::system::SystemItem;
 use crate::syntax::{STATEMENT_WORDS, machine, parse_file};
+use crate::system::{System, is_attachment};
 use crate::{Result, error_at, limits, personas};
 
 /// A parsed `.play` file. Names that depend on the game are not yet checked.
@@ -26,8 +28,10 @@ pub struct Script {
     pub folder: PathBuf,
     /// Its `game` line.
     pub game: Option<GameLine>,
-    /// Its text, then the texts of what it imports.
+    /// Its text, then the texts of what it imports, then its ontology and its goal model.
     pub sources: Vec<Arc<Source>>,
+    /// What it says about a multi-agent system.
+    pub system: System,
     pub(crate) lets: BTreeMap<Text, Definition<Term>>,
     pub(crate) goals: BTreeMap<Text, Definition<Block>>,
     pub(crate) properties: Vec<ast::Property>,
@@ -84,6 +88,22 @@ pub(crate) struct TestSyntax {
     pub start: Option<Start>,
     pub persona: Option<Name>,
     pub body: Arc<[Statement]>,
+    pub whole: Site,
+    pub options: Vec<(Name, Term)>,
+}
+
+impl TestSyntax {
+    pub fn option(&self, name: &str) -> Option<&Term> {
+        self.options.iter().find(|(key, _)| key.text == name).map(|(_, term)| term)
+    }
+}
+
+/// Reads the file at `path`, which a test file names at `site`.
+fn read_named(path: &Path, site: &Site) -> Result<Arc<Source>> {
+    Source::read(path, limits::FILE_BYTES).map_err(|error| match error.line() {
+        Some(_) => error,
+        None => error_at(site, format!("{}: {}", path.display(), error.message())),
+    })
 }
 
 impl Script {
@@ -99,6 +119,7 @@ impl Script {
         let mut script = Self { folder: folder_of(path), ..Self::default() };
         let mut seen = BTreeSet::from([identity(path)]);
         let mut unread = VecDeque::from([(source, folder_of(path))]);
+        let mut folders = Vec::new();
         while let Some((source, folder)) = unread.pop_front() {
             for import in script.add(parse_file(&source)?)? {
                 let path = folder.join(import.text.as_str());
@@ -109,20 +130,16 @@ impl Script {
                     let message = format!("this is past the limit of {} imports", limits::IMPORTS);
                     return Err(error_at(&import.site, message));
                 }
-                let imported =
-                    Source::read(&path, limits::FILE_BYTES).map_err(|error| {
-                        match error.line() {
-                            Some(_) => error,
-                            None => error_at(
-                                &import.site,
-                                format!("{}: {}", path.display(), error.message()),
-                            ),
-                        }
-                    })?;
-                unread.push_back((imported, folder_of(&path)));
+                unread.push_back((read_named(&path, &import.site)?, folder_of(&path)));
             }
+            folders.push(folder);
             script.sources.push(source);
         }
+        let attached = script.system.attach(|Name { text, site }| {
+            let place = script.sources.iter().position(|it| Arc::ptr_eq(it, &site.source));
+            read_named(&folders[place.unwrap_or(0)].join(text.as_str()), site)
+        })?;
+        script.sources.extend(attached);
         script.checked()
     }
 
@@ -132,15 +149,33 @@ impl Script {
         folder: PathBuf,
     ) -> Result<Self> {
         let mut script = Self { folder, ..Self::default() };
+        let mut attachments = Vec::new();
         for source in sources {
+            if !script.sources.is_empty() && is_attachment(&source) {
+                attachments.push(source);
+                continue;
+            }
             script.add(parse_file(&source)?)?;
             script.sources.push(source);
         }
+        let attached = script.system.attach(|Name { text, site }| {
+            let is_it = |it: &&Arc<Source>| {
+                Path::new(&it.name).extension() == Path::new(text.as_str()).extension()
+            };
+            attachments
+                .iter()
+                .find(is_it)
+                .cloned()
+                .ok_or_else(|| error_at(site, "this file wasn't kept"))
+        })?;
+        script.sources.extend(attached);
         script.checked()
     }
 
     fn checked(self) -> Result<Self> {
-        distinct("property", self.properties.iter().map(|property| &property.name))?;
+        let oracles = self.system.oracles();
+        let properties = self.properties.iter().map(|property| &property.name);
+        distinct("property", oracles.iter().map(|(name, _)| name).chain(properties))?;
         distinct("test", self.tests.iter().map(|test| &test.name))?;
         Ok(self)
     }
@@ -150,10 +185,24 @@ impl Script {
         self.tests.iter().map(|test| (&test.name.text, &test.name.site, test.seeds.clone()))
     }
 
+    /// The names of the tests and manual cases in a text, without reading what it refers to.
+    pub fn case_names(source: &Arc<Source>) -> Result<Vec<Text>> {
+        let name = |item| match item {
+            Item::Test(test) => Some(test.name.text),
+            Item::System(SystemItem::Manual(case, _)) => Some(case.name),
+            _ => None,
+        };
+        Ok(parse_file(source)?.into_iter().filter_map(name).collect())
+    }
+
     /// The properties whose names are `wanted`, each as it is written.
     pub fn property_texts(&self, wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let properties = self.properties.iter().filter(|it| wanted(&it.name.text));
-        properties.map(|it| written("property", &it.name, &it.formula)).collect()
+        let text = |it: &ast::Property| {
+            let clause = self.system.clauses.get(&it.name.text).cloned();
+            clause.unwrap_or_else(|| written("property", &it.name, &it.formula))
+        };
+        properties.map(text).collect()
     }
 
     /// The name of each `let` and model, and the whole of it as it is written.
@@ -212,6 +261,7 @@ impl Script {
                 }
                 Item::Goal(definition) => define(&mut self.goals, definition)?,
                 Item::Property(property) => self.properties.push(property),
+                Item::System(item) => self.properties.extend(self.system.add(item, is_import)?),
                 Item::Prelude(statement) => prelude.push(statement),
             }
         }
@@ -282,7 +332,7 @@ pub(crate) fn text_literal(term: &Term, what: &str) -> Result<Name> {
     }
 }
 
-fn count(term: &Term) -> Result<u64> {
+pub(crate) fn count(term: &Term) -> Result<u64> {
     match &term.kind {
         TermKind::Literal(Value::Int(count)) => u64::try_from(*count).ok(),
         _ => None,
@@ -290,7 +340,7 @@ fn count(term: &Term) -> Result<u64> {
     .ok_or_else(|| error_at(&term.site, "expected a whole number from 0 to 2^64 - 1"))
 }
 
-fn game_line(call: &Call) -> Result<GameLine> {
+pub(crate) fn game_line(call: &Call) -> Result<GameLine> {
     let argument = |term: &Term| Ok((literal(term)?, term.site.clone()));
     let setting = |(key, term): &(Name, Term)| {
         let site = Site { span: key.site.span.start..term.site.span.end, ..key.site.clone() };
@@ -304,7 +354,7 @@ fn game_line(call: &Call) -> Result<GameLine> {
     })
 }
 
-fn test_syntax(ast::Test { name, options, body, .. }: ast::Test) -> Result<TestSyntax> {
+fn test_syntax(ast::Test { name, options, body, whole, .. }: ast::Test) -> Result<TestSyntax> {
     let mut test = TestSyntax {
         name,
         agent: None,
@@ -314,6 +364,8 @@ fn test_syntax(ast::Test { name, options, body, .. }: ast::Test) -> Result<TestS
         start: None,
         persona: None,
         body: body.into(),
+        whole,
+        options: options.clone(),
     };
     let option = |name| options.iter().find(|(key, _)| key.text == name).map(|(_, term)| term);
     for (key, term) in &options {
@@ -341,9 +393,15 @@ fn test_syntax(ast::Test { name, options, body, .. }: ast::Test) -> Result<TestS
                 };
                 test.seeds = seed_range(first, last).map_err(|why| error_at(&term.site, why))?;
             }
+            other if STUDY_OPTIONS.contains(&other) => {}
             other => {
                 return Err(error_at(&key.site, format!("a test has no option `{other}`")).help(
-                    suggestion(other, ["agent", "seeds", "budget", "patience", "from", "at"]),
+                    suggestion(
+                        other,
+                        ["agent", "seeds", "budget", "patience", "from", "at"]
+                            .into_iter()
+                            .chain(STUDY_OPTIONS),
+                    ),
                 ));
             }
         }

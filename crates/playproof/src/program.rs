@@ -40,7 +40,8 @@ impl Program {
 
     /// Starts it. Dropping the game ends it.
     pub fn start(&self) -> Result<Box<dyn Game>, GameError> {
-        Ok(Box::new(RemoteGame::open(Target::Exec(self.exec.clone()), self.options.clone())?))
+        let game = RemoteGame::open(Target::Exec(self.exec.clone()), self.options.clone())?;
+        Ok(playproof_mas::post::connect(Box::new(game)))
     }
 
     pub(crate) fn check_settings(&self, game: &Description) -> Result<(), InputError> {

@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use playproof_mas::post::{PostOffice, needs_office};
 use playproof_protocol::Game;
 use playproof_recording::Recording;
 
@@ -12,6 +13,9 @@ use crate::{InputError, Results};
 /// # Errors
 /// If the file is missing, corrupt or from a newer version.
 pub fn replay(recording: impl AsRef<Path>, game: &mut dyn Game) -> Result<Results, InputError> {
+    if needs_office(game.describe()) {
+        return replay(recording, &mut PostOffice::new(game));
+    }
     let recording = Recording::open(recording.as_ref())?;
     Ok(Results(vec![playproof_runner::recordings::replay::replay(&recording, game)?]))
 }

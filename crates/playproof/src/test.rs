@@ -8,6 +8,7 @@ use playproof_core::episode::{DEFAULT_BUDGET, DEFAULT_PATIENCE, Observer, Part, 
 use playproof_core::expr::Custom;
 use playproof_input::{Source, suggestion};
 use playproof_lang::{Compiler, Script};
+use playproof_mas::post::{PostOffice, needs_office};
 use playproof_protocol::{Description, Game};
 use playproof_recording::{Setup, TextFile};
 use playproof_runner::output::Stems;
@@ -154,6 +155,9 @@ impl Test {
     /// # Errors
     /// If an agent's id or a property doesn't fit the game's description. Nothing is played then.
     pub fn run(&self, game: &mut dyn Game) -> Result<Results, InputError> {
+        if needs_office(game.describe()) {
+            return self.run(&mut PostOffice::new(game));
+        }
         let plan = self.plan(game.describe())?;
         let archive = self.archive(game.describe(), None);
         let played = self.seeds.clone().map(|seed| self.play(game, &plan, archive.as_ref(), seed));

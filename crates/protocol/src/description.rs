@@ -1,6 +1,8 @@
 use std::collections::BTreeSet;
 
-use crate::{Action, Command, Field, Kind, KindId, Param, Parameter, Text, Type, Value, When};
+use crate::{
+    Action, Command, Field, Kind, KindId, Messaging, Param, Parameter, Text, Type, Value, When,
+};
 
 /// Everything a game declares about itself. Tests are checked against it before play starts.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +46,11 @@ pub struct Description {
     /// true-or-false fields each time, or is refused and does nothing. Nothing else changes the
     /// ground or what blocks it, and the game is won only by touching something that ends it.
     pub wired: bool,
+    /// How its agents' messages are carried, if it is a multi-agent system that exposes them.
+    pub messaging: Option<Messaging>,
+    /// Whether its process can be given other parameters between episodes, which saves starting
+    /// another. [`serve`](crate::serve) then makes the game anew.
+    pub configurable: bool,
 }
 
 /// An agent that tests can play.
@@ -158,6 +165,8 @@ impl Description {
             real_time: false,
             reusable: false,
             wired: false,
+            messaging: None,
+            configurable: false,
         }
     }
 
@@ -237,6 +246,7 @@ impl Description {
         distinct("kind", self.kinds.iter().map(|kind| &kind.name))?;
         distinct("action", self.actions.iter().map(|action| &action.name))?;
         distinct("parameter", self.parameters.iter().map(|parameter| &parameter.param.name))?;
+        distinct("participant", self.messaging.iter().flat_map(|it| &it.participants))?;
         not_built_in("agent", &self.agent_fields, &["x", "y", "z"])?;
         not_built_in("game", &self.game_fields, &["over", "won", "step", "time"])?;
         for Parameter { param, default } in &self.parameters {

@@ -1,4 +1,4 @@
-use crate::{Cell, Description, Entities, Link, Point, Polygon, Text, Tile, Value};
+use crate::{AgentMessage, Cell, Description, Entities, Link, Point, Polygon, Text, Tile, Value};
 
 /// The state of play after a reset or a step. The game receives it empty and fills it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Frame {
     pub truth: Option<Entities>,
     /// Errors that the engine logged during this step. Any of them fails the test.
     pub errors: Vec<String>,
+    /// What the system's agents sent during this step, in order. See [`Description::messaging`].
+    pub messages: Vec<AgentMessage>,
 }
 
 /// What one agent perceives at one step.
@@ -93,6 +95,7 @@ impl Frame {
         self.fields.clear();
         self.events.clear();
         self.errors.clear();
+        self.messages.clear();
         if let Some(truth) = &mut self.truth {
             truth.clear();
         }

@@ -2,7 +2,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Command, Description, Frame};
+use crate::{AgentMessage, Command, Description, Frame, Settings};
 
 /// A game under test, in this process or behind a connection.
 ///
@@ -17,6 +17,19 @@ pub trait Game {
     /// Plays one step and fills its frame. There is one command for each declared agent, already
     /// checked against the description; `None` waits.
     fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError>;
+
+    /// Takes the messages that arrive in the next step, in order. It is called before a step at
+    /// which any do, and only if [`Description::messaging`] is set.
+    fn deliver(&mut self, _messages: Vec<AgentMessage>) -> Result<(), GameError> {
+        Err(GameError::new(Fault::Protocol, "the game declares messaging, but has no `deliver`"))
+    }
+
+    /// Becomes the game with these parameters, if that is quicker than starting another, and tells
+    /// whether it did. Only the tester's end of a connection has a use for it.
+    #[doc(hidden)]
+    fn configure(&mut self, _settings: &Settings) -> Result<bool, GameError> {
+        Ok(false)
+    }
 
     /// Captures the whole state, including what each agent has been shown. It is called only if
     /// [`Description::saves`] is set.

@@ -197,6 +197,11 @@ impl<'a> Session<'a> {
         }
         match request.op {
             Op::Hello => return Err(misuse("`hello` came twice")),
+            Op::Configure => {
+                *game = (self.make)(&request.parameters.unwrap_or_default())?;
+                self.frame = Frame::new(game.describe(), false);
+                return Ok(Reply::hello(game.describe()));
+            }
             Op::Reset => {
                 self.snapshots.clear();
                 self.encoder.restart();
@@ -205,6 +210,9 @@ impl<'a> Session<'a> {
             }
             Op::Step => {
                 read_commands(&**game, request.commands.unwrap_or_default(), &mut self.commands)?;
+                if !request.deliver.is_empty() {
+                    game.deliver(request.deliver.into_iter().map(Into::into).collect())?;
+                }
                 self.frame.begin(self.frame.step + 1);
                 game.step(&self.commands, &mut self.frame)?;
             }

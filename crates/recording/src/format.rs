@@ -5,7 +5,8 @@
 //! [`Section`] join to one run of bytes, and the sections come in order:
 //!
 //! - the header is a 32-byte seal, then JSON;
-//! - each step is its length, then what differs from the step before;
+//! - each step is its length, then what differs from the step before. From version 2 on, the
+//!   agents' messages follow if there are any;
 //! - the ending is missing if the recording was cut short.
 
 use std::fs::File;
@@ -14,8 +15,13 @@ use std::path::Path;
 
 /// What the names of recordings end in.
 pub const EXTENSION: &str = "rec";
-/// The version of the format that is written. Every earlier one can be read.
-pub const VERSION: u32 = 1;
+/// The newest version of the format. Every earlier one can be read.
+pub const VERSION: u32 = 2;
+
+/// The oldest version that can hold a recording of `game`, so that older releases open what they can.
+pub fn version_for(game: &playproof_protocol::Description) -> u32 {
+    if game.messaging.is_some() || game.configurable { 2 } else { 1 }
+}
 
 pub const MAGIC: &[u8; 12] = b"\x89PLAYPROOF\r\n";
 pub const SEAL_BYTES: usize = 32;
@@ -134,6 +140,13 @@ pub mod edit {
     pub const POSITION: u64 = 1;
     pub const SIZE: u64 = 2;
     pub const FIELDS: u64 = 4;
+}
+
+/// The bits of a message's first byte.
+pub mod message {
+    pub const INJECTED: u8 = 1;
+    pub const FOR_MOCK: u8 = 2;
+    pub const REORDERED: u8 = 4;
 }
 
 /// The byte that starts a value.

@@ -117,7 +117,7 @@ impl Connection {
     }
 
     fn fail(&mut self, mut error: GameError) -> GameError {
-        if self.op == Op::Hello && error.fault != Fault::Protocol {
+        if matches!(self.op, Op::Hello | Op::Configure) && error.fault != Fault::Protocol {
             error.fault = Fault::Start;
         }
         self.broken = Some(error.clone());

@@ -2,7 +2,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use playproof_protocol::wire::{FrameDecoder, Op, Request};
-use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError, Snapshot};
+use playproof_protocol::{
+    AgentMessage, Command, Description, Fault, Frame, Game, GameError, Settings, Snapshot,
+};
 
 use crate::connection::Connection;
 use crate::{Options, Target};
@@ -21,6 +23,8 @@ pub struct RemoteGame {
     /// The episode's snapshots that have been dropped, which the game has yet to be told.
     dropped: Dropped,
     saves: u64,
+    /// What goes with the next step.
+    arriving: Vec<AgentMessage>,
 }
 
 #[derive(Clone, Default)]
@@ -48,8 +52,18 @@ impl RemoteGame {
     /// settings against that.
     pub fn open(target: Target, options: Options) -> Result<Self, GameError> {
         let (connection, description) = Connection::open(&target, &options)?;
-        let (has_played, decoder, dropped, saves) = Default::default();
-        Ok(Self { target, options, description, connection, has_played, decoder, dropped, saves })
+        let (has_played, decoder, dropped, saves, arriving) = Default::default();
+        Ok(Self {
+            target,
+            options,
+            description,
+            connection,
+            has_played,
+            decoder,
+            dropped,
+            saves,
+            arriving,
+        })
     }
 
     /// Ends the game's processes or the connection now. The next reset starts afresh.
@@ -108,7 +122,27 @@ impl Game for RemoteGame {
         let given = pairs.filter_map(|(agent, command)| Some((agent.id.clone(), command.clone()?)));
         let mut request = self.connection.request(Op::Step);
         request.commands = Some(given.collect());
+        request.deliver = self.arriving.drain(..).map(Into::into).collect();
         self.play(request, self.options.step_timeout, frame)
+    }
+
+    fn deliver(&mut self, messages: Vec<AgentMessage>) -> Result<(), GameError> {
+        self.arriving = messages;
+        Ok(())
+    }
+
+    fn configure(&mut self, settings: &Settings) -> Result<bool, GameError> {
+        let Description { configurable, reusable, .. } = self.description;
+        if !(configurable && reusable && self.connection.is_usable()) {
+            return Ok(false);
+        }
+        let mut request = self.connection.request(Op::Configure);
+        request.parameters = Some(settings.clone());
+        let described = self.connection.ask(&request, self.options.connect_timeout)?.description;
+        self.description =
+            *described.ok_or_else(|| self.connection.refuse("it has no `description`"))?;
+        self.options.settings = settings.clone();
+        Ok(true)
     }
 
     fn save(&mut self) -> Result<Snapshot, GameError> {

@@ -5,6 +5,7 @@ import { card, el } from "./dom.js";
 import { learntModel } from "./model.js";
 import { measures, pictures } from "./measures.js";
 import { explored, witness } from "./explored.js";
+import { goalCoverage, runsCard } from "./goals.js";
 import { story } from "./stories.js";
 
 function decisions(result) {
@@ -16,6 +17,8 @@ export const SECTIONS = [
   learntModel,
   witness,
   explored,
+  runsCard,
+  goalCoverage,
   codeCoverage,
   codeMutants,
   pictures,

@@ -5,6 +5,7 @@ import { drawGraph, stepAt } from "./graph.js";
 import { heatMap } from "./heat.js";
 import { inspect } from "./inspector.js";
 import { drawMap, layout } from "./map.js";
+import { SequenceDiagram } from "./sequence.js";
 import { positionAt, readView } from "./track.js";
 
 const ZOOMS = [1, 2, 4, 8, 16];
@@ -31,7 +32,8 @@ export class Viewer {
     });
     this.pictures = el("div");
     this.inspector = el("div", { class: "inspector", tabindex: 0 });
-    this.element = el("section", { class: "card viewer" }, this.controls(), this.pictures, this.inspector, this.notes());
+    this.sequence = timeline.exchange && new SequenceDiagram(timeline.exchange, this.failure, (step) => this.go(step));
+    this.element = el("section", { class: "card viewer" }, this.controls(), this.sequence?.element, this.pictures, this.inspector, this.notes());
     this.show(this.views.find((view) => view.agent === result.agent) ?? this.views[0]);
   }
 
@@ -121,6 +123,7 @@ export class Viewer {
     this.slider.value = step;
     fill(this.clock, `step ${step} of ${timeline.last}`, time !== null && ` · ${Number(time.toFixed(3))} s`);
     inspect(this.inspector, view, step);
+    this.sequence?.show(step);
     if (view.series.length > 0) drawGraph(this.graph, view.series[this.graphed][1], { last: timeline.last, step, failure });
     if (!plan) return;
     const floor = this.pinned ?? plan.floorOf(positionAt(view, step)?.[2] ?? 0);

@@ -32,7 +32,10 @@ pub trait Launcher: Send + Sync {
 }
 
 /// The games that `game` lines can name.
-pub trait Catalog {
+pub trait Catalog: Send + Sync {
+    /// A copy, for opening the game with other settings during a run.
+    fn shared(&self) -> Arc<dyn Catalog>;
+
     /// The line that [`open`](Self::open) takes in place of `line`.
     fn resolve(&self, line: GameLine) -> Result<GameLine> {
         Ok(line)

@@ -18,6 +18,7 @@ pub mod run;
 pub mod sample;
 pub mod shard;
 pub mod shrink;
+pub mod study;
 pub mod suite;
 pub mod tally;
 pub mod traces;

@@ -102,7 +102,10 @@ struct Player {
 impl Measuring {
     /// The observer for `plan`, unless there is nothing to measure.
     pub fn of(plan: &Plan, detail: Detail) -> Option<Self> {
-        let has_model = plan.trackers.iter().any(|it| matches!(it.what, Tracked::Model(_)));
+        let has_model = plan
+            .trackers
+            .iter()
+            .any(|it| matches!(&it.what, Tracked::Model(it) if it.is_measure()));
         let (steps, players, field_names) = Default::default();
         (has_model || detail.fields).then_some(Self { detail, steps, players, field_names })
     }

@@ -24,6 +24,8 @@ pub struct Suite {
     pub game: GameLine,
     /// What starts that game.
     pub launcher: Arc<dyn Launcher>,
+    /// What opens it with other settings.
+    pub catalog: Arc<dyn Catalog>,
     /// Its tests, or why the game wouldn't describe itself.
     pub compiled: std::result::Result<Compiled, GameError>,
 }
@@ -67,7 +69,7 @@ impl Suite {
             }
             Err(error) => Err(error),
         };
-        Ok(Some(Self { script, game, launcher, compiled }))
+        Ok(Some(Self { script, game, launcher, catalog: catalog.shared(), compiled }))
     }
 
     /// Where its episodes are recorded, if its game started.

@@ -38,6 +38,10 @@ class Game(ABC):
     def observe(self) -> Json:
         """Give the frame. It is called once after each `reset` and each `step`."""
 
+    def deliver(self, messages: list[Json]) -> None:
+        """Take the agents' messages that arrive in the next step, if `messaging` is declared."""
+        raise AdapterError("the game declares `messaging`, but has no `deliver`")
+
     def truth(self) -> list[Json]:
         """Give every entity as it really is."""
         raise AdapterError("the game has no `truth`")

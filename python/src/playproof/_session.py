@@ -109,6 +109,8 @@ class _Session:
             return self._greet(request)
         match operation:
             case "step":
+                if arriving := request.get("deliver"):
+                    game.deliver(arriving)
                 commands = request["commands"].items()
                 game.step({who: Command(it["action"], tuple(it["args"])) for who, it in commands})
                 return self._frame(game, request)
@@ -116,6 +118,8 @@ class _Session:
                 self.snapshots.clear()
                 game.reset(request["seed"])
                 return self._frame(game, request)
+            case "configure":
+                return {"description": self._build(request)}
             case "save":
                 self.snapshots[request["snapshot"]] = game.save()
             case "restore":
@@ -134,6 +138,11 @@ class _Session:
         presented = str(request.get("token", "")).encode()
         if self.token_to_get and not hmac.compare_digest(presented, self.token_to_get.encode()):
             raise AdapterError("the token is wrong or missing")
+        token = {"token": self.token_to_give} if self.token_to_give else {}
+        return {"protocol": _VERSION, "description": self._build(request)} | token
+
+    def _build(self, request: Json) -> Json:
+        """Make the game for the request's parameters, and give its description."""
         game, parameters = build(self.make, request.get("parameters", {}))
         self.game = game
         methods = {"truth": "truth", "saves": "save", "screenshots": "screenshot"}
@@ -141,9 +150,7 @@ class _Session:
             key: getattr(type(game), name) is not getattr(Game, name)
             for key, name in methods.items()
         }
-        description = abilities | game.description | {"parameters": parameters}
-        token = {"token": self.token_to_give} if self.token_to_give else {}
-        return {"protocol": _VERSION, "description": description} | token
+        return abilities | game.description | {"parameters": parameters}
 
     def _frame(self, game: Game, request: Json) -> Json:
         frame: object = game.observe()

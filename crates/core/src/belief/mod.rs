@@ -1,6 +1,7 @@
 //! What one agent knows: everything it has observed, and nothing else.
 
 mod known;
+mod mailbox;
 mod notebook;
 mod observe;
 mod recollection;
@@ -16,6 +17,7 @@ use crate::message::Message;
 use crate::navigate::Terrain;
 use known::History;
 pub use known::{Known, State, holds};
+pub use mailbox::{KEPT_MESSAGES, Mailbox, Reader};
 pub use notebook::{AnyNotebook, Notebook};
 pub use observe::observe;
 pub use recollection::{Recollection, scale_hazards};
@@ -45,6 +47,7 @@ pub struct Belief {
     events: Vec<Event>,
     pub(crate) inbox: Vec<Message>,
     pub(crate) latest_messages: Vec<Message>,
+    mailbox: Mailbox,
     pub(crate) memory: Memory,
     pub(crate) terrain: Terrain,
     /// The step at which the game last replaced its map.
@@ -74,6 +77,7 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
         events: Vec::new(),
         inbox: Vec::new(),
         latest_messages: Vec::new(),
+        mailbox: Mailbox::default(),
         memory,
     }
 }
@@ -96,6 +100,16 @@ pub fn known_at(belief: &Belief, place: usize) -> &Known {
 /// What the agent keeps of earlier steps for its expressions.
 pub fn memory_of(belief: &Belief) -> &Memory {
     &belief.memory
+}
+
+/// The messages that the agents of the system under test have sent one another.
+pub fn mailbox(belief: &Belief) -> &Mailbox {
+    &belief.mailbox
+}
+
+/// The same, to take messages from.
+pub fn mailbox_mut(belief: &mut Belief) -> &mut Mailbox {
+    &mut belief.mailbox
 }
 
 /// `belief` without the state of the entities that may have changed unseen: those out of sight that

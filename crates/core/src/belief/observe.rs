@@ -32,6 +32,7 @@ pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {
             belief.events.push(event.clone());
         }
     }
+    belief.mailbox.observe(&frame.messages);
     belief.merge_entities(observation)?;
     Terrain::observe(belief, observation)
 }

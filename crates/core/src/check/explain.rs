@@ -3,7 +3,7 @@
 use playproof_monitor::{Judgement, Verdict};
 use playproof_protocol::{Text, Value};
 
-use super::{Moment, Property};
+use super::{CAUSE, Moment, Property};
 use crate::expr::Context;
 use crate::finding::{Finding, Reading, Reason};
 use crate::goal::Attempt;
@@ -76,6 +76,9 @@ pub(super) fn explain(
     };
     finding.line = evidence.line;
     finding.readings = evidence.readings(property).collect();
+    if let Some(cause) = finding.readings.pop_if(|it| it.name == CAUSE && it.site.is_none()) {
+        finding.message += &format!(": {}", cause.value.as_str().unwrap_or_default());
+    }
     if let (Some(later), Some(then)) = (decided_at, judgement.decided.and_then(|it| it.evidence)) {
         let pairs = then.readings(property).zip(&evidence.values);
         finding.readings.extend(pairs.filter(|(then, at)| then.value != **at).map(|(then, _)| {

@@ -11,6 +11,9 @@ use crate::expr::{Context, Expr, Variable};
 use crate::finding::{Reading, Site};
 pub use watch::{Moment, Watch, gravest};
 
+/// A property's last probe, if it has this name and no site, says in words why it broke.
+pub const CAUSE: &str = "the cause";
+
 /// A named temporal property with every name resolved.
 #[derive(Debug)]
 pub struct Property {

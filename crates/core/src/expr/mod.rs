@@ -1,6 +1,7 @@
 //! Expressions with every name resolved. Live play and recorded traces evaluate the same ones.
 
 mod area;
+mod computed;
 mod eval;
 mod memory;
 mod model;
@@ -14,6 +15,7 @@ use playproof_protocol::{KindId, Text, Value};
 
 use crate::belief::Belief;
 pub use area::{Area, Lattice};
+pub use computed::Computed;
 pub use eval::{Context, World};
 pub use memory::{Aggregate, Memory, Tracked, Tracker};
 pub use model::{Model, ModelFault};
@@ -87,6 +89,8 @@ pub enum Live {
     Each(Quantifier, Variable, KindId, Expr),
     /// A value that Rust code computes.
     Custom(Custom),
+    /// The same, if it reads variables.
+    Computed(Computed),
 }
 
 /// A part of an agent's state.

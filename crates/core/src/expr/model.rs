@@ -19,6 +19,11 @@ pub trait Model: Any + Debug + Send + Sync {
     /// Why its values would mean nothing if play ended here.
     fn fault(&self) -> Option<ModelFault>;
 
+    /// Whether it gives measures of play, as opposed to only serving a check.
+    fn is_measure(&self) -> bool {
+        true
+    }
+
     /// A copy.
     fn boxed(&self) -> Box<dyn Model>;
 }

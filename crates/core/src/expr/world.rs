@@ -54,6 +54,7 @@ impl Live {
             Self::Each(quantifier, variable, kind, condition) => {
                 quantifier.over(belief, *variable, *kind, condition, context)
             }
+            Self::Computed(computed) => (computed.0)(context),
             Self::Custom(custom) => (custom.0)(belief),
         })
     }

@@ -44,6 +44,9 @@ impl Compiler<'_> {
         name: &Name,
         scope: &Scope,
     ) -> Result<Meaning> {
+        if let Some(meaning) = self.message_field(whole, scope)? {
+            return Ok(meaning);
+        }
         let (live, ty) = match (self.meaning(base, scope, Ty::Any)?, self.game) {
             (Meaning::Path(path), _) => return Ok(Meaning::Path(format!("{path}.{}", name.text))),
             (Meaning::Me, Some(game)) => {

@@ -200,6 +200,9 @@ impl Compiler<'_> {
         over: &Term,
         scope: &Scope,
     ) -> Result<Meaning> {
+        if let Some(meaning) = self.over_messages(term, name, over, scope)? {
+            return Ok(meaning);
+        }
         let (variable, kind, condition) = match &over.kind {
             TermKind::Each(entity, entities, condition) => {
                 let (variable, kind, scope) = self.each(entity, entities, scope)?;
@@ -246,7 +249,7 @@ impl Compiler<'_> {
     }
 
     /// The bare name that `term` is, or was passed to a `let` as, if nothing defines that name.
-    fn undefined_name(&self, term: &Term, scope: &Scope) -> Option<Text> {
+    pub(super) fn undefined_name(&self, term: &Term, scope: &Scope) -> Option<Text> {
         let TermKind::Name(name) = &term.kind else { return None };
         match scope.get(name) {
             Some(Local::Argument(term, scope, _)) => self.undefined_name(term, scope),
@@ -294,7 +297,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn fixed_text(&mut self, term: &Term, scope: &Scope) -> Result<Name> {
+    pub(super) fn fixed_text(&mut self, term: &Term, scope: &Scope) -> Result<Name> {
         let text = self.fixed(term, scope, Ty::Text)?.as_str().unwrap_or_default().into();
         Ok(Name { text, site: term.site.clone() })
     }

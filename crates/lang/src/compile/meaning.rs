@@ -20,6 +20,8 @@ pub enum Ty {
     Text,
     /// An entity's id, and its kind where that is known before play.
     Entity(Option<KindId>),
+    /// The number of one of the system's messages.
+    Message,
     /// Not known before play.
     Any,
 }
@@ -55,7 +57,7 @@ impl Ty {
             Self::Bool => Wanted::Bool,
             Self::Number => Wanted::Number,
             Self::Text | Self::Entity(_) => Wanted::Text,
-            Self::Any => Wanted::Any,
+            Self::Message | Self::Any => Wanted::Any,
         }
     }
 
@@ -83,6 +85,7 @@ impl fmt::Display for Ty {
             Self::Number => "a number",
             Self::Text => "text",
             Self::Entity(_) => "an entity's id",
+            Self::Message => "a message",
             Self::Any => "a value",
         })
     }

@@ -14,6 +14,7 @@ mod properties;
 mod runtime;
 mod scope;
 mod statements;
+mod system;
 mod tactics;
 mod terms;
 mod unscripted;
@@ -36,6 +37,8 @@ use meaning::Ty;
 pub(crate) use moves::BUILT_IN_GOALS;
 pub use plans::Test;
 use scope::Scope;
+pub(crate) use system::STUDY_OPTIONS;
+pub use system::{Element, Objective, Study};
 
 /// Compiles against one game or against traces, gathering what the results need at run time.
 #[derive(Clone)]
@@ -66,6 +69,7 @@ pub struct Compiler<'a> {
     models: Vec<(&'a Script, Text, usize)>,
     /// Who plays the test being compiled.
     persona: Option<Persona>,
+    noted: system::Noted,
 }
 
 /// A column that properties read from a trace.
@@ -117,6 +121,7 @@ impl<'a> Compiler<'a> {
             cast: plans::Cast::default(),
             models: Vec::new(),
             persona: None,
+            noted: system::Noted::default(),
         }
     }
 
@@ -147,7 +152,9 @@ impl<'a> Compiler<'a> {
         chosen: impl Fn(&str) -> bool,
     ) -> Result<Vec<Arc<Property>>> {
         let properties = self.script.properties.iter().filter(|it| chosen(&it.name.text));
-        properties.map(|property| self.compile_property(property)).collect()
+        let written: Vec<_> =
+            properties.map(|it| self.compile_property(it)).collect::<Result<_>>()?;
+        Ok([written, self.oracles(chosen)?].concat())
     }
 
     /// The property whose formula is the whole of `source`.

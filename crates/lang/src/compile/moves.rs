@@ -33,6 +33,9 @@ fn point_in(values: &[Value]) -> Point {
 
 impl Compiler<'_> {
     pub(super) fn goal_call(&mut self, call: &Call, scope: &Scope) -> Result<Recipe> {
+        if let Some(recipe) = self.system_call(call, scope) {
+            return recipe;
+        }
         only_options(call, &[])?;
         let name = call.name.text.as_str();
         let id = Ty::Entity(None);

@@ -10,6 +10,7 @@ use playproof_protocol::{Description, Text};
 
 use super::Compiler;
 use super::scope::Scope;
+use super::system::{Study, hoist_teardowns};
 use crate::script::{Start, TestSyntax, text_literal};
 use crate::syntax::ast::{Name, Statement, StatementKind};
 use crate::{Result, error_at};
@@ -31,6 +32,8 @@ pub struct Test {
     pub has_persona: bool,
     /// Whether it has no statements, set-up or properties, and so can show nothing.
     pub is_empty: bool,
+    /// Its own settings and runs, and its place in the goal model.
+    pub study: Study,
 }
 
 /// Who plays in the test being compiled, and what they tell each other.
@@ -85,6 +88,7 @@ impl Compiler<'_> {
                     Some(persona.map_err(|it| it.at(&site.source, site.span.clone()))?);
             }
             let mut plan = Plan::new(compiler.parts(game, syntax)?);
+            let study = compiler.study(game, syntax, &mut plan)?;
             (plan.properties, plan.trackers) = (properties.clone(), compiler.trackers());
             plan.wants_truth = compiler.wants_truth;
             plan.budget = syntax.budget.unwrap_or(plan.budget);
@@ -96,9 +100,10 @@ impl Compiler<'_> {
                 seeds: syntax.seeds.clone(),
                 start: syntax.start.clone(),
                 has_persona: compiler.persona.is_some(),
-                is_empty: syntax.body.is_empty()
+                is_empty: syntax.body.iter().all(|it| self.says_nothing(it))
                     && self.script.prelude.is_empty()
                     && properties.is_empty(),
+                study,
                 plan,
             })
         };
@@ -130,8 +135,10 @@ impl Compiler<'_> {
             |it: &&Statement| test.start.is_none() || !matches!(it.kind, StatementKind::Setup(_));
         let prelude = self.script.prelude.iter().filter(is_due);
         let part = |Actor(agent, role, own): Actor<'_>| {
-            let statements: Vec<_> =
-                prelude.clone().chain(before).chain(own).chain(after).collect();
+            let shared = |part| <[Statement]>::iter(part).filter(|it| !self.is_clause(it));
+            let mut statements: Vec<_> =
+                prelude.clone().chain(shared(before)).chain(own).chain(shared(after)).collect();
+            hoist_teardowns(&mut statements);
             let goal = self.statements(&statements, &Scope::default())?(&Arc::default());
             Ok(Part {
                 agent,

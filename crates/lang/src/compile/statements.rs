@@ -42,6 +42,9 @@ impl Compiler<'_> {
             let rest = &statements[place + 1..];
             let covering = self.deeper(&statement.site, |this| match &statement.kind {
                 S::Let(name, value) => this.bind(name, value, rest, scope).map(Some),
+                S::System(own) if own.covers_the_rest() => {
+                    this.system_statement(statement, own, rest, scope).map(Some)
+                }
                 S::Interrupt(guard, block) => {
                     let tactic = this.interrupt(statement, guard, block, scope)?;
                     let rest = this.statements(rest, scope)?;
@@ -102,7 +105,7 @@ impl Compiler<'_> {
         Ok(self.operand(term, scope, Ty::Bool)?.0)
     }
 
-    fn count(&mut self, term: &Term, scope: &Scope) -> Result<u64> {
+    pub(super) fn count(&mut self, term: &Term, scope: &Scope) -> Result<u64> {
         let count = self.fixed(term, scope, Ty::Number)?.as_i64().and_then(|it| it.try_into().ok());
         count.ok_or_else(|| error_at(&term.site, "expected a whole number that is not negative"))
     }
@@ -186,11 +189,12 @@ impl Compiler<'_> {
                     "this covers the statements after it, so put it in a `{ }` block with them",
                 );
             }
+            S::System(own) => self.system_statement(statement, own, &[], scope)?,
             S::Agent(..) => return misplaced("an `agent` block goes directly in a test"),
         })
     }
 
-    fn assertion(
+    pub(super) fn assertion(
         &mut self,
         statement: &Statement,
         condition: &Term,

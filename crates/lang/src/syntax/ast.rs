@@ -5,11 +5,8 @@ use playproof_core::finding::Site;
 use playproof_monitor::Bounds;
 use playproof_protocol::{Text, Value};
 
-#[derive(Clone, Debug)]
-pub struct Name {
-    pub text: Text,
-    pub site: Site,
-}
+use super::system::{SystemItem, SystemStatement};
+pub use playproof_mas::Name;
 
 /// Shared, because definitions and their arguments are written out at each use.
 pub type Term = Arc<TermNode>;
@@ -107,6 +104,7 @@ pub enum StatementKind {
     Achieve(Term, Vec<Rule>),
     Send(Name, Option<Term>, Addressee),
     Agent(Name, Vec<(Name, Term)>, Block),
+    System(SystemStatement),
 }
 
 /// `when condition`, or `when name = value`, which hands the value on if there is one.
@@ -157,6 +155,8 @@ pub struct Test {
     /// The kinds of player that it is played as.
     pub personas: Vec<Name>,
     pub body: Block,
+    /// From its name to its end.
+    pub whole: Site,
 }
 
 /// `affect { ... }` or `load { ... }`.
@@ -209,4 +209,5 @@ pub enum Item {
     Prelude(Statement),
     Test(Test),
     Machine(super::machine::Machine),
+    System(SystemItem),
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use playproof_core::finding::Site;
 use playproof_input::Source;
 
 use super::ast::{Definition, Item, Name, Property, Term, Test};
 use super::formulas::BINARY_WORDS;
 use super::lexer::Kind;
 use super::parser::Parser;
+use super::system::SYSTEM_ITEMS;
 use crate::{Result, error_at};
 
 const ITEM_WORDS: &[&str] = &[
@@ -50,15 +52,25 @@ pub fn parse_term(source: &Arc<Source>) -> Result<Term> {
     }
 }
 
+/// Parses once more the expression that starts at `site`.
+pub fn parse_term_at(site: &Site) -> Result<Term> {
+    Parser::within(site)?.term()
+}
+
 impl Parser<'_> {
     fn item(&mut self) -> Result<Item> {
         let word = self.peek();
-        if matches!(word, "setup" | "interrupt") {
+        if matches!(word, "setup" | "interrupt" | "mock" | "teardown") {
             return self.statement().map(Item::Prelude);
         }
+        if SYSTEM_ITEMS.contains(&word) {
+            return self.system_item();
+        }
         if !ITEM_WORDS.contains(&word) {
-            return Err(self
-                .unexpected("`game`, `test`, `property`, `goal`, `let` or `import`", ITEM_WORDS));
+            return Err(self.unexpected(
+                "`game`, `test`, `property`, `goal`, `let` or `import`",
+                &[ITEM_WORDS, &SYSTEM_ITEMS].concat(),
+            ));
         }
         let site = self.here();
         self.advance();
@@ -82,8 +94,8 @@ impl Parser<'_> {
             "machine" => Item::Machine(self.machine(site)?),
             _ => {
                 let name = self.string("the test's name")?;
-                let (options, personas) = (self.options()?, self.personas()?);
-                Item::Test(Test { name, options, personas, body: self.block()? })
+                let (options, personas, body) = (self.options()?, self.personas()?, self.block()?);
+                Item::Test(Test { whole: self.since(&name.site), name, options, personas, body })
             }
         })
     }

@@ -8,8 +8,9 @@ pub mod machine;
 mod models;
 mod parser;
 mod statements;
+pub mod system;
 mod terms;
 
 pub use formulas::PREFIXES;
-pub use items::{parse_file, parse_term};
+pub use items::{parse_file, parse_term, parse_term_at};
 pub use statements::STATEMENT_WORDS;

@@ -24,6 +24,15 @@ impl<'a> Parser<'a> {
         Ok(Self { source, tokens: tokens(source)?, at: 0, nesting: 0, chained: 0 })
     }
 
+    /// A parser of one part of a file.
+    pub fn within(Site { source, span }: &'a Site) -> Result<Self> {
+        let mut tokens = tokens(&Source::new(&source.name, &source.text[span.clone()]))?;
+        for token in &mut tokens {
+            token.span = token.span.start + span.start..token.span.end + span.start;
+        }
+        Ok(Self { source, tokens, at: 0, nesting: 0, chained: 0 })
+    }
+
     fn token(&self, ahead: usize) -> &Token {
         &self.tokens[(self.at + ahead).min(self.tokens.len() - 1)]
     }

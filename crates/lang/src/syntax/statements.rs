@@ -5,6 +5,7 @@ use playproof_input::nearest;
 use super::ast::{Addressee, Block, Guard, Rule, Statement, StatementKind as S, Term};
 use super::lexer::Kind;
 use super::parser::Parser;
+use super::system::SYSTEM_STATEMENTS;
 use crate::{Result, error_at};
 
 /// The words that start a statement. No goal may take one as its name.
@@ -41,12 +42,15 @@ impl Parser<'_> {
         } else if STATEMENT_WORDS.contains(&word) {
             self.advance();
             self.after_keyword(word)?
+        } else if self.is_at_system_statement() {
+            S::System(self.system_statement()?)
         } else if matches!(self.kind(), Kind::Word | Kind::QuotedName(_)) && self.peek_at(1) == "("
         {
             S::Call(self.call("a goal")?)
         } else {
-            let error = self.unexpected("a statement", &STATEMENT_WORDS);
-            return Err(match (self.kind(), nearest(word, STATEMENT_WORDS)) {
+            let words = [&STATEMENT_WORDS[..], &SYSTEM_STATEMENTS].concat();
+            let error = self.unexpected("a statement", &words);
+            return Err(match (self.kind(), nearest(word, words)) {
                 (Kind::Word, None) => {
                     error.help(format!("a goal is called with brackets: `{word}(...)`"))
                 }

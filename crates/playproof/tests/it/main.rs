@@ -15,4 +15,5 @@ mod recordings;
 mod resuming;
 mod running;
 mod shards;
+mod systems;
 mod varying;

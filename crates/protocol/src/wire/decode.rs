@@ -3,8 +3,8 @@ use std::collections::{HashMap, HashSet};
 use super::frame::{EntityForm, EventForm, FrameForm, LinkForm, ObservationForm, TileForm};
 use super::scalar::{At, Named, typed};
 use crate::{
-    Cell, Description, Entities, Event, Field, Frame, KindId, Link, Movement, Observation, Point,
-    Polygon, Text, Tile, Value,
+    AgentMessage, Cell, Description, Entities, Event, Field, Frame, KindId, Link, Movement,
+    Observation, Point, Polygon, Text, Tile, Value,
 };
 
 /// Frames of changes add up, so the limit on a line doesn't bound them.
@@ -85,6 +85,9 @@ impl FrameDecoder {
         }
         for form in form.events {
             frame.events.push(event(game, form)?);
+        }
+        for form in form.messages {
+            frame.messages.push(declared_message(game, form.into())?);
         }
         if let Some(entities) = form.truth {
             let truth = self.truth.insert(Known::default());
@@ -280,4 +283,17 @@ fn event(game: &Description, form: EventForm) -> Result<Event, String> {
     }
     let agent = form.agent.map(|id| agent_index(game, &id, 0)).transpose()?;
     Ok(Event { name: form.name, agent, entity: form.entity })
+}
+
+fn declared_message(game: &Description, message: AgentMessage) -> Result<AgentMessage, String> {
+    let messaging = game
+        .messaging
+        .as_ref()
+        .ok_or("it has `messages`, but the description has no `messaging`")?;
+    for name in [&message.sender, &message.receiver] {
+        if !messaging.admits(name) {
+            return Err(undeclared("participant", name, messaging.participants.iter()));
+        }
+    }
+    Ok(message)
 }

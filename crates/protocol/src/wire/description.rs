@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::messaging::MessagingForm;
 use super::scalar::{Named, is_default, typed};
 use crate::{
     Action, Description, Diagonals, Field, Hazard, Kind, Movement, Param, Parameter, Player, Text,
@@ -44,6 +45,10 @@ pub(super) struct DescriptionForm {
     reusable: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     wired: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    messaging: Option<MessagingForm>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    configurable: bool,
 }
 
 /// Declares the JSON twin of an enum, so that the public one can change shape and the wire can't.
@@ -181,6 +186,8 @@ impl Serialize for Description {
             real_time: self.real_time,
             reusable: self.reusable,
             wired: self.wired,
+            messaging: self.messaging.clone().map(Into::into),
+            configurable: self.configurable,
         };
         form.serialize(serializer)
     }
@@ -211,6 +218,8 @@ impl<'de> Deserialize<'de> for Description {
             real_time: form.real_time,
             reusable: form.reusable,
             wired: form.wired,
+            messaging: form.messaging.map(Into::into),
+            configurable: form.configurable,
             name: form.name,
         };
         description.validate().map_err(serde::de::Error::custom)?;

@@ -54,6 +54,7 @@ impl FrameEncoder {
             events: frame.events.iter().map(|it| event(game, it)).collect::<Result<_, _>>()?,
             truth,
             errors: frame.errors.clone(),
+            messages: frame.messages.iter().cloned().map(Into::into).collect(),
         };
         self.remember(frame);
         Ok(form)

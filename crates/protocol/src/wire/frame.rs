@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::AgentMessageForm;
 use super::description::twin;
 use super::scalar::{At, Named, is_default, whole};
 use crate::{Command, Direction, Text, Value};
@@ -29,6 +30,8 @@ pub struct FrameForm {
     pub(super) truth: Option<Vec<EntityForm>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) errors: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) messages: Vec<AgentMessageForm>,
 }
 
 /// What one agent perceives.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::description::twin;
 use super::scalar::{Named, is_default, whole};
-use super::{FrameForm, VERSION};
+use super::{AgentMessageForm, FrameForm, VERSION};
 use crate::{Command, Description, Fault, GameError, Settings, Text};
 
 /// What a request asks for.
@@ -23,12 +23,14 @@ pub enum Op {
     Restore,
     Free,
     Screenshot,
+    Configure,
 }
 
 impl Op {
     /// Its name on the wire.
     pub fn name(self) -> &'static str {
-        ["hello", "reset", "step", "save", "restore", "free", "screenshot"][self as usize]
+        ["hello", "reset", "step", "save", "restore", "free", "screenshot", "configure"]
+            [self as usize]
     }
 }
 
@@ -44,7 +46,7 @@ pub struct Request {
     /// For `hello`: the newest version that Playproof speaks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<u64>,
-    /// For `hello`: the parameters that were set.
+    /// For `hello` and `configure`: the parameters that were set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parameters: Option<Settings>,
     /// For `hello` to a game that listens: the shared secret.
@@ -56,6 +58,9 @@ pub struct Request {
     /// For `step`: the command of each agent that doesn't wait.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commands: Option<Named<Command>>,
+    /// For `step`: the messages that arrive, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deliver: Vec<AgentMessageForm>,
     /// For `reset` and `step`: whether the frame has to give `truth`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub truth: bool,
@@ -78,6 +83,7 @@ impl Request {
             token: None,
             seed: None,
             commands: None,
+            deliver: Vec::new(),
             truth: false,
             snapshot: None,
             snapshots: None,
@@ -98,7 +104,7 @@ pub struct Reply {
     /// To `hello`: the version that the game speaks.
     #[serde(deserialize_with = "whole", skip_serializing_if = "Option::is_none")]
     pub protocol: Option<u64>,
-    /// To `hello`: what the game declares.
+    /// To `hello` and `configure`: what the game declares.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<Box<Description>>,
     /// To `hello`, from a game that connected: the shared secret.
@@ -164,7 +170,7 @@ impl Reply {
     /// A key that it holds, but that has no place in a reply to `op`.
     pub fn stray_key(&self, op: Op) -> Option<&'static str> {
         let keys = [
-            ("description", self.description.is_some() && op != Op::Hello),
+            ("description", self.description.is_some() && !matches!(op, Op::Hello | Op::Configure)),
             ("frame", self.frame.is_some() && !matches!(op, Op::Reset | Op::Step)),
             ("png", self.png.is_some() && op != Op::Screenshot),
         ];

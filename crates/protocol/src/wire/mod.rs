@@ -11,6 +11,7 @@ mod description;
 mod encode;
 mod frame;
 mod message;
+mod messaging;
 mod scalar;
 #[cfg(test)]
 mod schema;
@@ -20,6 +21,7 @@ pub use decode::FrameDecoder;
 pub use encode::FrameEncoder;
 pub use frame::FrameForm;
 pub use message::{Op, Reply, Request};
+pub use messaging::AgentMessageForm;
 pub use scalar::Named;
 pub(crate) use scalar::typed;
 

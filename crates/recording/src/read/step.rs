@@ -1,12 +1,12 @@
 //! Rebuilding a step from the one before it.
 
 use playproof_protocol::{
-    Cell, Description, Entities, Event, Frame, KindId, Link, Observation, Point, Polygon, Text,
-    Tile, Value,
+    AgentMessage, Cell, Description, Entities, Event, Fate, Frame, KindId, Link, Observation,
+    Point, Polygon, Text, Tile, Value,
 };
 
 use super::bytes::{Cursor, Parsed};
-use crate::format::{Clock, choice, edit, observation, step, tile};
+use crate::format::{Clock, choice, edit, message, observation, step, tile};
 use crate::{Choice, Header, RecordedStep};
 
 pub struct Decoder {
@@ -57,6 +57,8 @@ impl Decoder {
         for (choice, action) in choices.iter_mut().zip(&mut self.actions) {
             chosen(choice, action, &mut bytes)?;
         }
+        frame.messages =
+            listed(game.messaging.is_some() && !bytes.rest.is_empty(), &mut bytes, sent)?;
         bytes.finish()
     }
 }
@@ -73,6 +75,22 @@ fn event(bytes: &mut Cursor<'_>) -> Parsed<Event> {
     let mut event = Event::new(bytes.text()?);
     (event.agent, event.entity) = (bytes.optional(Cursor::narrow)?, bytes.optional(Cursor::text)?);
     Ok(event)
+}
+
+fn sent(bytes: &mut Cursor<'_>) -> Parsed<AgentMessage> {
+    let flags = bytes.byte()?;
+    let mut it = AgentMessage::new(bytes.text()?, bytes.text()?, bytes.text()?);
+    (it.conversation, it.protocol) = (bytes.text()?, bytes.text()?);
+    let content = bytes.str()?;
+    bytes.spend(content.len() / 2)?;
+    it.content = serde_json::from_str(content).map_err(|_| "a message in it is not JSON")?;
+    it.fate = Fate {
+        is_injected: flags & message::INJECTED != 0,
+        is_for_mock: flags & message::FOR_MOCK != 0,
+        is_reordered: flags & message::REORDERED != 0,
+        arrivals: bytes.list(Cursor::number)?,
+    };
+    Ok(it)
 }
 
 fn observed(

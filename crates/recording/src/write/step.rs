@@ -1,10 +1,12 @@
 //! Writing what one step changed.
 
 use playproof_core::episode::{Agent, Step};
-use playproof_protocol::{Cell, Entities, Entity, Observation, Point, Text, Tile, Value};
+use playproof_protocol::{
+    AgentMessage, Cell, Entities, Entity, Observation, Point, Text, Tile, Value,
+};
 
 use super::bytes::Bytes;
-use crate::format::{Clock, choice, edit, observation, step, tile};
+use crate::format::{Clock, choice, edit, message, observation, step, tile};
 
 /// How far down the last step's list an entity is looked for before it counts as new.
 const LOOKAHEAD: usize = 8;
@@ -61,7 +63,21 @@ impl Previous {
         }
         self.choices.resize_with(agents.len(), Default::default);
         self.choices.iter_mut().zip(*agents).for_each(|(before, agent)| chosen(before, agent, out));
+        any(&frame.messages, out, sent);
     }
+}
+
+fn sent(out: &mut Bytes, it: &AgentMessage) {
+    out.byte(
+        bit(it.fate.is_injected, message::INJECTED)
+            | bit(it.fate.is_for_mock, message::FOR_MOCK)
+            | bit(it.fate.is_reordered, message::REORDERED),
+    );
+    for text in [&it.sender, &it.receiver, &it.performative, &it.conversation, &it.protocol] {
+        out.text(text);
+    }
+    out.text(&it.content.to_string());
+    out.list(&it.fate.arrivals, |out, step| out.number(*step));
 }
 
 #[inline]

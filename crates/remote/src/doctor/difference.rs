@@ -19,6 +19,7 @@ pub fn between(game: &Description, expected: &Frame, came: &Frame) -> Option<Str
         .or_else(|| value("game", "time", Value::from(expected.time), came.time.into()))
         .or_else(|| value("game", "over", expected.over, came.over))
         .or_else(|| value("game", "won", expected.won, came.won))
+        .or_else(|| (expected.messages != came.messages).then(|| "the `messages` differ".into()))
         .or_else(|| Some("the `events` differ".into()))
 }
 

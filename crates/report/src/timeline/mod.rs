@@ -1,5 +1,6 @@
 //! What the viewer shows: every value of one recording or trace, over its steps.
 
+mod exchange;
 mod recording;
 mod table;
 mod track;

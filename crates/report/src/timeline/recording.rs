@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Sampling;
+use super::exchange::Exchange;
 use super::track::{Store, Track, Tracks};
 
 const LARGEST_SCREENSHOT: usize = 1_500_000;
@@ -79,8 +80,10 @@ pub fn timeline(path: &Path, mut sampling: Sampling) -> Result<Option<serde_json
     let mut views: Vec<View> =
         header.agents.iter().map(|agent| View::new(&mut store, game, *agent)).collect();
     let (mut steps, mut last) = (recording.steps()?, 0);
+    let mut exchange = Exchange::default();
     while let Some(step) = steps.advance()? {
         last = step.frame.step;
+        exchange.add(game, &step.frame);
         for (part, (view, agent)) in views.iter_mut().zip(&header.agents).enumerate() {
             let Some(observation) = step.frame.observations.get(*agent) else { continue };
             view.add_ground(&mut store, last, observation);
@@ -92,6 +95,9 @@ pub fn timeline(path: &Path, mut sampling: Sampling) -> Result<Option<serde_json
         if store.bytes > sampling.bytes {
             return Ok(None);
         }
+    }
+    if let Some(exchange) = exchange.finish(sampling.bytes / 8) {
+        own["exchange"] = exchange;
     }
     sampling.finish(store, last, views, own)
 }

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
 use playproof_protocol::{
-    Cell, Description, Entities, Event, Field, Frame, Link, Observation, Point, Tile, Value,
+    AgentMessage, Cell, Description, Entities, Event, Field, Frame, Link, Observation, Point, Tile,
+    Value,
 };
 
 /// One way in which the game no longer does what was recorded.
@@ -84,6 +85,13 @@ impl Comparison {
         if old.events != new.events {
             let events = |frame: &Frame| list(frame.events.iter().map(|it| self.event(it)));
             self.differs("events", "events".into(), events(old), events(new))?;
+        }
+        let differs = |place: &usize| old.messages.get(*place) != new.messages.get(*place);
+        if let Some(place) = (0..old.messages.len().max(new.messages.len())).find(differs) {
+            let [was, is] = [old, new].map(|frame| message(frame.messages.get(place)));
+            // What is shown of a message leaves out its protocol and the end of a long content.
+            let is = if was == is { format!("{is}, but changed") } else { is };
+            self.differs("messages", format!("message {}", place + 1), was, is)?;
         }
         if old.errors != new.errors {
             let errors = |frame: &Frame| list(frame.errors.iter().map(|it| format!("{it:?}")));
@@ -221,6 +229,10 @@ impl Comparison {
 
 fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
+}
+
+fn message(message: Option<&AgentMessage>) -> String {
+    message.map_or("absent".into(), |it| format!("`{it}`, arriving at {}", list(&it.fate.arrivals)))
 }
 
 fn link(Link { from, to, command, .. }: &Link) -> String {

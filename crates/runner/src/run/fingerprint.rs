@@ -64,7 +64,7 @@ impl Run<'_> {
     /// What is kept of each episode, and which build of a game's program plays it.
     fn add_conditions(&self, hash: &mut Hash) {
         hash.add(&format!("{:?} {}", self.options.record, self.options.decisions));
-        for Suite { script, game, launcher, compiled } in self.suites {
+        for Suite { script, game, launcher, compiled, .. } in self.suites {
             hash.add(&format!("{} {:?} {}", game.name, launcher.timeouts(), compiled.is_ok()));
             compiled.iter().flat_map(|it| &it.traced).for_each(|column| hash.add(&column.name));
             for word in game.args.iter().map(|(value, _)| value) {

@@ -10,9 +10,9 @@ pub mod trace;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use playproof_core::finding::{Reason, Site};
+use playproof_core::finding::Site;
 use playproof_protocol::{Fault, Game, GameError, Text};
 
 use crate::journal::Journal;
@@ -23,6 +23,7 @@ use crate::recordings::capture::{Archive, Policy};
 use crate::results::TestResult;
 use crate::sample::Concluded;
 use crate::shard::Shard;
+use crate::study::{self, Attendance, Stage};
 use crate::suite::{Compiled, Suite};
 use crate::{Result, parallel};
 use collector::Collector;
@@ -157,34 +158,58 @@ impl<'a> Run<'a> {
 
     fn play_one(&self, warm: &mut Warm, selected: &Selected<'_>, seed: u64) -> Result<Played> {
         let episode = Episode { name: selected.name, site: Some(selected.site), seed };
-        let (compiled, mut game) = match self.start(warm.take(), selected.suite) {
-            Ok(started) => started,
-            Err(error) => return Ok(episode.unstarted(error)),
+        let Suite { script, game: line, launcher, catalog, .. } = &self.suites[selected.suite];
+        let mut played = match self.start(warm.take(), selected.suite) {
+            Ok((compiled, game)) => {
+                let test = (script, &compiled.tests[selected.place], &compiled.description);
+                let opening = (&**catalog, line, &*script.folder);
+                let mut stage = Stage::new(test, opening, Arc::clone(launcher), game);
+                let archive = self.archives[selected.suite].as_ref();
+                let player = |game: &mut dyn Game, run: Attendance<'_>| {
+                    self.play_run((compiled, selected, seed), game, run)
+                };
+                let played = study::play(&mut stage, episode, &selected.stem, archive, &player)?;
+                *warm = stage.into_game().map(|game| (selected.suite, game));
+                played
+            }
+            Err(error) => episode.unstarted(error),
         };
-        let test = &compiled.tests[selected.place];
+        let first = || self.tests.iter().find(|it| it.suite == selected.suite).map(|it| it.place);
+        if seed == *selected.seeds.start() && first() == Some(selected.place) {
+            study::coverage::add_outline(script, &mut played.result);
+        }
+        Ok(played)
+    }
+
+    fn play_run(
+        &self,
+        (compiled, selected, seed): (&Compiled, &Selected<'_>, u64),
+        game: &mut dyn Game,
+        run: Attendance<'_>,
+    ) -> Result<Played> {
+        let Attendance { episode, stem, test, tape, archive, observer } = run;
         let trace = (!compiled.traced.is_empty()).then(|| {
             let path =
-                self.options.out.join("traces").join(format!("{}-seed{seed}.csv", selected.stem));
+                self.options.out.join("traces").join(format!("{stem}-seed{}.csv", episode.seed));
             (path, &compiled.traced[..])
         });
         let keep = Keep {
             trace,
             decisions: self.options.decisions,
-            recording: self.archives[selected.suite].as_ref().map(|it| (it, &*selected.stem)),
+            recording: archive.map(|it| (it, stem)),
+            observer: observer.map(|it| it as _),
             model: models::path_for(&self.options.out, &selected.stem, seed, &selected.seeds),
             is_empty: test.is_empty,
             detail: Detail {
                 fields: test.has_persona,
                 pictures: seed - selected.seeds.start() < MOST_PICTURED as u64,
             },
-            ..Keep::default()
         };
-        let played =
-            episode.play(&mut *game, &self.priors.plan(test, &selected.stem, seed), keep)?;
-        use Reason::{Crash, Hang, NoStart, Protocol};
-        let is_broken = matches!(played.result.reason(), Some(Crash | Hang | NoStart | Protocol));
-        *warm = (compiled.description.reusable && !is_broken).then_some((selected.suite, game));
-        Ok(played)
+        let mut plan = self.priors.plan(test, &selected.stem, seed);
+        if let Some(tape) = tape {
+            plan.to_mut().notes = tape;
+        }
+        episode.play(game, &plan, keep)
     }
 
     fn start(

@@ -8,6 +8,7 @@ mod goals;
 mod log;
 mod routes;
 mod statement;
+pub mod world;
 pub mod write;
 
 use std::time::Duration;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use playproof_core::goal::{Goal, command, wait};
 use playproof_core::navigate::{interact, reach, reach_point};
+use playproof_mas::post::Order;
 use playproof_protocol::{Command, Point, Text, Value};
 
 use crate::recordings::spelling;
@@ -57,7 +58,10 @@ impl fmt::Display for Statement {
             Self::Interact(id) => write!(f, "interact({})", Value::from(id.clone())),
             Self::Reach(id) => write!(f, "reach({})", Value::from(id.clone())),
             Self::ReachPoint(point) => write!(f, "reach{point}"),
-            Self::Do(command) => write!(f, "do {}", spelling::command(command)),
+            Self::Do(command) => match Order::of(command) {
+                Some(order) => order.fmt(f),
+                None => write!(f, "do {}", spelling::command(command)),
+            },
             Self::Wait => f.write_str("wait"),
         }
     }

@@ -4,6 +4,7 @@ use std::fmt::Write as _;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use playproof_core::episode::{DEFAULT_BUDGET, Plan};
 use playproof_core::finding::{Finding, Reason};
@@ -37,6 +38,8 @@ pub struct Draft {
     pub agents: Vec<usize>,
     /// That agent's last statement, if any.
     pub closing: String,
+    /// The ontology that its check needs: the path that it gives, and the file.
+    pub ontology: Option<(PathBuf, Arc<Source>)>,
 }
 
 /// What follows `game` in a file at `path`, for the game that `line` opened in `folder`.
@@ -59,8 +62,14 @@ impl Draft {
         let blamed = game.agents.iter().position(|it| Some(&it.id) == failure.agent.as_ref());
         self.agents.sort_by_key(|agent| Some(*agent) != blamed);
         let check = failure.check.as_deref().unwrap_or("");
-        let properties = script.property_texts(|name| name == check);
-        let is_assertion = properties.is_empty() && check.starts_with("assert");
+        let mut properties = script.property_texts(|name| name == check);
+        if let Some((needs_ontology, items)) = script.system.oracle_items(check) {
+            let home = Path::new(&script.sources[0].name).parent().unwrap_or(Path::new(""));
+            let ontology = script.system.ontology.clone().filter(|_| needs_ontology);
+            self.ontology = ontology.map(|it| (relative(it.name.as_ref(), home), it));
+            properties = items;
+        }
+        let is_assertion = properties.is_empty() && is_assertion(check);
         let checks = match failure.reason {
             Reason::Violated if is_assertion => self.assert(check, failure, script),
             Reason::Violated | Reason::Unfinished if !check.is_empty() => properties,
@@ -110,7 +119,29 @@ impl Draft {
     /// The plan to shrink with: the checks, and the closing statement as the only goal.
     pub fn plan(&self, game: &Description) -> Result<Plan> {
         let text = self.text("", &[], game, |_| true);
-        Ok(compile(&text, Path::new("the shrunk test"), game)?.1.plan)
+        Ok(compile_with(&text, Path::new("the shrunk test"), game, &self.attached())?.1.plan)
+    }
+
+    /// Makes its paths, which start in `folder`, right for a file at `path`.
+    pub fn move_to(&mut self, path: &Path, folder: &Path) {
+        let home = path.parent().unwrap_or(Path::new(""));
+        self.ontology.iter_mut().for_each(|(way, _)| *way = relative(&folder.join(&way), home));
+    }
+
+    /// The files that it names.
+    pub fn attached(&self) -> Vec<Arc<Source>> {
+        self.ontology.iter().map(|(_, source)| Arc::clone(source)).collect()
+    }
+
+    /// The file at `path` that has `test` itself, played once, and imports the rest of `original`.
+    pub fn file_around(&self, origin: &str, test: &Test, original: &Path, path: &Path) -> String {
+        let import =
+            Value::from(portable(&relative(original, path.parent().unwrap_or(Path::new("")))));
+        let (Self { game, name, seed, .. }, [options, body]) = (self, &test.study.one_run);
+        let (origin, name) = (printable(origin), Value::from(name.clone()));
+        format!(
+            "{MARK}{origin}\ngame {game}\nimport {import}\n\ntest {name} (seeds = {seed}{options}) {body}\n"
+        )
     }
 
     /// The file in which agents follow `lines`. `origin` says which command wrote it, and from what.
@@ -153,10 +184,20 @@ impl Draft {
             }
         };
         let Self { game, checks, name, .. } = self;
-        let checks = if checks.is_empty() { String::new() } else { format!("{checks}\n\n") };
+        let ontology = self
+            .ontology
+            .iter()
+            .map(|(way, _)| format!("ontology {}\n", Value::from(portable(way))));
+        let checks = ontology.collect::<String>() + checks;
+        let checks = if checks.is_empty() { checks } else { format!("{}\n\n", checks.trim_end()) };
         let (origin, name) = (printable(origin), Value::from(name.clone()));
         format!("{MARK}{origin}\ngame {game}\n\n{checks}test {name} ({options}) {{\n{body}}}\n")
     }
+}
+
+/// Whether a check of this name is a statement of the test, rather than a property.
+pub fn is_assertion(check: &str) -> bool {
+    check.starts_with("assert") || check.starts_with("ensure")
 }
 
 /// A run of one statement, in as few lines as read well.
@@ -170,8 +211,19 @@ fn folded(run: &[&Statement]) -> Vec<String> {
 
 /// The script and the one test of a written file.
 pub fn compile(text: &str, path: &Path, game: &Description) -> Result<(Script, Test)> {
+    compile_with(text, path, game, &[])
+}
+
+/// The same for a file that imports or names `others`.
+pub fn compile_with(
+    text: &str,
+    path: &Path,
+    game: &Description,
+    others: &[Arc<Source>],
+) -> Result<(Script, Test)> {
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-    let script = Script::of_sources([Source::new(path.display().to_string(), text)], folder)?;
+    let sources = [&[Source::new(path.display().to_string(), text)], others].concat();
+    let script = Script::of_sources(sources, folder)?;
     let test = Compiler::for_game(&script, game).tests()?.pop();
     Ok((script, test.ok_or_else(|| Diagnostic::error("no test was written"))?))
 }

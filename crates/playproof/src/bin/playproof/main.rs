@@ -3,6 +3,7 @@
 mod browse;
 mod check;
 mod coverage;
+mod derive;
 mod doctor;
 mod explore;
 mod games;
@@ -18,6 +19,7 @@ mod reporting;
 mod run;
 mod serve;
 mod shrink;
+mod smaller;
 mod studies;
 mod vary;
 
@@ -87,6 +89,8 @@ enum Command {
     /// Change a game's source bit by bit, and list the changes that no test notices
     #[command(after_help = EXIT_STATUS)]
     Mutate(mutate::Args),
+    /// Write the test suites that a goal model calls for, keeping your edits
+    Derive(derive::Args),
     /// Offer a built-in game over the protocol
     Serve(serve::Args),
     /// Print the script that completes commands and flags in a shell
@@ -112,6 +116,7 @@ impl Command {
             Self::Doctor(args) => doctor::execute(&args),
             Self::Coverage(args) => coverage::execute(&args),
             Self::Mutate(args) => mutate::execute(&args),
+            Self::Derive(args) => derive::execute(&args),
             Self::Serve(args) => serve::execute(&args),
             Self::Completions { shell } => Ok(complete(shell)),
             Self::Study(command) => command.execute(),

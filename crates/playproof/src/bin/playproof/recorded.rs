@@ -33,6 +33,12 @@ pub struct Opened {
 }
 
 impl RecordedGame {
+    /// What opens games with the recording's time limits.
+    pub fn catalog(&self, recording: &Recording) -> Games {
+        let game = recording.header.setup.game.as_ref();
+        game.map_or_else(|| self.games.clone(), |game| self.games.with_timeouts(&game.timeouts))
+    }
+
     pub fn open(&self, recording: &Recording, out: &Path) -> Result<Opened> {
         let is_named = self.games.is_replaced();
         let mut game = match recording.header.setup.game.clone() {
@@ -60,7 +66,7 @@ impl RecordedGame {
         } else if needs_consent(&game) && !self.trust && !origin::is_own(recording, &folder) {
             ask_consent(recording, &game, &folder)?;
         }
-        let games = self.games.with_timeouts(&game.timeouts);
+        let games = self.catalog(recording);
         let line = games.resolve(overridden(&origin::game_line(recording, &game), &games.set))?;
         let launcher = games.open(&line, &folder)?;
         Ok(Opened { line, folder, launcher })

@@ -13,6 +13,7 @@ use playproof_runner::output::unwritable;
 use playproof_runner::results::{Status, TestResult};
 use playproof_runner::run::Listener;
 use playproof_runner::sample::{Concluded, Results};
+use playproof_runner::study::coverage;
 use playproof_runner::{Result, json, junit, parallel};
 use playproof_studies::spread::Overview;
 
@@ -90,7 +91,9 @@ impl Reporting {
 
     /// Like [`finish_with_report`](Self::finish_with_report), for a run of any length.
     pub fn finish_run(&self, run: Concluded) -> Result<Status> {
-        let status = self.deliver(run.results(), None, &[])?;
+        let models = coverage::of_results(run.results());
+        models.iter().for_each(|model| self.say(model));
+        let status = self.deliver(run.results(), None, coverage::section(&models).as_slice())?;
         run.mark_reported();
         Ok(status)
     }

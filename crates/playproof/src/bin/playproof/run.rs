@@ -88,6 +88,9 @@ pub fn execute(args: &Args) -> Result<Status> {
     let mut suites = Vec::new();
     let mut warned = std::collections::BTreeSet::new();
     for script in scripts {
+        for case in &script.system.manual {
+            warn(format!("MANUAL  {}: waits for a person's verdict", printable(&case.name)));
+        }
         let Some(suite) = Suite::prepare(script, games, &games.set, &args.trace)? else { continue };
         let warnings = suite.launcher.warnings().iter().map(ToString::to_string);
         warnings.filter(|warning| warned.insert(warning.clone())).for_each(warn);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_input::printable;
+use playproof_lang::{Script, Test};
 use playproof_protocol::Description;
 use playproof_recording::Recording;
 use playproof_runner::Result;
@@ -21,6 +22,7 @@ use playproof_runner::shrink::{Case, Options, Rate, Shrunk, Unshrunk, shrink};
 
 use crate::recorded::{Opened, RecordedGame};
 use crate::reporting::{Reporting, warn};
+use crate::smaller;
 
 /// How many lines of the written test are shown.
 const MOST_SHOWN: usize = 40;
@@ -47,22 +49,22 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { reporting, .. } = args;
     let recording = Recording::open(&args.recording)?;
-    let (draft, failure) = draft(&recording)?;
-    let commands = recorded_commands(&recording)?;
+    let script = origin::script(&recording)?;
+    let own_test = smaller::own_test(&recording, &script);
+    let (mut draft, failure, keeps_test) = draft(&recording, &script, own_test.is_some())?;
+    let mut commands = recorded_commands(&recording)?;
     let stem = args.recording.file_stem().unwrap_or_default().to_string_lossy();
     let stem = format!("{}-shrunk", Stems::default().unique(&stem));
     let path = args.save.clone().unwrap_or_else(|| write::unused_path(&reporting.out, &stem));
     write::check_free(&path)?;
 
-    let opened = args.game.open(&recording, &reporting.out)?;
-    let Opened { line, folder, launcher } = &opened;
-    let draft = Draft { game: write::game_from(&path, line, &**launcher, folder), ..draft };
+    let mut opened = args.game.open(&recording, &reporting.out)?;
     let unstarted = |error| {
         let result = [replay::result(&recording, Some(Finding::of_game(error)), 0)];
         reporting.say(Group(&result));
         reporting.finish(&result)
     };
-    let game = match launcher.launch() {
+    let mut game = match opened.launcher.launch() {
         Ok(game) => game.describe().clone(),
         Err(error) => return unstarted(error),
     };
@@ -71,10 +73,35 @@ pub fn execute(args: &Args) -> Result<Status> {
     {
         return Err(recording.error(format!("it is of another game: {difference}")));
     }
-    let case = Case { launcher: &**launcher, plan: &draft.plan(&game)?, seed: draft.seed };
     let options =
         Options { time_limit: Duration::from_secs(args.time_limit), in_goals: !args.commands };
-    let shrunk = match shrink(case, &commands, failure, options) {
+    let (before, mut world) = (commands.len(), None);
+    if own_test.as_ref().is_some_and(|test| keeps_test || !test.study.varied.is_empty()) {
+        let (test, games) =
+            ((&script, &*recording.header.name, &game), args.game.catalog(&recording));
+        world = smaller::shrink_world(
+            test,
+            (draft.seed, failure),
+            (&games, &mut opened),
+            options.time_limit / 2,
+        )?;
+    }
+    if let Some(world) = world.as_ref().filter(|it| !it.changes.is_empty()) {
+        commands.clone_from(&world.log.commands);
+        game = opened.launcher.launch().map_or(game, |it| it.describe().clone());
+    }
+    let Opened { line, folder, launcher } = &opened;
+    draft.game = write::game_from(&path, line, &**launcher, folder);
+    draft.move_to(&path, folder);
+    let shrunk = match (keeps_test, &world) {
+        (true, Some(world)) => Ok(world.as_shrunk()),
+        (true, None) => Err(Unshrunk::NotReproduced(1)),
+        (false, _) => {
+            let case = Case { launcher: &**launcher, plan: &draft.plan(&game)?, seed: draft.seed };
+            shrink(case, &commands, failure, options)
+        }
+    };
+    let shrunk = match shrunk {
         Ok(shrunk) => shrunk,
         Err(Unshrunk::NoGame(error)) => return unstarted(error),
         Err(Unshrunk::NotReproduced(plays)) => {
@@ -86,13 +113,27 @@ pub fn execute(args: &Args) -> Result<Status> {
         }
     };
     let origin = format!("shrink` from {}.", args.recording.display());
-    let text = draft.file(&origin, &shrunk.lines, &game);
-    let mut result = play_written(&text, &path, &opened, &game, &reporting.out)?;
+    let (text, others) = match own_test.filter(|_| keeps_test) {
+        Some(test) => {
+            let original = script.sources[0].name.rsplit(['/', '\\']).next().unwrap_or_default();
+            (
+                draft.file_around(&origin, &test, &folder.join(original), &path),
+                script.sources.clone(),
+            )
+        }
+        None => (draft.file(&origin, &shrunk.lines, &game), draft.attached()),
+    };
+    let written = write::compile_with(&text, &path, &game, &others)?;
+    let mut result = play_written(written, &opened, &game, &reporting.out)?;
     write::save(&path, &text)?;
-    annotate(&mut result, &shrunk, commands.len(), &path, &draft);
+    annotate(&mut result, &shrunk, before, &path, &draft);
+    if let Some((note, settings)) = world.as_ref().and_then(smaller::account) {
+        result.notes.push(note);
+        result.extra.push(("shrunk_settings", settings));
+    }
     reporting.say(format_args!(
         "Shrunk {} steps to {} in {} plays, and wrote {}:\n\n{}\n",
-        commands.len(),
+        before,
         shrunk.commands.len(),
         shrunk.plays,
         printable(&path.to_string_lossy()),
@@ -106,8 +147,13 @@ pub fn execute(args: &Args) -> Result<Status> {
         .map(|status| if status == Status::Passed { Status::Failed } else { status })
 }
 
-/// The written test without its game and its statements, and the failure that it must show.
-fn draft(recording: &Recording) -> Result<(Draft, &Finding)> {
+/// The written test without its game and its statements, and the failure that it must show. If
+/// it `may_keep` the test's own statements, it also tells whether that failure needs them.
+fn draft<'a>(
+    recording: &'a Recording,
+    script: &Script,
+    may_keep: bool,
+) -> Result<(Draft, &'a Finding, bool)> {
     let header = &recording.header;
     let failure = recording.finding().filter(|it| it.reason.verdict() == Verdict::Fail);
     let failure = failure.ok_or_else(|| match recording.ending {
@@ -122,7 +168,11 @@ fn draft(recording: &Recording) -> Result<(Draft, &Finding)> {
     let name = format!("{}, shrunk", header.name).into();
     let mut draft =
         Draft { name, seed: header.seed, agents: header.agents.clone(), ..Draft::default() };
-    if !draft.check_for(failure, &origin::script(recording)?, &header.setup.description) {
+    let is_check = draft.check_for(failure, script, &header.setup.description);
+    if may_keep && !(is_check && draft.closing.is_empty()) {
+        return Ok((Draft { closing: String::new(), ..draft }, failure, true));
+    }
+    if !is_check {
         let reason = failure.reason.as_str();
         return Err(recording
             .error(format!(
@@ -132,7 +182,7 @@ fn draft(recording: &Recording) -> Result<(Draft, &Finding)> {
                 "a broken property or assertion, a crash, a hang and `game_over` can be shrunk",
             ));
     }
-    Ok((draft, failure))
+    Ok((draft, failure, false))
 }
 
 /// The file's lines, indented.
@@ -142,15 +192,13 @@ pub fn listing(text: &str) -> String {
     text.lines().skip(1).take(MOST_SHOWN).map(shown).collect::<String>() + rest
 }
 
-/// Plays the text that will be at `path`, so that what is reported is what the file does.
+/// Plays the text that will be written, so that what is reported is what the file does.
 fn play_written(
-    text: &str,
-    path: &Path,
+    (mut script, test): (Script, Test),
     opened: &Opened,
     game: &Description,
     out: &Path,
 ) -> Result<TestResult> {
-    let (mut script, test) = write::compile(text, path, game)?;
     script.folder.clone_from(&opened.folder);
     let archive =
         Archive::of_script(&script, &opened.line, &*opened.launcher, game, out, Policy::Failures);

@@ -140,7 +140,7 @@ fn a_cut_recording_says_so_and_never_passes() {
 fn what_is_no_recording_is_bad_input_to_every_command() {
     let (project, _) = burnt();
     let mut bytes = fs::read(project.path(BURN)).unwrap();
-    bytes[12] = 2;
+    bytes[12] = 200;
     project.write("newer.rec", &bytes);
     project.write("text.rec", "step,x\n1,2\n3,4\n5,6\n");
     for (file, cause) in

@@ -59,6 +59,10 @@ impl Games {
 }
 
 impl Catalog for Games {
+    fn shared(&self) -> Arc<dyn Catalog> {
+        Arc::new(self.clone())
+    }
+
     fn resolve(&self, line: GameLine) -> Result<GameLine> {
         let Some(game) = self.replacement.as_deref().map(parse_game).transpose()? else {
             return Ok(line);

@@ -165,7 +165,7 @@ impl Launcher for RemoteLauncher {
         let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
         let game =
             first.unwrap_or_else(|| RemoteGame::open(self.target.clone(), self.options.clone()));
-        Ok(Box::new(game?))
+        Ok(playproof_mas::post::connect(Box::new(game?)))
     }
 
     fn timeouts(&self) -> BTreeMap<String, f64> {

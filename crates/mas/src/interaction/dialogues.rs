@@ -1,0 +1,230 @@
+//! Following every conversation through its protocol.
+//!
+//! An agent is blamed only for what it could know. A conversation moves on when a message is sent,
+//! but the time for an answer runs from its arrival. Once the tester has dropped a message of it or
+//! broken the protocol, it is no longer judged.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use playproof_protocol::{AgentMessage, Text};
+
+use super::{Protocol, Role, State};
+use crate::Json;
+use crate::content::{concept_of, is_same, quoted};
+use crate::ontology::Ontology;
+
+/// How many conversations are remembered after their end.
+const MOST_ENDED: usize = 10_000;
+
+/// What the tests' files say about the system's talk.
+#[derive(Debug, Default)]
+pub struct Conventions {
+    /// The ontology, if there is one.
+    pub ontology: Option<Ontology>,
+    /// The protocols, in the order written.
+    pub protocols: Vec<Protocol>,
+}
+
+/// The conversation, its initiator and its participant.
+type Key = (Text, [Text; 2]);
+
+#[derive(Clone)]
+struct Dialogue {
+    protocol: usize,
+    state: usize,
+    /// When the last message arrives.
+    since: u64,
+    is_unjudged: bool,
+    /// Whether a message came twice, so that an answer may too.
+    has_echo: bool,
+    /// Whether the tester plays each role.
+    is_tester: [bool; 2],
+    /// The first value of each field that must stay the same.
+    kept: BTreeMap<Text, Json>,
+}
+
+/// One agent waiting for another.
+pub struct Wait<'a> {
+    /// The protocol's place.
+    pub protocol: usize,
+    /// The conversation.
+    pub conversation: &'a Text,
+    /// Who waits.
+    pub waiter: &'a Text,
+    /// Whose turn it is.
+    pub debtor: &'a Text,
+    /// That one's role.
+    pub role: Role,
+    /// The state of the conversation.
+    pub state: &'a State,
+    /// The step at which the last message arrived.
+    pub since: u64,
+}
+
+/// The state of all conversations.
+#[derive(Clone)]
+pub struct Dialogues {
+    conventions: Arc<Conventions>,
+    open: BTreeMap<Key, Dialogue>,
+    ended: BTreeMap<Key, Dialogue>,
+    ended_in_order: VecDeque<Key>,
+}
+
+impl Dialogues {
+    /// Before any message.
+    pub fn new(conventions: Arc<Conventions>) -> Self {
+        Self { conventions, open: [].into(), ended: [].into(), ended_in_order: [].into() }
+    }
+
+    /// Takes in a message. If it belongs to a protocol, it gives that one's place, and how the
+    /// system breaks it if it does.
+    pub fn hear(&mut self, message: &AgentMessage) -> Option<(usize, Option<String>)> {
+        let AgentMessage { sender, receiver, conversation, fate, .. } = message;
+        let key = |a: &Text, b: &Text| (conversation.clone(), [a.clone(), b.clone()]);
+        let keys =
+            [(key(sender, receiver), Role::Initiator), (key(receiver, sender), Role::Participant)];
+        let conventions = Arc::clone(&self.conventions);
+        let opening = self.opened_by(message);
+        let among = |all: &mut BTreeMap<Key, Dialogue>| {
+            keys.iter().find_map(|(key, role)| Some((key.clone(), *role, all.remove(key)?)))
+        };
+        let found = among(&mut self.open).or_else(|| match opening {
+            Some((_, true)) => None,
+            _ => among(&mut self.ended),
+        });
+        let (key, role, mut dialogue) = match found {
+            Some(found) => found,
+            None => (keys[0].0.clone(), Role::Initiator, Dialogue::new(opening?.0)),
+        };
+        let protocol = &conventions.protocols[dialogue.protocol];
+        dialogue.is_tester[role as usize] |= fate.is_injected;
+        dialogue.is_tester[1 - role as usize] |= fate.is_for_mock;
+        let is_excused = dialogue.is_unjudged || fate.is_injected;
+        let breach = dialogue.advance(protocol, conventions.ontology.as_ref(), role, message).err();
+        dialogue.is_unjudged |= fate.arrivals.is_empty() || breach.is_some();
+        dialogue.has_echo |= fate.arrivals.len() > 1;
+        let place = dialogue.protocol;
+        if dialogue.is_unjudged || protocol.states[dialogue.state].is_end {
+            self.retire(key, dialogue);
+        } else {
+            self.open.insert(key, dialogue);
+        }
+        Some((place, breach.filter(|_| !is_excused).map(|why| format!("{message}: {why}"))))
+    }
+
+    /// The protocol that a message names, or else the first that it can start, and whether it can.
+    fn opened_by(&self, message: &AgentMessage) -> Option<(usize, bool)> {
+        let opens =
+            |it: &Protocol| it.states[0].after(Role::Initiator, &message.performative).is_some();
+        let is_it = |it: &Protocol| match message.protocol.is_empty() {
+            true => !message.conversation.is_empty() && opens(it),
+            false => *it.name() == message.protocol,
+        };
+        let place = self.conventions.protocols.iter().position(is_it)?;
+        Some((place, opens(&self.conventions.protocols[place])))
+    }
+
+    fn retire(&mut self, key: Key, dialogue: Dialogue) {
+        if self.ended_in_order.len() == MOST_ENDED {
+            self.ended_in_order.pop_front().map(|oldest| self.ended.remove(&oldest));
+        }
+        self.ended_in_order.push_back(key.clone());
+        self.ended.insert(key, dialogue);
+    }
+
+    /// Stops judging the conversations in which the tester's own answer is overdue at `step`.
+    pub fn forgive(&mut self, step: u64) {
+        let protocols = &self.conventions.protocols;
+        let lapsed = self.open.extract_if(.., |_, it| {
+            let state = &protocols[it.protocol].states[it.state];
+            let is_own = |role: Role| it.is_tester[role as usize] && state.awaits(role);
+            step > it.since.saturating_add(state.within)
+                && [Role::Initiator, Role::Participant].into_iter().any(is_own)
+        });
+        for (key, dialogue) in lapsed.collect::<Vec<_>>() {
+            self.retire(key, Dialogue { is_unjudged: true, ..dialogue });
+        }
+    }
+
+    /// Every answer that an agent of the system owes.
+    pub fn waits(&self) -> impl Iterator<Item = Wait<'_>> {
+        self.open.iter().filter_map(|((conversation, agents), it)| {
+            let state = &self.conventions.protocols[it.protocol].states[it.state];
+            let roles =
+                [Role::Participant, Role::Initiator].into_iter().filter(|role| state.awaits(*role));
+            let role = roles
+                .clone()
+                .next()
+                .filter(|_| roles.clone().all(|role| !it.is_tester[role as usize]))?;
+            let (debtor, waiter) = (&agents[role as usize], &agents[1 - role as usize]);
+            Some(Wait {
+                protocol: it.protocol,
+                conversation,
+                waiter,
+                debtor,
+                role,
+                state,
+                since: it.since,
+            })
+        })
+    }
+}
+
+/// What `role` may say in `state`, for a message.
+pub fn choices(state: &State, role: Role) -> Option<String> {
+    let own = state.usual().filter(|it| it.role == role).map(|it| format!("`{}`", it.performative));
+    own.reduce(|all, next| format!("{all} or {next}"))
+}
+
+impl Dialogue {
+    fn new(protocol: usize) -> Self {
+        let (is_unjudged, has_echo, is_tester, kept) = Default::default();
+        Self { protocol, state: 0, since: 0, is_unjudged, has_echo, is_tester, kept }
+    }
+
+    fn advance(
+        &mut self,
+        protocol: &Protocol,
+        ontology: Option<&Ontology>,
+        role: Role,
+        message: &AgentMessage,
+    ) -> Result<(), String> {
+        let state = &protocol.states[self.state];
+        let Some(next) = state.after(role, &message.performative) else {
+            return match (choices(state, role), state.is_end) {
+                _ if self.has_echo => Ok(()),
+                (Some(choices), _) => {
+                    Err(format!("in the state `{}` it may only say {choices}", state.name.text))
+                }
+                (None, true) => Err("the conversation is over".into()),
+                (None, false) => {
+                    Err(format!("in the state `{}` it is not its turn", state.name.text))
+                }
+            };
+        };
+        (self.state, self.since) = (next, message.fate.arrivals.first().copied().unwrap_or(0));
+        for key in protocol.written.same.iter().map(|it| &it.text) {
+            let Some(value) = message.content.get(key.as_str()) else { continue };
+            let first = self.kept.entry(key.clone()).or_insert_with(|| value.clone());
+            if !is_same(first, value) {
+                return Err(format!("`{key}` must stay {}", quoted(first)));
+            }
+        }
+        let said = concept_of(&message.content).unwrap_or("");
+        let is_a = |wanted: &str| {
+            said == wanted
+                || ontology.and_then(|it| it.concept(said)).is_some_and(|it| it.is_a(wanted))
+        };
+        match protocol.concepts(&message.performative) {
+            // The tester sends wrong content on purpose, and an answer to it is still owed.
+            Some(wanted)
+                if !message.fate.is_injected && !wanted.iter().any(|it| is_a(&it.text)) =>
+            {
+                let names: Vec<_> = wanted.iter().map(|it| format!("`{}`", it.text)).collect();
+                Err(format!("its content must be {}", names.join(" or ")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Multi-agent testing, on small systems that are played in this process.
+
+mod generating;
+mod goal_models;
+mod harness;
+mod messages;
+mod ontologies;
+mod oracles;
+mod statistics;
