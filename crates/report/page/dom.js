@@ -13,6 +13,14 @@ export function el(tag, options = {}, ...children) {
   return element;
 }
 
+/** The same for an element of an SVG picture. */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  fill(element, children);
+  return element;
+}
+
 export function fill(element, ...children) {
   const isShown = (child) => child !== null && child !== undefined && child !== false && child !== "";
   element.replaceChildren(...children.flat(Infinity).filter(isShown));

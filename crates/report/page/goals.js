@@ -27,7 +27,7 @@ function goalsInOrder(goals) {
   return order;
 }
 
-function goalRow([{ name, actor, soft, any_of: isAny, parts, status, tests }, depth], own) {
+function modelGoalRow([{ name, actor, soft, any_of: isAny, parts, status, tests }, depth], own) {
   const [text, colour] = GOAL_STATES[status];
   const title = el("th", { style: `padding-left: ${6 + 18 * depth}px` }, name === own ? el("mark", {}, name) : name, soft && el("span", { class: "faint" }, " (soft)"));
   const inferred = parts.length > 0 && el("span", { class: "field faint" }, `inferred from ${isAny ? "any" : "all"} of its ${parts.length} parts`);
@@ -46,7 +46,7 @@ function modelCard(model, own) {
   const { file, goals, levels, manual } = model;
   const counts = levels.map(([level, tests, passed]) => el("span", { class: "field" }, el("b", {}, `${passed} of ${tests}`), ` ${level}`));
   const waiting = ({ name, steps }) => el("details", {}, el("summary", {}, name), el("ol", {}, steps.map((step) => el("li", {}, step))));
-  const tree = el("div", { class: "goal-tree" }, grid("Goals", ["Goal", "Actor", "State", "Evidence"], goalsInOrder(goals).map((it) => goalRow(it, own))));
+  const tree = el("div", { class: "goal-tree" }, grid("Goals", ["Goal", "Actor", "State", "Evidence"], goalsInOrder(goals).map((it) => modelGoalRow(it, own))));
   const element = card(
     `${goals.filter(({ covered }) => covered).length} of ${goals.length} goals covered in the whole run`,
     el("div", {}, el("span", { class: "field faint" }, `${file}. Tests that pass: `), counts),

@@ -1,17 +1,10 @@
 // The model that `solve` learnt: zones as boxes, by their distance from the start, and the ways between them.
 
-import { card, el, fill } from "./dom.js";
+import { card, el, shape } from "./dom.js";
 
 const ZONE = { width: 130, height: 58, across: 280, down: 84, label: 105 };
 const MOST_ZONES = 120;
 const LONGEST_LABEL = 18;
-
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
-  fill(element, children);
-  return element;
-}
 
 function caption(words, attributes) {
   const fitted = words.length > LONGEST_LABEL ? `${words.slice(0, LONGEST_LABEL - 1)}…` : words;

@@ -1,16 +1,9 @@
 // The sequence diagram: every agent's messages and events, in the order in which they happened.
 
-import { chooser, el, fill } from "./dom.js";
+import { chooser, el, fill, shape } from "./dom.js";
 
 const [ROW, LANE, GUTTER, MOST_LANES] = [24, 190, 44, 16];
 const SEQUENCE_LEGEND = "Dashed: sent by the test   ✗ dropped   Click a row to go to its step, or point at it for the whole message.";
-
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  fill(element, children);
-  return element;
-}
 
 function clipped(text, width) {
   const room = Math.floor(width / 7);

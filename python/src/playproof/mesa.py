@@ -139,7 +139,8 @@ class MesaGame(Game):
         return _scalars(vars(self.model) | reported)
 
     def observe(self) -> Json:
-        kinds, entities = self.description["kinds"], []
+        kinds = self.description["kinds"]
+        entities: list[Json] = []
         for agent in self.model.agents:
             kind = next(
                 (it.__name__ for it in type(agent).__mro__ if it.__name__ in kinds), "Agent"
