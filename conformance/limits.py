@@ -1,0 +1,188 @@
+"""Tries each row of docs/limits.md from below and above: `python3 conformance/limits.py [TEXT]`."""
+
+import json
+import math
+import os
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/release/playproof")
+MEMORY, SECONDS = 4 << 30, 60
+ROOM = "f:a^p,f\n"
+LOG = "1|0|T|a|saw x\n1|0|T|a|believes b=1\n"
+GAME = """import json, sys
+for request, reply in zip(sys.stdin, open("replies")):
+    print(json.dumps({"id": json.loads(request)["id"]})[:-1] + "," + reply[1:], end="", flush=True)
+"""
+
+# The files to write, and the command's arguments.
+Case = tuple[dict[str, str], list[str]]
+
+
+def play(text: str, level: str = ROOM, *flags: str) -> Case:
+    return {"t.play": f'game lab(level = "l.csv")\n{text}', "l.csv": level}, ["run", *flags]
+
+
+def test(body: str, level: str = ROOM) -> Case:
+    return play(f'test "t" {{\n{body}\n}}', level)
+
+
+def level(text: str) -> Case:
+    return test("wait", text)
+
+
+def check(formula: str, trace: str = "x,y\n1,1\n", *flags: str) -> Case:
+    name = "t.jsonl" if trace.startswith("{") else "t.csv"
+    return {"p.play": f'property "p": {formula}', name: trace}, ["check", "p.play", name, *flags]
+
+
+def story(text: str, phrases: str = "") -> Case:
+    files = {"s.feature": f"Feature: f\n{text}", "s.phrases": phrases, "a.log": LOG}
+    return files, ["check", "s.feature", "a.log"]
+
+
+def scenario(when: str = "it sees x") -> str:
+    return f"Scenario: s\nWhen {when}\nThen it immediately believes b is 1\n"
+
+
+def game(frames: list[dict[str, object]], fields: int = 0) -> Case:
+    description = {"name": "g", "agents": ["p"], "kinds": {"k": {}}}
+    description["game_fields"] = {f"f{place}": "int" for place in range(fields)}
+    replies = [{"protocol": 1, "description": description}, *({"frame": it} for it in frames)]
+    tests = (
+        f'game exec({json.dumps(sys.executable)}, "g.py")\ntest "t" {{ wait {len(frames) - 1} }}'
+    )
+    lines = "".join(json.dumps(reply) + "\n" for reply in replies)
+    return {"g.py": GAME, "replies": lines, "t.play": tests}, ["run", "--step-timeout=600"]
+
+
+def crowd(count: int) -> Case:
+    def frame(start: int) -> dict[str, object]:
+        ids = range(start, min(start + 300_000, count))
+        entities = [{"id": str(place), "kind": "k"} for place in ids]
+        return {"changes": start > 0, "agents": {"p": {"entities": entities}}}
+
+    return game([frame(start) for start in range(0, count, 300_000)])
+
+
+def imports(count: int) -> Case:
+    files, arguments = play(
+        "".join(f'import "{it}.txt"\n' for it in range(count)) + 'test "t" { wait }'
+    )
+    return files | {f"{it}.txt": "" for it in range(count)}, arguments
+
+
+def rows(cell: str, count: int) -> str:
+    return (",".join([cell] * 1000) + "\n") * (count // 1000)
+
+
+def joined(term: str, count: int) -> str:
+    """A balanced conjunction, so that it is wide and not deep."""
+    half = count // 2
+    return f"({joined(term, half)} and {joined(term, count - half)})" if half else term
+
+
+def aliases(count: int) -> str:
+    return (
+        "".join(f"it p{it} => it p{it + 1}\n" for it in range(count - 1))
+        + f"it p{count - 1} => it sees x"
+    )
+
+
+CASES: dict[str, Callable[[int], Case]] = {
+    "Bytes of a `.play`": lambda n: test("wait\n" + "# comment\n" * (n // 10)),
+    "Imports": imports,
+    "Brackets": lambda n: test(f"assert {'(' * n}true{')' * n}"),
+    "Depth": lambda n: test(f"assert me.x{' + 1' * n} > 0"),
+    "Terms and statements": lambda n: test("succeed\n" * n),
+    "Seeds": lambda n: play(f'test "t" (seeds = 1..{n}) {{ wait }}', ROOM, "--shard=1/10000"),
+    "Operators": lambda n: check(joined("(eventually x > 0)", n // 3)),
+    "Terms of a `sequence`": lambda n: check(f"sequence({', '.join(['x > 0'] * n)})"),
+    "Comparisons": lambda n: check(f"always {joined('(mean(x where y > 0) > 0)', n)}"),
+    "A bound": lambda n: check(f"eventually[0, {n}] x > 0"),
+    "Cells of a `covered`": lambda n: check(
+        f"eventually covered(rect(0, 0, 1000, {n // 1000}), x, y) > 0"
+    ),
+    "Rounds": lambda n: test(f"repeat {n} {{ succeed }}"),
+    "Bytes of a level": lambda n: level(ROOM + ("w" + " " * 4999 + "\n") * (n // 5001)),
+    "Lines of a level": lambda n: level("b,d\n" * n + "|f:a^p,f:b^b,f:d^d\n"),
+    "Columns ×": lambda n: level(
+        "f:a^p" + ",w" * 999 + "\n" + "w\n" * 999 + "|,w\n" * round(n / 1e6 - 1)
+    ),
+    "Columns": lambda n: level("f:a^p" + ",f" * (n - 1)),
+    "Rows of a layer": lambda n: level(ROOM + "f\n" * (n - 1)),
+    "Layers": lambda n: level("|" + ROOM + "|,w\n" * (n - 1)),
+    "Entities of a level": lambda n: level(ROOM + rows("f:c", n)),
+    "Players": lambda n: level(",".join(f"f:a^p{it}" for it in range(n))),
+    "Links": lambda n: level(("b" + ",d" * 1000 + "\n") * (n // 1000) + "|f:a^p,f:b^b,f:d^d\n"),
+    "Bytes of one line": lambda n: check("always x > 0", f"x,y\n1,{'a' * n}\n"),
+    "Nesting in JSON": lambda n: check("always x > 0", f'{{"x":1,"y":{"[" * n}{"]" * n}}}\n'),
+    "Groups": lambda n: check(
+        "always x > 0", "x,y\n" + "".join(f"1,{it}\n" for it in range(n)), "--by=y"
+    ),
+    "Bytes of a `.feature`": lambda n: story(scenario() + "# comment\n" * (n // 10)),
+    "Bytes of its scenarios": lambda n: story(
+        f"Background:\nGiven agent is type {'T' * 10_000}\n" + scenario() * (n // 10_100)
+    ),
+    "Scenarios": lambda n: story(scenario() * n),
+    "Bytes of one step": lambda n: story(scenario(f"it sees {'x' * n}")),
+    "Phrases defined": lambda n: story(scenario("it p0"), aliases(n)),
+    "Phrases": lambda n: story(scenario(), "".join(f"it p{it} => it sees x\n" for it in range(n))),
+    "Bytes of one message": lambda n: game([{}, {"errors": ["x" * n]}]),
+    "Keys of one object": lambda n: game([{}, {}], n),
+    "Entities in one agent's": crowd,
+    "Bytes of a file to mutate": lambda n: (
+        {"a.c": "f(a + b);\n" * (n // 10)},
+        ["mutate", "a.c", "--list", "--lines=1"],
+    ),
+}
+
+
+def cap() -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
+
+
+def attempt(case: Case) -> tuple[bool | None, str]:
+    """Whether it was refused, or None if it broke down, and an account."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as printed:
+        for name, text in case[0].items():
+            Path(folder, name).write_text(text)
+        process = subprocess.Popen(
+            [BINARY, *case[1]],
+            cwd=folder,
+            stdout=printed,
+            stderr=printed,
+            preexec_fn=cap,  # noqa: PLW1509 - this script has no threads
+        )
+        _, ending, usage = os.wait4(process.pid, 0)
+        printed.seek(0)
+        status, text = os.waitstatus_to_exitcode(ending), printed.read(300).decode(errors="replace")
+    is_refused = status in (2, 3) or ": stalled" in text if 0 <= status <= 4 else None
+    cost = f"{usage.ru_utime + usage.ru_stime:5.1f} s {usage.ru_maxrss / 1024:5.0f} MB"
+    return is_refused, f"{cost}  {' '.join(text.split())[:150]}"
+
+
+def main() -> int:
+    row = r"(?m)^\| (.*) \| ([\d,]+)( MiB| KiB)? \|$"
+    wrong = 0
+    for what, number, unit in re.findall(row, (ROOT / "docs/limits.md").read_text()):
+        limit = int(number.replace(",", "")) << {"": 0, " KiB": 10, " MiB": 20}[unit]
+        make = next(make for start, make in CASES.items() if what.startswith(start))
+        if all(text in what for text in sys.argv[1:]):
+            print(what, flush=True)
+            for size, is_past in (limit * 9 // 10, False), (math.ceil(limit * 1.1), True):
+                is_refused, account = attempt(make(size))
+                wrong += is_refused != is_past
+                print(f"  {'ok   ' if is_refused == is_past else 'WRONG'} {account}", flush=True)
+    return 1 if wrong else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
