@@ -20,6 +20,13 @@ pub fn source(name: &str, bytes: &[u8]) -> Option<Arc<Source>> {
     accepted(decode(bytes)).map(|text| Source::new(name, &text))
 }
 
+/// The bytes as a test file, unless it could have the fuzzer open files of its own choosing.
+pub fn self_contained(bytes: &[u8]) -> Option<Arc<Source>> {
+    let names_files =
+        |text: &str| ["import", "ontology", "goals"].iter().any(|it| text.contains(it));
+    source("t.play", bytes).filter(|source| !names_files(&source.text))
+}
+
 /// The bytes as a user's stream.
 pub fn lines(name: &str, bytes: &[u8]) -> Option<Lines> {
     accepted(Lines::new(name, Cursor::new(bytes.to_vec()), None))

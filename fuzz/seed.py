@@ -21,6 +21,18 @@ LOGS = [
     "~{step} {type} {agent}: {details}\n1 R a: saw fire\n",
     "~(?<step>\\d+) (?<agent>\\w+) (?<details>.*)\n1 a believes x=1\n",
 ]
+SCHEMA = b"""{"$defs": {"A": {"type": "object", "required": ["n"], "x-rules": ["n < 9"],
+"properties": {"n": {"type": "integer", "minimum": 0, "exclusiveMaximum": 10}, "e": {"enum": [1]},
+"s": {"type": "string", "pattern": "^a+$", "maxLength": 3}}, "examples": [{"type": "A", "n": 1}]},
+"B": {"allOf": [{"$ref": "#/$defs/A"}], "properties": {"l": {"type": "array", "minItems": 1,
+"items": {"$ref": "#/$defs/A"}}}}}}"""
+STUDIES = [
+    b"id,mental,physical,temporal,performance,effort,frustration\na,5,10,50,100,0,35\n",
+    (
+        b'{"version": 1, "results": [{"name": "t", "subject": "seed 1", "verdict": "pass", '
+        b'"reason": null, "steps": 3, "measures": {"a": 1.5}}]}'
+    ),
+]
 
 
 def files(pattern: str) -> list[bytes]:
@@ -39,7 +51,13 @@ def expanded(recording: bytes) -> bytes:
 
 def seeds() -> Iterator[tuple[str, list[bytes]]]:
     blocks = re.findall(rb"```\w*\n(.*?)```", b"".join(files("docs/*.md")), re.DOTALL)
-    yield "language", files("examples/**/*.play") + blocks
+    written = files("examples/**/*.play") + files("examples/**/*.goals") + blocks
+    written = [re.sub(rb"(?m)^.*(import|ontology|goals).*", b"", it) for it in written]
+    yield "language", written
+    yield "models", [it for it in written if re.search(b"machine|actor", it)]
+    yield "models", files("crates/playproof/tests/fixtures/model-*.json")
+    yield "ontology", [*files("examples/**/*.ttl"), SCHEMA]
+    yield "studies", [*files("examples/experience/*.csv"), *files("examples/**/*.txt"), *STUDIES]
     yield "level", files("examples/levels/*.csv")
     yield "trace", [bytes([flags]) + text.encode() for text in TRACES for flags in range(8)]
     phrases = b"~~~" + b"".join(files("examples/**/*.phrases")) + b"~~~@a and not (@b or @c)"

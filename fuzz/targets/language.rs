@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use playproof_fuzz::{accepted, play, source};
+use playproof_fuzz::{accepted, play, self_contained, source};
 use playproof_lab::{Lab, Level};
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::Game;
@@ -14,9 +14,7 @@ static LEVEL: LazyLock<Level> = LazyLock::new(|| {
 });
 
 fn run(bytes: &[u8]) -> Option<()> {
-    // An import would have the fuzzer open files of its own choosing.
-    let source = source("t.play", bytes).filter(|it| !it.text.contains("import"))?;
-    let script = accepted(Script::parse(source, &playproof_fuzz::file("t.play", b"")))?;
+    let script = accepted(Script::parse(self_contained(bytes)?, "".as_ref()))?;
     accepted(Compiler::for_traces(&script).properties());
     let mut lab = Lab::new(LEVEL.clone());
     let tests = accepted(Compiler::for_game(&script, &lab.describe().clone()).tests())?;

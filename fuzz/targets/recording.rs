@@ -14,7 +14,7 @@ fn checksum(bytes: &[u8]) -> [u8; 4] {
 
 /// A fuzzer would never get past the checksums by itself.
 fn packed(mut parts: &[u8]) -> Vec<u8> {
-    let mut file = b"\x89PLAYPROOF\r\n\x01\0\0\0".to_vec();
+    let mut file = b"\x89PLAYPROOF\r\n\x02\0\0\0".to_vec();
     for kind in [1, 2, 5] {
         let end = parts.windows(3).position(|it| it == b"~~~").unwrap_or(parts.len());
         let chunk = zstd::bulk::compress(&parts[..end], -5).unwrap();
