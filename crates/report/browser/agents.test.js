@@ -35,7 +35,7 @@ test("what the test did to messages is marked, and content stays text", async (c
 
 test("a failed leaf fails the goals above it", async (context) => {
   const page = await open(context, playproof(context, {}, ["run", `${example}/agent.play`, "--set", "fault=2"], 1));
-  const state = (goal) => page.locator("table[aria-label=Goals] tr", { has: page.getByText(goal, { exact: true }) }).locator("td").nth(1).innerText();
+  const state = (goal) => page.locator("table[aria-label=Goals] tr", { has: page.locator("th", { hasText: goal }) }).locator("td").nth(1).innerText();
   assert.deepEqual(await Promise.all(["Stay charged", "Run unattended", "Win jobs", "Be prompt"].map(state)), ["✗ failed", "✗ failed", "✓ met", "– untested"]);
-  assert.match(await page.getByRole("group", { name: "plans" }).innerText(), /6 of 6/);
+  assert.match(await page.getByRole("group", { name: "plans" }).innerText(), /6 of 6/i);
 });

@@ -135,6 +135,45 @@ fn evolution_can_be_guided_by_the_mutants_that_it_kills() {
 }
 
 #[test]
+fn settings_come_from_a_concept_with_its_instances_first_and_then_its_edges() {
+    let project =
+        dungeon("generator = \"ontology\", runs = 6", "vary(\"World\")\nassert game.size != BAD");
+    let size = json!({"type": "integer", "minimum": 15, "maximum": 199});
+    let world = json!({"properties": {"size": size}, "examples": [{"size": 22}]});
+    project.write("w.json", json!({"$defs": {"World": world}}).to_string());
+    let text = project.read("t.play") + "\nontology \"w.json\"";
+    let found_in = |bad: &str| {
+        project.write("t.play", text.replace("BAD", bad));
+        let result = project.run(&[]).results().remove(0);
+        result["search"]["runs"].as_u64().filter(|_| result["verdict"] == "fail")
+    };
+    assert_eq!((found_in("22"), found_in("23")), (Some(1), None));
+    assert!(["15", "199"].into_iter().all(|edge| found_in(edge).is_some()));
+}
+
+#[test]
+fn evolution_steers_generated_messages() {
+    let project = Project::empty();
+    let folder = example("cleaners");
+    let text = format!(
+        r#"game exec("python3", "system", folder = {folder:?}, robots = 1, width = 3, depth = 3)
+        ontology {ontology:?}
+        protocol "fipa-request"
+        let asked = sum(count(m in messages: m.injected and m.content.x >= 90 and m.content.z >= 90))
+        let near = sum(count(m in messages: m.injected and m.content.x >= 60)) +
+          sum(count(m in messages: m.injected and m.content.z >= 60))
+        test "t" (runs = 150, stale = 10) {{
+          maximize near + asked
+          generate(by = "random", from = "operator", to = "robot1", content = "Move", conversations = 5)
+        }}"#,
+        ontology = folder.join("cleaners.ttl")
+    );
+    project.write("t.play", text);
+    // By chance, a score above 10 comes in fewer than one run in a thousand.
+    assert!(project.run(&[]).results()[0]["search"]["best"].as_f64() > Some(10.0));
+}
+
+#[test]
 fn a_rate_passes_fails_or_is_too_near_to_tell() {
     // Three of the four sizes succeed.
     let body = "vary(size = 20..23)\nassert game.size > 20";

@@ -24,6 +24,10 @@ impl Compiler<'_> {
     ) -> Result<Vec<Arc<Property>>> {
         let oracles =
             self.script.system.oracles().into_iter().filter(|(name, _)| chosen(&name.text));
+        // On a game without messages, an ontology may still describe the settings.
+        let is_for_settings =
+            self.game.is_some_and(|it| it.messaging.is_none()) && self.varies_a_concept();
+        let oracles = oracles.filter(|(_, it)| !(is_for_settings && matches!(it, Oracle::Meaning)));
         let property = |(name, oracle): (Name, Oracle<'_>)| {
             let model = self.unprobed(|this| this.judge(&name, oracle))?;
             for what in [Tracked::Model(model), Tracked::Part(self.trackers.len(), 0)] {

@@ -315,6 +315,16 @@ impl Compiler<'_> {
         domain.map(Some).ok_or_else(|| error_at(&term.site, "this range holds no number"))
     }
 
+    /// Whether some test has `vary("Concept")`.
+    pub(super) fn varies_a_concept(&self) -> bool {
+        self.script.tests.iter().flat_map(|test| test.body.iter()).any(|it| match &it.kind {
+            StatementKind::Call(call) if call.name.text == "vary" => {
+                call.args.iter().any(|arg| matches!(arg.kind, TermKind::Literal(_)))
+            }
+            _ => false,
+        })
+    }
+
     /// Varies the parameter that each field of a concept names, starting from its instances.
     fn vary_concept(&mut self, game: &Description, name: &Name, study: &mut Study) -> Result<()> {
         let conventions = Arc::clone(&self.script.system.conventions);
