@@ -13,6 +13,8 @@ from command import playproof
 from oracle import Level
 
 MUTANTS = 50
+# The changes of logic that are made to one layout, in search of one that can be solved.
+CANDIDATES = 16
 # Each level with its target, and the buttons that a script presses to get there.
 LEVELS = {
     "buttons_doors_1_setup3.csv": ("Finish", ["button1", "button3", "button4"]),
@@ -44,7 +46,8 @@ def measure(folder: Path, target: str) -> bool:
     for seed, layout in enumerate(solved):
         assert Level((folder / layout["subject"]).read_text()).can_reach(target), layout["subject"]
         more = ["--set", f"level={layout['subject']}", "--mutant-seed", str(seed), "--out", "logic"]
-        mutants, _ = playproof(folder, "vary", "solve.play", "--changes", "rewire,cut", *more)
+        more += ["--changes", "rewire,cut", "--mutants", str(CANDIDATES)]
+        mutants, _ = playproof(folder, "vary", "solve.play", *more)
         # Each layout gives its first mutant that can be solved, and all those before it.
         for mutant in mutants:
             is_solved = "caught_by" not in mutant

@@ -85,7 +85,7 @@ class Rooms:
 
     def _furnish(self, creatures: bool) -> None:
         random, floor = self.random, list(self.cells.values()).count("f")
-        shares = {"dhf": [0, 0, 0, 0.05, 0.3], "w": [0, 0, 0.1], "t": [0, 0, 0.05]}
+        shares = {"dhf": [0, 0, 0, 0.05, 0.3, 0.8], "w": [0, 0, 0.1], "t": [0, 0, 0.05]}
         for text, choices in shares.items():
             for _ in range(int(floor * random.choice(choices))):
                 self._put(self._any_room(), text)

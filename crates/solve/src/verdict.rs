@@ -21,6 +21,7 @@ pub fn too_large(scene: &Scene<'_>, purpose: &str) -> Box<Finding> {
 pub fn fruitless(scene: &Scene<'_>, guided: &Guided, played: Option<&Exhaustive>) -> Box<Finding> {
     let extent = match played {
         Some(played) => format!("in any of the {} states that were played", played.states()),
+        None if guided.fears_death() => "in any state that the agent can reach alive".to_owned(),
         None => "in any state that the level's wiring allows".to_owned(),
     };
     // In a wired game only switches matter. In any other, an action that wasn't tried may be the way.

@@ -3,6 +3,7 @@
 use playproof_core::navigate::{Access, Aim, Area};
 use playproof_protocol::Cell;
 
+use super::endurance::{Endurance, Wear};
 use super::knowledge::Knowledge;
 use super::ledger::Ledger;
 use crate::bits::{Bits, tag};
@@ -94,6 +95,12 @@ impl<'a> Board<'a> {
         board
     }
 
+    /// As many states as cost what `states` do on a plain level. Each hazard adds an area to flood.
+    pub fn afford(&self, states: usize) -> usize {
+        const PLAIN_AREAS: usize = 50;
+        (states * PLAIN_AREAS / self.areas.len().max(PLAIN_AREAS)).max(states / 10)
+    }
+
     /// The ways to get at an entity without ending the game.
     fn access(&self, entity: usize) -> impl Iterator<Item = &'a Access> + use<'a> {
         let (areas, all) = (self.areas, &self.scene.survey.layout.access[entity]);
@@ -132,6 +139,18 @@ impl<'a> Board<'a> {
                 }
             }
         }
+    }
+
+    /// For each area, the entities in it that may still restore the agent.
+    pub fn cures(&self, ordeal: Option<(&Endurance, &Wear)>) -> Vec<Vec<(usize, Aim)>> {
+        let Some((endurance, wear)) = ordeal else { return Vec::new() };
+        let mut cures = vec![Vec::new(); self.areas.len()];
+        let is_cure = |it: &usize| endurance.may_restore(self.scene, *it) && !wear.touched.has(*it);
+        for entity in (0..self.scene.mind.known().len()).filter(is_cure) {
+            let touches = self.access(entity).filter(|access| access.touches);
+            touches.for_each(|access| cures[access.area].push((entity, access.aim)));
+        }
+        cures
     }
 
     fn place_doubts(&mut self) {

@@ -3,7 +3,7 @@
 use playproof_core::navigate::Aim;
 
 use super::board::{Board, Want};
-use super::planner::Plan;
+use super::planner::{Deed, Plan};
 use crate::chores::{Chore, Purpose};
 
 /// What the guided stage does between chores.
@@ -16,6 +16,7 @@ pub enum Cue {
     /// The next walk is meant to end the game. Afterwards, go back to the last checkpoint.
     Ending,
     Return,
+    Returned,
     Done(Want),
     /// A leg of the rehearsal is over.
     Rehearsed,
@@ -31,7 +32,13 @@ pub fn chores(board: &Board<'_>, plan: &Plan, is_retry: bool) -> Vec<Chore<Cue>>
             Chore::Operate(entity),
         ]
     };
-    let mut chores: Vec<_> = plan.switches.iter().flat_map(|it| operate(it.0, it.1)).collect();
+    let mut chores = Vec::new();
+    for &(deed, aim) in &plan.deeds {
+        match deed {
+            Deed::Operate(switch) => chores.extend(operate(switch, aim)),
+            Deed::Touch(entity) => chores.push(Chore::Go(aim, Purpose::Reach(entity))),
+        }
+    }
     match (plan.want, plan.aim) {
         (Want::Frontier(_), Some(aim)) => {
             chores.extend(
@@ -73,7 +80,8 @@ fn audit(board: &Board<'_>, plan: &Plan) -> Vec<Chore<Cue>> {
             area.ending.filter(|it| board.endings.contains(&place) || is_named(*it))
         {
             let walk = Chore::Go(Aim::Entity(entity), Purpose::Reach(entity));
-            chores.extend([Chore::Save, Chore::Cue(Cue::Ending), walk, Chore::Cue(Cue::Return)]);
+            chores.extend([Chore::Save, Chore::Cue(Cue::Ending), walk]);
+            chores.extend([Cue::Return, Cue::Returned].map(Chore::Cue));
         }
     }
     chores

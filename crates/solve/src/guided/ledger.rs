@@ -39,6 +39,12 @@ impl Ledger {
         *count - 1
     }
 
+    /// Gives each want that was given up on a new chance.
+    pub fn forgive(&mut self) {
+        self.dropped.clear();
+        self.attempts.clear();
+    }
+
     /// Whether all went as planned, so that running out of wants means something.
     pub fn is_clean(&self) -> bool {
         self.audited.is_empty() && self.dropped.is_empty() && self.jammed.is_empty()

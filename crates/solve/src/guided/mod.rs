@@ -2,6 +2,7 @@
 //! gain or to learn.
 
 mod board;
+mod endurance;
 mod itinerary;
 mod knowledge;
 mod learnt;
@@ -12,16 +13,18 @@ mod relaxed;
 mod wiring;
 
 use playproof_core::goal::Choice;
-use playproof_core::navigate::{Layout, danger};
+use playproof_core::navigate::Layout;
 
+use crate::bits::Bits;
 use crate::chores::{Chore, Chores, Next, Pace, Purpose, Taken};
 use crate::model::Model;
 use crate::survey::{Scene, Survey};
 use board::{Board, Want};
+use endurance::{Endurance, Wear};
 use itinerary::Cue;
 use knowledge::Knowledge;
 use ledger::Ledger;
-use planner::{Plan, Planned, plan};
+use planner::{Outset, Plan, Planned, plan};
 use rehearsal::Rehearsal;
 
 /// How many predicted states one plan may search: for any want, and for a short cut to the goal or
@@ -66,9 +69,9 @@ pub struct Guided {
     is_disturbed: bool,
     /// Whether a short cut may have appeared since the last search for one.
     has_news: bool,
-    /// The danger met on this branch.
-    exposure: u32,
-    last_position: playproof_protocol::Point,
+    endurance: Endurance,
+    /// The wear at the checkpoint from which an ending is tried.
+    wear_when_saved: Wear,
 }
 
 impl Guided {
@@ -86,14 +89,19 @@ impl Guided {
             is_ending: false,
             is_disturbed: false,
             has_news: true,
-            exposure: 0,
-            last_position: Default::default(),
+            endurance: Endurance::default(),
+            wear_when_saved: Wear::default(),
         }
     }
 
     /// The entities that have been operated, by their places.
     pub fn operated(&self) -> impl Iterator<Item = usize> {
         self.ledger.ever.operated.iter().map(|switch| self.knowledge.switches[switch].entity)
+    }
+
+    /// Whether hazards that kill have narrowed the search.
+    pub fn fears_death(&self) -> bool {
+        self.endurance.is_limited()
     }
 
     pub fn decide(&mut self, scene: &mut Scene<'_>, pace: &mut Pace) -> Result<Choice, Ending> {
@@ -140,9 +148,9 @@ impl Guided {
         if taken != Taken::Idly {
             self.knowledge.predict(scene);
         }
-        let position = scene.branch.position();
-        if std::mem::replace(&mut self.last_position, position) != position {
-            self.exposure = self.exposure.saturating_add(danger(&scene.mind.belief, position));
+        if self.endurance.notice(scene, taken != Taken::ByInterrupt) {
+            self.ledger.forgive();
+            is_surprised = true;
         }
         let subjects = &scene.survey.subjects;
         let mut newcomers = known..scene.mind.known().len();
@@ -209,12 +217,18 @@ impl Guided {
                 self.knowledge.rewind(scene);
                 self.knowledge.look(scene);
                 self.knowledge.predict(scene);
-                (self.exposure, self.last_position) = (0, scene.branch.position());
+                self.endurance.rewind(scene);
                 (self.ledger.here, self.is_ending, self.has_news) =
                     (Default::default(), false, true);
             }
             Cue::Operating(switch) => self.operating = Some(switch),
-            Cue::Ending => self.is_ending = true,
+            Cue::Ending => {
+                (self.is_ending, self.wear_when_saved) = (true, self.endurance.wear.clone())
+            }
+            Cue::Returned => {
+                self.endurance.wear.clone_from(&self.wear_when_saved);
+                self.endurance.stand(scene);
+            }
             Cue::Return => {
                 self.is_ending = false;
                 pace.saved
@@ -251,10 +265,13 @@ impl Guided {
         scene.update_layout();
         let scene = &*scene;
         let here = scene.here().ok_or(Ending::Baffled)?;
+        if self.endurance.is_limited() && self.round == Round::Learning {
+            return self.endure(scene, here);
+        }
         if std::mem::take(&mut self.has_news) && self.round != Round::Gathering {
             let board = Board::new(scene, &self.knowledge, &self.ledger, false);
             // A way through a hazard is worth taking only once the safe wants are used up.
-            if let Planned::Plan(plan) = plan(&board, here, &self.knowledge.parity, SHORT_CUT)
+            if let Planned::Plan(plan) = plan(&board, self.outset(here), board.afford(SHORT_CUT))
                 && plan.cost.danger == 0
             {
                 self.has_news = true;
@@ -263,7 +280,7 @@ impl Guided {
             }
         }
         let board = Board::new(scene, &self.knowledge, &self.ledger, true);
-        match plan(&board, here, &self.knowledge.parity, MOST_STATES) {
+        match plan(&board, self.outset(here), MOST_STATES) {
             Planned::Plan(onward) => match self.safer_from_the_start(&board, &onward) {
                 Some(afresh) => self.set_out(scene, &afresh, true),
                 None => self.set_out(scene, &onward, false),
@@ -274,19 +291,41 @@ impl Guided {
         Ok(())
     }
 
+    fn outset(&self, area: usize) -> Outset<'_> {
+        Outset { area, parity: &self.knowledge.parity, ordeal: None }
+    }
+
+    /// Plans only what the agent may survive: from here if that is easy, or else from the start.
+    fn endure(&mut self, scene: &Scene<'_>, here: usize) -> Result<(), Ending> {
+        let board = Board::new(scene, &self.knowledge, &self.ledger, true);
+        let ordeal = Some((&self.endurance, &self.endurance.wear));
+        if let Planned::Plan(onward) =
+            plan(&board, Outset { ordeal, ..self.outset(here) }, board.afford(SHORT_CUT))
+        {
+            self.set_out(scene, &onward, false);
+            return Ok(());
+        }
+        let (area, parity) =
+            (start(scene).ok_or(Ending::Baffled)?, &Bits::only(wiring::FIRST_VALUE));
+        let ordeal = Some((&self.endurance, &Wear::default()));
+        match plan(&board, Outset { area, parity, ordeal }, MOST_STATES) {
+            Planned::Plan(afresh) => self.set_out(scene, &afresh, true),
+            Planned::TooLarge => return Err(Ending::TooLarge),
+            Planned::Exhausted => return self.next_round(scene),
+        }
+        Ok(())
+    }
+
     /// A plan from where the search began, if it meets less danger than this branch will have.
     fn safer_from_the_start(&self, board: &Board<'_>, onward: &Plan) -> Option<Plan> {
-        if self.exposure == 0 || onward.cost.danger == 0 || self.round != Round::Learning {
+        let exposure = self.endurance.wear.danger;
+        if exposure == 0 || onward.cost.danger == 0 || self.round != Round::Learning {
             return None;
         }
-        match plan(
-            board,
-            start(board.scene)?,
-            &crate::bits::Bits::only(wiring::FIRST_VALUE),
-            SHORT_CUT * 10,
-        ) {
+        let (area, parity) = (start(board.scene)?, &Bits::only(wiring::FIRST_VALUE));
+        match plan(board, Outset { area, parity, ordeal: None }, board.afford(SHORT_CUT * 10)) {
             Planned::Plan(afresh)
-                if afresh.cost.danger < onward.cost.danger.saturating_add(self.exposure) =>
+                if afresh.cost.danger < onward.cost.danger.saturating_add(exposure) =>
             {
                 Some(afresh)
             }
@@ -306,7 +345,8 @@ impl Guided {
 
     fn next_round(&mut self, scene: &Scene<'_>) -> Result<(), Ending> {
         let layout = &scene.survey.layout;
-        let has_left_the_start = self.ledger.is_clean() && Self::has_one_way(layout);
+        let has_left_the_start =
+            self.ledger.is_clean() && !self.endurance.is_limited() && Self::has_one_way(layout);
         match self.round {
             // Past a one-way link, the states left behind have to be searched from the start.
             Round::Learning

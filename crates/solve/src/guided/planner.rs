@@ -2,6 +2,9 @@
 //!
 //! A state is the flags' values and the area in which the last switch was operated. Walking is left
 //! out of it: one flood finds all that can be reached before the next switch.
+//!
+//! Once hazards are known to kill, a state also has the entities that were touched to restore the
+//! agent, and a flood stops where it would die.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -10,6 +13,7 @@ use playproof_core::navigate::{Access, Aim};
 use rustc_hash::FxHashMap;
 
 use super::board::{Board, Want};
+use super::endurance::{Endurance, Wear};
 use crate::bits::{Bits, tag};
 
 /// What operating a switch costs, against 1 for entering an area.
@@ -34,9 +38,25 @@ impl Cost {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum Deed {
+    /// Operate this switch.
+    Operate(usize),
+    /// Touch this entity, to be restored.
+    Touch(usize),
+}
+
+/// Where a plan starts from.
+pub struct Outset<'a> {
+    pub area: usize,
+    pub parity: &'a Bits,
+    /// If the plan must be survived: what that takes, and what the agent has been through.
+    pub ordeal: Option<(&'a Endurance, &'a Wear)>,
+}
+
 pub struct Plan {
-    /// The switches to operate, each with where from.
-    pub switches: Vec<(usize, Aim)>,
+    /// What to do on the way, each with where from.
+    pub deeds: Vec<(Deed, Aim)>,
     pub want: Want,
     pub aim: Option<Aim>,
     pub cost: Cost,
@@ -53,14 +73,17 @@ pub enum Planned {
     TooLarge,
 }
 
+#[derive(Clone)]
 struct State {
     parity: Bits,
     values: Bits,
     key: u128,
+    /// The entities that the plan has touched.
+    touched: Bits,
     origin: Origin,
 }
 
-/// How a state is reached: from which, by which of the switches in which area, at what cost.
+/// How a state is reached: from which, by which of the deeds in which area, at what cost.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Origin {
     cost: Cost,
@@ -79,10 +102,16 @@ struct Found {
 
 struct Planner<'a> {
     board: &'a Board<'a>,
+    ordeal: Option<(&'a Endurance, &'a Wear)>,
+    /// For each area, the entities that may restore the agent.
+    cures: Vec<Vec<(usize, Aim)>>,
+    most_in_order: usize,
     states: Vec<State>,
     queue: BinaryHeap<Reverse<(u32, Origin)>>,
     /// For each key, the areas that a state has reached at no further danger.
     closed: FxHashMap<u128, Bits>,
+    /// The least danger with which a state of each key has reached a switch past a hazard.
+    braved: FxHashMap<(u128, u32), u32>,
     /// How many states have had each set of areas within reach.
     regions: FxHashMap<u128, u32>,
     may_hold: FxHashMap<u128, bool>,
@@ -92,8 +121,12 @@ struct Planner<'a> {
     best: Option<Found>,
 }
 
-/// The cheapest plan from `area` with the switches at `parity`, among at most `limit` states.
-pub fn plan(board: &Board<'_>, area: usize, parity: &Bits, limit: usize) -> Planned {
+/// The cheapest plan among at most `limit` states.
+pub fn plan(
+    board: &Board<'_>,
+    Outset { area, parity, ordeal }: Outset<'_>,
+    limit: usize,
+) -> Planned {
     let flags = board.knowledge.flags.iter().enumerate();
     let values: Bits = flags.filter(|(_, flag)| flag.guess.dot(parity)).map(|it| it.0).collect();
     if !super::relaxed::may_find_a_want(board, area, parity, &values) {
@@ -101,6 +134,10 @@ pub fn plan(board: &Board<'_>, area: usize, parity: &Bits, limit: usize) -> Plan
     }
     let mut planner = Planner {
         board,
+        ordeal,
+        cures: board.cures(ordeal),
+        braved: FxHashMap::default(),
+        most_in_order: board.afford(MOST_IN_ORDER),
         states: Vec::new(),
         queue: BinaryHeap::new(),
         closed: FxHashMap::default(),
@@ -111,10 +148,17 @@ pub fn plan(board: &Board<'_>, area: usize, parity: &Bits, limit: usize) -> Plan
         pending: VecDeque::new(),
         best: None,
     };
-    let origin = Origin { cost: Cost::default(), parent: None, area: area as u32, slot: 0 };
-    planner.expand(State { parity: parity.clone(), values, key: 0, origin });
+    let cost = Cost { danger: ordeal.map_or(0, |it| it.1.danger), effort: 0 };
+    let origin = Origin { cost, parent: None, area: area as u32, slot: 0 };
+    planner.expand(State {
+        parity: parity.clone(),
+        values,
+        key: 0,
+        touched: Bits::default(),
+        origin,
+    });
     while let Some(Reverse((_, origin))) = planner.queue.pop() {
-        let is_in_order = planner.states.len() < MOST_IN_ORDER.min(limit);
+        let is_in_order = planner.states.len() < planner.most_in_order.min(limit);
         if planner.best.as_ref().is_some_and(|best| !is_in_order || best.cost <= origin.cost) {
             break;
         }
@@ -132,30 +176,62 @@ pub fn plan(board: &Board<'_>, area: usize, parity: &Bits, limit: usize) -> Plan
 }
 
 impl Planner<'_> {
-    fn is_closed(&self, key: u128, area: usize) -> bool {
-        self.closed.get(&key).is_some_and(|areas| areas.has(area))
+    fn is_closed(&self, key: u128, Origin { area, cost, .. }: Origin) -> bool {
+        self.closed.get(&key).is_some_and(|areas| areas.has(area as usize))
+            || (cost.danger > 0
+                && self.braved.get(&(key, area)).is_some_and(|it| *it <= cost.danger))
+    }
+
+    fn deed(&self, origin: Origin) -> (Deed, Aim) {
+        let (area, slot) = (origin.area as usize, origin.slot as usize);
+        let switches = &self.board.squares[area].switches;
+        match switches.get(slot) {
+            Some(&(switch, aim)) => (Deed::Operate(switch), aim),
+            None => {
+                let (entity, aim) = self.cures[area][slot - switches.len()];
+                (Deed::Touch(entity), aim)
+            }
+        }
     }
 
     fn successor(&self, origin: Origin) -> Option<State> {
-        let (parent, area) = (&self.states[origin.parent? as usize], origin.area as usize);
-        let switch = self.board.squares[area].switches[origin.slot as usize].0;
-        let effect = &self.board.effects[switch];
-        let key = Some(parent.key ^ effect.key).filter(|key| !self.is_closed(*key, area))?;
-        let (mut parity, mut values) = (parent.parity.clone(), parent.values.clone());
-        parity.flip(switch + 1);
-        values.flip_all(&effect.flips);
-        Some(State { parity, values, key, origin })
+        let (parent, deed) = (&self.states[origin.parent? as usize], self.deed(origin).0);
+        let change = match deed {
+            Deed::Operate(switch) => self.board.effects[switch].key,
+            Deed::Touch(entity) => tag(entity, u32::MAX as usize),
+        };
+        let key = Some(parent.key ^ change).filter(|key| !self.is_closed(*key, origin))?;
+        let mut state = State { key, origin, ..parent.clone() };
+        match deed {
+            Deed::Operate(switch) => {
+                state.parity.flip(switch + 1);
+                state.values.flip_all(&self.board.effects[switch].flips);
+            }
+            Deed::Touch(entity) => state.touched.flip(entity),
+        }
+        Some(state)
     }
 
-    fn flood(&mut self, values: &Bits, origin: Origin) {
+    fn flood(&mut self, State { values, touched, origin, .. }: &State) {
+        let ordeal = self.ordeal.map(|(it, wear)| (it, wear.is_restored || !touched.is_empty()));
+        let survives =
+            |danger| ordeal.is_none_or(|(it, is_restored)| it.survives(danger, is_restored));
         self.reached.drain(..).for_each(|area| self.costs[area] = UNREACHED);
         self.costs[origin.area as usize] = origin.cost;
         self.reached.push(origin.area as usize);
         self.pending.push_back(origin.area as usize);
         while let Some(from) = self.pending.pop_front() {
+            // There is no way past what fills its area without touching it.
+            let mut cures = self.cures.get(from).into_iter().flatten();
+            if cures.any(|it| !touched.has(it.0)) && self.board.areas[from].spots.len() == 1 {
+                continue;
+            }
             for &(to, _) in &self.board.areas[from].exits {
                 let cost = self.costs[from].plus(self.board.areas[to].danger, 1);
-                if cost < self.costs[to] && self.board.squares[to].is_open(values) {
+                if cost < self.costs[to]
+                    && self.board.squares[to].is_open(values)
+                    && survives(cost.danger)
+                {
                     if std::mem::replace(&mut self.costs[to], cost) == UNREACHED {
                         self.reached.push(to);
                     }
@@ -166,42 +242,67 @@ impl Planner<'_> {
     }
 
     fn expand(&mut self, state: State) {
-        self.flood(&state.values, state.origin);
+        self.flood(&state);
         self.find_wants(&state);
+        self.close(&state);
+        let rank = self.rank(&state);
         let (board, parent) = (self.board, Some(self.states.len() as u32));
-        let closed = self.closed.entry(state.key).or_default();
-        for &area in
-            self.reached.iter().filter(|it| self.costs[**it].danger == state.origin.cost.danger)
-        {
-            closed.set(area, true);
-        }
-        let region = self.reached.iter().fold(0, |key, area| key ^ tag(*area, 0));
-        let visits = self.regions.entry(region).or_default();
-        *visits += 1;
-        let rank = if self.states.len() < MOST_IN_ORDER { 0 } else { *visits };
         for &area in &self.reached {
             let square = &board.squares[area];
             // Standing in a doorway is the last resort: the gate mustn't shut on the agent.
             let in_doorway = square.latches.iter().flatten().map(|latch| latch.0);
             let cost = self.costs[area].plus(0, OPERATING + 2 * in_doorway.clone().count() as u32);
+            let origin =
+                |slot: usize, cost| Origin { cost, parent, area: area as u32, slot: slot as u32 };
             for (slot, &(switch, _)) in square.switches.iter().enumerate() {
                 let effect = &board.effects[switch];
                 if effect.key != 0
                     && !in_doorway.clone().any(|flag| effect.flips.has(flag))
-                    && !self.is_closed(state.key ^ effect.key, area)
+                    && !self.is_closed(state.key ^ effect.key, origin(slot, cost))
                 {
-                    let origin = Origin { cost, parent, area: area as u32, slot: slot as u32 };
-                    self.queue.push(Reverse((rank, origin)));
+                    self.queue.push(Reverse((rank, origin(slot, cost))));
+                }
+            }
+            for (cure, slot) in
+                self.cures.get(area).into_iter().flatten().zip(square.switches.len()..)
+            {
+                if !state.touched.has(cure.0) {
+                    self.queue.push(Reverse((rank + 1, origin(slot, Cost { danger: 0, ..cost }))));
                 }
             }
         }
         self.states.push(state);
-        if self.states.len() == MOST_IN_ORDER {
+        if self.states.len() == self.most_in_order && self.ordeal.is_none() {
             let queue = std::mem::take(&mut self.queue).into_iter();
             self.queue = queue
                 .map(|Reverse((_, origin))| Reverse((MOST_IN_ORDER.ilog2(), origin)))
                 .collect();
         }
+    }
+
+    fn close(&mut self, state: &State) {
+        let closed = self.closed.entry(state.key).or_default();
+        for &area in &self.reached {
+            let danger = self.costs[area].danger;
+            if danger == state.origin.cost.danger {
+                closed.set(area, true);
+            } else if !self.board.squares[area].switches.is_empty() {
+                let least = self.braved.entry((state.key, area as u32)).or_insert(danger);
+                *least = danger.min(*least);
+            }
+        }
+    }
+
+    /// What orders the successors of the state just flooded, before their cost does. In an ordeal
+    /// each state must be met first with its least danger, which only a touch lowers.
+    fn rank(&mut self, state: &State) -> u32 {
+        if self.ordeal.is_some() {
+            return state.touched.iter().count() as u32;
+        }
+        let region = self.reached.iter().fold(0, |key, area| key ^ tag(*area, 0));
+        let visits = self.regions.entry(region).or_default();
+        *visits += 1;
+        if self.states.len() < self.most_in_order { 0 } else { *visits }
     }
 
     fn find_wants(&mut self, state: &State) {
@@ -255,15 +356,14 @@ impl Planner<'_> {
     }
 
     fn retrace(mut self, Found { state, want, aim, cost, ends_in_danger }: Found) -> Plan {
-        let (values, last) = (self.states[state].values.clone(), self.states[state].origin);
-        self.flood(&values, last);
+        let end = self.states[state].clone();
+        self.flood(&end);
+        let last = end.origin;
         let before = |origin: &Origin| origin.parent.map(|it| self.states[it as usize].origin);
         let origins = std::iter::successors(Some(last), before).filter(|it| it.parent.is_some());
-        let mut switches: Vec<_> = origins
-            .map(|it| self.board.squares[it.area as usize].switches[it.slot as usize])
-            .collect();
-        switches.reverse();
+        let mut deeds: Vec<_> = origins.map(|it| self.deed(it)).collect();
+        deeds.reverse();
         let reach = self.costs.iter().map(|cost| (*cost != UNREACHED).then_some(*cost)).collect();
-        Plan { switches, want, aim, cost, reach, ends_in_danger }
+        Plan { deeds, want, aim, cost, reach, ends_in_danger }
     }
 }

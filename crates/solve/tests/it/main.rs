@@ -2,5 +2,6 @@
 
 mod generated;
 mod harness;
+mod hazards;
 mod model;
 mod puzzle;
