@@ -100,7 +100,8 @@ fn generate(args: &Args, subject: &Subject<'_>, machine: &Machine, path: &Path) 
         said += "\nThe model is partial, so the tests may miss parts of the game or expect the wrong thing.";
     }
     said.lines().for_each(|line| _ = writeln!(std::io::stdout(), "{}", printable(line)));
-    Ok(if covered == all || graph.is_whole() { Status::Passed } else { Status::Inconclusive })
+    let is_all_there_is = graph.is_whole() && !machine.is_partial();
+    Ok(if covered == all || is_all_there_is { Status::Passed } else { Status::Inconclusive })
 }
 
 /// Checks the statements of the machine against the game, so that no file is written that can't run.
