@@ -1,7 +1,7 @@
 // Affect: the path on the map in its colours, the trajectory in the plane, and each dimension over the steps.
 
-import { card, el } from "./dom.js";
-import { chartFrame, figure, mapFrame, pathEnds, polyline, SERIES_COLOURS, svg, swatch } from "./plot.js";
+import { card, el, shape } from "./dom.js";
+import { chartFrame, figure, mapFrame, pathEnds, polyline, SERIES_COLOURS, swatch } from "./plot.js";
 import { positionAt } from "./track.js";
 
 const AFFECT_RANGE = [-5, 5];
@@ -30,15 +30,15 @@ function affectPlane({ pleasure, arousal }) {
   const corners = Array.from({ length: 400 }, (_, index) => [(index % 20) / 2 - 5, Math.floor(index / 20) / 2 - 5]);
   const square = ([x, y]) => {
     const points = [at(x, y), at(x + 0.5, y), at(x + 0.5, y + 0.5), at(x, y + 0.5)].join(" ");
-    return svg("polygon", { points, fill: affectColour(x + 0.25, y + 0.25), "shape-rendering": "crispEdges" });
+    return shape("polygon", { points, fill: affectColour(x + 0.25, y + 0.25), "shape-rendering": "crispEdges" });
   };
   const word = ({ name }, pleased, aroused) => {
     const [x, y] = at(pleased ? 4.8 : -4.8, aroused ? 4.3 : -4.7);
-    return svg("text", { x, y, "text-anchor": pleased ? "end" : "start", class: "strong" }, name);
+    return shape("text", { x, y, "text-anchor": pleased ? "end" : "start", class: "strong" }, name);
   };
   const points = pleasure.map((value, index) => at(value, arousal[index]));
   const drawn = [
-    svg("g", { opacity: 0.55 }, corners.map(square)),
+    shape("g", { opacity: 0.55 }, corners.map(square)),
     parts,
     QUADRANTS.map((pair, pleased) => pair.map((quadrant, aroused) => word(quadrant, pleased, aroused))),
     polyline(points, { stroke: "var(--ink)", "stroke-width": 2 }),
@@ -50,16 +50,16 @@ function affectPlane({ pleasure, arousal }) {
 function groundShapes({ tiles, polygons, things }, isShown, { at, scale }) {
   const tile = ([column, row, , length, isFloor]) => {
     const [x, y] = at([column - 0.5, row - 0.5]);
-    return svg("rect", { x, y, width: length * scale, height: scale, class: isFloor ? "floor" : "wall" });
+    return shape("rect", { x, y, width: length * scale, height: scale, class: isFloor ? "floor" : "wall" });
   };
   const thing = ([id, kind, point]) => {
     const [[x, y], side] = [at(point), Math.max(4, Math.min(scale * 0.7, 11))];
-    return svg("rect", { x: x - side / 2, y: y - side / 2, width: side, height: side, class: "thing" }, svg("title", {}, `${id} (${kind})`));
+    return shape("rect", { x: x - side / 2, y: y - side / 2, width: side, height: side, class: "thing" }, shape("title", {}, `${id} (${kind})`));
   };
   return [
     tiles.filter((run) => isShown(run) && !run[4]).map(tile),
     tiles.filter((run) => isShown(run) && run[4]).map(tile),
-    polygons.filter((corners) => corners.some(isShown)).map((corners) => svg("polygon", { points: corners.map(at).join(" "), class: "floor" })),
+    polygons.filter((corners) => corners.some(isShown)).map((corners) => shape("polygon", { points: corners.map(at).join(" "), class: "floor" })),
     things.filter((it) => isShown(it[2])).map(thing),
   ];
 }

@@ -1,8 +1,8 @@
 // A result's measures, their spread over seeds, and the pictures that go with them.
 
 import { affectCard, tracedAffect } from "./affect.js";
-import { brief, card, el, embedded } from "./dom.js";
-import { chartFrame, figure, mapFrame, pathEnds, polyline, SERIES_COLOURS, svg, swatch } from "./plot.js";
+import { brief, card, el, embedded, shape } from "./dom.js";
+import { chartFrame, figure, mapFrame, pathEnds, polyline, SERIES_COLOURS, swatch } from "./plot.js";
 import { range, readView } from "./track.js";
 
 const seriesColour = (place) => SERIES_COLOURS[place % SERIES_COLOURS.length];
@@ -18,7 +18,7 @@ function loadCard({ who, window, times, windowed, kinds }) {
       const [low, high] = [floors[index], (floors[index] = Math.min(1, floors[index] + share))];
       return `M${[at(times[index - 1], low), at(time, low), at(time, high), at(times[index - 1], high)].join(" ")}z`;
     });
-    return svg("path", { d: pieces.join(""), fill: seriesColour(place), opacity: 0.6, "shape-rendering": "crispEdges" });
+    return shape("path", { d: pieces.join(""), fill: seriesColour(place), opacity: 0.6, "shape-rendering": "crispEdges" });
   };
   const line = polyline(times.map((time, index) => at(time, windowed[index])), { stroke: "var(--ink)", "stroke-width": 2 });
   const key = kinds.map(({ name, events, attention }, place) => swatch(seriesColour(place), `${name}: ${brief(attention.at(-1))} s, ${events}×`));
@@ -36,7 +36,7 @@ function barChart(measure, rows, chosen) {
     const row = shownRows.length - index - 0.5;
     const colour = (chosen ?? name) === name ? "var(--accent)" : "var(--wall)";
     return [
-      svg("text", { x: 182, y: at(0, row)[1] + 4, "text-anchor": "end", class: name === chosen ? "strong" : "" }, name.length > 28 ? `…${name.slice(-27)}` : name),
+      shape("text", { x: 182, y: at(0, row)[1] + 4, "text-anchor": "end", class: name === chosen ? "strong" : "" }, name.length > 28 ? `…${name.slice(-27)}` : name),
       polyline([at(0, row), at(value, row)], { stroke: colour, "stroke-width": 13, "stroke-linecap": "butt" }),
       interval && polyline(interval.map((end) => at(end, row)), { stroke: "var(--ink)", "stroke-width": 2 }),
     ];
@@ -54,16 +54,16 @@ function pathsFigure({ side, places, paths, marks }) {
     return [polyline(apart, { stroke: seriesColour(place), "stroke-width": 3 }), pathEnds(apart, seriesColour(place))];
   };
   const signs = { lost: ["✗", "fail"], target: ["◆", "pass"] };
-  const mark = ([name, point]) => svg("text", { x: at(point)[0], y: at(point)[1] + 6, "text-anchor": "middle", class: `sign ${signs[name][1]}` }, signs[name][0]);
+  const mark = ([name, point]) => shape("text", { x: at(point)[0], y: at(point)[1] + 6, "text-anchor": "middle", class: `sign ${signs[name][1]}` }, signs[name][0]);
   const key = [...new Set(marks.map(([name]) => name))].map((name) => `${signs[name][0]} ${name}   `);
   const caption = [paths.map(({ name }, place) => swatch(seriesColour(place), name)), key, "Grey: where a player can be."];
-  return figure("Learnt play", size, [svg("path", { d: ground, stroke: "var(--line)", ...spot }), marks.map(mark), paths.map(path)], caption);
+  return figure("Learnt play", size, [shape("path", { d: ground, stroke: "var(--line)", ...spot }), marks.map(mark), paths.map(path)], caption);
 }
 
 function scatterFigure({ across, up, r, points }) {
   const size = [290, 220];
   const { at, parts } = chartFrame(size, [range(points.map(([x]) => x)), across], [[0, 100], up]);
-  const dots = points.map((point) => at(...point)).map(([cx, cy]) => svg("circle", { cx, cy, r: 3.5, fill: "var(--accent)", opacity: 0.75 }));
+  const dots = points.map((point) => at(...point)).map(([cx, cy]) => shape("circle", { cx, cy, r: 3.5, fill: "var(--accent)", opacity: 0.75 }));
   return figure(`${up} against ${across}`, size, [parts, dots], `r = ${r}`);
 }
 

@@ -1,21 +1,13 @@
 // Small charts in SVG. They scale with the page and take its colours, so they are drawn only once.
 
-import { brief, el, fill } from "./dom.js";
+import { brief, el, shape } from "./dom.js";
 import { range } from "./track.js";
 
 /** Told apart with any colour vision, on light and on dark. */
 export const SERIES_COLOURS = ["#2b8cd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#8f7ee6", "#9a9a2e", "#7f8a99"];
 
-/** Like `el`, for SVG. */
-export function svg(tag, options = {}, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(options)) element.setAttribute(name, value);
-  fill(element, children);
-  return element;
-}
-
 export function figure(label, [width, height], parts, caption) {
-  const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label }, parts);
+  const picture = shape("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label }, parts);
   return el("figure", { class: "plot", style: `width: ${width}px; max-width: min(100%, ${width * 1.1}px)` }, picture, el("figcaption", { class: "legend" }, caption));
 }
 
@@ -24,7 +16,7 @@ export function swatch(colour, text) {
 }
 
 export function polyline(points, options) {
-  return svg("polyline", { points: points.join(" "), fill: "none", "stroke-linejoin": "round", "stroke-linecap": "round", ...options });
+  return shape("polyline", { points: points.join(" "), fill: "none", "stroke-linejoin": "round", "stroke-linecap": "round", ...options });
 }
 
 /** Round numbers from `least` to `most`, about five of them. */
@@ -41,7 +33,7 @@ export function chartFrame([width, height], [across, acrossTitle], [up, upTitle]
   const widened = ([least, most]) => (most > least ? [least, most] : [least, least + (Math.abs(least) || 1)]);
   const [xs, ys] = [widened(across), widened(up)];
   const at = (x, y) => [left + ((x - xs[0]) / (xs[1] - xs[0])) * (right - left), bottom - ((y - ys[0]) / (ys[1] - ys[0])) * (bottom - top)];
-  const label = (x, y, anchor, text, more) => svg("text", { x, y, "text-anchor": anchor, ...more }, text);
+  const label = (x, y, anchor, text, more) => shape("text", { x, y, "text-anchor": anchor, ...more }, text);
   const rule = (value, ends) => polyline(ends, { class: value === 0 ? "zero" : "grid" });
   const parts = [
     tickValues(xs).map((x) => [rule(x, [at(x, ys[0]), at(x, ys[1])]), label(at(x, 0)[0], bottom + 14, "middle", brief(x))]),
@@ -63,6 +55,6 @@ export function mapFrame(points, width, mostHeight) {
 
 /** A ring at a path's first point, and a dot at its last. */
 export function pathEnds(points, colour = "var(--ink)") {
-  const mark = ([cx, cy], inside) => svg("circle", { cx, cy, r: 4.5, fill: inside, stroke: colour, "stroke-width": 2 });
+  const mark = ([cx, cy], inside) => shape("circle", { cx, cy, r: 4.5, fill: inside, stroke: colour, "stroke-width": 2 });
   return [mark(points.at(-1), colour), mark(points[0], "var(--card)")];
 }

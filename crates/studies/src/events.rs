@@ -91,7 +91,7 @@ pub fn read(
         });
         let task = &mut tasks[place];
         match kind.eq_ignore_ascii_case(TASK) {
-            false => task.events.push((kind.into(), from, to)),
+            false => task.events.push((kind_named(kind), from, to)),
             true if to == from => return Err(sheet.error(row.line, "the task has zero length")),
             true if task.bounds.replace((from, to)).is_some() => {
                 return Err(sheet
@@ -135,6 +135,11 @@ pub fn read(
     Ok((tasks, warnings))
 }
 
+/// People who type a table don't mean `Menu` and `menu` to differ.
+fn kind_named(name: &str) -> Text {
+    name.trim().to_lowercase().into()
+}
+
 /// Every kind of event: those in `priority` first, then the others as they first appear.
 pub fn kinds(tasks: &[Task], priority: &[String]) -> Result<Arc<[Text]>> {
     let mut kinds: Vec<Text> = Vec::new();
@@ -148,7 +153,8 @@ pub fn kinds(tasks: &[Task], priority: &[String]) -> Result<Arc<[Text]>> {
             )));
         }
     }
-    if let Some(unknown) = priority.iter().find(|name| !kinds.iter().any(|kind| kind == *name)) {
+    let priority: Vec<_> = priority.iter().map(|name| kind_named(name)).collect();
+    if let Some(unknown) = priority.iter().find(|name| !kinds.contains(name)) {
         return Err(Diagnostic::error(format!("--priority: there is no event `{unknown}`"))
             .help(playproof_input::suggestion(unknown, kinds.iter().map(Text::as_str))));
     }

@@ -16,6 +16,7 @@ use weights::Weighting;
 /// The six subscales.
 pub const SCALES: [&str; 6] =
     ["mental", "physical", "temporal", "performance", "effort", "frustration"];
+const SUMMARY_ROWS: [&str; 5] = ["mean", "average", "median", "total", "sum"];
 const ID_COLUMNS: [&str; 8] =
     ["participant", "participant id", "player", "player id", "subject", "respondent", "id", "code"];
 
@@ -56,6 +57,11 @@ fn participants(sheet: &Sheet, id: Option<usize>) -> Result<Vec<String>> {
             sheet.text(row, id).map(str::to_owned)
         })?;
         match lines.insert(name.clone(), row.line) {
+            _ if SUMMARY_ROWS.iter().any(|word| name.eq_ignore_ascii_case(word)) => Err(sheet
+                .error(
+                    row.line,
+                    format!("`{name}` is a summary, not a participant: remove the row"),
+                )),
             Some(first) => Err(sheet.error(row.line, format!("`{name}` is on line {first} too"))),
             None => Ok(name),
         }

@@ -52,6 +52,17 @@ fn priority_settles_overlaps_and_a_failed_range_names_the_events() {
 }
 
 #[test]
+fn a_table_as_a_spreadsheet_saves_it_gives_the_same_load() {
+    let project = with_events(
+        "\u{feff}Session 3\r\nEvent;Start;End\r\nTask;0;10\r\nMenu;1;2,5\r\n;;\r\nmenu;4;5\r\n",
+    );
+    assert_eq!(
+        measure(&command(&project, "load e.csv --priority MENU --json"), "load.menu.attention"),
+        [2.5]
+    );
+}
+
+#[test]
 fn a_property_on_the_window_names_the_events_in_it() {
     let file = r#"
         load { window 2s; burn: while me.x == 1; press: when happened("pressed") for 1s }

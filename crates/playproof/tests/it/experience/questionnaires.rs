@@ -39,6 +39,7 @@ fn a_missing_or_impossible_answer_is_refused() {
         ("p2,80,30,50,20,high,10,5,0,4,3,2,1", "no number"),
         ("p2,80,30,50,20,60,10,6,0,3,3,2,1", "range 0 to 5"),
         ("p2,80,30,50,20,60,10,5,0,4,3,2,2", "add up to 16"),
+        ("Mean,80,30,50,20,60,10,5,0,4,3,2,1", "summary"),
         ("p1,80,30,50,20,60,10,5,0,4,3,2,1", "on line 2 too"),
     ] {
         let project = with_answers(&format!(

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use playproof_core::finding::{Finding, Reason};
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, printable};
 use playproof_recording::{Recording, is_recording};
 use playproof_runner::Result;
 use playproof_runner::measures::Measured;
@@ -19,6 +19,9 @@ use super::levels::{Finished, LevelArgs};
 use super::ranking::{self, Series};
 use super::{Columns, texts, within};
 use crate::reporting::Reporting;
+
+const STALEMATE: &str =
+    "the unwanted behaviour never finishes, so its play is judged only until it repeats";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -168,9 +171,14 @@ pub fn execute(args: &Args) -> Result<Status> {
             "similarity",
             json!({"wanted_policy": row(table[0]), "unwanted_policy": row(table[1])}),
         ));
-        result.notes.extend((!finishes).then(|| {
-            "the unwanted behaviour never finishes; its play is judged until it repeats".into()
-        }));
+        if !finishes {
+            reporting.say(format!(
+                "note: {} ({}): {STALEMATE}\n",
+                printable(&result.name),
+                result.subject
+            ));
+            result.notes.push(STALEMATE.into());
+        }
     }
     classed.sort_by(|a, b| a.name.cmp(&b.name));
     results.extend(classed.into_iter().chain(series.judge(&rules, &MEASURES)?));
