@@ -192,5 +192,5 @@ fn the_exchanges_on_the_protocol_page_are_valid() {
             }
         }
     }
-    assert_eq!(frames, 4);
+    assert_eq!(frames, 6);
 }
