@@ -15,8 +15,8 @@ function countedRow(name, counts) {
   return names.length > 0 && coverageRow(name, names.length - unused.length, names.length, unused);
 }
 
-function goalRow({ condition, cleared, left, proven }) {
-  const extent = proven ? `proven in all ${cleared} states` : `met from ${cleared} sampled states, with ${left} untried`;
+function goalRow({ condition, cleared, left, set_aside: ending, proven }) {
+  const extent = proven ? `proven in all ${cleared} states` : `met from ${cleared} sampled states, with ${left} untried and ${ending} where the game soon ends`;
   return cleared !== undefined && el("tr", {}, el("th", {}, "No softlock"), el("td", {}, `${condition}: ${extent}`));
 }
 

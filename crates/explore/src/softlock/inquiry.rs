@@ -42,6 +42,15 @@ impl Baseline {
     }
 }
 
+/// What became of a state that the usual search failed from.
+enum Ruling {
+    /// Another search met the goal.
+    Open,
+    /// The game soon ends there, or nothing could tell.
+    SetAside,
+    Locked(Evidence),
+}
+
 /// Some games allow one connection at a time, so `warm` is dropped before another game starts.
 struct Inquiry<'a, 'b> {
     stage: Stage<'a>,
@@ -79,7 +88,7 @@ impl Inquiry<'_, '_> {
         let lock = count.to_goal.and(count.to_lock).map(|way| [opening, &way].concat());
         // The way through a whole graph is already the shortest.
         if let Some(moves) = lock.as_ref().filter(|_| is_exact)
-            && let Some(evidence) = self.judge(moves)
+            && let Ruling::Locked(evidence) = self.judge(moves)
         {
             return Conclusion::Softlock(moves.clone(), evidence);
         }
@@ -87,7 +96,7 @@ impl Inquiry<'_, '_> {
         let limit = if is_hopeless { LEAST_ALLOWANCE } else { self.search.budget.div_ceil(3) };
         let unsolved = self.measure(limit).err();
         if let Some(moves) = lock
-            && let Some(evidence) = self.judge(&moves)
+            && let Ruling::Locked(evidence) = self.judge(&moves)
         {
             return self.shrunk(moves, evidence);
         }
@@ -100,28 +109,30 @@ impl Inquiry<'_, '_> {
             finding.message.insert_str(0, "softlocks can't be told, since even from the start ");
             return Conclusion::Moot(finding);
         }
-        let (mut cleared, mut left) = (0, 0);
+        let (mut cleared, mut left, mut set_aside) = (0, 0, 0);
         for route in suspects.in_order() {
             if route.leads_to_goal() {
                 cleared += 1;
             } else if self.spent >= self.search.budget || self.verdicts.has_had_enough() {
                 left += 1;
-            } else if let moves = route.moves()
-                && !self.can_meet(&moves)
-            {
-                if let Some(evidence) = self.judge(&moves) {
-                    return self.shrunk(moves, evidence);
-                }
             } else {
-                route.mark_as_leading_to_goal();
-                cleared += 1;
+                let moves = route.moves();
+                match if self.can_meet(&moves) { Ruling::Open } else { self.judge(&moves) } {
+                    Ruling::Locked(evidence) => return self.shrunk(moves, evidence),
+                    Ruling::SetAside => set_aside += 1,
+                    Ruling::Open => {
+                        route.mark_as_leading_to_goal();
+                        cleared += 1;
+                    }
+                }
             }
         }
-        if cleared == 0 && left > 0 {
-            let message = "the budget ran out before the goal was met from any state but the start";
+        if cleared == 0 && left + set_aside > 0 {
+            let message =
+                "softlocks can't be told, since the goal was met from no state but the start";
             return Conclusion::Moot(Finding::new(Reason::Budget, message));
         }
-        Conclusion::NoneFound { cleared, left }
+        Conclusion::NoneFound { cleared, left, set_aside }
     }
 
     /// Sets the baseline, or says why there is none.
@@ -158,8 +169,8 @@ impl Inquiry<'_, '_> {
         }
     }
 
-    /// Tries everything to meet the goal after `moves`, and gives the evidence if nothing does.
-    fn judge(&mut self, moves: &[Move]) -> Option<Evidence> {
+    /// Tries everything to meet the goal after `moves`.
+    fn judge(&mut self, moves: &[Move]) -> Ruling {
         let baseline = self.baseline.unwrap_or_default();
         let (allowance, life) = (baseline.allowance(), LEAST_LIFE.max(2 * baseline.length));
         self.warm = None;
@@ -167,42 +178,45 @@ impl Inquiry<'_, '_> {
         let reason = at_once.finding.as_ref().map(|finding| finding.reason);
         let is_unplayable = reason.is_some_and(|it| it.verdict() == Verdict::Error);
         let has_ended = at_once.over_at.is_some_and(|step| step <= moves.len() as u64);
-        if at_once.met_at.is_some() || has_ended || is_unplayable {
-            return None;
+        if at_once.met_at.is_some() {
+            return Ruling::Open;
+        } else if has_ended || is_unplayable {
+            return Ruling::SetAside;
         }
         let pause = LONG_WAIT.max(life);
         let later = self.attempt(moves, seq([wait(pause), self.solving()]), pause + allowance);
         if later.met_at.is_some() || self.seek(moves, allowance).1.is_some() {
-            return None;
+            return Ruling::Open;
         }
-        let count = self.census(moves, self.search.budget / 3);
-        match count {
-            Count { to_goal: Some(_), .. } => None,
+        // A game may have many states that are nearly over, and they mustn't use up the budget.
+        let is_dying = later.over_at.is_some_and(|step| step <= moves.len() as u64 + life);
+        let is_thrifty = is_dying && self.baseline.is_some();
+        match self.census(moves, if is_thrifty { allowance } else { self.search.budget / 3 }) {
+            Count { to_goal: Some(_), .. } => Ruling::Open,
             Count { is_complete: true, has_omissions: false, states, clocks, to_lock, .. } => {
-                to_lock.map(|_| Evidence::Census { states, clocks })
+                to_lock.map_or(Ruling::SetAside, |_| {
+                    Ruling::Locked(Evidence::Census { states, clocks })
+                })
             }
-            _ if later.over_at.is_some_and(|step| step <= moves.len() as u64 + life) => None,
-            _ => self.last_word(moves, at_once),
+            _ if is_dying || self.baseline.is_none() => Ruling::SetAside,
+            _ => self.last_word(moves, at_once, baseline),
         }
     }
 
     /// With no proof by census, `solve` gets a whole budget before the goal is given up.
-    fn last_word(&mut self, moves: &[Move], first_try: Trial) -> Option<Evidence> {
-        let needed = self.baseline?.needed;
+    fn last_word(&mut self, moves: &[Move], first_try: Trial, baseline: Baseline) -> Ruling {
         let trial = match first_try.finding {
             None if first_try.steps < self.search.budget => {
                 self.attempt(moves, self.solving(), self.search.budget)
             }
             _ => first_try,
         };
-        match trial.finding.map(|finding| finding.reason) {
-            _ if trial.met_at.is_some() => None,
-            Some(Reason::Unreachable) if self.stage.description.wired => Some(Evidence::Wiring),
-            _ => Some(Evidence::Budget {
-                steps: trial.steps.max(self.baseline?.allowance()),
-                needed,
-            }),
-        }
+        let (steps, needed) = (trial.steps.max(baseline.allowance()), baseline.needed);
+        Ruling::Locked(match trial.finding.map(|finding| finding.reason) {
+            _ if trial.met_at.is_some() => return Ruling::Open,
+            Some(Reason::Unreachable) if self.stage.description.wired => Evidence::Wiring,
+            _ => Evidence::Budget { steps, needed },
+        })
     }
 
     /// Cuts `moves` at the point of no return, and drops what plays no part in it.
@@ -215,7 +229,9 @@ impl Inquiry<'_, '_> {
         let cut = moves[..shut].to_vec();
         // One search alone chose these, and may have drifted to what is merely hard for it.
         for shorter in [self.shorten(&cut), Some(cut)].into_iter().flatten() {
-            if let Some(evidence) = (shorter != moves).then(|| self.judge(&shorter)).flatten() {
+            if shorter != moves
+                && let Ruling::Locked(evidence) = self.judge(&shorter)
+            {
                 return Conclusion::Softlock(shorter, evidence);
             }
         }

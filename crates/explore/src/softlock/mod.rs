@@ -48,9 +48,10 @@ pub enum Conclusion {
     Softlock(Vec<Move>, Evidence),
     /// There is none among all the states of the game, which are so many.
     NoneAtAll(usize),
-    /// The goal could be met from `cleared` states, and `left` more were not tried.
+    /// The goal could be met from `cleared` states, and `left` more were not tried. Some were
+    /// `set_aside`, since the game soon ends there.
     #[allow(missing_docs)]
-    NoneFound { cleared: usize, left: usize },
+    NoneFound { cleared: usize, left: usize, set_aside: usize },
     /// The question doesn't arise, as when the goal is never met.
     Moot(Box<Finding>),
 }

@@ -90,7 +90,9 @@ fn goal_line(goal: &Value) -> Option<String> {
         0 => format!("met from {cleared} sampled states"),
         left => format!("met from {cleared} sampled states; the budget left {left} untried"),
     };
-    Some(format!("goal      no softlock of `{condition}`: {extent}"))
+    let set_aside = goal["set_aside"].as_u64().filter(|count| *count > 0);
+    let rest = set_aside.map(|count| format!("; in {count} more the game soon ends"));
+    Some(format!("goal      no softlock of `{condition}`: {extent}{}", rest.unwrap_or_default()))
 }
 
 fn lines(coverage: &Value) -> Vec<String> {

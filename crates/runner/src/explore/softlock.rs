@@ -95,12 +95,12 @@ fn label(evidence: &Evidence) -> String {
 /// How far the search got, for the JSON form.
 pub fn extent(goal: &str, Inquest { conclusion, steps }: &Inquest) -> Value {
     let mut extent = json!({"condition": goal, "steps": steps});
-    let (cleared, left, is_proven) = match *conclusion {
-        Conclusion::NoneAtAll(states) => (states, 0, true),
-        Conclusion::NoneFound { cleared, left } => (cleared, left, false),
+    let (cleared, left, set_aside, is_proven) = match *conclusion {
+        Conclusion::NoneAtAll(states) => (states, 0, 0, true),
+        Conclusion::NoneFound { cleared, left, set_aside } => (cleared, left, set_aside, false),
         _ => return extent,
     };
     (extent["cleared"], extent["left"]) = (cleared.into(), left.into());
-    extent["proven"] = is_proven.into();
+    (extent["set_aside"], extent["proven"]) = (set_aside.into(), is_proven.into());
     extent
 }
