@@ -1,7 +1,7 @@
 //! What is judged across all seeds or traces: `sometimes`, and triggers that never fire.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use playproof_core::check::Property;
@@ -115,7 +115,13 @@ impl Standings {
 
     /// The results with the subject `all`.
     pub fn results(self) -> Vec<TestResult> {
-        self.0.into_values().filter_map(|standing| standing.tally.result()).collect()
+        let tallies: Vec<Tally> = self.0.into_values().map(|standing| standing.tally).collect();
+        // A property that several files import is triggered if a test of any of them triggers it.
+        let triggered =
+            tallies.iter().filter(|it| !it.is_sometimes && it.standing.finding.is_none());
+        let triggered: BTreeSet<_> = triggered.map(|it| it.standing.identity()).collect();
+        let others = tallies.iter().filter(|it| !triggered.contains(&it.standing.identity()));
+        others.cloned().filter_map(Tally::result).collect()
     }
 }
 
