@@ -8,6 +8,7 @@ mod checks;
 mod coverage;
 mod digest;
 mod explorer;
+mod refusal;
 mod repertoire;
 mod rig;
 mod route;

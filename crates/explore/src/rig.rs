@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use playproof_core::belief::Belief;
 use playproof_core::check::Probe;
-use playproof_core::episode::{Plan, Session, call_game};
+use playproof_core::episode::{ENGINE_CHECK, Plan, Session, call_game};
 use playproof_core::expr::Context;
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
-use playproof_protocol::{Description, Frame, Game, GameError, Observation, Snapshot, Value};
+use playproof_protocol::{Description, Frame, Game, GameError, Observation, Snapshot, Text, Value};
 
 use crate::Move;
 use crate::checks::{Sentry, Watched};
 use crate::digest::digest;
+use crate::refusal::{is_refusal, learn};
 use crate::route::Route;
 
 /// What a reset is worth in steps, in a game that takes a new process for each.
@@ -89,6 +90,9 @@ pub struct Rig<'a> {
     pub now: Branch,
     /// The steps played, on all branches and in going back.
     pub spent: u64,
+    /// How many commands the game turned down, and the words that it offered instead.
+    pub refusals: u64,
+    pub words: Vec<Text>,
     /// What has failed since the caller last looked, each with the moves that led to it.
     pub failures: Vec<(Box<Finding>, Route)>,
 }
@@ -104,6 +108,8 @@ impl<'a> Rig<'a> {
             at_reset: None,
             now,
             spent: 0,
+            refusals: 0,
+            words: Vec::new(),
             failures: Vec::new(),
         })
     }
@@ -168,11 +174,20 @@ impl<'a> Rig<'a> {
     }
 
     /// Plays one step, which [`can_step`](Self::can_step) must allow.
-    pub fn step(&mut self, next: Move) {
+    pub fn step(&mut self, mut next: Move) {
         let Some(game) = &mut self.game else { return self.now.is_wrecked = true };
         self.spent += 1;
+        let mut stepped = self.now.session.step(&mut **game, next.clone());
+        let errors = &self.now.session.frame().errors;
+        // A command that was turned down did nothing, and a witness must play without the error.
+        if stepped.as_ref().is_err_and(|it| it.check.as_deref() == Some(ENGINE_CHECK))
+            && let Some(command) =
+                next.take_if(|it| is_refusal(errors, it, self.now.session.belief()))
+        {
+            learn(errors, &command, &mut self.words);
+            (stepped, self.refusals) = (Ok(()), self.refusals + 1);
+        }
         self.now.route.push(next.clone());
-        let stepped = self.now.session.step(&mut **game, next.clone());
         self.judge(stepped, &next);
     }
 

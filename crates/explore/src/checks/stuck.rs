@@ -67,7 +67,7 @@ impl Stand {
             && self.has_tried_everything(belief);
         is_stuck.then(|| {
             let (at, step) = (rounded(to), since.0);
-            format!("has been stuck at {at} since step {step}: every move and action was tried")
+            format!("has been stuck at {at} since step {step}: no move or action freed it")
         })
     }
 
@@ -97,8 +97,7 @@ impl Stand {
                 let near = belief.in_sight().filter(|known| belief.is_near(known));
                 let near = near.filter(|known| is_aimed_at(action, belief, known));
                 let ids: Vec<Value> = near.map(|known| known.id().clone().into()).collect();
-                let is_tried = || self.tried.iter().any(|it| it.action == action.name);
-                listed(action, &ids).map_or_else(is_tried, all_tried)
+                listed(action, &ids).is_none_or(all_tried)
             })
     }
 }

@@ -78,6 +78,8 @@ pub fn explore(
     let Explorer { rig, surveyor, archive, suspects, .. } = explorer;
     let (coverage, states, steps) =
         (surveyor.finish(stage.description), archive.cells(), rig.spent);
+    let refusals = (rig.refusals > 0)
+        .then(|| format!("{} errors only turned down a made-up argument", rig.refusals));
     drop((rig, archive));
     let inquest = stage.goal.map(|goal| {
         let obstacle = match start {
@@ -96,7 +98,7 @@ pub fn explore(
     let stop = verdicts.cause_to_stop.take().map(|cause| format!("play stopped early, at {cause}"));
     let divergence = verdicts.divergence.take();
     let divergence = divergence.map(|how| format!("{how}, so later branches began at the start"));
-    let notes = divergence.into_iter().chain(thrift).chain(stop).collect();
+    let notes = divergence.into_iter().chain(refusals).chain(thrift).chain(stop).collect();
     let (failures, properties) = verdicts.finish(&stage);
     Ok(Exploration { failures, properties, coverage, steps, states, inquest, notes })
 }

@@ -7,13 +7,14 @@ use playproof_core::episode::Pursuit;
 use playproof_core::goal::Goal;
 use playproof_core::navigate::{self, known_grid};
 use playproof_nav::grid::moves_from;
-use playproof_protocol::{Cell, Command, Direction, Movement, Text, When};
+use playproof_protocol::{Action, Cell, Command, Direction, Movement, Text, When};
 use rustc_hash::FxHashSet;
 
 use super::Explorer;
 use super::novelty::Landmark;
 use crate::Move;
 use crate::digest::digest;
+use crate::refusal::is_free_text;
 use crate::repertoire::{deeds, pick, push_of, random_command};
 
 /// The most strides of one walk.
@@ -55,8 +56,7 @@ impl Explorer<'_> {
         if Some(&action.name) == game.movement.action() {
             return self.random_stride();
         }
-        let command = random_command(action, self.rig.belief(), &mut self.random);
-        command.or_else(|| self.random_stride())
+        self.invent(action).or_else(|| self.random_stride())
     }
 
     pub(super) fn random_stride(&mut self) -> Move {
@@ -66,7 +66,18 @@ impl Explorer<'_> {
     fn random_deed(&mut self) -> Move {
         let actions: Vec<_> = deeds(self.rig.stage.description).collect();
         let action = pick(&actions, &mut self.random)?;
-        random_command(action, self.rig.belief(), &mut self.random)
+        self.invent(action)
+    }
+
+    /// Random arguments, with text that is often what the game has asked for.
+    fn invent(&mut self, action: &Action) -> Move {
+        let mut command = random_command(action, self.rig.belief(), &mut self.random)?;
+        for (param, arg) in action.params.iter().zip(&mut command.args) {
+            if is_free_text(param) && !self.rig.words.is_empty() && self.random.below(2) == 0 {
+                *arg = pick(&self.rig.words, &mut self.random)?.clone().into();
+            }
+        }
+        Some(command)
     }
 
     /// How many steps it takes to cross one cell of the ground.

@@ -15,6 +15,8 @@ const CODE: [i64; 8] = [3, 1, 4, 1, 5, 9, 2, 6];
 #[derive(Clone, Default)]
 struct Faults {
     crashes: bool,
+    /// Takes only one label, and mishandles that.
+    is_picky: bool,
     /// Counts the resets of all copies, and shows the count.
     leak: Option<Arc<AtomicU64>>,
 }
@@ -59,6 +61,12 @@ impl Game for Safe {
             match command.action.as_str() {
                 "dial" if first.as_i64() == Some(CODE[self.right]) => self.right += 1,
                 "dial" => self.right = 0,
+                "label" if self.faults.is_picky => {
+                    frame.errors.push(match first.as_str().unwrap() {
+                        "Savings" => "the font is missing".into(),
+                        other => format!("there is no label `{other}`; try `Savings`"),
+                    })
+                }
                 "label" if crashes && first.as_str() == Some("") => {
                     return crash(format!("no glyph at {}", self.right));
                 }
@@ -88,7 +96,7 @@ fn returning_to_what_was_new_opens_a_safe_that_chance_would_not() {
 #[test]
 fn a_game_that_needs_a_process_for_each_reset_gets_few_resets() {
     let resets = Arc::new(AtomicU64::new(0));
-    let mut game = safe(Faults { crashes: true, leak: Some(Arc::clone(&resets)) });
+    let mut game = safe(Faults { crashes: true, leak: Some(Arc::clone(&resets)), is_picky: false });
     game.description.reusable = false;
     let found = explore(&game, Flags { budget: 5000, ..Flags::default() });
     assert!(resets.load(Ordering::Relaxed) <= 51, "{resets:?}");
@@ -101,10 +109,19 @@ fn a_game_that_needs_a_process_for_each_reset_gets_few_resets() {
 
 #[test]
 fn crashes_are_grouped_by_their_words_and_play_goes_on() {
-    let game = safe(Faults { crashes: true, leak: None });
+    let game = safe(Faults { crashes: true, leak: None, is_picky: false });
     let found = explore(&game, Flags { budget: 1500, ..Flags::default() });
     assert_eq!(failed(&found), ["no crash", "no crash"]);
     assert!(found.failures.iter().all(|it| it.count > 1));
+}
+
+#[test]
+fn a_refused_guess_is_no_fault_and_teaches_the_right_word() {
+    let game = safe(Faults { is_picky: true, ..Faults::default() });
+    let found = explore(&game, Flags { budget: 500, ..Flags::default() });
+    let [failure] = &found.failures[..] else { panic!("{:?}", found.failures) };
+    let labels = failure.moves.iter().flatten().filter(|it| it.action == "label");
+    assert!(labels.eq([&Command::new("label").arg("Savings")]), "{:?}", failure.moves);
 }
 
 #[test]
@@ -125,7 +142,7 @@ fn properties_are_judged_over_all_branches() {
 
 #[test]
 fn a_game_that_doesnt_repeat_itself_is_explored_but_not_cleared_of_softlocks() {
-    let game = safe(Faults { crashes: false, leak: Some(Arc::default()) });
+    let game = safe(Faults { crashes: false, leak: Some(Arc::default()), is_picky: false });
     let found = explore(&game, Flags { budget: 3000, goal: Some("game.won"), ..Flags::default() });
     assert!(found.failures.is_empty() && found.notes[0].contains("an agent's fields"));
     assert!(format!("{:?}", found.inquest).contains("doesn't repeat itself"));
