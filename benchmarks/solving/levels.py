@@ -11,7 +11,7 @@ from command import playproof
 from oracle import Level
 from rooms import Rooms
 
-TEST = 'game lab(level = "level.csv")\ntest "it can be won" { solve game.won }\n'
+TEST = 'game lab(level = "level.csv")\ntest "it can be won" %s { solve game.won }\n'
 
 
 def is_right(verdict: str, is_solvable: bool, rooms: int, has_monsters: bool) -> bool:
@@ -26,14 +26,18 @@ def main() -> int:
     parser.add_argument("--levels", type=int, default=500)
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--monsters", action="store_true")
+    parser.add_argument("--infernos", action="store_true", help="some levels are 80%% fire")
+    parser.add_argument("--budget", type=int)
     args = parser.parse_args()
     groups: dict[tuple[str, str, str], list[float]] = defaultdict(list)
     wrong = 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "test.play").write_text(TEST)
+        (folder / "test.play").write_text(
+            TEST % (f"(budget = {args.budget})" if args.budget else "")
+        )
         for seed in range(args.first_seed, args.first_seed + args.levels):
-            rooms = Rooms(seed, args.monsters)
+            rooms = Rooms(seed, args.monsters, args.infernos)
             (folder / "level.csv").write_text(rooms.csv())
             is_solvable = Level(rooms.csv()).can_reach("Finish")
             [result], seconds = playproof(folder, "run", "test.play")

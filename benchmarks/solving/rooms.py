@@ -10,7 +10,7 @@ MOST_LINKED_BUTTONS = 18
 
 
 class Rooms:
-    def __init__(self, seed: int, creatures: bool = False) -> None:
+    def __init__(self, seed: int, creatures: bool = False, infernos: bool = False) -> None:
         self.random = Random(seed)
         across, down = self.random.choice(SHAPES)
         self.count, self.across = across * down, across
@@ -26,7 +26,7 @@ class Rooms:
         self._put(0, "a^agent")
         self._put(self.random.choice([self.count - 1, self._any_room()]), "g^Finish")
         self._wire()
-        self._furnish(creatures)
+        self._furnish(creatures, [0, 0, 0, 0.05, 0.3] + [0.8] * infernos)
 
     def _walls(self, rooms: int) -> list[int]:
         widest, places = self.random.choice([3, 5, 8, 14]), [0]
@@ -83,9 +83,9 @@ class Rooms:
             if number < MOST_LINKED_BUTTONS:
                 self.links.append(",".join([f"b{number}", *(f"d{it}" for it in sorted(targets))]))
 
-    def _furnish(self, creatures: bool) -> None:
+    def _furnish(self, creatures: bool, fires: list[float]) -> None:
         random, floor = self.random, list(self.cells.values()).count("f")
-        shares = {"dhf": [0, 0, 0, 0.05, 0.3, 0.8], "w": [0, 0, 0.1], "t": [0, 0, 0.05]}
+        shares = {"dhf": fires, "w": [0, 0, 0.1], "t": [0, 0, 0.05]}
         for text, choices in shares.items():
             for _ in range(int(floor * random.choice(choices))):
                 self._put(self._any_room(), text)
