@@ -15,6 +15,8 @@ mod messaging;
 mod serve;
 mod space;
 mod value;
+// For Playproof's own crates. Games need only `serve`, and only the JSON is a promise.
+#[doc(hidden)]
 pub mod wire;
 
 pub use command::{Action, Command, Param, Parameter, Settings};

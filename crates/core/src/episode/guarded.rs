@@ -38,7 +38,12 @@ pub(super) fn engine_errors(frame: &Frame) -> Attempt {
     if frame.errors.is_empty() {
         return Ok(());
     }
-    let message = format!("the engine reported an error: {}", frame.errors.join("\n"));
+    // A message goes into every form of the results. The recording has all of it.
+    const LONGEST: usize = 8000;
+    let mut message = format!("the engine reported an error: {}", frame.errors.join("\n"));
+    if message.len() > LONGEST {
+        message.replace_range(message.floor_char_boundary(LONGEST).., "...");
+    }
     let mut finding = Finding::new(Reason::Violated, message);
     finding.check = Some(ENGINE_CHECK.into());
     Err(finding)
