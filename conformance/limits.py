@@ -52,7 +52,7 @@ def scenario(when: str = "it sees x") -> str:
 
 
 def game(frames: list[dict[str, object]], fields: int = 0) -> Case:
-    description = {"name": "g", "agents": ["p"], "kinds": {"k": {}}}
+    description = {"name": "g", "agents": ["p"], "kinds": {"k": {}}, "messaging": {}}
     description["game_fields"] = {f"f{place}": "int" for place in range(fields)}
     replies = [{"protocol": 1, "description": description}, *({"frame": it} for it in frames)]
     tests = (
@@ -69,6 +69,62 @@ def crowd(count: int) -> Case:
         return {"changes": start > 0, "agents": {"p": {"entities": entities}}}
 
     return game([frame(start) for start in range(0, count, 300_000)])
+
+
+def talk(count: int, content: str) -> Case:
+    message = {"sender": "a", "receiver": "b", "performative": "inform", "content": content}
+    return game([{}, {"messages": [message] * count}, {}])
+
+
+def parsed(text: str, files: dict[str, str]) -> Case:
+    return files | {"t.play": f'{text}\ntest "t" {{ wait }}'}, ["run", "--list"]
+
+
+def ontology(concepts: dict[str, object], padding: int = 0) -> Case:
+    schema = json.dumps({"$defs": concepts}) + " " * padding
+    return parsed('ontology "o.json"', {"o.json": schema})
+
+
+def concept(fields: int) -> dict[str, object]:
+    return {"type": "object", "properties": {f"f{it}": {"type": "integer"} for it in range(fields)}}
+
+
+def nested(depth: int) -> dict[str, object]:
+    def holder(inner: int) -> dict[str, object]:
+        field = {"f": {"$ref": f"#/$defs/C{inner}"}}
+        return {"type": "object", "properties": field, "required": ["f"]}
+
+    return {f"C{it}": holder(it + 1) for it in range(depth)} | {f"C{depth}": concept(1)}
+
+
+def goals(count: int, is_chain: bool) -> Case:
+    def parts(place: int) -> str:
+        return f'{{ all_of "g{place + 1}" }}' if is_chain and place + 1 < count else ""
+
+    listed = "".join(f'goal "g{it}" {parts(it)}\n' for it in range(count))
+    return {"a.goals": f'actor "a" {{\n{listed}}}'}, ["derive"]
+
+
+def protocol(moves: int) -> Case:
+    listed = "".join(f"s{it}: initiator inform to s{it + 1}\n" for it in range(moves))
+    return parsed(f'protocol "p" {{\n{listed}end s{moves}\n}}', {})
+
+
+def learnt(size: int) -> Case:
+    model = (ROOT / "crates/playproof/tests/fixtures/model-1.json").read_text()
+    return {"m.json": model + " " * size}, ["model", "draw", "m.json"]
+
+
+def platform(cells: int) -> Case:
+    drawing = "S" + "." * 98 + "F\n" + ("#" * 100 + "\n") * (cells // 100 - 1)
+    return {"l.txt": drawing, "t.play": 'game platform(level = "l.txt")\ntest "t" { wait }'}, [
+        "run"
+    ]
+
+
+def events(kinds: int) -> Case:
+    table = "event,start,end\n" + "".join(f"e{it},{it},{it + 1}\n" for it in range(kinds))
+    return {"e.csv": table}, ["load", "e.csv", "--task=0..100"]
 
 
 def imports(count: int) -> Case:
@@ -137,6 +193,18 @@ CASES: dict[str, Callable[[int], Case]] = {
     "Bytes of one message": lambda n: game([{}, {"errors": ["x" * n]}]),
     "Keys of one object": lambda n: game([{}, {}], n),
     "Entities in one agent's": crowd,
+    "Messages of": lambda n: talk(n, "x"),
+    "Bytes of one such": lambda n: talk(1, "x" * n),
+    "Bytes of a learnt": learnt,
+    "Bytes of an ontology": lambda n: ontology({"C": concept(1)}, n),
+    "Concepts": lambda n: ontology({f"C{it}": concept(1) for it in range(n)}),
+    "Nesting of concepts": lambda n: ontology(nested(n)),
+    "Fields, rules": lambda n: ontology({"C": concept(n)}),
+    "Moves of": protocol,
+    "Goals, or": lambda n: goals(n, False),
+    "Levels of goals": lambda n: goals(n, True),
+    "Cells of a `platform`": platform,
+    "Kinds of event": events,
     "Bytes of a file to mutate": lambda n: (
         {"a.c": "f(a + b);\n" * (n // 10)},
         ["mutate", "a.c", "--list", "--lines=1"],
@@ -164,7 +232,9 @@ def attempt(case: Case) -> tuple[bool | None, str]:
         _, ending, usage = os.wait4(process.pid, 0)
         printed.seek(0)
         status, text = os.waitstatus_to_exitcode(ending), printed.read(300).decode(errors="replace")
-    is_refused = status in (2, 3) or ": stalled" in text if 0 <= status <= 4 else None
+    is_refused = (
+        status in (2, 3) or ": stalled" in text or "flood" in text if 0 <= status <= 4 else None
+    )
     cost = f"{usage.ru_utime + usage.ru_stime:5.1f} s {usage.ru_maxrss / 1024:5.0f} MB"
     return is_refused, f"{cost}  {' '.join(text.split())[:150]}"
 
