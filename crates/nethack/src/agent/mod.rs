@@ -6,7 +6,7 @@ mod tactics;
 
 pub use notes::{Fields, Notes};
 use playproof::{Belief, Goal, achieve, first_of};
-use tactics::{equip, experiment, explore, fight, recover};
+use tactics::{breakout, equip, experiment, explore, fight, recover};
 
 /// Plays until the hero dies or `turns` have passed. An agent that gets nowhere is `stalled`.
 pub fn play(turns: i64) -> Goal {
@@ -23,6 +23,7 @@ pub fn play(turns: i64) -> Goal {
         equip::dress(),
         equip::collect(),
         experiment::try_things(),
+        breakout::break_out(),
         explore::uncover(),
         explore::move_on(),
     ]);

@@ -56,6 +56,8 @@ pub struct Chart {
     pub stairs: BTreeMap<Cell, Stairs>,
     pub depth: i64,
     pub turns_spent: i64,
+    /// How many of those have passed since it last showed new ground.
+    pub fruitless_turns: i64,
     /// Whether there may be a watch, which minds broken doors and dry fountains.
     pub is_policed: bool,
     /// What lay on top of each pile when the agent last looked through it.
@@ -104,6 +106,7 @@ impl Chart {
             stairs,
             depth,
             turns_spent: 0,
+            fruitless_turns: 0,
             is_policed: false,
             inspected,
             prickles,

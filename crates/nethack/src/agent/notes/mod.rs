@@ -232,6 +232,9 @@ impl Notes {
             .extend(sights.with_attitude(Attitude::Prickly).map(|it| (it.cell, hero.turn)));
         chart.blockades.retain(|_, since| hero.turn - *since < 150);
         chart.turns_spent += hero.turn - before.turn;
+        let is_news = self.news_at == hero.turn;
+        chart.fruitless_turns =
+            if is_news { 0 } else { chart.fruitless_turns + hero.turn - before.turn };
         let (branch, level) = chart::branch_and_level(hero.cell.y);
         chart.is_policed = branch == chart::MINES && chart::TOWN_LEVELS.contains(&level);
         if hero.turn / TURNS_TO_FORGET_OBSTACLES != before.turn / TURNS_TO_FORGET_OBSTACLES {

@@ -1,5 +1,6 @@
 //! The agent's rules, by concern. A rule gives a command if it has something to do.
 
+pub mod breakout;
 pub mod equip;
 pub mod experiment;
 pub mod explore;

@@ -159,10 +159,7 @@ fn last_resort(notes: &Notes) -> Option<Command> {
     if notes.hero.health() >= 25 || !notes.is_in_danger() {
         return None;
     }
-    let dig = notes.carried('/').find(|it| it.is("digging")).map(|it| using("zap", it, "down"));
-    let teleport =
-        notes.carried('?').find(|it| it.is("teleportation")).map(|it| using("read", it, ""));
-    dig.into_iter().chain(teleport).find_map(|command| notes.at_most_here(1, command))
+    super::breakout::dig_or_teleport(notes)
 }
 
 /// Only what is slower than the hero can be outrun.

@@ -11,6 +11,8 @@ use crate::agent::notes::chart::{Chart, MINES, SOKOBAN, Stairs, branch_and_level
 
 /// The last level of the Mines is the eighth or the ninth.
 const MINES_END: i32 = 8;
+/// After so long a search in vain, even a far branch soon looks better.
+const TURNS_OF_HOPE: i64 = 500;
 
 pub fn take_stairs(notes: &Notes) -> Option<Command> {
     let (_, cell) = destinations(notes).into_iter().min()?;
@@ -47,7 +49,8 @@ fn destinations(notes: &Notes) -> Vec<(i64, Option<Cell>)> {
         }
         let (branch, level) = branch_and_level(layer);
         if !has_way_down && branch != SOKOBAN && !(branch == MINES && level >= MINES_END) {
-            found.push((cost + chart.turns_spent / 150, first));
+            let despair = (chart.fruitless_turns - TURNS_OF_HOPE).max(0) / 20;
+            found.push((cost + chart.turns_spent / 150 + despair, first));
         }
     }
     found
