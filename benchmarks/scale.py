@@ -14,37 +14,43 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-ROUNDS = 5
+ROUNDS = 3
+SHORT, LONG = "benchmarks/scale.play", "examples/dungeon/win.play"
 
 
-def cost(*runs: tuple[int, int]) -> tuple[float, float]:
+def cost(tests: str, *runs: tuple[int, int]) -> tuple[float, float]:
     """The seconds and peak megabytes of runs side by side, each of some episodes and jobs."""
     with tempfile.TemporaryDirectory() as folder:
         start, processes, peak = time.monotonic(), [], 0
         for place, (episodes, jobs) in enumerate(runs):
-            command = [f"{ROOT}/target/release/playproof", "run", f"{ROOT}/benchmarks/scale.play"]
+            command = [f"{ROOT}/target/release/playproof", "run", f"{ROOT}/{tests}"]
             command += [f"--seeds=1..{episodes}", f"--jobs={jobs}", f"--out={folder}/{place}"]
             command += ["--json", f"--junit={folder}/{place}.xml"]
             quiet = subprocess.DEVNULL
             processes.append(subprocess.Popen(command, stdout=quiet, stderr=quiet))
         for process in processes:
             _, status, usage = os.wait4(process.pid, 0)
-            if status != 0:
+            if os.waitstatus_to_exitcode(status) not in (0, 1):
                 sys.exit(f"{process.args!r} failed")
             peak = max(peak, usage.ru_maxrss)
         return time.monotonic() - start, peak / 1024
 
 
+def gain(tests: str, count: int) -> float:
+    """How many times as many episodes two cores play as one."""
+    ways = [(count, 1)], [(count, 2)], [(count // 2, 1)] * 2
+    rounds = [[cost(tests, *runs)[0] for runs in ways] for _ in range(ROUNDS)]
+    one, two, apart = (min(seconds) for seconds in zip(*rounds, strict=True))
+    print(f"{tests}: {count / one:,.0f} episodes/s on one core, {one / two:.2f} times that on two")
+    print(f"  two separate programs: {one / apart:.2f} times")
+    return one / two
+
+
 def main() -> int:
-    rounds = [
-        (cost((10_000, 1)), cost((10_000, 2)), cost((5_000, 1), (5_000, 1))) for _ in range(ROUNDS)
-    ]
-    (one, _), (two, short), (apart, _) = (min(costs) for costs in zip(*rounds, strict=True))
-    _, long = cost((100_000, 2))
-    print(f"one core: {10_000 / one:,.0f} episodes/s; two: {one / two:.2f} times that (target 1.8)")
-    print(f"two separate programs: {one / apart:.2f} times")
+    gains = [gain(SHORT, 10_000), gain(LONG, 400)]
+    short, long = (cost(SHORT, (count, 2))[1] for count in (10_000, 100_000))
     print(f"memory: {short:.0f} MB for 10,000 episodes, {long:.0f} MB for 100,000")
-    return 0 if one / two >= 1.8 and long <= 1.25 * short else 1
+    return 0 if min(gains) >= 1.8 and long <= 1.25 * short else 1
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "STEPS", default_value = "500000", requires = "goal")]
     goal_budget: NonZeroU64,
     /// A hint: a number or a condition of which more is progress, such as `me.score`. Repeatable
-    #[arg(long, visible_alias = "hint", value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     progress: Vec<String>,
     /// Choose every action at random instead, as a baseline
     #[arg(long, conflicts_with_all = ["progress", "goal"])]

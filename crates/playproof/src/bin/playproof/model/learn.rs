@@ -14,7 +14,7 @@ use crate::reporting::Reporting;
 #[derive(clap::Args)]
 pub struct Args {
     /// Where to write the model [default: in the output folder]
-    #[arg(long, short = 'o', value_name = "JSON")]
+    #[arg(long, short = 'o', value_name = "FILE")]
     save: Option<PathBuf>,
     #[command(flatten)]
     subject: subject::Args,

@@ -29,13 +29,13 @@ pub struct Args {
     #[arg(value_name = "FILE")]
     pub file: PathBuf,
     /// A model that was learnt earlier
-    #[arg(long, value_name = "JSON")]
+    #[arg(long, value_name = "PATH")]
     model: Option<PathBuf>,
     /// The seed of the game
     #[arg(long, value_name = "N", default_value = "1")]
     pub seed: u64,
     /// The most steps that learning may take [default: 2000000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "STEPS")]
     budget: Option<u64>,
     #[command(flatten)]
     pub games: Games,
