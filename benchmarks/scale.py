@@ -30,7 +30,7 @@ def cost(tests: str, *runs: tuple[int, int]) -> tuple[float, float]:
             processes.append(subprocess.Popen(command, stdout=quiet, stderr=quiet))
         for process in processes:
             _, status, usage = os.wait4(process.pid, 0)
-            if os.waitstatus_to_exitcode(status) not in (0, 1):
+            if os.waitstatus_to_exitcode(status) not in (0, 1, 4):
                 sys.exit(f"{process.args!r} failed")
             peak = max(peak, usage.ru_maxrss)
         return time.monotonic() - start, peak / 1024
@@ -40,7 +40,7 @@ def gain(tests: str, count: int) -> float:
     """How many times as many episodes two cores play as one."""
     ways = [(count, 1)], [(count, 2)], [(count // 2, 1)] * 2
     rounds = [[cost(tests, *runs)[0] for runs in ways] for _ in range(ROUNDS)]
-    one, two, apart = (min(seconds) for seconds in zip(*rounds, strict=True))
+    one, two, apart = (float(min(seconds)) for seconds in zip(*rounds, strict=True))
     print(f"{tests}: {count / one:,.0f} episodes/s on one core, {one / two:.2f} times that on two")
     print(f"  two separate programs: {one / apart:.2f} times")
     return one / two

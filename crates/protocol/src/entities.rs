@@ -3,6 +3,7 @@ use crate::{KindId, Point, Text, Value};
 /// A list of entities, stored flat so that filling it every step allocates nothing.
 #[derive(Debug, Default, PartialEq)]
 pub struct Entities {
+    ids: Vec<Text>,
     heads: Vec<Head>,
     values: Vec<Value>,
     /// As long as it takes to hold the last entity that has a size, so grid games pay nothing.
@@ -11,11 +12,17 @@ pub struct Entities {
 
 impl Clone for Entities {
     fn clone(&self) -> Self {
-        Self { heads: self.heads.clone(), values: self.values.clone(), sizes: self.sizes.clone() }
+        Self {
+            ids: self.ids.clone(),
+            heads: self.heads.clone(),
+            values: self.values.clone(),
+            sizes: self.sizes.clone(),
+        }
     }
 
     /// Keeps the memory, which the derived method wouldn't.
     fn clone_from(&mut self, source: &Self) {
+        self.ids.clone_from(&source.ids);
         self.heads.clone_from(&source.heads);
         self.values.clone_from(&source.values);
         self.sizes.clone_from(&source.sizes);
@@ -24,7 +31,6 @@ impl Clone for Entities {
 
 #[derive(Clone, Debug, PartialEq)]
 struct Head {
-    id: Text,
     kind: KindId,
     position: Point,
     values: std::ops::Range<usize>,
@@ -57,10 +63,14 @@ impl Entities {
         position: impl Into<Point>,
         fields: impl IntoIterator<Item = Value>,
     ) {
-        let start = self.values.len();
-        self.values.extend(fields);
+        // Written so that each part goes straight to its place. A whole array or struct is first built
+        // on the stack, and reading that back at once stalls the processor: it takes twice the time.
+        let (position, start) = (position.into(), self.values.len());
+        #[expect(clippy::map_identity)]
+        self.values.extend(fields.into_iter().map(|value| value));
         let values = start..self.values.len();
-        self.heads.push(Head { id: id.into(), kind, position: position.into(), values });
+        self.heads.extend(std::iter::once_with(|| Head { kind, position, values }));
+        self.ids.push(id.into());
     }
 
     /// Adds an entity that fills an axis-aligned box of this `size`, centred on `position`.
@@ -94,7 +104,7 @@ impl Entities {
     #[inline]
     fn entity<'a>(&'a self, index: usize, head: &'a Head) -> Entity<'a> {
         Entity {
-            id: &head.id,
+            id: &self.ids[index],
             kind: head.kind,
             position: head.position,
             size: self.sizes.get(index).copied().unwrap_or_default(),
@@ -119,6 +129,7 @@ impl Entities {
 
     /// Removes them all, keeping the memory.
     pub fn clear(&mut self) {
+        self.ids.clear();
         self.heads.clear();
         self.values.clear();
         self.sizes.clear();

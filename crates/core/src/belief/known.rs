@@ -52,7 +52,17 @@ impl History {
 
     #[inline]
     pub fn differs(&self, position: Point, fields: &[Value]) -> bool {
-        self.now.position != position || self.now.fields != fields || self.changed_at.is_none()
+        // The derived comparison is too large to be inlined, and this runs for every field in sight.
+        let is_same = |pair| match pair {
+            (&Value::Bool(old), &Value::Bool(new)) => old == new,
+            (&Value::Int(old), &Value::Int(new)) => old == new,
+            (&Value::Float(old), &Value::Float(new)) => old == new,
+            (old, new) => old == new,
+        };
+        self.now.position != position
+            || self.now.fields.len() != fields.len()
+            || !self.now.fields.iter().zip(fields).all(is_same)
+            || self.changed_at.is_none()
     }
 
     /// Takes a new state, or says how it breaks the declaration.
