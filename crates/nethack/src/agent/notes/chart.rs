@@ -58,6 +58,8 @@ pub struct Chart {
     pub turns_spent: i64,
     /// How many of those have passed since it last showed new ground.
     pub fruitless_turns: i64,
+    /// Whether the way down is barred, as on the quest's first level without the leader's leave.
+    pub is_sealed: bool,
     /// Whether there may be a watch, which minds broken doors and dry fountains.
     pub is_policed: bool,
     /// What lay on top of each pile when the agent last looked through it.
@@ -107,6 +109,7 @@ impl Chart {
             depth,
             turns_spent: 0,
             fruitless_turns: 0,
+            is_sealed: false,
             is_policed: false,
             inspected,
             prickles,

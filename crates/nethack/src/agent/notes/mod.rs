@@ -218,6 +218,7 @@ impl Notes {
         if hero.heard("You can't go down here") || hero.heard("You can't go up here") {
             chart.stairs.remove(&hero.cell);
         }
+        chart.is_sealed |= hero.heard("prevents you from descending");
         let has_notice = ["losed for", "for inv", "nventory\""].iter().any(|it| hero.heard(it));
         chart.mark(hero.cell, |spot| {
             spot.is_visited |= !hero.is(&["Blind"]);

@@ -17,6 +17,11 @@ pub fn break_out() -> Tactic {
         rule("leave by a trap", leave_by_trap),
     ]);
     first_of([
+        only_if(
+            "the way down is barred",
+            |it| it.chart.is_sealed,
+            rule("leave by the portal", leave_by_portal),
+        ),
         only_if("nothing is new", Notes::is_restless, rule("pelt what holds a boulder", pelt)),
         only_if("no way on was found", Notes::is_stuck, leave),
     ])
@@ -36,6 +41,11 @@ fn leave_by_trap(notes: &Notes) -> Option<Command> {
     let traps = notes.sights.traps.iter().filter(|(_, name)| leads_away(name));
     let traps = traps.map(|(cell, _)| *cell).filter(|_| notes.hero.turn % ROUND < TURNS_FOR_TRAPS);
     notes.toward(notes.paths().nearest(traps, 500)?)
+}
+
+fn leave_by_portal(notes: &Notes) -> Option<Command> {
+    let portals = notes.sights.traps.iter().filter(|(_, name)| name == "magic portal");
+    notes.toward(notes.paths().nearest(portals.map(|(cell, _)| *cell), 1000)?)
 }
 
 /// What is thrown flies over a boulder.

@@ -51,7 +51,7 @@ fn search_dead_end(notes: &Notes) -> Option<Command> {
 }
 
 fn look_under_things(notes: &Notes) -> Option<Command> {
-    let piles = notes.sights.piles.iter().map(|(cell, ..)| *cell);
+    let piles = notes.sights.piles.iter().filter(|_| !notes.is_dithering()).map(|(cell, ..)| *cell);
     let unvisited = piles.filter(|cell| !notes.chart.spot(*cell).is_visited);
     notes.toward(notes.paths().nearest(unvisited, 300)?)
 }

@@ -15,7 +15,7 @@ const MINES_END: i32 = 8;
 const TURNS_OF_HOPE: i64 = 500;
 
 pub fn take_stairs(notes: &Notes) -> Option<Command> {
-    let (_, cell) = destinations(notes).into_iter().min()?;
+    let (_, cell) = destinations(notes).into_iter().min().filter(|_| !notes.chart.is_sealed)?;
     let is_down = notes.chart.stairs.get(&cell?)?.is_down;
     let must_wait = is_down && notes.hero.is(&["Lev"]);
     notes.go_and(
