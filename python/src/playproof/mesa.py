@@ -5,6 +5,8 @@ import enum
 import functools
 import importlib
 import inspect
+import random
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -87,6 +89,10 @@ class MesaGame(Game):
         }
 
     def reset(self, seed: int) -> None:
+        # Models often draw from the global generators too, as networkx does for them.
+        random.seed(seed)
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(seed % 2**32)
         self.model, self._sent, self._arriving = self.make(seed), [], []
         self._shown: set[str] = set()
         _CALLS.writes.clear()
