@@ -19,6 +19,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ratio import ratio
+
 # The peers run in processes of their own: a child's peak memory starts from its parent's.
 DUCKDB = """
 import sys, time, duckdb
@@ -109,9 +111,10 @@ class Benchmark:
         costs = [check(self.binary, trace, low, high) for _ in range(self.repeats)]
         return Cost(min(it.seconds for it in costs), max(it.megabytes for it in costs))
 
-    def target(self, what: str, figure: float, limit: float) -> None:
-        self.missed |= figure > limit
-        print(f"  {what}: {figure:.2f} ({'MISSED' if figure > limit else 'ok'}, at most {limit})")
+    def time(self, what: str, ours: Cost, baseline: tuple[str, float], limit: float) -> None:
+        self.missed |= not ratio(f"checking {what}", ours.seconds, baseline, "s", at_most=limit)
+        self.missed |= ours.megabytes > MOST_MEGABYTES
+        print(f"  {ours.megabytes:.0f} MB of {MOST_MEGABYTES} allowed, or this script's if more")
 
     def beside_duckdb(self, name: str, reader: str) -> None:
         trace = write_trace(self.folder / name, self.rows)
@@ -124,26 +127,23 @@ class Benchmark:
             print(f"  DuckDB, {scan}: {scans[-1]:.3f} s")
         if trace.suffix == ".jsonl":
             print(f"  Reelay, fed from Python, once: {peer(REELAY, self.rows, str(trace)):.3f} s")
-        self.target("time over DuckDB's quicker scan", ours.seconds / min(scans), 1)
-        self.target("peak MB, or this script's if more", ours.megabytes, MOST_MEGABYTES)
+        self.time(name, ours, ("DuckDB's quicker scan", min(scans)), 1)
 
     def bounds(self) -> None:
         print("bounds")
-        seconds = []
+        costs = []
         for high in (10, 100, 1000):
             low = high * 3 // 10
             trace = write_trace(self.folder / "bounds.csv", self.rows, low, high)
-            seconds.append(self.best(trace, low, high).seconds)
-            print(f"  [{low}, {high}]: {seconds[-1]:.3f} s")
-        self.target("time at 1,000 over time at 10", seconds[-1] / seconds[0], NOISE)
+            costs.append(self.best(trace, low, high))
+            print(f"  [{low}, {high}]: {costs[-1].seconds:.3f} s")
+        self.time("with a bound of 1,000", costs[-1], ("a bound of 10", costs[0].seconds), NOISE)
 
     def length(self) -> None:
         short, long = (
             self.best(write_trace(self.folder / "long.csv", self.rows * times)) for times in (1, 10)
         )
-        print(f"ten times the rows: {long.seconds:.3f} s")
-        self.target("time over that of a tenth", long.seconds / short.seconds, 10 * NOISE)
-        self.target("peak MB, or this script's if more", long.megabytes, MOST_MEGABYTES)
+        self.time("a long trace", long, ("a tenth of the rows", short.seconds), 10 * NOISE)
 
 
 def main() -> int:

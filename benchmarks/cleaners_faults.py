@@ -1,6 +1,6 @@
 """Runs examples/cleaners sound and with each planted fault, and shrinks every kind of failure.
 
-python3 benchmarks/cleaners_faults.py target/release/playproof [FIRST_SEED]
+python3 benchmarks/cleaners_faults.py [PROGRAM [FIRST_SEED]]
 """
 
 import json
@@ -11,7 +11,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-EXAMPLE = Path(__file__).resolve().parent.parent / "examples/cleaners"
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE = ROOT / "examples/cleaners"
+PROGRAM = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/release/playproof")
 # What must be among each fault's failures: a check, or else words of the message.
 CAUGHT_BY = {
     1: "no robot drives into an obstacle",
@@ -28,7 +30,7 @@ CAUGHT_BY = {
 def playproof(*args: object) -> tuple[int, list[dict[str, Any]], float]:
     """The exit status, the results, and the seconds of CPU time that all processes took."""
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    command = [sys.argv[1], *map(str, args), "--json"]
+    command = [PROGRAM, *map(str, args), "--json"]
     ran = subprocess.run(command, capture_output=True, text=True, check=False)
     if ran.returncode not in (0, 1):
         sys.exit(f"{' '.join(command)} ended with {ran.returncode}:\n{ran.stderr}")

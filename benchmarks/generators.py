@@ -1,6 +1,6 @@
 """Compares the generators on examples/cleaners, at equal budgets over 20 seeds.
 
-python3 benchmarks/generators.py target/release/playproof
+python3 benchmarks/generators.py [PROGRAM]
 """
 
 import json
@@ -11,7 +11,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-EXAMPLE = Path(__file__).resolve().parent.parent / "examples/cleaners"
+from ratio import ratio
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLE = ROOT / "examples/cleaners"
+PROGRAM = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/release/playproof")
 SEEDS = 20
 RUNS = 300
 CONVERSATIONS = 80
@@ -37,7 +41,7 @@ def play(test: str, fault: int) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "t.play").write_text(f'{game}\nimport {oracles}\ntest "t" {test}\n')
         flags = ["--seeds", f"1..{SEEDS}", "--json", "--record", "none", "--jobs", "1"]
-        command = [sys.argv[1], "run", f"{folder}/t.play", "--out", f"{folder}/out", *flags]
+        command = [PROGRAM, "run", f"{folder}/t.play", "--out", f"{folder}/out", *flags]
         ran = subprocess.run(command, capture_output=True, text=True, check=False)
     if not ran.stdout:
         sys.exit(ran.stderr)
@@ -64,6 +68,7 @@ def seeds_with_a_bad_bid(generator: str) -> int:
 def main() -> None:
     evolved, drawn = map(runs_to_a_flat_battery, ["evolutionary", "random"])
     systematic, lucky = map(seeds_with_a_bad_bid, ["ontology", "random"])
+    ratio("evolving a flat battery", evolved, ("random search", drawn), "runs")
     sys.exit(0 if evolved < drawn and systematic > lucky else 1)
 
 

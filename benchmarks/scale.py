@@ -13,8 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from ratio import ratio
+
 ROOT = Path(__file__).resolve().parent.parent
-ROUNDS = 3
+ROUNDS = 7
 SHORT, LONG = "benchmarks/scale.play", "examples/dungeon/win.play"
 
 
@@ -36,21 +38,20 @@ def cost(tests: str, *runs: tuple[int, int]) -> tuple[float, float]:
         return time.monotonic() - start, peak / 1024
 
 
-def gain(tests: str, count: int) -> float:
-    """How many times as many episodes two cores play as one."""
+def gains_enough(what: str, tests: str, count: int) -> bool:
+    """Whether two cores play enough more episodes than one."""
     ways = [(count, 1)], [(count, 2)], [(count // 2, 1)] * 2
     rounds = [[cost(tests, *runs)[0] for runs in ways] for _ in range(ROUNDS)]
-    one, two, apart = (float(min(seconds)) for seconds in zip(*rounds, strict=True))
-    print(f"{tests}: {count / one:,.0f} episodes/s on one core, {one / two:.2f} times that on two")
-    print(f"  two separate programs: {one / apart:.2f} times")
-    return one / two
+    one, two, apart = (count / float(min(seconds)) for seconds in zip(*rounds, strict=True))
+    ratio(f"{what}, in two programs", apart, ("one core", one), "episodes/s")
+    return ratio(f"{what}, on two cores", two, ("one core", one), "episodes/s", at_least=1.8)
 
 
 def main() -> int:
-    gains = [gain(SHORT, 10_000), gain(LONG, 400)]
+    met = [gains_enough("short episodes", SHORT, 10_000), gains_enough("long episodes", LONG, 400)]
     short, long = (cost(SHORT, (count, 2))[1] for count in (10_000, 100_000))
-    print(f"memory: {short:.0f} MB for 10,000 episodes, {long:.0f} MB for 100,000")
-    return 0 if min(gains) >= 1.8 and long <= 1.25 * short else 1
+    met.append(ratio("memory of 100,000 episodes", long, ("10,000", short), "MB", at_most=1.25))
+    return 0 if all(met) else 1
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from ratio import ratio
+
 ROOT = Path(__file__).resolve().parent.parent
 # The fire's start gives each agent about 500 lines, or about 60.
 LONG, SHORT = 33_500, 1_000
@@ -56,8 +58,8 @@ def main() -> int:
                 f"mawk {mawk:.2f} s; ratio {seconds / mawk:.2f}"
             )
             peaks.append(peak)
-    is_fast, is_flat = seconds <= 2 * mawk, peaks[1] <= 1.25 * peaks[0]
-    print(f"within twice mawk: {is_fast}; memory doesn't follow the lines: {is_flat}")
+    is_fast = ratio("nine stories on a long log", seconds, ("mawk", mawk), "s", at_most=2)
+    is_flat = ratio("stories' memory", peaks[1], ("a short log", peaks[0]), "MB", at_most=1.25)
     return 0 if is_fast and is_flat else 1
 
 

@@ -1,6 +1,7 @@
 //! The cost of a step, through the real episode, as `lab` levels grow tenfold.
 
 use cpu_time::ThreadTime;
+use playproof_bench::{Target, ratio};
 use playproof_core::episode::{Plan, Step, play};
 use playproof_core::goal::{Goal, seq, wait};
 use playproof_core::navigate::{explore, reach, reach_point};
@@ -10,6 +11,8 @@ use playproof_lab::{Lab, Level};
 use playproof_protocol::Cell;
 
 const ROOM: usize = 8;
+/// What counts as about the same cost.
+const FLAT: Target = Target::AtMost(1.5);
 
 type GoalForSide<'a> = &'a dyn Fn(usize) -> Goal;
 
@@ -76,12 +79,12 @@ fn main() {
         ("reach over known ground", explore(), &tour),
     ];
     for (name, before, goal) in cases {
-        let mut last = None;
-        for (side, level) in &levels {
+        let costs = levels.each_ref().map(|(side, level)| {
             let (steps, micros) = measure(level, before.clone(), goal(*side));
-            let ratio = last.replace(micros).map(|last| format!(", {:.2} times", micros / last));
-            let (cells, ratio) = (side * side, ratio.unwrap_or_default());
-            println!("{name}: {cells} cells, {steps} steps, {micros:.1} us/step{ratio}");
-        }
+            println!("{name}: {} cells, {steps} steps, {micros:.1} µs a step", side * side);
+            micros
+        });
+        let baseline = ("a tenth of the cells", costs[1]);
+        ratio(&format!("{name}, on a large level"), costs[2], baseline, "µs a step", FLAT);
     }
 }

@@ -1,6 +1,7 @@
 //! The cost of a step on levels of growing size, in CPU time.
 
 use cpu_time::ProcessTime;
+use playproof_bench::{Target, ratio};
 use playproof_input::Source;
 use playproof_lab::{Lab, Level};
 use playproof_protocol::{Command, Frame, Game};
@@ -25,7 +26,7 @@ fn rooms(side: usize) -> Level {
 
 fn main() {
     let moves = [1, -1].map(|dx| [Some(Command::new("move").arg(dx).arg(0))]);
-    for side in [100, 316, 1000] {
+    let costs = [100, 316, 1000].map(|side| {
         let mut lab = Lab::new(rooms(side));
         let mut frame = Frame::new(lab.describe(), false);
         lab.reset(1, &mut frame).unwrap();
@@ -57,5 +58,8 @@ fn main() {
              {searching:.2} µs with save and restore",
             side * side
         );
-    }
+        exploring
+    });
+    let baseline = ("a tenth of the cells", costs[1]);
+    ratio("`lab` itself, on a large level", costs[2], baseline, "µs a step", Target::AtMost(1.5));
 }

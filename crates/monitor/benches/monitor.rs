@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use playproof_bench::{Target, ratio};
 use playproof_monitor::{Formula, Monitor, Truth};
 
 #[allow(dead_code)]
@@ -60,11 +61,16 @@ fn main() {
     ];
     let traces = [10, 100, 1000].map(|bound| (bound, requests(bound)));
     println!("{:52}{:>8}{:>8}{:>8}", "nanoseconds a step; a = 0.3 b, and b =", 10, 100, 1000);
-    for (name, shape) in shapes {
-        print!("{name:52}");
-        for (bound, rows) in &traces {
-            print!("{:8.1}", nanos_per_step(&shape(bound * 3 / 10, *bound), rows));
-        }
-        println!();
-    }
+    let costs = shapes.map(|(name, shape)| {
+        let cost =
+            |(bound, rows): &(u64, Vec<_>)| nanos_per_step(&shape(bound * 3 / 10, *bound), rows);
+        let [short, middle, long] = traces.each_ref().map(cost);
+        println!("{name:52}{short:8.1}{middle:8.1}{long:8.1}");
+        (short, long)
+    });
+    let growth = |(short, long): &(f64, f64)| long / short;
+    let worst = costs.into_iter().max_by(|a, b| growth(a).total_cmp(&growth(b)));
+    let (short, long) = worst.expect("there are shapes");
+    let what = "the monitor's worst shape, at a bound of 1,000";
+    ratio(what, long, ("a bound of 10", short), "ns a step", Target::AtMost(1.5));
 }

@@ -2,6 +2,7 @@
 
 use cpu_time::ThreadTime;
 use pathfinding::prelude::astar;
+use playproof_bench::{Target, ratio};
 use playproof_nav::grid::{KnownMap, Router, Search, Tiles};
 use playproof_protocol::{Cell, Diagonals, Direction, Link, Tile};
 use rand_chacha::ChaCha8Rng;
@@ -84,14 +85,14 @@ fn one_layer(name: &str, diagonals: Diagonals) {
         Diagonals::Never => field.baseline::<4>(from, to),
         _ => field.baseline::<8>(from, to),
     });
-    println!("{name}: pathfinding {baseline:.0} queries/s");
     let report = |map: &str, (rate, costs): (f64, Vec<_>)| {
         assert_eq!(costs, expected);
-        println!("{name}: {map} {rate:.0} queries/s, {:.1} times", rate / baseline);
+        let what = format!("A* in {name}, on the {map}");
+        ratio(&what, rate, ("`pathfinding`", baseline), "queries/s", Target::AtLeast(2.0));
     };
     let mut search = Search::default();
     report("game's map", measure(&pairs, |a, b| Some(search.path(&field, a, b)?.cost.steps())));
-    report("known map", measure(&pairs, |a, b| Some(search.path(&known, a, b)?.cost.steps())));
+    report("agent's map", measure(&pairs, |a, b| Some(search.path(&known, a, b)?.cost.steps())));
 }
 
 fn tower() {
@@ -112,10 +113,8 @@ fn tower() {
     let (flat, expected) = measure(&pairs, |a, b| Some(search.path(&map, a, b)?.cost.steps()));
     let (layered, costs) = measure(&pairs, |a, b| Some(router.path(&map, a, b)?.cost.steps()));
     assert!(costs == expected && costs.iter().all(Option::is_some));
-    println!(
-        "{FLOORS} floors: flat {flat:.0}, layered {layered:.0} routes/s, {:.1} times",
-        layered / flat
-    );
+    let what = format!("layered routes over {FLOORS} floors");
+    ratio(&what, layered, ("flat search", flat), "routes/s", Target::None);
 }
 
 fn main() {

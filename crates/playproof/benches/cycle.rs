@@ -5,6 +5,7 @@
 use cpu_time::ProcessTime;
 use playproof::game::{Action, Description, Frame, Game, GameError, Kind, KindId, Type};
 use playproof::{Command, Point, Test, Text, achieve, act, first_of};
+use playproof_bench::{Target, ratio};
 
 /// Entities of three fields, all in sight, of which every tenth moves.
 struct Crowd {
@@ -65,11 +66,10 @@ fn rate(entities: usize, cycles: u64) -> f64 {
 
 fn main() {
     // aplib's rates were measured on the same kind of machine, but not in this run.
-    for (work, entities, cycles, aplib) in [
-        ("100 entities of 3 fields, 10 moving", 100, 200_000, 11_700.0),
-        ("no entities, first of five guarded actions", 0, 2_000_000, 2_800_000.0),
+    for (work, entities, cycles, aplib, target) in [
+        ("100 entities of 3 fields, 10 moving", 100, 200_000, 11_700.0, Target::AtLeast(21.4)),
+        ("the first of five guarded actions", 0, 2_000_000, 2_800_000.0, Target::None),
     ] {
-        let rate = rate(entities, cycles);
-        println!("{work}: {rate:.0} cycles/s, {:.1} times aplib's {aplib}", rate / aplib);
+        ratio(work, rate(entities, cycles), ("aplib, run apart", aplib), "cycles/s", target);
     }
 }

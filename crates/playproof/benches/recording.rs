@@ -7,6 +7,7 @@ use std::path::Path;
 use cpu_time::ProcessTime;
 use playproof::lab::{Lab, Level};
 use playproof::{Command, Goal, Test, achieve, act, any_of, explore, interact, reach, seq};
+use playproof_bench::{Target, ratio};
 use playproof_input::Source;
 
 const ROUNDS: usize = 15;
@@ -65,13 +66,10 @@ fn main() {
                     .sum();
             }
         }
-        let added = |time: f64| 100.0 * (time / best[0] - 1.0);
-        println!(
-            "{work}: {:.2} µs a step; recording adds {:.0}%, or {:.0}% if all is kept ({:.1} bytes a step)",
-            best[0] * 1e6 / steps as f64,
-            added(best[1]),
-            added(best[2]),
-            bytes as f64 / steps as f64
-        );
+        let [plain, failures, all] = best.map(|time| time * 1e6 / steps as f64);
+        let baseline = ("no recording", plain);
+        ratio(&format!("recording {work}"), failures, baseline, "µs a step", Target::AtMost(1.25));
+        let (added, size) = (all / plain, bytes as f64 / steps as f64);
+        println!("  {added:.2} times if all is kept, at {size:.1} bytes a step");
     }
 }

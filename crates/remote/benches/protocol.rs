@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{self, Stdio};
 use std::time::Instant;
 
+use playproof_bench::{Target::AtMost, ratio};
 use playproof_protocol::*;
 use playproof_remote::{Exec, Options, RemoteGame, Target};
 
@@ -50,12 +51,6 @@ fn microseconds_each(mut work: impl FnMut()) -> f64 {
     start.elapsed().as_secs_f64() * 1e6 / f64::from(STEPS)
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     match std::env::args().nth(1).as_deref() {
         Some("game") => return Ok(be_the_game()?),
@@ -85,13 +80,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         });
         (bare, microseconds_each(|| game.step(&commands, &mut frame).unwrap()))
     };
-    let rounds: Vec<(f64, f64)> = (0..ROUNDS).map(round).collect();
+    let mut rounds: Vec<(f64, f64)> = (0..ROUNDS).map(round).collect();
     assert_eq!(frame.observations[0].fields, [Value::from(ROUNDS * STEPS as usize)]);
     drop(to_echo);
     echo.wait()?;
 
-    println!("line echo  {:6.2} us", median(rounds.iter().map(|round| round.0)));
-    println!("game step  {:6.2} us", median(rounds.iter().map(|round| round.1)));
-    println!("ratio      {:6.2} (target: at most 2)", median(rounds.iter().map(|it| it.1 / it.0)));
+    rounds.sort_by(|a, b| (a.1 / a.0).total_cmp(&(b.1 / b.0)));
+    let (bare, step) = rounds[ROUNDS / 2];
+    ratio("a step over the protocol", step, ("a line echo", bare), "µs", AtMost(2.0));
     Ok(())
 }

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use cpu_time::ThreadTime;
+use playproof_bench::{Target, ratio};
 
 fn main() -> ExitCode {
     let numbers: Vec<u64> = std::env::args().filter_map(|it| it.parse().ok()).collect();
@@ -40,6 +41,9 @@ fn main() -> ExitCode {
             .or_default()
             .push((seconds, outcome.steps));
     }
+    let solvable = groups.iter().filter(|((is_solvable, ..), _)| *is_solvable);
+    let slowest = solvable.flat_map(|(_, runs)| runs).map(|run| run.0).fold(0.0, f64::max);
+    ratio("the slowest level to solve", slowest, ("the allowance", 5.0), "s", Target::AtMost(1.0));
     for ((is_solvable, is_large, verdict), mut runs) in groups {
         runs.sort_by(|a, b| a.0.total_cmp(&b.0));
         println!(
