@@ -1,5 +1,7 @@
 //! What the targets share.
 
+mod replies;
+
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,6 +11,7 @@ use playproof_input::{Diagnostic, Source, decode};
 use playproof_protocol::Game;
 use playproof_runner::run::observers::Observers;
 use playproof_traces::Lines;
+pub use replies::replying;
 
 /// The value, or none once the refusal has been worded, which can go wrong too.
 pub fn accepted<T>(result: Result<T, Diagnostic>) -> Option<T> {

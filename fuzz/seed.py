@@ -1,6 +1,10 @@
-"""Starts each fuzz target's corpus with the project's own examples, manual and fixtures."""
+"""Starts each fuzz target's corpus with the project's own examples, manual and fixtures.
+
+It also gives each the words that its parsers look for, which a fuzzer would be slow to guess.
+"""
 
 import hashlib
+import json
 import re
 import struct
 import subprocess
@@ -33,6 +37,54 @@ STUDIES = [
         b'"reason": null, "steps": 3, "measures": {"a": 1.5}}]}'
     ),
 ]
+WORDS = [
+    "1/2",
+    "team:hurt=-20,target=1e2",
+    "GET /step?agent=a%20b&step=1 HTTP/1.1\nHost: localhost:80\n\n",
+    "  -:  0:Source:nle/src/a.c\n 12*:  2:a;\n",
+    "\n Pick up what?\n a - a dart\n (1 of 2)",
+    "a ) 2 daggers (for sale, 5 zorkmids)",
+]
+TALK = """game exec("x")
+protocol "fipa-request" (within = 3)
+protocol "own" { a: initiator cfp to b; b: participant propose to c; end c; same n }
+forbid deadlock(within = 4)
+property "p": always (any(m in messages: m.content.n > 1) implies eventually[0, 2] me.n > 0)
+test "t" {
+  mock "bob" { on request where it.content.n > 0 { reply inform Time(n = it.content.n) after 1 } }
+  disturb(drop = 0.1, delay = 0.5, duplicate = 0.5, reorder = 0.5, longest = 2)
+  tell cfp json("{}") from "bob" to "ann" in "c2" by "own"
+  expect answer = inform, request from "ann" within 5
+  do go(1)
+  reach("e")
+}"""
+# The crates whose words each target needs.
+PARSERS = {
+    "code": "code",
+    "journal": "runner/src/journal",
+    "language": "lang",
+    "level": "lab/src/level",
+    "log": "stories/src/log",
+    "models": "lang/src/syntax solve/src/model",
+    "ontology": "mas/src/ontology",
+    "protocol": "protocol/src/wire",
+    "recording": "recording protocol/src/wire",
+    "stories": "stories",
+    "studies": "studies arcade",
+    "system": "lang protocol/src/wire",
+    "trace": "traces",
+    "words": "nethack/src/adapter report/src",
+}
+NUMBERS = [
+    "0",
+    "-1",
+    "0.5",
+    "1e308",
+    "1e-320",
+    "NaN",
+    "inf",
+    *(str(2**it - 1) for it in (31, 63, 64)),
+]
 
 
 def files(pattern: str) -> list[bytes]:
@@ -47,6 +99,37 @@ def expanded(recording: bytes) -> bytes:
         chunk, rest = rest[17 : 17 + length], rest[17 + length :]
         sections[kind >> 1] += subprocess.check_output(["zstd", "-dc"], input=chunk)
     return b"~~~".join(sections)
+
+
+def system() -> bytes:
+    description = {
+        "name": "pair",
+        "agents": ["p"],
+        "agent_fields": {"n": "int"},
+        "kinds": {"k": {}},
+        "actions": {"go": [{"name": "far", "type": "int"}]},
+        "messaging": {"participants": ["ann", "bob"]},
+    }
+    message = {"sender": "ann", "receiver": "bob", "performative": "request", "conversation": "c"}
+    frame = {
+        "agents": {"p": {"fields": {"n": 1}, "entities": [{"id": "e", "kind": "k"}]}},
+        "messages": [message | {"protocol": "fipa-request", "content": {"type": "T", "n": 2}}],
+    }
+    replies = [
+        {"id": 1, "protocol": 1, "description": description},
+        *[{"id": 2, "frame": frame}] * 8,
+    ]
+    return "\n".join(
+        [TALK + "~~~" + json.dumps(replies[0]), *map(json.dumps, replies[1:])]
+    ).encode()
+
+
+def dictionary(folders: str) -> str:
+    source = b"".join(text for it in folders.split() for text in files(f"crates/{it}/**/*.rs"))
+    literals = re.findall(rb'"([!#-\[\]-~][ !#-\[\]-~]{0,23})"', source)
+    fields = re.findall(rb"(?m)^ +(?:pub )?(\w+): [A-Z(]", source) if "wire" in folders else []
+    words = {word.decode() for word in literals + fields} | set(NUMBERS)
+    return "".join(f'"{word}"\n' for word in sorted(words))
 
 
 def seeds() -> Iterator[tuple[str, list[bytes]]]:
@@ -71,11 +154,14 @@ def seeds() -> Iterator[tuple[str, list[bytes]]]:
         "journal",
         [it.replace(b'[1,2],"f', b'[1,1],"f').replace(b's":2,', b's":1,') for it in journals],
     )
+    yield "system", [system()]
+    yield "words", [text.encode() for text in WORDS]
     yield "code", [*files("examples/csharp/*.cs"), b"SF:a\nFN:1,f\nDA:1,1\nend_of_record\n"]
 
 
 for target, inputs in seeds():
     folder = ROOT / "fuzz/corpus" / target
     folder.mkdir(parents=True, exist_ok=True)
+    folder.with_suffix(".dict").write_text(dictionary(PARSERS[target]))
     for content in inputs:
         (folder / hashlib.sha256(content).hexdigest()[:16]).write_bytes(content)

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -50,6 +51,12 @@ impl Diagnostic {
         self
     }
 
+    /// Names the file by its path.
+    #[doc(hidden)]
+    pub fn in_path(self, path: impl AsRef<Path>) -> Self {
+        self.in_file(path.as_ref().to_string_lossy())
+    }
+
     /// Names the line, counted from 1, for input that isn't held in memory.
     #[doc(hidden)]
     pub fn at_line(mut self, line: u64) -> Self {
@@ -66,6 +73,7 @@ impl Diagnostic {
     }
 
     /// Says what the cause is about, such as a column: `subject: cause`.
+    #[doc(hidden)]
     pub fn about(mut self, subject: &str) -> Self {
         self.0.message = format!("{subject}: {}", self.0.message);
         self

@@ -1,6 +1,5 @@
 //! `playproof-nethack lcov`: gcov's counters as an LCOV file.
 
-use std::fmt::Write as _;
 use std::fs;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
@@ -38,7 +37,7 @@ pub fn execute(Args { counters }: &Args) -> Result<(), String> {
     if !output.status.success() || complaints.contains("stamp mismatch") {
         return Err(format!("{}: gcov failed: {complaints}", counters.display()));
     }
-    let lcov = convert(&String::from_utf8_lossy(&output.stdout));
+    let lcov = crate::gcov::as_lcov(&String::from_utf8_lossy(&output.stdout));
     std::io::stdout().write_all(lcov.as_bytes()).map_err(|why| why.to_string())
 }
 
@@ -49,36 +48,4 @@ fn with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>, String
     let mut paths: Vec<_> = paths.filter(|it| it.extension() == Some(extension.as_ref())).collect();
     paths.sort();
     Ok(paths)
-}
-
-/// Keeps the lines of `src/*.c` from a listing whose rows are `COUNT:LINE:TEXT`.
-fn convert(listing: &str) -> String {
-    const END: &str = "end_of_record\n";
-    let (mut lcov, mut is_open) = (String::new(), false);
-    for row in listing.lines() {
-        let mut parts = row.splitn(3, ':').map(str::trim);
-        let (Some(count), Some(line), Some(text)) = (parts.next(), parts.next(), parts.next())
-        else {
-            continue;
-        };
-        if let ("0", Some(path)) = (line, text.strip_prefix("Source:")) {
-            lcov.push_str(if is_open { END } else { "" });
-            let name = path.strip_prefix("nle/").filter(|it| it.starts_with("src/"));
-            is_open = name.inspect(|name| _ = writeln!(lcov, "SF:{name}")).is_some();
-        } else if is_open && count != "-" {
-            // A star marks a line that ran in part, and `#####` one that never ran.
-            _ = writeln!(lcov, "DA:{line},{}", count.trim_end_matches('*').parse().unwrap_or(0u64));
-        }
-    }
-    lcov + if is_open { END } else { "" }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_lines_with_code_in_the_games_sources_are_kept() {
-        let listing = "  -:  0:Source:nle/src/a.c\n  -:  1:int a;\n 12*:  2:a ? b : c;\n#####:  3:d();\n\
-                       -:  0:Source:nle/include/a.h\n  4:  1:e();\n";
-        assert_eq!(super::convert(listing), "SF:src/a.c\nDA:2,12\nDA:3,0\nend_of_record\n");
-    }
 }

@@ -3,6 +3,7 @@
 mod adapter;
 mod agent;
 mod bench;
+mod gcov;
 mod home;
 mod install;
 mod lcov;

@@ -1,6 +1,6 @@
 //! What recording adds to an in-process `lab` run, in CPU time.
 //!
-//! `cargo bench -p playproof --bench recording`
+//! `cargo bench -p playproof --bench recording [TEXT]`, for the work that has that text
 
 use std::path::Path;
 
@@ -44,6 +44,9 @@ fn main() {
         ("100,000 random steps", rooms(100, false), wander(100_000), 1),
         ("random steps among monsters, 10 seeds", rooms(100, true), wander(10_000), 10),
     ] {
+        if !std::env::args().skip(1).all(|text| text == "--bench" || work.contains(&text)) {
+            continue;
+        }
         let plain = Test::new("bench").goal(goal).seeds(1..=seeds);
         let plain = plain.property("score", "always me.score >= prev(me.score)");
         let tests = [

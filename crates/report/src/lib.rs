@@ -4,6 +4,7 @@
 //! data for it, within a size that a browser opens quickly.
 
 mod page;
+mod request;
 mod server;
 mod timeline;
 

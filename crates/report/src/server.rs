@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::page::json_text;
+use crate::request::Request;
 
 const LONGEST_HEAD: u64 = 32 << 10;
 const MOST_CONNECTIONS: usize = 64;
@@ -83,52 +84,17 @@ impl Server {
     }
 
     fn respond(&self, head: &str, answer: &Answer) -> Response<'_> {
-        let mut lines = head.lines();
-        let request: Vec<_> = lines.next().unwrap_or("").split(' ').collect();
-        let fields = lines.filter_map(|line| line.split_once(':'));
-        let hosts: Vec<_> = fields.filter(|(name, _)| name.eq_ignore_ascii_case("host")).collect();
-        // Another site can point its own name at this address, and its pages would then read ours.
-        if !matches!(hosts[..], [(_, host)] if is_loopback(host.trim())) {
-            return refusal("403 Forbidden");
-        }
-        let ["GET" | "HEAD", target, _] = request[..] else {
-            return refusal("405 Method Not Allowed");
-        };
-        match target.split_once('?').unwrap_or((target, "")) {
-            ("/" | "/report.html", _) => Response("200 OK", "text/html", self.page.as_str().into()),
-            ("/step", query) => {
-                let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
-                let pairs: Vec<_> =
-                    pairs.map(|(key, value)| (decoded(key), decoded(value))).collect();
-                let body = answer(&pairs).unwrap_or_else(|error| json!({"error": error}));
+        match Request::parse(head) {
+            Ok(Request::Page) => Response("200 OK", "text/html", self.page.as_str().into()),
+            Ok(Request::Step(query)) => {
+                let body = answer(&query).unwrap_or_else(|error| json!({"error": error}));
                 Response("200 OK", "application/json", body.to_string().into())
             }
-            _ => refusal("404 Not Found"),
+            Err(status) => refusal(status),
         }
     }
-}
-
-/// Any port will do, since an SSH tunnel may change it.
-fn is_loopback(host: &str) -> bool {
-    let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-    (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && port.parse::<u16>().is_ok()
 }
 
 fn refusal(status: &'static str) -> Response<'static> {
     Response(status, "text/plain", status.into())
-}
-
-fn decoded(text: &str) -> String {
-    let text = text.replace('+', " ");
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or("").as_bytes().to_vec();
-    for piece in pieces {
-        let escape = piece.split_at_checked(2);
-        let (byte, rest) = escape
-            .and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
-            .unwrap_or((b'%', piece));
-        bytes.push(byte);
-        bytes.extend(rest.bytes());
-    }
-    String::from_utf8_lossy(&bytes).into()
 }

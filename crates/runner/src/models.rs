@@ -46,7 +46,7 @@ impl Priors {
         }
         if priors.by_file_name.is_empty() {
             return Err(Diagnostic::error("no run has left a model in this folder")
-                .in_file(path.display().to_string())
+                .in_path(path)
                 .help("name a model's file, or the `models` folder of an earlier run"));
         }
         Ok(priors)

@@ -11,7 +11,7 @@ use crate::Result;
 
 /// The error for a file that can't be written.
 pub fn unwritable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("can't write it: {error}")).in_file(path.display().to_string())
+    Diagnostic::error(format!("can't write it: {error}")).in_path(path)
 }
 
 /// Creates a file, and the folders above it.

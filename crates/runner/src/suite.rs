@@ -116,9 +116,8 @@ pub fn find_files(paths: &[PathBuf], extension: &str, skipped: &Path) -> Result<
         }
         let entries =
             fs::read_dir(&path).and_then(|it| it.map(|entry| Ok(entry?.path())).collect());
-        let mut entries: Vec<PathBuf> = entries.map_err(|error| {
-            Diagnostic::error(format!("can't list it: {error}")).in_file(path.display().to_string())
-        })?;
+        let mut entries: Vec<PathBuf> = entries
+            .map_err(|error| Diagnostic::error(format!("can't list it: {error}")).in_path(&path))?;
         entries.retain(|entry| {
             let is_hidden =
                 entry.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));

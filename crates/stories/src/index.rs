@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use playproof_input::{Diagnostic, suggestion};
 use playproof_protocol::Text;
@@ -101,7 +101,7 @@ impl Index {
         let (mut inspector, mut block) = (Inspector::new(target, REACH), Vec::new());
         for &(offset, length) in &agent.blocks {
             block.resize(length, 0);
-            let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut file = playproof_runner::parallel::locked(&self.file);
             let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut block));
             drop(file);
             read.map_err(|error| failed(error).message().to_owned())?;

@@ -46,7 +46,7 @@ struct Document {
 /// The results in an output folder, or in a file that `--json` wrote.
 pub fn read(path: &Path) -> Result<Vec<Stored>> {
     let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
-    let error = |message: String| Diagnostic::error(message).in_file(file.display().to_string());
+    let error = |message: String| Diagnostic::error(message).in_path(&file);
     let opened = File::open(&file).map_err(|why| {
         error(format!("can't read it: {why}"))
             .help("give the `--out` folder of a command that ran to its end")

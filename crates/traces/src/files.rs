@@ -87,5 +87,5 @@ fn natural_order(path: &Path) -> Vec<(usize, Vec<u8>)> {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("can't read it: {error}")).in_file(path.display().to_string())
+    Diagnostic::error(format!("can't read it: {error}")).in_path(path)
 }

@@ -1,6 +1,7 @@
 //! The lines of a file or a pipe, whatever its compression, encoding and line ends.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
@@ -8,6 +9,7 @@ use std::path::Path;
 
 use playproof_input::Diagnostic;
 
+use crate::first_places;
 use crate::stream::{Encoding, Stream, text_of};
 
 /// The most bytes in one line, or in one row that spans lines.
@@ -21,6 +23,8 @@ pub struct Lines {
     name: String,
     stream: Stream,
     buffer: Vec<u8>,
+    /// The start of the buffer, as far as it is UTF-8 text. One check serves all its lines.
+    checked: OnceCell<String>,
     line: Range<usize>,
     unread: Range<usize>,
     number: u64,
@@ -54,6 +58,7 @@ impl Lines {
             name,
             stream,
             buffer: vec![0; FIRST_BUFFER],
+            checked: OnceCell::new(),
             line: 0..0,
             unread: 0..0,
             number: 0,
@@ -74,7 +79,7 @@ impl Lines {
         let mut searched = 0;
         loop {
             let unread = &self.buffer[self.unread.clone()];
-            if let Some(at) = memchr::memchr2(b'\n', b'\r', &unread[searched..]) {
+            if let Some([at]) = first_places(*b"\n\r", &unread[searched..]) {
                 self.after_return = unread[searched + at] == b'\r';
                 self.take(searched + at, 1);
                 if self.after_return {
@@ -105,8 +110,13 @@ impl Lines {
     }
 
     /// The line as text: UTF-8, or else Windows-1252.
+    #[inline]
     pub fn text(&self) -> Result<Cow<'_, str>, Diagnostic> {
-        text(self.bytes()).map_err(|error| self.locate(error))
+        let checked = self.checked.get_or_init(|| leading_text(&self.buffer[..self.unread.end]));
+        match checked.get(self.line.clone()) {
+            Some(line) => Ok(Cow::Borrowed(line)),
+            None => text(self.bytes()).map_err(|error| self.locate(error)),
+        }
     }
 
     /// The line's number, counted from 1.
@@ -153,6 +163,7 @@ impl Lines {
     }
 
     fn fill(&mut self) -> Result<(), Diagnostic> {
+        self.checked.take();
         let kept = self.unread.len();
         if self.unread.start > 0 {
             self.buffer.copy_within(self.unread.clone(), 0);
@@ -181,6 +192,12 @@ impl Lines {
 
 fn unreadable(error: &io::Error) -> Diagnostic {
     Diagnostic::error(format!("can't read it: {error}"))
+}
+
+fn leading_text(bytes: &[u8]) -> String {
+    let bytes = &bytes[..memchr::memchr(0, bytes).unwrap_or(bytes.len())];
+    let text = str::from_utf8(bytes).or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()]));
+    text.unwrap_or_default().to_owned()
 }
 
 /// Borrows UTF-8; anything else is decoded as Windows-1252, which spreadsheets write.

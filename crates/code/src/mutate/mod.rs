@@ -58,7 +58,7 @@ impl fmt::Display for Mutant {
 impl Subject {
     /// Reads the file.
     pub fn read(path: &Path) -> Result<Self> {
-        let refusal = |cause: String| Diagnostic::error(cause).in_file(path.display().to_string());
+        let refusal = |cause: String| Diagnostic::error(cause).in_path(path);
         if path.metadata().is_ok_and(|it| it.len() > LARGEST_SOURCE || !it.is_file()) {
             return Err(refusal(format!(
                 "this is not a file of at most {} MiB",
@@ -73,7 +73,7 @@ impl Subject {
     /// Takes a file's content. UTF-16 becomes UTF-8 with a mark, which the same compilers read.
     pub fn new(path: &Path, mut bytes: Vec<u8>) -> Result<Self> {
         if bytes.contains(&0) {
-            let text = decode(&bytes).map_err(|error| error.in_file(path.display().to_string()))?;
+            let text = decode(&bytes).map_err(|error| error.in_path(path))?;
             bytes = format!("\u{feff}{text}").into();
         }
         Ok(Self { path: path.into(), bytes })
@@ -142,6 +142,6 @@ impl Subject {
     }
 
     fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).in_file(self.path.display().to_string())
+        Diagnostic::error(message).in_path(&self.path)
     }
 }

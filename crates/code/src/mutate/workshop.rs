@@ -151,7 +151,7 @@ impl<'a> Workshop<'a> {
 }
 
 fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(format!("can't {verb} it: {error}")).in_file(path.display().to_string())
+    Diagnostic::error(format!("can't {verb} it: {error}")).in_path(path)
 }
 
 struct Copying<'a> {

@@ -52,16 +52,8 @@ impl History {
 
     #[inline]
     pub fn differs(&self, position: Point, fields: &[Value]) -> bool {
-        // The derived comparison is too large to be inlined, and this runs for every field in sight.
-        let is_same = |pair| match pair {
-            (&Value::Bool(old), &Value::Bool(new)) => old == new,
-            (&Value::Int(old), &Value::Int(new)) => old == new,
-            (&Value::Float(old), &Value::Float(new)) => old == new,
-            (old, new) => old == new,
-        };
         self.now.position != position
-            || self.now.fields.len() != fields.len()
-            || !self.now.fields.iter().zip(fields).all(is_same)
+            || !are_same(&self.now.fields, fields)
             || self.changed_at.is_none()
     }
 
@@ -100,6 +92,19 @@ impl History {
         self.changed_at = Some(step);
         Ok(())
     }
+}
+
+/// `old == new`. The derived comparison is too large to be inlined, and this runs for every field
+/// in sight at every step.
+#[inline(always)]
+pub fn are_same(old: &[Value], new: &[Value]) -> bool {
+    let is_same = |pair| match pair {
+        (&Value::Bool(old), &Value::Bool(new)) => old == new,
+        (&Value::Int(old), &Value::Int(new)) => old == new,
+        (&Value::Float(old), &Value::Float(new)) => old == new,
+        (old, new) => old == new,
+    };
+    old.len() == new.len() && old.iter().zip(new).all(is_same)
 }
 
 /// An agent's last knowledge of one entity.

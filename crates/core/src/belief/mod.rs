@@ -16,7 +16,7 @@ use crate::expr::Memory;
 use crate::message::Message;
 use crate::navigate::Terrain;
 use known::History;
-pub use known::{Known, State, holds};
+pub use known::{Known, State, are_same, holds};
 pub use mailbox::{KEPT_MESSAGES, Mailbox, Reader};
 pub use notebook::{AnyNotebook, Notebook};
 pub use observe::observe;

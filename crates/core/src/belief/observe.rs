@@ -37,22 +37,41 @@ pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {
     Terrain::observe(belief, observation)
 }
 
+#[cold]
+fn about(entity: Entity<'_>, why: &str) -> String {
+    format!("entity `{}` {why}", entity.id)
+}
+
 impl Belief {
     fn merge_entities(&mut self, observation: &Observation) -> Result<(), String> {
-        for &place in &self.visible {
+        self.changed.clear();
+        // Games list entities in much the same order each step, which saves hashing the ids. As
+        // long as the order is the same, none can have left or be listed twice either.
+        let mut repeated = 0;
+        for entity in observation.entities.iter().take(self.visible.len()) {
+            let place = self.visible[repeated];
+            if self.known[place].id != *entity.id {
+                break;
+            }
+            self.see(place, entity)?;
+            repeated += 1;
+        }
+        for &place in &self.visible[repeated..] {
             self.known[place].in_sight = false;
         }
-        self.changed.clear();
         self.visible.resize(observation.entities.len(), 0);
-        for (index, entity) in observation.entities.iter().enumerate() {
-            // Games list entities in much the same order each step, which saves hashing the id.
+        for (index, entity) in (repeated..).map_while(|at| Some((at, observation.entities.at(at)?)))
+        {
             let guess = self.visible[index];
             let place = match self.known.get(guess) {
                 Some(known) if known.id == *entity.id => guess,
                 _ => self.place_of(entity.id).map_or_else(|| self.meet(entity), Ok)?,
             };
             self.visible[index] = place;
-            self.see(place, entity).map_err(|why| format!("entity `{}` {why}", entity.id))?;
+            if self.known[place].in_sight {
+                return Err(about(entity, "is listed twice in one observation"));
+            }
+            self.see(place, entity)?;
         }
         for id in &observation.destroyed {
             if let Some(place) = self.place_of(id) {
@@ -65,7 +84,7 @@ impl Belief {
 
     fn meet(&mut self, entity: Entity<'_>) -> Result<usize, String> {
         let place = self.known.len();
-        let undeclared = || format!("entity `{}` is of a kind that is not declared", entity.id);
+        let undeclared = || about(entity, "is of a kind that is not declared");
         self.by_kind.get_mut(entity.kind.0).ok_or_else(undeclared)?.push(place);
         self.places.insert(entity.id.clone(), place);
         self.known.push(Known {
@@ -82,18 +101,16 @@ impl Belief {
         Ok(place)
     }
 
-    #[inline]
+    #[inline(always)]
     fn see(&mut self, place: usize, entity: Entity<'_>) -> Result<(), String> {
         let known = &mut self.known[place];
-        if known.in_sight {
-            return Err("is listed twice in one observation".into());
-        }
         if known.kind != entity.kind {
-            return Err("changed its kind; give the new entity a new id".into());
+            return Err(about(entity, "changed its kind; give the new entity a new id"));
         }
         if known.history.differs(entity.position, entity.fields) || known.destroyed {
             let declared = &self.description.kinds[entity.kind.0].fields;
-            known.history.change(self.step, entity.position, entity.fields, declared)?;
+            let changed = known.history.change(self.step, entity.position, entity.fields, declared);
+            changed.map_err(|why| about(entity, &why))?;
             self.changed.push(place);
         }
         (known.in_sight, known.destroyed) = (true, false);

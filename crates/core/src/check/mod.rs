@@ -2,6 +2,7 @@
 
 mod explain;
 mod instance;
+mod unseen;
 mod watch;
 
 use playproof_monitor::Formula;
@@ -9,6 +10,8 @@ use playproof_protocol::{KindId, Text};
 
 use crate::expr::{Context, Expr, Variable};
 use crate::finding::{Reading, Site};
+pub(crate) use unseen::likely_id;
+pub use unseen::name_unseen;
 pub use watch::{Moment, Watch, gravest};
 
 /// A property's last probe, if it has this name and no site, says in words why it broke.

@@ -1,5 +1,6 @@
 use super::{Agent, Plan};
-use crate::check::gravest;
+use crate::check::{Property, gravest, name_unseen};
+use crate::expr::Context;
 use crate::finding::{Finding, Reason, Verdict};
 use crate::goal::{Attempt, Notes};
 
@@ -42,11 +43,18 @@ impl Outcome {
         let mut properties: Vec<Attempt> = Vec::new();
         for mut agent in agents {
             for (place, watch) in std::mem::take(&mut agent.watches).into_iter().enumerate() {
-                let is_sometimes = watch.property().is_sometimes;
-                let result = watch.finish().map_err(|finding| match finding.reason {
+                let Property { is_sometimes, ref probes, .. } = *plan.properties[place];
+                let result = watch.finish().map_err(|mut finding| match finding.reason {
                     Reason::Violated => agent.blame(finding),
                     Reason::NoTrigger => finding,
-                    _ => agent.sign(finding),
+                    _ => {
+                        name_unseen(
+                            &mut finding,
+                            probes,
+                            &Context::of_decision(agent.belief(), &[]),
+                        );
+                        agent.sign(finding)
+                    }
                 });
                 match properties.get_mut(place) {
                     None => properties.push(result),

@@ -1,8 +1,8 @@
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use playproof_monitor::Truth;
-use playproof_protocol::{Frame, Value};
+use playproof_protocol::{Frame, Text, Value};
 
 use super::{Arithmetic, Bindings, Expr, Memory, Variable};
 use crate::belief::Belief;
@@ -31,12 +31,14 @@ pub struct Context<'a> {
     pub bindings: &'a Bindings,
     /// If given, it receives the place of an entity that was read while out of sight.
     pub stale: Option<&'a Cell<Option<usize>>>,
+    /// If given, it receives the first id that was read and that the agent has never seen.
+    pub unseen: Option<&'a OnceCell<Text>>,
 }
 
 impl<'a> Context<'a> {
     /// The context with no variables.
     pub fn new(world: World<'a>, memory: &'a Memory) -> Self {
-        Self { world, memory, bindings: &[], stale: None }
+        Self { world, memory, bindings: &[], stale: None, unseen: None }
     }
 
     /// The context of a decision, which sees the belief alone.

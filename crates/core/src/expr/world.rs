@@ -13,7 +13,14 @@ impl Live {
     }
 
     fn read(&self, belief: &Belief, context: &Context<'_>) -> Option<Value> {
-        let place_of = |id: &Expr| belief.place_of(id.operand(context).as_str()?);
+        let place_of = |id: &Expr| {
+            let id = id.operand(context);
+            let (id, place) = id.as_str().map(|id| (id, belief.place_of(id)))?;
+            if let (None, Some(unseen)) = (place, context.unseen) {
+                unseen.get_or_init(|| id.into());
+            }
+            place
+        };
         Some(match self {
             Self::Me(part) => {
                 part.of(belief, belief.agent, belief.position(), belief.me().fields())?
@@ -27,10 +34,7 @@ impl Live {
             Self::Game(GamePart::Step) => belief.step().into(),
             Self::Game(GamePart::Time) => belief.time().into(),
             Self::Game(GamePart::Field(place)) => belief.game().fields().get(*place)?.clone(),
-            Self::Entity(id, part) => match place_of(id) {
-                Some(place) => part.as_believed(belief, place, context)?,
-                None => return None,
-            },
+            Self::Entity(id, part) => part.as_believed(belief, place_of(id)?, context)?,
             Self::Truth(id, part) => {
                 part.in_truth(belief, id.operand(context).as_str()?, context)?
             }

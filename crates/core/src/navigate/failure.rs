@@ -1,9 +1,8 @@
 //! Saying why a goal is unreachable.
 
-use playproof_input::nearest;
-
 use super::navigator::{Obstruction, kind_of};
 use crate::belief::{Belief, Known, holds};
+use crate::check::likely_id;
 use crate::finding::{Finding, Reason};
 use crate::goal::Choice;
 
@@ -14,8 +13,7 @@ pub(super) fn unreachable(message: String) -> Choice {
 }
 
 pub(super) fn never_seen(belief: &Belief, id: &str, obstruction: &Obstruction) -> Choice {
-    let ids = belief.known.iter().map(|known| known.id().as_str());
-    let hint = nearest(id, ids).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+    let hint = likely_id(belief, id);
     unreachable(format!("`{id}` was never seen{}{hint}", extent(belief, obstruction)))
 }
 

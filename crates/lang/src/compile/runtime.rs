@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use playproof_core::belief::Belief;
-use playproof_core::check::Probe;
+use playproof_core::check::{Probe, name_unseen};
 use playproof_core::expr::{Context, Expr, Variable};
 use playproof_core::finding::{Finding, Reason, Site};
 use playproof_core::goal::{self, Attempt, Goal};
@@ -87,6 +87,7 @@ impl Operand {
         let mut finding = Finding::new(reason, message);
         finding.site = Some(self.site.clone());
         finding.readings = self.probes.iter().map(|probe| probe.read(context)).collect();
+        name_unseen(&mut finding, &self.probes, context);
         finding
     }
 }

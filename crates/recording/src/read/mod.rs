@@ -31,7 +31,7 @@ pub struct Recording {
 }
 
 fn refusal(path: &Path, cause: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(cause).in_file(path.display().to_string())
+    Diagnostic::error(cause).in_path(path)
 }
 
 impl Recording {

@@ -42,9 +42,10 @@ impl Bytes {
     }
 
     /// Whole numbers, which are all that grids have, are even; 1 announces eight bytes.
-    #[inline]
+    #[inline(always)]
     pub fn real(&mut self, number: f64) {
-        let whole = number as i32;
+        // Adding this leaves the nearest whole number in the low bits, without a cast's range checks.
+        let whole = (number + (3u64 << 51) as f64).to_bits() as i32;
         if f64::from(whole).to_bits() == number.to_bits() {
             self.number(u64::from(((whole << 1) ^ (whole >> 31)) as u32) << 1);
         } else {

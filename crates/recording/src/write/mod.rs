@@ -19,8 +19,9 @@ use bytes::{Bytes, push_number};
 use file::Draft;
 use step::Previous;
 
-/// How much is held in memory before it goes to disk.
-const BUFFER_BYTES: usize = 1 << 20;
+/// How much is held in memory before it goes to disk. Only the fastest games fill it before the
+/// flusher comes, so most episodes that pass are never compressed.
+const BUFFER_BYTES: usize = 4 << 20;
 
 /// Observes an episode and records it. Unless it is told to [`keep`](Self::keep) the recording, it
 /// leaves nothing behind, and a short episode never touches the disk.

@@ -1,5 +1,6 @@
 //! Writing what one step changed.
 
+use playproof_core::belief::are_same;
 use playproof_core::episode::{Agent, Step};
 use playproof_protocol::{
     AgentMessage, Cell, Entities, Entity, Observation, Point, Text, Tile, Value,
@@ -88,7 +89,7 @@ fn bit(is_set: bool, bit: u8) -> u8 {
 /// Writes the values if they changed, and tells whether they did.
 #[inline]
 fn fields(before: &mut Vec<Value>, now: &Vec<Value>, out: &mut Bytes) -> bool {
-    let differs = before != now;
+    let differs = !are_same(before, now);
     if differs {
         out.values(now);
         before.clone_from(now);
@@ -153,26 +154,35 @@ fn ground(last: Cell, cell: Cell, ground: Tile, out: &mut Bytes) {
 /// Writes the edits that make `now` of `before`, unless there are none, and tells whether it did.
 #[inline]
 fn entities(before: &mut Entities, now: &Entities, out: &mut Bytes) -> bool {
-    let differs = before != now;
+    let pairs = before.iter().zip(now.iter());
+    let is_kept = |(old, new): &(Entity<'_>, Entity<'_>)| {
+        is_one(old, new) && differences(*new, old.position, old.size, old.fields) == 0
+    };
+    let kept = pairs.take_while(is_kept).count();
+    let differs = kept < before.len().max(now.len());
     if differs {
-        edits(before, now, out);
+        edits(before, now, kept, out);
         before.clone_from(now);
     }
     differs
 }
 
-fn edits(before: &Entities, now: &Entities, out: &mut Bytes) {
-    let (mut next, mut kept) = (0, 0);
+#[inline]
+fn is_one(old: &Entity<'_>, new: &Entity<'_>) -> bool {
+    old.kind == new.kind && old.id == new.id
+}
+
+/// The first `kept` entities are known to be the same.
+fn edits(before: &Entities, now: &Entities, mut kept: usize, out: &mut Bytes) {
+    let mut next = kept;
     let run = |out: &mut Bytes, edit: u64, count: usize| {
         if count > 0 {
             out.number((count as u64) << edit::BITS | edit);
         }
     };
-    for entity in now.iter() {
-        let earlier = (next..before.len().min(next + LOOKAHEAD)).find_map(|place| {
-            let old = before.at(place).filter(|old| old.kind == entity.kind && old.id == entity.id);
-            Some((place, old?))
-        });
+    for entity in (kept..now.len()).filter_map(|place| now.at(place)) {
+        let earlier = (next..before.len().min(next + LOOKAHEAD))
+            .find_map(|place| Some((place, before.at(place).filter(|old| is_one(old, &entity))?)));
         let Some((place, old)) = earlier else {
             run(out, edit::KEEP, std::mem::take(&mut kept));
             let parts = differences(entity, Point::default(), Point::default(), &[]);
@@ -200,11 +210,11 @@ fn edits(before: &Entities, now: &Entities, out: &mut Bytes) {
     out.number(edit::END);
 }
 
-#[inline]
+#[inline(always)]
 fn differences(entity: Entity<'_>, position: Point, size: Point, fields: &[Value]) -> u64 {
     (u64::from(entity.position != position) * edit::POSITION)
         | (u64::from(entity.size != size) * edit::SIZE)
-        | (u64::from(entity.fields != fields) * edit::FIELDS)
+        | (u64::from(!are_same(entity.fields, fields)) * edit::FIELDS)
 }
 
 fn write_parts(entity: Entity<'_>, parts: u64, out: &mut Bytes) {

@@ -102,7 +102,7 @@ impl Journal {
     pub fn take_trouble(&mut self) -> Option<Diagnostic> {
         let trouble = self.trouble.take()?;
         let message = format!("{}; results are held in memory from here on", trouble.message());
-        Some(Diagnostic::warning(message).in_file(self.path.display().to_string()))
+        Some(Diagnostic::warning(message).in_path(&self.path))
     }
 
     fn keep_only(&mut self, length: u64) -> Result<()> {
@@ -166,5 +166,5 @@ fn claim(path: &Path, folder: &Path) -> Result<File> {
 }
 
 pub fn error_in(path: &Path, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(message).in_file(path.display().to_string())
+    Diagnostic::error(message).in_path(path)
 }

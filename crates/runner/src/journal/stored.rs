@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use playproof_core::finding::{Finding, Reading, Site, reason_named};
 use playproof_input::Source;
@@ -235,7 +235,7 @@ impl Packer {
 /// The names of fields are fixed in the program, so few are ever leaked.
 fn field_name(name: String) -> &'static str {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut names = crate::parallel::locked(&NAMES);
     let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
     names.insert(name);
     name

@@ -80,8 +80,7 @@ pub fn judge(
         playback::observed(recording, last_step, &unchecked, false, measuring)?;
     }
     let measured = measuring.map(Measuring::finish).unwrap_or_default();
-    let warning =
-        || Diagnostic::warning(cut_short(last_step)).in_file(recording.path.to_string_lossy());
+    let warning = || Diagnostic::warning(cut_short(last_step)).in_path(&recording.path);
     let warnings = recording.ending.is_none().then(warning).into_iter().collect();
     Ok(Judged { judgements, steps: last_step.map_or(0, |it| it + 1), measured, warnings })
 }

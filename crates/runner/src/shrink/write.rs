@@ -236,7 +236,7 @@ pub fn check_free(path: &Path) -> Result<()> {
         return Ok(());
     }
     Err(Diagnostic::error("there is a file here that Playproof didn't write")
-        .in_file(path.display().to_string())
+        .in_path(path)
         .help("choose another name"))
 }
 

@@ -1,5 +1,7 @@
 //! A record's details: `saw P`, `believes N=V`, `will ... G~>P` and `thinks G~>P is applicable`.
 
+use playproof_traces::first_places;
+
 use super::Event;
 
 /// The details without the ` @@` that the simulator ends them with.
@@ -30,7 +32,7 @@ pub(crate) fn event(details: &str) -> Option<Event<'_>> {
 /// `NAME=VALUE`, perhaps with ` #alias` after it.
 #[inline]
 fn belief(text: &str) -> Option<Event<'_>> {
-    let equals = memchr::memchr(b'=', text.as_bytes())?;
+    let [equals] = first_places(*b"=", text.as_bytes())?;
     let (name, value) = (text[..equals].trim_ascii(), &text[equals + 1..]);
     let value = match value.bytes().rposition(|byte| byte == b' ') {
         Some(space) if matches!(value.as_bytes()[space + 1..], [b'#', _, ..]) => &value[..space],

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use playproof_input::suggestion;
+use playproof_traces::first_places;
 use regex_lite::Regex;
 
 use super::{Record, details, step_number};
@@ -83,8 +84,7 @@ impl Layout {
 /// The simulator's own layout. The details may hold more `|`.
 #[inline]
 pub(super) fn split_pipes(line: &str) -> Option<Record<'_>> {
-    let mut pipes = memchr::memchr_iter(b'|', line.as_bytes());
-    let [a, b, c, d] = [pipes.next()?, pipes.next()?, pipes.next()?, pipes.next()?];
+    let [a, b, c, d] = first_places(*b"|", line.as_bytes())?;
     record([&line[..a], &line[a + 1..b], &line[b + 1..c], &line[c + 1..d], &line[d + 1..]])
 }
 

@@ -129,8 +129,7 @@ pub struct Reading {
 pub fn read(path: &Path, options: &Options, sink: &mut impl Sink) -> Result<Reading> {
     if path != "-" && is_recording(path) {
         let reading = recording::read(path, sink)?;
-        let empty =
-            || Diagnostic::error("the recording has no steps").in_file(path.to_string_lossy());
+        let empty = || Diagnostic::error("the recording has no steps").in_path(path);
         return if reading.records > 0 { Ok(reading) } else { Err(empty()) };
     }
     read_lines(Lines::open(path, options.encoding)?, options, sink)

@@ -38,9 +38,10 @@ pub(super) fn read(path: &Path, sink: &mut impl Sink) -> Result<Reading> {
         writer.time = step.frame.time.map(|seconds| format!("{seconds} s")).unwrap_or_default();
         minds.iter_mut().try_for_each(|mind| mind.perceive(&step.frame, &mut writer))?;
     }
-    let cut_short = recording.ending.is_none().then(|| {
-        Diagnostic::warning("the recording is cut short").in_file(path.display().to_string())
-    });
+    let cut_short = recording
+        .ending
+        .is_none()
+        .then(|| Diagnostic::warning("the recording is cut short").in_path(path));
     Ok(Reading { records: writer.records, skipped: 0, warnings: cut_short.into_iter().collect() })
 }
 

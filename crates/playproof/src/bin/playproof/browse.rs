@@ -18,7 +18,7 @@ use crate::reporting::warn;
 pub fn last_report(path: &Path, options: &Options, port: u16) -> Result<Status> {
     let refuse = |cause: String| {
         Diagnostic::error(cause)
-            .in_file(path.to_string_lossy())
+            .in_path(path)
             .help("run `playproof check` first, or name the logs to look at")
     };
     let html =
@@ -29,7 +29,7 @@ pub fn last_report(path: &Path, options: &Options, port: u16) -> Result<Status> 
     let mut indexes = Vec::new();
     for log in about["stories"]["logs"].as_array().into_iter().flatten() {
         let path = Path::new(log["subject"].as_str().unwrap_or("-"));
-        let warning = |cause: &str| Diagnostic::warning(cause).in_file(path.to_string_lossy());
+        let warning = |cause: &str| Diagnostic::warning(cause).in_path(path);
         if path == "-" || !path.is_file() {
             let hint = "run this in the folder where `check` ran";
             warn(warning("this log is not a file here, so it can't be browsed").help(hint));

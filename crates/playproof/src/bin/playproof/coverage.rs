@@ -46,7 +46,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         let found = playproof_traces::find(path, &is_lcov_name)?;
         if found.is_empty() {
             let message = "there is no .info or .lcov file in this folder";
-            return Err(Diagnostic::error(message).in_file(path.to_string_lossy()));
+            return Err(Diagnostic::error(message).in_path(path));
         }
         files.extend(
             found.into_iter().filter(|it| seen.insert(it.canonicalize().unwrap_or(it.clone()))),

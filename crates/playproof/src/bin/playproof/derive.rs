@@ -11,7 +11,7 @@ use playproof_mas::goals::update::{Changes, marked, update};
 use playproof_mas::goals::{LEVELS, derive};
 use playproof_protocol::Value;
 use playproof_runner::Result;
-use playproof_runner::output::unwritable;
+use playproof_runner::output::replace_file;
 use playproof_runner::recordings::paths::{portable, relative};
 use playproof_runner::results::Status;
 use playproof_runner::suite::find_files;
@@ -42,7 +42,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         all => {
             let message =
                 format!("there are {} `.{GOALS_EXTENSION}` files here; name one", all.len());
-            return Err(Diagnostic::error(message).in_file(args.model.display().to_string()));
+            return Err(Diagnostic::error(message).in_path(&args.model));
         }
     };
     let (file, home) = (GoalFile::read(&path)?, path.parent().unwrap_or(Path::new("")));
@@ -77,7 +77,7 @@ pub fn execute(args: &Args) -> Result<Status> {
 
 /// A suite's text as it is on disk, if it exists. Its cases are added to `taken`.
 fn read(suite: &Path, model: &Path, taken: &mut BTreeSet<String>) -> Result<Option<String>> {
-    let refuse = |why: String| Diagnostic::error(why).in_file(suite.display().to_string());
+    let refuse = |why: String| Diagnostic::error(why).in_path(suite);
     if suite.symlink_metadata().is_err() {
         return Ok(None);
     }
@@ -133,15 +133,8 @@ fn head(file: &GoalFile, model: &Path, folder: &Path, level: &str) -> String {
 
 /// A full disk or a kill must not cost the user's tests, so the new text is complete before it is in place.
 fn replace(suite: &Path, text: &str) -> Result<()> {
-    let suite = &suite.canonicalize().unwrap_or_else(|_| suite.into());
-    let draft = suite.with_extension(format!("play.{}.new", std::process::id()));
-    let written = (suite.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(&draft, text))
-        .and_then(|()| fs::rename(&draft, suite));
-    written.map_err(|error| {
-        _ = fs::remove_file(&draft);
-        unwritable(suite, error)
-    })
+    let suite = suite.canonicalize().unwrap_or_else(|_| suite.into());
+    replace_file(&suite, |file| file.write_all(text.as_bytes()))
 }
 
 fn tell(suite: &Path, Changes { added, refreshed, removed, kept, orphans }: &Changes) {
@@ -160,7 +153,7 @@ fn tell(suite: &Path, Changes { added, refreshed, removed, kept, orphans }: &Cha
     _ = writeln!(std::io::stdout(), "{}: {account}", printable(&suite.to_string_lossy()));
     for name in orphans {
         let warning = Diagnostic::warning(format!("the model no longer calls for \"{name}\""))
-            .in_file(suite.display().to_string());
+            .in_path(suite);
         warn(warning.help("remove the test, or the `# derived` line above it"));
     }
 }

@@ -62,7 +62,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     let Args { reporting, games, file, .. } = args;
     let suite = Suite::prepare(Script::read(file)?, games, &games.set, &[])?.ok_or_else(|| {
         Diagnostic::error("this file has no game to explore")
-            .in_file(file.display().to_string())
+            .in_path(file)
             .help("start it with a line such as `game lab(level = \"office.csv\")`")
     })?;
     suite.launcher.warnings().iter().for_each(warn);

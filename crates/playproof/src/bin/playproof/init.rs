@@ -24,7 +24,7 @@ pub fn execute(Args { folder }: &Args) -> Result<Status> {
     let files = STARTER.map(|(name, text)| (folder.join(name), text));
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(Diagnostic::error("it already exists, so nothing was written")
-            .in_file(path.display().to_string())
+            .in_path(path)
             .help("name another folder: `playproof init DIR`"));
     }
     let mut out = std::io::stdout();

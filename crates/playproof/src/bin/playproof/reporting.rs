@@ -86,16 +86,27 @@ impl Reporting {
         traces: Option<&Traces>,
         sections: &[json::Section],
     ) -> Result<Status> {
-        self.deliver(results.into(), traces, sections)
+        let overview = self.overview(results.into())?;
+        // A command with a section of its own has shown its measures in its own way.
+        if sections.is_empty() {
+            self.say(&overview);
+        }
+        self.deliver(results.into(), traces, sections, &overview)
     }
 
     /// Like [`finish_with_report`](Self::finish_with_report), for a run of any length.
     pub fn finish_run(&self, run: Concluded) -> Result<Status> {
         let models = coverage::of_results(run.results());
         models.iter().for_each(|model| self.say(model));
-        let status = self.deliver(run.results(), None, coverage::section(&models).as_slice())?;
+        let (section, overview) = (coverage::section(&models), self.overview(run.results())?);
+        self.say(&overview);
+        let status = self.deliver(run.results(), None, section.as_slice(), &overview)?;
         run.mark_reported();
         Ok(status)
+    }
+
+    fn overview(&self, results: Results<'_>) -> Result<Overview> {
+        Overview::of(results).map_err(|error| unwritable(&self.out, error))
     }
 
     fn deliver(
@@ -103,17 +114,13 @@ impl Reporting {
         results: Results<'_>,
         traces: Option<&Traces>,
         sections: &[json::Section],
+        overview: &Overview,
     ) -> Result<Status> {
-        let overview = Overview::of(results).map_err(|error| unwritable(&self.out, error))?;
-        // A command with a section of its own has shown its measures in its own way.
-        if sections.is_empty() {
-            self.say(&overview);
-        }
         let sections = &[sections, overview.json().map(|it| ("measures", it)).as_slice()].concat();
         let status = self.finish_with(results, sections)?;
         let missed = |what: &str, error: Diagnostic| {
             let message = format!("{what} was not written: {}", error.message());
-            warn(Diagnostic::warning(message).in_file(self.out.to_string_lossy()));
+            warn(Diagnostic::warning(message).in_path(&self.out));
         };
         if let Err(error) = json::keep(results, sections, &self.out) {
             missed(json::FILE_NAME, error);

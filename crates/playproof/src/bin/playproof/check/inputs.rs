@@ -58,7 +58,7 @@ impl Inputs {
             })?;
             if paths.is_empty() {
                 return Err(Diagnostic::error("there is no trace or `.play` file in this folder")
-                    .in_file(argument.display().to_string())
+                    .in_path(argument)
                     .help(
                         "traces end in .csv, .tsv, .jsonl or .ndjson; name others with a pattern",
                     ));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use playproof_input::suggestion;
@@ -162,7 +162,7 @@ struct RemoteLauncher {
 
 impl Launcher for RemoteLauncher {
     fn launch(&self) -> std::result::Result<Box<dyn Game>, GameError> {
-        let first = self.first.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let first = playproof_runner::parallel::locked(&self.first).take();
         let game =
             first.unwrap_or_else(|| RemoteGame::open(self.target.clone(), self.options.clone()));
         Ok(playproof_mas::post::connect(Box::new(game?)))

@@ -21,7 +21,7 @@ pub fn execute(Args { file }: &Args) -> Result<Status> {
     let dot = if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("play")) {
         let lacking = || {
             Diagnostic::error("this file has no `machine` with states")
-                .in_file(file.display().to_string())
+                .in_path(file)
                 .help("`playproof model learn` writes a model of its game, which can be drawn")
         };
         Machine::written_in(&Script::read(file)?)?.ok_or_else(lacking)?.to_dot()

@@ -54,7 +54,7 @@ fn check_free(path: &Path) -> Result<()> {
         return Ok(());
     }
     Err(Diagnostic::error("there is a file here that is not a model")
-        .in_file(path.display().to_string())
+        .in_path(path)
         .help("choose another name"))
 }
 

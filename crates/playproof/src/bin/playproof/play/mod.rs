@@ -53,7 +53,7 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { games, reporting, seed, .. } = args;
     args.save.iter().try_for_each(|path| write::check_free(path))?;
-    let no_game = || Diagnostic::error("it names no game").in_file(args.file.display().to_string());
+    let no_game = || Diagnostic::error("it names no game").in_path(&args.file);
     let suite =
         Suite::prepare(Script::read(&args.file)?, games, &games.set, &[])?.ok_or_else(no_game)?;
     let episode = Episode { name: &"played by hand".into(), site: None, seed: *seed };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use console::Term;
 use playproof_core::belief::{Belief, Known, holds};
@@ -53,7 +53,7 @@ impl Screen {
     }
 
     fn shown(&self) -> MutexGuard<'_, Shown> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        playproof_runner::parallel::locked(&self.0)
     }
 
     pub fn draw(&self, belief: &Belief, message: &str) {

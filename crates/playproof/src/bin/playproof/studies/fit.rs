@@ -54,7 +54,7 @@ fn chosen_test(script: &Script, args: &Args) -> Result<usize> {
         [(place, _)] => Ok(place),
         _ => {
             Err(Diagnostic::error(format!("fitting needs one test, and {} fit here", tests.len()))
-                .in_file(args.file.to_string_lossy())
+                .in_path(&args.file)
                 .help("choose one with `--filter`"))
         }
     }

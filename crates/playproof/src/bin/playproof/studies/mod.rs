@@ -11,7 +11,7 @@ mod tlx;
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use playproof_input::printable;
@@ -65,7 +65,7 @@ impl Ticker {
     }
 
     fn tell(&self, work: &str, state: fmt::Arguments<'_>) {
-        let mut due = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut due = playproof_runner::parallel::locked(&self.0);
         if Instant::now() >= *due {
             *due = Instant::now() + Self::THEN_EVERY;
             warn(format!("training {}: {state}", printable(work)));

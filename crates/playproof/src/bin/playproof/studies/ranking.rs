@@ -162,10 +162,7 @@ impl<'a> Series<'a> {
         if let Err(error) = check_ours(&path, start.as_bytes())
             .and_then(|()| replace_file(&path, |file| file.write_all(&text)))
         {
-            warn(
-                playproof_input::Diagnostic::warning(error.message())
-                    .in_file(path.to_string_lossy()),
-            );
+            warn(playproof_input::Diagnostic::warning(error.message()).in_path(&path));
         }
     }
 }

@@ -59,7 +59,7 @@ pub fn execute(args: &Args) -> Result<Status> {
                 "these participants have no measures, and are left out: {}",
                 unmatched.join(", ")
             );
-            warn(Diagnostic::warning(message).in_file(path.to_string_lossy()));
+            warn(Diagnostic::warning(message).in_path(path));
         }
         correlations.extend(measured);
     }

@@ -1,19 +1,12 @@
-"""Tries each row of docs/limits.md from below and above: `python3 conformance/limits.py [TEXT]`."""
+"""Input of a given size, for each limit on size or nesting."""
 
 import json
 import math
-import os
-import re
-import resource
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/release/playproof")
-MEMORY, SECONDS = 4 << 30, 60
+ROOT = Path(__file__).resolve().parents[2]
 ROOM = "f:a^p,f\n"
 LOG = "1|0|T|a|saw x\n1|0|T|a|believes b=1\n"
 GAME = """import json, sys
@@ -127,6 +120,43 @@ def events(kinds: int) -> Case:
     return {"e.csv": table}, ["load", "e.csv", "--task=0..100"]
 
 
+def mesh(corners: list[list[float]], sight: float = 10) -> Case:
+    files, arguments = game([{"agents": {"p": {"at": [0, 0, 0], "polygons": [corners]}}}] * 2)
+    move = {"go": [{"name": it, "type": "float"} for it in ("dx", "dz")]}
+    movement = {"type": "mesh", "action": "go", "speed": 1, "radius": 0.1, "sight": sight}
+    declared = json.dumps({"actions": move, "movement": movement})[1:-1]
+    return files | {"replies": files["replies"].replace('"messaging": {}', declared)}, arguments
+
+
+def disc(corners: int, radius: float) -> list[list[float]]:
+    angles = (math.tau * it / corners for it in range(corners))
+    return [[radius * math.cos(it), 0, radius * math.sin(it)] for it in angles]
+
+
+def square(side: float) -> list[list[float]]:
+    return [[x * side, 0, z * side] for x, z in ((0, 0), (1, 0), (1, 1), (0, 1))]
+
+
+def questionnaires(cells: int) -> Case:
+    scales = ["mental", "physical", "temporal", "performance", "effort", "frustration"]
+    head = ",".join(scales + [f"c{it}" for it in range(94)])
+    return {"a.csv": head + "\n" + (",".join("5" * 100) + "\n") * (cells // 100)}, [
+        "tlx",
+        "a.csv",
+        "--scale=100",
+    ]
+
+
+def forage(food: int) -> Case:
+    tests = 'game forage(level = "l.txt")\ntest "t" { wait }'
+    return {"l.txt": "34" + "2" * food, "t.play": tests}, ["run"]
+
+
+def tagged(depth: int) -> Case:
+    files, arguments = story("@a\n" + scenario())
+    return files, [*arguments, f"--tags={'(' * depth}@a{')' * depth}"]
+
+
 def imports(count: int) -> Case:
     files, arguments = play(
         "".join(f'import "{it}.txt"\n' for it in range(count)) + 'test "t" { wait }'
@@ -205,54 +235,14 @@ CASES: dict[str, Callable[[int], Case]] = {
     "Levels of goals": lambda n: goals(n, True),
     "Cells of a `platform`": platform,
     "Kinds of event": events,
+    "Food": forage,
+    "Cells of a table": questionnaires,
+    "Nesting of `--tags`": tagged,
+    "Corners": lambda n: mesh(disc(n, 5)),
+    "A coordinate": lambda n: mesh(square(n), sight=n),
+    "Patches": lambda n: mesh(square(math.sqrt(n)), sight=2),
     "Bytes of a file to mutate": lambda n: (
         {"a.c": "f(a + b);\n" * (n // 10)},
         ["mutate", "a.c", "--list", "--lines=1"],
     ),
 }
-
-
-def cap() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
-
-
-def attempt(case: Case) -> tuple[bool | None, str]:
-    """Whether it was refused, or None if it broke down, and an account."""
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as printed:
-        for name, text in case[0].items():
-            Path(folder, name).write_text(text)
-        process = subprocess.Popen(
-            [BINARY, *case[1]],
-            cwd=folder,
-            stdout=printed,
-            stderr=printed,
-            preexec_fn=cap,  # noqa: PLW1509 - this script has no threads
-        )
-        _, ending, usage = os.wait4(process.pid, 0)
-        printed.seek(0)
-        status, text = os.waitstatus_to_exitcode(ending), printed.read(300).decode(errors="replace")
-    is_refused = (
-        status in (2, 3) or ": stalled" in text or "flood" in text if 0 <= status <= 4 else None
-    )
-    cost = f"{usage.ru_utime + usage.ru_stime:5.1f} s {usage.ru_maxrss / 1024:5.0f} MB"
-    return is_refused, f"{cost}  {' '.join(text.split())[:150]}"
-
-
-def main() -> int:
-    row = r"(?m)^\| (.*) \| ([\d,]+)( MiB| KiB)? \|$"
-    wrong = 0
-    for what, number, unit in re.findall(row, (ROOT / "docs/limits.md").read_text()):
-        limit = int(number.replace(",", "")) << {"": 0, " KiB": 10, " MiB": 20}[unit]
-        make = next(make for start, make in CASES.items() if what.startswith(start))
-        if all(text in what for text in sys.argv[1:]):
-            print(what, flush=True)
-            for size, is_past in (limit * 9 // 10, False), (math.ceil(limit * 1.1), True):
-                is_refused, account = attempt(make(size))
-                wrong += is_refused != is_past
-                print(f"  {'ok   ' if is_refused == is_past else 'WRONG'} {account}", flush=True)
-    return 1 if wrong else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())
