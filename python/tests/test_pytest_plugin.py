@@ -14,12 +14,13 @@ Then it eventually believes status is out
 """
 
 
-def run_pytest(folder, files):
+def run_pytest(folder, files, *arguments):
     shutil.copy(ROOT / "examples/levels/office.csv", folder)
     for name, text in ({"pytest.ini": "[pytest]"} | files).items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     return subprocess.run(
-        [sys.executable, "-m", "pytest", "-v"],
+        [sys.executable, "-m", "pytest", "-v", *arguments],
         cwd=folder,
         env=os.environ | {"PLAYPROOF": BINARY},
         capture_output=True,
@@ -55,3 +56,20 @@ def test_stories_are_checked_on_the_logs(tmp_path):
     }
     ran = run_pytest(tmp_path, files)
     assert "1 failed, 1 passed" in ran.stdout and "good.feature::check PASSED" in ran.stdout
+
+
+def test_no_file_drops_out_unseen(tmp_path):
+    files = {
+        "pytest.ini": "[pytest]\nplayproof_run_args = --filter kept",
+        "kept.play": GAME + 'test "kept" { wait }',
+        "other.play": GAME + 'test "other" { wait }',
+        "empty.play": "",
+        "playproof-out/shrunk.play": GAME + 'test "kept" { fail }',
+    }
+    assert " 1 passed, 1 skipped in" in run_pytest(tmp_path, files).stdout
+    assert "1 failed, 1 passed" in run_pytest(tmp_path, {}, "empty.play", "kept.play").stdout
+
+
+def test_a_shard_is_refused_since_nothing_would_merge_it(tmp_path):
+    ran = run_pytest(tmp_path, {"pytest.ini": "[pytest]\nplayproof_run_args = --shard=1/2"})
+    assert ran.returncode == 4 and "can't have --shard" in ran.stderr

@@ -172,12 +172,32 @@ impl Script {
         script.checked()
     }
 
+    /// Refuses an import whose file is not among `sources`, since its properties would go unchecked.
+    pub fn check_imports(sources: &[Arc<Source>]) -> Result<()> {
+        let is_given = |import: &Name| {
+            let name = Path::new(import.text.as_str()).file_name();
+            sources.iter().any(|source| Path::new(&source.name).file_name() == name)
+        };
+        for source in sources {
+            let imports = Self::default().add(parse_file(source)?)?;
+            if let Some(import) = imports.iter().find(|import| !is_given(import)) {
+                return Err(error_at(&import.site, "the text of this file wasn't given"));
+            }
+        }
+        Ok(())
+    }
+
     fn checked(self) -> Result<Self> {
         let oracles = self.system.oracles();
         let properties = self.properties.iter().map(|property| &property.name);
         distinct("property", oracles.iter().map(|(name, _)| name).chain(properties))?;
         distinct("test", self.tests.iter().map(|test| &test.name))?;
         Ok(self)
+    }
+
+    /// Whether it has nothing but space and comments.
+    pub fn is_blank(&self) -> bool {
+        self.sources.iter().all(|source| parse_file(source).is_ok_and(|items| items.is_empty()))
     }
 
     /// The name, place and seeds of each test, which are known without the game.

@@ -8,7 +8,6 @@ use cpu_time::ProcessTime;
 use playproof::lab::{Lab, Level};
 use playproof::{Command, Goal, Test, achieve, act, any_of, explore, interact, reach, seq};
 use playproof_bench::{Target, ratio};
-use playproof_input::Source;
 
 const ROUNDS: usize = 15;
 
@@ -25,7 +24,7 @@ fn rooms(side: usize, has_monsters: bool) -> Level {
         _ => "f",
     };
     let row = |z| (0..=side).map(|x| cell(x, z)).collect::<Vec<_>>().join(",") + "\n";
-    Level::parse(&Source::new("rooms", &(0..=side).map(row).collect::<String>())).unwrap()
+    Level::from_text("rooms", &(0..=side).map(row).collect::<String>()).unwrap()
 }
 
 fn wander(steps: u64) -> Goal {

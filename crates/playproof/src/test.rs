@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
@@ -11,6 +12,8 @@ use playproof_lang::{Compiler, Script};
 use playproof_mas::post::{PostOffice, needs_office};
 use playproof_protocol::{Description, Game};
 use playproof_recording::{Setup, TextFile};
+use playproof_runner::games::same_as_before;
+use playproof_runner::json::OWN_FIELDS;
 use playproof_runner::output::Stems;
 use playproof_runner::parallel;
 use playproof_runner::recordings::capture::{Archive, Policy};
@@ -82,7 +85,7 @@ impl Test {
     }
 
     /// Adds every property in `text`, the contents of a `.play` file that errors will call `name`.
-    /// Its imports are not read.
+    /// No file is read, so add the text of each one that it imports in the same way.
     pub fn properties(mut self, name: impl Into<String>, text: &str) -> Self {
         self.files.push(Source::new(name.into(), text));
         self
@@ -95,6 +98,7 @@ impl Test {
     }
 
     /// Adds the field `name` to each seed's result: a value from the first agent's last belief.
+    /// It can't have the name of another field, such as `verdict`.
     pub fn measure<V: Into<Value>>(
         mut self,
         name: &'static str,
@@ -153,7 +157,8 @@ impl Test {
     /// Plays the test on `game`, resetting it for each seed.
     ///
     /// # Errors
-    /// If an agent's id or a property doesn't fit the game's description. Nothing is played then.
+    /// If an agent's id or a property doesn't fit the game's description, an import wasn't given or
+    /// a measure's name is taken. Nothing is played then.
     pub fn run(&self, game: &mut dyn Game) -> Result<Results, InputError> {
         if needs_office(game.describe()) {
             return self.run(&mut PostOffice::new(game));
@@ -185,10 +190,11 @@ impl Test {
         };
         program.check_settings(&game)?;
         let (plan, archive) = (self.plan(&game)?, self.archive(&game, Some(program)));
-        let play = |(): &mut (), seed| match program.start() {
-            Ok(mut game) => self.play(&mut *game, &plan, archive.as_ref(), seed),
-            Err(error) => Ok(self.episode(seed).unstarted(error)),
-        };
+        let play =
+            |(): &mut (), seed| match program.start().and_then(|it| same_as_before(it, &game)) {
+                Ok(mut game) => self.play(&mut *game, &plan, archive.as_ref(), seed),
+                Err(error) => Ok(self.episode(seed).unstarted(error)),
+            };
         let threads = jobs.map_or_else(parallel::default_threads, usize::from);
         let mut all = Vec::new();
         let stopped = parallel::in_order(threads, self.seeds.clone(), play, |played| {
@@ -245,6 +251,8 @@ impl Test {
     }
 
     fn plan(&self, game: &Description) -> Result<Plan, InputError> {
+        self.check_measures()?;
+        Script::check_imports(&self.files)?;
         let script = Script::of_sources(self.files.iter().cloned(), PathBuf::new())?;
         let mut compiler = Compiler::for_game(&script, game);
         for (name, value) in &self.definitions {
@@ -265,6 +273,17 @@ impl Test {
             patience: self.patience,
             ..Plan::new(self.cast(game)?)
         })
+    }
+
+    fn check_measures(&self) -> Result<(), InputError> {
+        let mut taken = BTreeSet::from(OWN_FIELDS);
+        match self.measures.iter().find(|(name, _)| !taken.insert(name)) {
+            Some((name, _)) => {
+                Err(InputError::error(format!("results already have a field `{name}`"))
+                    .help("give the measure another name"))
+            }
+            None => Ok(()),
+        }
     }
 
     fn cast(&self, game: &Description) -> Result<Vec<Part>, InputError> {

@@ -68,6 +68,7 @@ pub fn serve(
 }
 
 /// Like [`serve`], for each peer that `listener` accepts in turn. It returns only if that fails.
+#[doc(hidden)]
 pub fn serve_on(
     listener: &TcpListener,
     access: &Access,

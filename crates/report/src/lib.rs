@@ -17,7 +17,7 @@ use playproof_core::finding::Verdict;
 use playproof_runner::Result;
 use playproof_runner::json::{Json, Section};
 use playproof_runner::measures::{PICTURES, field};
-use playproof_runner::output::write_file;
+use playproof_runner::output::replace_file;
 use playproof_runner::results::{Excused, TestResult};
 use playproof_runner::sample::{Counts, Results};
 use serde_json::{Value, json};
@@ -54,14 +54,11 @@ pub struct Report<'a> {
 impl Report<'_> {
     /// Writes the report into `folder`, and gives its path. Someone else's `report.html` stays.
     pub fn write(&self, folder: &Path) -> Result<PathBuf> {
-        let numbered = (2..100).map(|number| format!("report-{number}.html"));
-        let mut paths =
-            ["report.html".to_owned()].into_iter().chain(numbered).map(|it| folder.join(it));
         let taken =
             || playproof_runner::output::unwritable(folder, "every name for the report is taken");
-        let path = paths.find(|path| is_ours_to_write(path)).ok_or_else(taken)?;
+        let path = path_in(folder).ok_or_else(taken)?;
         let html = self.html();
-        write_file(&path, |file| file.write_all(html.as_bytes()))?;
+        replace_file(&path, |file| file.write_all(html.as_bytes()))?;
         Ok(path)
     }
 
@@ -190,6 +187,17 @@ fn shorten(value: &mut Value, longest: usize) {
         Value::Object(fields) => fields.values_mut().for_each(|field| shorten(field, longest)),
         _ => {}
     }
+}
+
+/// Removes the report that [`Report::write`] left in `folder`.
+pub fn forget(folder: &Path) {
+    _ = path_in(folder).map(std::fs::remove_file);
+}
+
+fn path_in(folder: &Path) -> Option<PathBuf> {
+    let numbered = (2..100).map(|number| format!("report-{number}.html"));
+    let names = ["report.html".to_owned()].into_iter().chain(numbered);
+    names.map(|name| folder.join(name)).find(|path| is_ours_to_write(path))
 }
 
 fn is_ours_to_write(path: &Path) -> bool {

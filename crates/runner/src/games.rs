@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use playproof_input::{Diagnostic, Source};
 use playproof_lang::{GameLine, Setting, error_at};
-use playproof_protocol::{Game, GameError, Text, Value};
+use playproof_protocol::{Description, Fault, Game, GameError, Text, Value};
 
 use crate::Result;
 
@@ -43,6 +43,15 @@ pub trait Catalog: Send + Sync {
 
     /// Checks the line and loads what it names. Its paths are relative to `folder`.
     fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>>;
+}
+
+/// A game that was started again, if what was compiled for `before` still fits it.
+pub fn same_as_before(
+    game: Box<dyn Game>,
+    before: &Description,
+) -> std::result::Result<Box<dyn Game>, GameError> {
+    let cause = "the game describes itself differently each time it starts";
+    if game.describe() == before { Ok(game) } else { Err(GameError::new(Fault::Protocol, cause)) }
 }
 
 /// A `--set KEY=VALUE`. The value is a number or a flag if it looks like one and isn't in quotes.

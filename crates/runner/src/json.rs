@@ -27,7 +27,7 @@ pub fn write_with(
     sections: &[Section],
     mut out: impl Write,
 ) -> io::Result<()> {
-    write!(out, "{{\"version\": {VERSION}, \"results\": [")?;
+    out.write_all(start().as_bytes())?;
     let mut separator = "\n";
     results.try_each(&mut |result| {
         out.write_all(std::mem::replace(&mut separator, ",\n").as_bytes())?;
@@ -45,8 +45,17 @@ pub const FILE_NAME: &str = "results.json";
 /// Writes the document into an output folder, whole or not at all. Someone else's file stays.
 pub fn keep(results: Results<'_>, sections: &[Section], folder: &Path) -> crate::Result<()> {
     let path = folder.join(FILE_NAME);
-    output::check_ours(&path, format!("{{\"version\": {VERSION}, \"results\": [").as_bytes())?;
+    output::check_ours(&path, start().as_bytes())?;
     output::replace_file(&path, |file| write_with(results, sections, file))
+}
+
+/// Removes the document that [`keep`] wrote.
+pub fn forget(folder: &Path) {
+    output::remove_ours(&folder.join(FILE_NAME), start().as_bytes());
+}
+
+fn start() -> String {
+    format!("{{\"version\": {VERSION}, \"results\": [")
 }
 
 /// A value as JSON has it. What JSON can't hold as a number becomes text.
@@ -60,6 +69,30 @@ pub fn value(value: &Value) -> serde_json::Value {
     };
     number.map_or_else(|| value.to_string().into(), Into::into)
 }
+
+/// The fields that any result may have. A further one must be called something else.
+pub const OWN_FIELDS: [&str; 20] = [
+    "name",
+    "subject",
+    "verdict",
+    "reason",
+    "step",
+    "message",
+    "check",
+    "line",
+    "decided_at",
+    "values",
+    "agent",
+    "goals",
+    "file",
+    "output",
+    "steps",
+    "trace",
+    "recording",
+    "replay",
+    "notes",
+    "decisions",
+];
 
 /// One result in its JSON form.
 pub struct Json<'a>(pub &'a TestResult);

@@ -10,7 +10,7 @@ use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
 use crate::Result;
 use crate::console::Reproduction;
-use crate::output::write_file;
+use crate::output::{remove_ours, write_file};
 use crate::results::{Excused, TestResult};
 use crate::sample::Results;
 
@@ -54,6 +54,14 @@ pub fn write(results: Results<'_>, path: &Path) -> Result<()> {
         xml.write_event(Event::End(BytesEnd::new("testsuites")))?;
         writeln!(xml.get_mut())
     })
+}
+
+/// Removes the file if [`write()`] wrote it.
+pub fn forget(path: &Path) {
+    let start = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"playproof\"";
+    if path.metadata().is_ok_and(|it| it.len() > 0) {
+        remove_ours(path, start.as_bytes());
+    }
 }
 
 fn count(results: Results<'_>, excused: &Excused<'_>) -> io::Result<(Suite, Vec<Suite>)> {

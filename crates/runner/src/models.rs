@@ -52,6 +52,13 @@ impl Priors {
         Ok(priors)
     }
 
+    /// Each model, with the name of its file if it is for one episode.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&str, &Model)> {
+        let named = self.by_file_name.iter().map(|(name, notes)| (name.as_str(), notes));
+        let all = self.for_all.iter().map(|notes| ("", notes)).chain(named);
+        all.filter_map(|(name, notes)| Some((name, notes.get()?)))
+    }
+
     /// The plan of one episode, with its model if it has one.
     pub fn plan<'a>(&self, test: &'a Test, stem: &str, seed: u64) -> Cow<'a, Plan> {
         match self.for_all.as_ref().or_else(|| self.by_file_name.get(&file_name(stem, seed))) {

@@ -11,7 +11,11 @@ use crate::Result;
 
 /// The error for a file that can't be written.
 pub fn unwritable(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("can't write it: {error}")).in_path(path)
+    let cause = match path.ancestors().skip(1).find(|above| above.is_file()) {
+        Some(file) => format!("`{}` is not a folder", file.display()),
+        None => error.to_string(),
+    };
+    Diagnostic::error(format!("can't write it: {cause}")).in_path(path)
 }
 
 /// Creates a file, and the folders above it.
@@ -53,6 +57,11 @@ pub fn check_ours(path: &Path, our_start: &[u8]) -> Result<()> {
         .and_then(|file| file.take(our_start.len() as u64).read_to_end(&mut start))
         .map_err(|error| unwritable(path, error))?;
     if our_start.starts_with(&start) { Ok(()) } else { Err(foreign()) }
+}
+
+/// Removes a file if it starts as ours do.
+pub fn remove_ours(path: &Path, our_start: &[u8]) {
+    _ = check_ours(path, our_start).map(|()| fs::remove_file(path));
 }
 
 /// Makes file names of users' text: short, distinct, and harmless in any shell or file system.

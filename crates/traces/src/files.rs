@@ -36,6 +36,16 @@ pub fn find(argument: &Path, wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<PathB
     Ok(search.found)
 }
 
+/// Like [`find`], but it is an error if there is no such `kind` of file.
+pub fn find_some(
+    argument: &Path,
+    wanted: &dyn Fn(&Path) -> bool,
+    kind: &str,
+) -> Result<Vec<PathBuf>, Diagnostic> {
+    let none = || Diagnostic::error(format!("there is no {kind} in this folder")).in_path(argument);
+    Some(find(argument, wanted)?).filter(|found| !found.is_empty()).ok_or_else(none)
+}
+
 /// Whether a file's name says that it is a trace, as `a.csv` and `a.jsonl.gz` do.
 pub fn is_trace_name(path: &Path) -> bool {
     matches!(&*extension(&path.to_string_lossy()), "csv" | "tsv" | "jsonl" | "ndjson")

@@ -34,7 +34,7 @@ mod stream;
 mod time;
 
 pub use fields::{FieldRow, Fields};
-pub use files::{extension, find, is_trace_name};
+pub use files::{extension, find, find_some, is_trace_name};
 pub use lines::{LONGEST_LINE, Lines};
 pub use options::{BlankRows, Column, Decimal, Options, Quotes, TimeColumn, TimeUnit, Want};
 pub use places::first_places;

@@ -10,11 +10,29 @@ import pytest
 
 from playproof._binary import find_binary
 
+__all__: list[str] = []
+
+_OUT = "playproof-out"
+# Each file is run apart, so these would leave checks unjudged or overwrite one another's results.
+_OWN_FLAGS = ["--out", "--junit", "--json", "--list", "--shard"]
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("playproof_run_args", "flags for `playproof run`", "args")
     parser.addini("playproof_check_args", "flags for `playproof check`", "args")
     parser.addini("playproof_logs", "the agent logs that .feature files are checked on", "args")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for key in "playproof_run_args", "playproof_check_args":
+        for flag in (word.partition("=")[0] for word in config.getini(key)):
+            if flag in _OWN_FLAGS:
+                raise pytest.UsageError(f"{key} can't have {flag}: pytest runs each file apart")
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    """Shrunk failures are written there, and are no tests until the user moves them."""
+    return collection_path.name == _OUT or None
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -49,12 +67,14 @@ class _File(pytest.File):
         else:
             arguments = ["run", path, *ini("playproof_run_args")]
             status, output = _playproof(self.config, *arguments, "--list")
-            if status == 4:
-                return
-            if status != 0:
+            if status not in (0, 4):
                 raise self.CollectError(output)
+            if status == 4 and _playproof(self.config, "run", path, "--list")[0] == 0:
+                self.add_marker(pytest.mark.skip(reason="--filter lets none of its tests through"))
+            elif status == 4 and not self.session.isinitpath(self.path):
+                return
         folder = f"{self.path.stem}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:8]}"
-        arguments += ["--out", os.path.join("playproof-out", folder)]
+        arguments += ["--out", os.path.join(_OUT, folder)]
         yield _Item.from_parent(self, name=arguments[0], arguments=arguments)
 
 

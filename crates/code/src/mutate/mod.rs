@@ -59,9 +59,12 @@ impl Subject {
     /// Reads the file.
     pub fn read(path: &Path) -> Result<Self> {
         let refusal = |cause: String| Diagnostic::error(cause).in_path(path);
-        if path.metadata().is_ok_and(|it| it.len() > LARGEST_SOURCE || !it.is_file()) {
+        if path.metadata().is_ok_and(|it| !it.is_file()) {
+            return Err(refusal("this is not a file".into()));
+        }
+        if path.metadata().is_ok_and(|it| it.len() > LARGEST_SOURCE) {
             return Err(refusal(format!(
-                "this is not a file of at most {} MiB",
+                "it is larger than the limit of {} MiB",
                 LARGEST_SOURCE >> 20
             )));
         }

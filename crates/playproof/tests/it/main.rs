@@ -15,5 +15,6 @@ mod recordings;
 mod resuming;
 mod running;
 mod shards;
+mod slips;
 mod systems;
 mod varying;

@@ -154,11 +154,13 @@ fn ground(last: Cell, cell: Cell, ground: Tile, out: &mut Bytes) {
 /// Writes the edits that make `now` of `before`, unless there are none, and tells whether it did.
 #[inline]
 fn entities(before: &mut Entities, now: &Entities, out: &mut Bytes) -> bool {
-    let pairs = before.iter().zip(now.iter());
-    let is_kept = |(old, new): &(Entity<'_>, Entity<'_>)| {
-        is_one(old, new) && differences(*new, old.position, old.size, old.fields) == 0
-    };
-    let kept = pairs.take_while(is_kept).count();
+    let mut kept = 0;
+    while let (Some(old), Some(new)) = (before.at(kept), now.at(kept))
+        && is_one(&old, &new)
+        && differences(new, old.position, old.size, old.fields) == 0
+    {
+        kept += 1;
+    }
     let differs = kept < before.len().max(now.len());
     if differs {
         edits(before, now, kept, out);
@@ -167,7 +169,7 @@ fn entities(before: &mut Entities, now: &Entities, out: &mut Bytes) -> bool {
     differs
 }
 
-#[inline]
+#[inline(always)]
 fn is_one(old: &Entity<'_>, new: &Entity<'_>) -> bool {
     old.kind == new.kind && old.id == new.id
 }

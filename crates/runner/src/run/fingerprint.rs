@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use playproof_input::Source;
+use playproof_lang::GameLine;
+use playproof_protocol::Value;
 use playproof_recording::TextFile;
 
 use super::Run;
@@ -24,6 +26,18 @@ impl Hash {
         let files = launcher.files();
         let sources = script.sources.iter().chain(files.iter().map(|(_, source)| source));
         sources.for_each(|source| self.add(&source.text));
+        // What `--game` names counts, but not where it is or listens, which may differ by machine.
+        let program = |line: &GameLine| {
+            let words = line.args.iter().filter(|_| line.name != "attach").map(|(word, _)| word);
+            let last_part = |word: &Value| match word.as_str() {
+                Some(path) => path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned(),
+                None => word.to_string(),
+            };
+            format!("{} {:?}", line.name, words.map(last_part).collect::<Vec<_>>())
+        };
+        if script.game.as_ref().map(program) != Some(program(game)) {
+            self.add(&program(game));
+        }
         let settings =
             game.settings.iter().filter(|it| files.iter().all(|(key, _)| *key != it.key));
         let settings: BTreeMap<_, _> = settings.map(|it| (&it.key, &it.value)).collect();
@@ -56,6 +70,9 @@ impl Run<'_> {
     fn add_what_decides(&self, hash: &mut Hash) {
         hash.add(env!("CARGO_PKG_VERSION"));
         self.suites.iter().for_each(|suite| hash.add_suite(suite));
+        self.priors
+            .all()
+            .for_each(|(name, model)| hash.add(&format!("{name} {}", model.to_json())));
         for test in &self.tests {
             hash.add(&format!("{} {} {:?}", test.suite, test.place, test.seeds));
         }

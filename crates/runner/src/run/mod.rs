@@ -13,8 +13,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use playproof_core::finding::Site;
-use playproof_protocol::{Fault, Game, GameError, Text};
+use playproof_protocol::{Game, GameError, Text};
 
+use crate::games::same_as_before;
 use crate::journal::Journal;
 use crate::measures::{Detail, MOST_PICTURED};
 use crate::models::{self, Priors};
@@ -222,12 +223,6 @@ impl<'a> Run<'a> {
             return Ok((compiled, game));
         }
         let game = self.suites[suite].launcher.launch()?;
-        if *game.describe() != compiled.description {
-            return Err(GameError::new(
-                Fault::Protocol,
-                "the game describes itself differently each time it starts",
-            ));
-        }
-        Ok((compiled, game))
+        Ok((compiled, same_as_before(game, &compiled.description)?))
     }
 }

@@ -132,7 +132,8 @@ fn check_same_run(found: &Found, other: &Found) -> Result<()> {
     } else if (&found.file.fingerprint, found.file.episodes)
         != (&other.file.fingerprint, other.file.episodes)
     {
-        "their tests, levels, parameters, seeds or versions of Playproof differ".to_owned()
+        "their tests, games, levels, parameters, seeds, models or versions of Playproof differ"
+            .to_owned()
     } else {
         return Ok(());
     };

@@ -7,12 +7,12 @@ use glob::Pattern;
 use playproof_code::coverage::{Selection, is_lcov_name, measure};
 use playproof_code::shown;
 use playproof_core::finding::{Finding, Reason};
-use playproof_input::Diagnostic;
 use playproof_runner::Result;
 use playproof_runner::console::Group;
 use playproof_runner::results::{ALL_SUBJECTS, Status, TestResult};
 
 use crate::reporting::Reporting;
+use crate::values::parse_percent;
 
 #[derive(clap::Args)]
 #[command(mut_arg("jobs", |it| it.hide(true)), mut_arg("filter", |it| it.hide(true)))]
@@ -34,20 +34,12 @@ pub struct Args {
     reporting: Reporting,
 }
 
-pub fn parse_percent(text: &str) -> std::result::Result<f64, &'static str> {
-    let percent = text.trim().trim_end_matches('%').parse().ok();
-    percent.filter(|it| (0.0..=100.0).contains(it)).ok_or("expected a number from 0 to 100")
-}
-
 pub fn execute(args: &Args) -> Result<Status> {
     args.reporting.refuse_filter("--only and --exclude select source files")?;
+    args.reporting.forget_last_run();
     let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
     for path in &args.paths {
-        let found = playproof_traces::find(path, &is_lcov_name)?;
-        if found.is_empty() {
-            let message = "there is no .info or .lcov file in this folder";
-            return Err(Diagnostic::error(message).in_path(path));
-        }
+        let found = playproof_traces::find_some(path, &is_lcov_name, ".info or .lcov file")?;
         files.extend(
             found.into_iter().filter(|it| seen.insert(it.canonicalize().unwrap_or(it.clone()))),
         );

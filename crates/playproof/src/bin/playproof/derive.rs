@@ -18,6 +18,12 @@ use playproof_runner::suite::find_files;
 
 use crate::reporting::warn;
 
+pub const EXIT_STATUS: &str = "\
+Exit status:
+  0  the suites are up to date
+  1  with --check, one is behind the model
+  2  bad usage or input";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A goal model, or a folder that holds one .goals file
@@ -152,8 +158,8 @@ fn tell(suite: &Path, Changes { added, refreshed, removed, kept, orphans }: &Cha
     let account = if counts.is_empty() { "up to date".into() } else { counts.join(", ") };
     _ = writeln!(std::io::stdout(), "{}: {account}", printable(&suite.to_string_lossy()));
     for name in orphans {
-        let warning = Diagnostic::warning(format!("the model no longer calls for \"{name}\""))
-            .in_path(suite);
+        let warning =
+            Diagnostic::warning(format!("the model no longer calls for \"{name}\"")).in_path(suite);
         warn(warning.help("remove the test, or the `# derived` line above it"));
     }
 }

@@ -4,17 +4,15 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use playproof_core::finding::Finding;
-use playproof_input::{Diagnostic, printable};
-use playproof_lang::Script;
+use playproof_input::printable;
 use playproof_protocol::Description;
 use playproof_remote::doctor::{Health, Outcome, examine};
 use playproof_runner::Result;
 use playproof_runner::results::{Status, TestResult};
-use playproof_runner::suite::Suite;
 
 use crate::games::Games;
 use crate::reporting::{Reporting, warn};
-use crate::run::parse_seeds;
+use crate::values::parse_seeds;
 
 #[derive(clap::Args)]
 #[command(mut_arg("filter", |arg| arg.hide(true)), mut_arg("jobs", |arg| arg.hide(true)))]
@@ -36,11 +34,9 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { file, games, reporting, .. } = args;
     let subject = file.display().to_string();
-    let suite = Suite::prepare(Script::read(file)?, games, &games.set, &[])?.ok_or_else(|| {
-        Diagnostic::error("there is no `game` line to check")
-            .in_file(&subject)
-            .help("write one such as `game exec(\"python3\", \"game.py\")`")
-    })?;
+    reporting.refuse_filter("every stage is examined")?;
+    reporting.forget_junit();
+    let suite = games.suite(file)?;
     suite.launcher.warnings().iter().for_each(warn);
     let mut results = Vec::new();
     let mut report = |stage: &'static str, outcome: Outcome| {

@@ -6,17 +6,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use playproof_input::Diagnostic;
-use playproof_lang::Script;
 use playproof_runner::Result;
 use playproof_runner::explore::{Coverages, Expedition, Options};
 use playproof_runner::results::Status;
 use playproof_runner::shard::Shard;
-use playproof_runner::suite::Suite;
 
 use crate::games::Games;
 use crate::reporting::{Reporting, warn};
-use crate::run::parse_seeds;
+use crate::values::{parse_allowance, parse_seeds};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "1")]
     seeds: RangeInclusive<u64>,
     /// The game steps for each seed, on all branches together
-    #[arg(long, visible_alias = "steps", value_name = "STEPS", default_value = "50000")]
+    #[arg(long, visible_alias = "steps", value_name = "STEPS", default_value = "50000", value_parser = crate::values::parse_count::<NonZeroU64>)]
     budget: NonZeroU64,
     /// Who plays [default: the game's first agent]
     #[arg(long, value_name = "ID")]
@@ -35,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     goal: Option<String>,
     /// The further steps for each seed's search for a softlock
-    #[arg(long, value_name = "STEPS", default_value = "500000", requires = "goal")]
+    #[arg(long, value_name = "STEPS", default_value = "500000", requires = "goal", value_parser = crate::values::parse_count::<NonZeroU64>)]
     goal_budget: NonZeroU64,
     /// A hint: a number or a condition of which more is progress, such as `me.score`. Repeatable
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
@@ -47,8 +44,8 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     skip: Vec<String>,
     /// How long to shrink each failure for, at most
-    #[arg(long, value_name = "SECONDS", default_value = "15")]
-    shrink_time: u64,
+    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = parse_allowance)]
+    shrink_time: Duration,
     /// Explore only part K of N of the seeds, for `playproof merge` to join
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -60,11 +57,8 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { reporting, games, file, .. } = args;
-    let suite = Suite::prepare(Script::read(file)?, games, &games.set, &[])?.ok_or_else(|| {
-        Diagnostic::error("this file has no game to explore")
-            .in_path(file)
-            .help("start it with a line such as `game lab(level = \"office.csv\")`")
-    })?;
+    reporting.forget_last_run();
+    let suite = games.suite(file)?;
     suite.launcher.warnings().iter().for_each(warn);
     let options = Options {
         seeds: args.seeds.clone(),
@@ -77,7 +71,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         skipped: args.skip.clone(),
         shard: args.shard,
         filter: reporting.filter.clone(),
-        shrink_time: Duration::from_secs(args.shrink_time),
+        shrink_time: args.shrink_time,
         threads: reporting.threads(),
         out: reporting.out.clone(),
     };
@@ -90,5 +84,6 @@ pub fn execute(args: &Args) -> Result<Status> {
     }
     let results = expedition.play(&mut reporting.progress(seeds))?;
     reporting.say(Coverages(&results));
+    reporting.remind_to_merge(args.shard);
     reporting.finish_with_report(&results, None)
 }

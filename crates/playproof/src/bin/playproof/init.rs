@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use playproof_input::{Diagnostic, printable};
 use playproof_runner::Result;
 use playproof_runner::output::write_file;
+use playproof_runner::recordings::paths::shell_word;
 use playproof_runner::results::Status;
 
 const STARTER: [(&str, &str); 2] = [
@@ -32,6 +33,6 @@ pub fn execute(Args { folder }: &Args) -> Result<Status> {
         write_file(path, |file| file.write_all(text.as_bytes()))?;
         _ = writeln!(out, "wrote {}", printable(&path.to_string_lossy()));
     }
-    _ = writeln!(out, "Now play it: playproof run {}", printable(&files[0].0.to_string_lossy()));
+    _ = writeln!(out, "Now play it: playproof run {}", printable(&shell_word(&files[0].0)));
     Ok(Status::Passed)
 }

@@ -21,6 +21,7 @@ mod serve;
 mod shrink;
 mod smaller;
 mod studies;
+mod values;
 mod vary;
 
 use std::io::Write;
@@ -90,11 +91,15 @@ enum Command {
     #[command(after_help = EXIT_STATUS)]
     Mutate(mutate::Args),
     /// Write the test suites that a goal model calls for, keeping your edits
+    #[command(after_help = derive::EXIT_STATUS)]
     Derive(derive::Args),
     /// Offer a built-in game over the protocol
     Serve(serve::Args),
     /// Print the script that completes commands and flags in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     #[command(flatten)]
     Study(Box<studies::Command>),
 }

@@ -11,7 +11,7 @@ use crate::reporting::Reporting;
 #[derive(clap::Args)]
 #[command(mut_arg("jobs", |it| it.hide(true)), mut_arg("filter", |it| it.hide(true)))]
 pub struct Args {
-    /// The output folders of `playproof run --shard K/N`, for every K
+    /// The output folders of `run` or `explore` with `--shard K/N`, for every K
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     #[command(flatten)]
@@ -20,5 +20,6 @@ pub struct Args {
 
 pub fn execute(Args { folders, reporting }: &Args) -> Result<Status> {
     reporting.refuse_filter("a merge takes all that its shards played: give it to each shard")?;
+    reporting.forget_last_run();
     reporting.finish_run(merge(folders, &mut |account| reporting.say(account))?)
 }

@@ -16,9 +16,8 @@ use playproof_runner::results::{Status, TestResult};
 use playproof_runner::run::Listener;
 use serde_json::json;
 
-use crate::coverage::parse_percent;
-use crate::games::parse_seconds;
 use crate::reporting::{Reporting, warn};
+use crate::values::{parse_percent, parse_seconds};
 
 #[derive(clap::Args)]
 #[command(mut_arg("filter", |it| it.hide(true)))]
@@ -66,12 +65,19 @@ fn parse_lines(text: &str) -> std::result::Result<RangeInclusive<u64>, &'static 
 pub fn execute(args: &Args) -> Result<Status> {
     let reporting = &args.reporting;
     reporting.refuse_filter("--function and --lines select mutants")?;
+    if !args.list {
+        reporting.forget_last_run();
+    }
     let subject = Subject::read(&args.file)?;
     let mutants = subject.mutants(&args.function, &args.lines)?;
     let file = args.file.to_string_lossy();
     let Some(test) = args.test.as_deref().filter(|_| !args.list) else {
         mutants.iter().for_each(|mutant| reporting.say(format!("{}:{mutant}\n", printable(&file))));
-        return Ok(if mutants.is_empty() { Status::Inconclusive } else { Status::Passed });
+        if mutants.is_empty() {
+            warn("There is nothing to mutate here.");
+            return Ok(Status::Inconclusive);
+        }
+        return Ok(Status::Passed);
     };
     let (build, timeout) = (args.build.as_deref(), args.timeout);
     let commands = Commands {

@@ -33,6 +33,7 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { reporting, .. } = args;
+    reporting.forget_junit();
     let files = find_files(&args.paths, playproof_recording::EXTENSION, &reporting.out)?;
     if files.is_empty() {
         warn("There is no recording here.");

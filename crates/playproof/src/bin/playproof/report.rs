@@ -9,10 +9,10 @@ use playproof_report::{MOST_TIMELINES, Report};
 use playproof_runner::Result;
 use playproof_runner::results::{Status, TestResult};
 use playproof_stories::log::is_log_name;
-use playproof_traces::{Lines, Reader, find, is_trace_name};
+use playproof_traces::{Lines, Reader, find_some, is_trace_name};
 
 use crate::browse;
-use crate::check::{LogArgs, ReadingArgs};
+use crate::check::{LogArgs, ReadingArgs, has_extension};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,8 +44,8 @@ pub fn execute(args: &Args) -> Result<Status> {
     let mut files = Vec::new();
     let is_log = |path: &Path| args.serve && is_log_name(path);
     for path in &args.paths {
-        files
-            .extend(find(path, &|path| is_trace_name(path) || is_recording(path) || is_log(path))?);
+        let is_shown = |path: &Path| is_trace_name(path) || is_recording(path) || is_log(path);
+        files.extend(find_some(path, &is_shown, "recording or trace")?);
     }
     if !(1..=MOST_TIMELINES).contains(&files.len()) {
         let message =
@@ -98,7 +98,14 @@ fn entry(file: &Path, reading: &ReadingArgs) -> Result<TestResult> {
     if !file.is_file() {
         return Err(Diagnostic::error("a report can only be made of a file").in_file(subject));
     }
+    if has_extension(file, "play") {
+        let help = "`playproof run` plays it, and writes the report";
+        return Err(Diagnostic::error("this is a test file").in_file(subject).help(help));
+    }
     let mut reader = Reader::new(Lines::open(file, reading.encoding)?, &[], &reading.options())?;
+    if reader.next_row()?.is_none() {
+        return Err(Diagnostic::error("there is no step in it to show").in_file(subject));
+    }
     while reader.next_row()?.is_some() {}
     Ok(named(file))
 }

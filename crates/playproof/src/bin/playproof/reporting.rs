@@ -5,17 +5,22 @@ use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use playproof_input::{Diagnostic, printable};
+use playproof_lang::Script;
 use playproof_report::{Report, Traces};
 use playproof_runner::console::Summary;
 use playproof_runner::output::unwritable;
 use playproof_runner::results::{Status, TestResult};
 use playproof_runner::run::Listener;
 use playproof_runner::sample::{Concluded, Results};
+use playproof_runner::shard::Shard;
 use playproof_runner::study::coverage;
 use playproof_runner::{Result, json, junit, parallel};
 use playproof_studies::spread::Overview;
+
+use crate::values::check_junit;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]
@@ -24,16 +29,16 @@ pub struct Reporting {
     #[arg(long)]
     pub json: bool,
     /// Also write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(check_junit))]
     pub junit: Option<PathBuf>,
     /// The folder for everything that is written
     #[arg(long, value_name = "DIR", default_value = "playproof-out")]
     pub out: PathBuf,
-    /// Only the tests, properties or scenarios whose name contains this
+    /// Only the tests whose name contains this. A command that plays none filters what it lists
     #[arg(long, value_name = "TEXT")]
     pub filter: Option<String>,
     /// How many seeds or files to work on at once [default: one for each core]
-    #[arg(long, short, value_name = "N")]
+    #[arg(long, short, value_name = "N", value_parser = crate::values::parse_count::<NonZeroUsize>)]
     pub jobs: Option<NonZeroUsize>,
 }
 
@@ -46,6 +51,32 @@ impl Reporting {
     pub fn refuse_filter(&self, instead: &str) -> Result<()> {
         let refusal = Diagnostic::error("this command takes no --filter").help(instead);
         self.filter.as_ref().map_or(Ok(()), |_| Err(refusal))
+    }
+
+    /// Removes the last command's results, which must not stand in for this one's if it dies or is
+    /// refused.
+    pub fn forget_last_run(&self) {
+        self.forget_junit();
+        self.forget_folder();
+    }
+
+    /// The same for a command that leaves no results in the output folder.
+    pub fn forget_junit(&self) {
+        self.junit.iter().for_each(|path| junit::forget(path));
+    }
+
+    fn forget_folder(&self) {
+        json::forget(&self.out);
+        playproof_report::forget(&self.out);
+    }
+
+    pub fn remind_to_merge(&self, shard: Option<Shard>) {
+        if let Some(shard) = shard {
+            warn(format!(
+                "This is only shard {shard}. `playproof merge` gives the verdict, and it alone \
+                 judges `sometimes` and triggers."
+            ));
+        }
     }
 
     /// Prints text for a person. A reader that has gone away doesn't change the verdict.
@@ -122,6 +153,7 @@ impl Reporting {
             let message = format!("{what} was not written: {}", error.message());
             warn(Diagnostic::warning(message).in_path(&self.out));
         };
+        self.forget_folder();
         if let Err(error) = json::keep(results, sections, &self.out) {
             missed(json::FILE_NAME, error);
         }
@@ -159,6 +191,24 @@ impl Reporting {
 /// Prints something odd about the input.
 pub fn warn(warning: impl Display) {
     _ = writeln!(io::stderr(), "{warning}");
+}
+
+/// Warns of each file that was named itself, adds nothing, and is imported by none of the others.
+pub fn warn_of_idle(
+    named: &[PathBuf],
+    scripts: &[Script],
+    is_idle: impl Fn(&Script) -> bool,
+    cause: &str,
+) {
+    let identity = |name: &String| Path::new(name).canonicalize().ok();
+    let imports = scripts.iter().flat_map(|script| script.sources.iter().skip(1));
+    let imports: Vec<_> = imports.map(|source| identity(&source.name)).collect();
+    for file in scripts.iter().filter(|it| is_idle(it)).filter_map(|it| it.sources.first()) {
+        if named.iter().any(|path| *path == *file.name) && !imports.contains(&identity(&file.name))
+        {
+            warn(Diagnostic::warning(format!("{cause}, so it checks nothing")).in_file(&file.name));
+        }
+    }
 }
 
 pub struct Progress<'a> {

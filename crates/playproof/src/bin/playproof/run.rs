@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use playproof_input::printable;
-use playproof_lang::{Script, seed_range};
+use playproof_lang::Script;
 use playproof_runner::Result;
 use playproof_runner::models::Priors;
 use playproof_runner::recordings::capture::Policy;
@@ -14,7 +14,8 @@ use playproof_runner::shard::Shard;
 use playproof_runner::suite::{Suite, find_files};
 
 use crate::games::Games;
-use crate::reporting::{Reporting, warn};
+use crate::reporting::{Reporting, warn, warn_of_idle};
+use crate::values::parse_seeds;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +42,7 @@ pub struct Args {
     #[arg(long)]
     resume: bool,
     /// Only list the tests and their seeds. No game starts
-    #[arg(long, conflicts_with_all = ["json", "junit"])]
+    #[arg(long, conflicts_with_all = ["json", "junit", "shard"])]
     list: bool,
     /// Let `solve` start from this learnt model, or from each test's own in this folder
     #[arg(long, value_name = "PATH")]
@@ -69,20 +70,20 @@ impl From<Record> for Policy {
     }
 }
 
-pub fn parse_seeds(text: &str) -> std::result::Result<RangeInclusive<u64>, String> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let seed =
-        |text: &str| text.trim().parse().map_err(|_| "expected a seed, or a range such as 1..20");
-    seed_range(seed(first)?, seed(last)?)
-}
-
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { reporting, games, .. } = args;
+    if !args.list {
+        reporting.forget_last_run();
+    }
     // Every file is parsed before any game starts, so a slip in the last one costs no waiting.
     let files = find_files(&args.paths, "play", &reporting.out)?;
     let scripts = files.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
     if args.list {
         return Ok(list(&scripts, args));
+    }
+    let has_none = |script: &Script| script.tests().next().is_none();
+    if !scripts.iter().all(has_none) {
+        warn_of_idle(&args.paths, &scripts, has_none, "there is no `test` in this file");
     }
     let priors = args.model.as_deref().map(Priors::read).transpose()?.unwrap_or_default();
     let mut suites = Vec::new();
@@ -116,6 +117,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         _ => {}
     }
     let concluded = run.play(&mut reporting.progress(run.episodes()))?;
+    reporting.remind_to_merge(args.shard);
     reporting.finish_run(concluded)
 }
 
@@ -129,6 +131,9 @@ fn list(scripts: &[Script], Args { reporting, seeds, .. }: &Args) -> Status {
             reporting.say(format!("{}\n", printable(&entry)));
             status = Status::Passed;
         }
+    }
+    if status != Status::Passed {
+        warn("There is no test here, or none that --filter lets through.");
     }
     status
 }

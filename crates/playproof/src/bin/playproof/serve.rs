@@ -10,7 +10,7 @@ use playproof_runner::Result;
 use playproof_runner::games::{Catalog, overridden};
 use playproof_runner::results::Status;
 
-use crate::games::{Games, parse_game};
+use crate::games::{Games, check_name, parse_game};
 use crate::reporting::warn;
 
 #[derive(clap::Args)]
@@ -27,6 +27,7 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Status> {
     let line = overridden(&parse_game(&args.game)?, &args.games.set);
+    check_name(&args.games.resolve(line.clone())?)?;
     let make = |settings: &Settings| -> std::result::Result<Box<dyn Game>, GameError> {
         let sent =
             settings.clone().into_iter().map(|(key, value)| Setting { key, value, site: None });

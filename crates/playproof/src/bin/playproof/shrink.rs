@@ -23,11 +23,13 @@ use playproof_runner::shrink::{Case, Options, Rate, Shrunk, Unshrunk, shrink};
 use crate::recorded::{Opened, RecordedGame};
 use crate::reporting::{Reporting, warn};
 use crate::smaller;
+use crate::values::parse_allowance;
 
 /// How many lines of the written test are shown.
 const MOST_SHOWN: usize = 40;
 
 #[derive(clap::Args)]
+#[command(mut_arg("filter", |it| it.hide(true)), mut_arg("jobs", |it| it.hide(true)))]
 pub struct Args {
     /// The recording of a failure
     recording: PathBuf,
@@ -38,8 +40,8 @@ pub struct Args {
     #[arg(long)]
     commands: bool,
     /// Settle for the shortest found in this time
-    #[arg(long, value_name = "SECONDS", default_value = "120")]
-    time_limit: u64,
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = parse_allowance)]
+    time_limit: Duration,
     #[command(flatten)]
     game: RecordedGame,
     #[command(flatten)]
@@ -48,6 +50,8 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { reporting, .. } = args;
+    reporting.refuse_filter("the recording holds one failure")?;
+    reporting.forget_junit();
     let recording = Recording::open(&args.recording)?;
     let script = origin::script(&recording)?;
     let own_test = smaller::own_test(&recording, &script);
@@ -73,8 +77,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     {
         return Err(recording.error(format!("it is of another game: {difference}")));
     }
-    let options =
-        Options { time_limit: Duration::from_secs(args.time_limit), in_goals: !args.commands };
+    let options = Options { time_limit: args.time_limit, in_goals: !args.commands };
     let (before, mut world) = (commands.len(), None);
     if own_test.as_ref().is_some_and(|test| keeps_test || !test.study.varied.is_empty()) {
         let (test, games) =

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use playproof_core::finding::{Finding, Reason, Verdict};
-use playproof_input::{Diagnostic, printable};
+use playproof_input::printable;
 use playproof_lab::Level;
 use playproof_lab::mutation::{Change, Mutant, mutants};
-use playproof_lang::{Script, Setting, error_at};
+use playproof_lang::{Setting, error_at};
 use playproof_runner::Result;
 use playproof_runner::console::Group;
 use playproof_runner::output::{Stems, write_file};
@@ -21,7 +21,7 @@ use serde_json::json;
 
 use crate::games::Games;
 use crate::reporting::{Reporting, warn};
-use crate::run::parse_seeds;
+use crate::values::parse_seeds;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,7 +36,7 @@ pub struct Args {
     )]
     changes: Vec<Kind>,
     /// How many mutants to make of the layout, and at most how many of the logic
-    #[arg(long, value_name = "N", default_value = "50")]
+    #[arg(long, value_name = "N", default_value = "50", value_parser = crate::values::parse_count::<NonZeroUsize>)]
     mutants: NonZeroUsize,
     /// The seed that picks the mutants
     #[arg(long, value_name = "N", default_value = "1")]
@@ -96,6 +96,7 @@ const MEASURES: [Measure; 2] = [
 
 pub fn execute(args: &Args) -> Result<Status> {
     let reporting = &args.reporting;
+    reporting.forget_last_run();
     let original = prepare(args, None)?;
     original.launcher.warnings().iter().for_each(warn);
     let level = match original.launcher.files().pop().filter(|_| original.game.name == "lab") {
@@ -109,7 +110,10 @@ pub fn execute(args: &Args) -> Result<Status> {
         baseline
             .chunk_by(|a, b| a.identity() == b.identity())
             .for_each(|it| reporting.say(Group(it)));
-        warn("The tests must pass on the level as it is, before any mutant can be judged.");
+        warn(match &baseline[..] {
+            [] => "There is no test to play here, or none that --filter lets through.",
+            _ => "The tests must pass on the level as it is, before any mutant can be judged.",
+        });
         return reporting.finish_with_report(&baseline, None);
     }
     let (mut results, mut sections, mut summary) = (Vec::new(), Vec::new(), String::new());
@@ -145,9 +149,7 @@ fn prepare(args: &Args, level: Option<&Path>) -> Result<Suite> {
     let mut games = args.games.clone();
     let value = level.map(|path| path.to_string_lossy().as_ref().into());
     games.set.extend(value.map(|value| Setting { key: "level".into(), value, site: None }));
-    let suite = Suite::prepare(Script::read(&args.file)?, &games, &games.set, &[])?;
-    let name = args.file.display().to_string();
-    suite.ok_or_else(|| Diagnostic::error("this file names no game").in_file(name).at_line(1))
+    games.suite(&args.file)
 }
 
 fn play(args: &Args, suite: Suite, out: &Path, record: Policy) -> Result<Vec<TestResult>> {

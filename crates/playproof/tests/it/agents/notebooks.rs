@@ -32,3 +32,21 @@ fn a_measure_has_the_value_of_the_step_that_broke_a_files_property() {
     assert_eq!((result.check(), result.measured("count")), (Some("small"), 7.into()));
     assert!(results.to_json().replace(' ', "").contains("\"count\":7}"));
 }
+
+#[test]
+fn a_measure_cannot_replace_the_verdict_or_another_measure() {
+    let test = Test::new("t").goal(add(1)).measure("count", count);
+    for name in ["verdict", "count"] {
+        let refusal = test.clone().measure(name, |_| "pass").run(&mut Counter::new()).unwrap_err();
+        assert_eq!(refusal.message(), format!("results already have a field `{name}`"));
+    }
+}
+
+#[test]
+fn the_properties_of_an_import_are_never_left_out() {
+    let test = Test::new("t").goal(add(9)).properties("all.play", "\nimport \"more/small.play\"");
+    let refusal = test.run(&mut Counter::new()).unwrap_err();
+    assert_eq!((refusal.file(), refusal.line()), (Some("all.play"), Some(2)));
+    let whole = test.properties("small.play", "property \"small\": always me.count < 5");
+    assert_eq!(reason(&whole.run(&mut Counter::new()).unwrap()), Some(Reason::Violated));
+}

@@ -204,3 +204,16 @@ fn a_bare_name_is_a_kind_unless_something_defines_it() {
     ];
     expect("office", shared, &cases);
 }
+
+#[test]
+fn a_missing_value_names_the_id_that_was_never_seen() {
+    for tests in [
+        "test 't' { assert entity('dl').open }",
+        "test 't' { if near('dl') { wait } }",
+        "property 'p': always not entity('dl').open\ntest 't' { wait }",
+    ] {
+        let result = &Project::on("office", tests).run(&[]).results()[0];
+        let message = result["message"].as_str().unwrap();
+        assert!(message.contains("`dl` was never seen; did you mean `d1`?"), "{message}");
+    }
+}

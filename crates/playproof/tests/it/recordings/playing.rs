@@ -39,4 +39,5 @@ fn a_broken_property_ends_the_play_and_fails_the_saved_test() {
 #[test]
 fn a_play_that_checks_nothing_is_no_pass() {
     assert_eq!(play(&Project::on("office", ""), "dq").status, 4);
+    assert_eq!(play(&Project::on("office", "property 'p': always me.x > 0"), "").status, 4);
 }

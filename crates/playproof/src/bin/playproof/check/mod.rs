@@ -20,8 +20,9 @@ use playproof_runner::output::unwritable;
 use playproof_runner::recordings::check::Specs;
 use playproof_runner::results::{Status, TestResult};
 
-use crate::reporting::{Reporting, warn};
+use crate::reporting::{Reporting, warn, warn_of_idle};
 use inputs::Inputs;
+pub use inputs::has_extension;
 pub use reading::ReadingArgs;
 pub use stories::LogArgs;
 
@@ -51,12 +52,18 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Status> {
     const USAGE: &str = "write `playproof check rules.play run.csv`, or `-e FORMULA run.csv`";
     let Args { reporting, formulas, .. } = args;
+    if !args.list {
+        reporting.forget_last_run();
+    }
     let inputs = Inputs::find(&args.paths, &reporting.out)?;
     if inputs.scripts.is_empty() && inputs.features.is_empty() && formulas.is_empty() {
         return Err(Diagnostic::error(
             "there is no .play file or formula to check, and no .feature file",
         )
         .help(USAGE));
+    }
+    if inputs.features.is_empty() && args.stories.has_tags() {
+        return Err(Diagnostic::error("--tags selects scenarios, and there is no .feature file"));
     }
     let scripts =
         inputs.scripts.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
@@ -81,6 +88,13 @@ pub fn execute(args: &Args) -> Result<Status> {
         } else {
             reporting.finish_with_report(&[], None)
         };
+    }
+    if inputs.features.is_empty() && reporting.filter.is_none() {
+        let has_none = |script: &Script| script.property_texts(|_| true).is_empty();
+        // A formula may use its definitions.
+        let is_idle =
+            |script: &Script| has_none(script) && (formulas.is_empty() || script.is_blank());
+        warn_of_idle(&args.paths, &scripts, is_idle, "there is no `property` in this file");
     }
     let has_properties = !rules.properties.is_empty();
     if has_properties

@@ -7,7 +7,7 @@ use playproof_traces::{BlankRows, Decimal, Encoding, Options, Quotes, TimeColumn
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Reading traces")]
 pub struct ReadingArgs {
-    /// Check each value of this column as a trace of its own
+    /// Take each value of this column for a trace of its own
     #[arg(long, value_name = "COLUMN")]
     by: Option<String>,
     /// What to put in empty cells and absent fields
@@ -44,7 +44,7 @@ pub struct ReadingArgs {
     ]))]
     blank_rows: Option<BlankRows>,
     /// The line that names the columns
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = crate::values::parse_count::<u64>)]
     header_line: Option<u64>,
     /// The text encoding, such as shift_jis [default: UTF-8 or UTF-16]
     #[arg(long, value_name = "NAME")]

@@ -39,6 +39,12 @@ pub struct StoryArgs {
     log: LogArgs,
 }
 
+impl StoryArgs {
+    pub fn has_tags(&self) -> bool {
+        !self.tags.is_empty()
+    }
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading agent logs")]
 pub struct LogArgs {

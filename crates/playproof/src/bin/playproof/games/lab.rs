@@ -51,6 +51,7 @@ pub fn read_level<T>(
     let path = if is_from_here { PathBuf::from(given) } else { folder.join(given) };
     read(&path).map_err(|error| match error.line() {
         Some(_) => error,
+        None if setting.site.is_none() => error,
         None => setting_error(setting, format!("{}: {}", path.display(), error.message())),
     })
 }

@@ -13,13 +13,13 @@ use playproof_input::{Diagnostic, Source, suggestion};
 use playproof_lang::{GameLine, Script, Setting, error_at};
 use playproof_runner::Result;
 use playproof_runner::games::{Catalog, Launcher, overridden, parse_setting};
-pub use remote::parse_seconds;
+use playproof_runner::suite::Suite;
 
 /// The flags of every command that starts a game.
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Game")]
 pub struct Games {
-    /// Set one of the game's parameters, in place of the file's value
+    /// Set one of the game's parameters, whatever a file says of it
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     pub set: Vec<Setting>,
     /// Play this game in place of the file's, with the file's parameters: 'attach("7777")'
@@ -36,7 +36,29 @@ pub fn parse_game(text: &str) -> Result<GameLine> {
     script.game.ok_or_else(|| Diagnostic::error("expected a game"))
 }
 
+/// The error for a file that a command needs a game from.
+pub fn no_game(file: &Path) -> Diagnostic {
+    let help = "start it with a line such as `game lab(level = \"office.csv\")`";
+    Diagnostic::error("this file names no game").in_path(file).at_line(1).help(help)
+}
+
+/// Refuses a line that names no game that there is.
+pub fn check_name(line: &GameLine) -> Result<()> {
+    const NAMES: [&str; 6] = ["exec", "attach", "lab", "dungeon", "platform", "forage"];
+    let name = line.name.as_str();
+    match NAMES.contains(&name) {
+        true => Ok(()),
+        false => Err(error_at(&line.site, format!("there is no game `{name}`"))
+            .help(suggestion(name, NAMES))),
+    }
+}
+
 impl Games {
+    /// The file's tests with its game, which it must have.
+    pub fn suite(&self, file: &Path) -> Result<Suite> {
+        Suite::prepare(Script::read(file)?, self, &self.set, &[])?.ok_or_else(|| no_game(file))
+    }
+
     /// Whether the user has named the game.
     pub fn is_replaced(&self) -> bool {
         self.replacement.is_some()
@@ -73,14 +95,12 @@ impl Catalog for Games {
 
     fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>> {
         let line = &self.resolve(line.clone())?;
+        check_name(line)?;
         match line.name.as_str() {
-            "exec" | "attach" => self.supervision.open(line, folder),
             "platform" | "forage" => arcade::open(line, folder),
             "dungeon" => dungeon::open(line),
             "lab" => lab::open(line, folder),
-            other => Err(error_at(&line.site, format!("there is no game `{other}`")).help(
-                suggestion(other, ["exec", "attach", "lab", "dungeon", "platform", "forage"]),
-            )),
+            _ => self.supervision.open(line, folder),
         }
     }
 }

@@ -13,6 +13,8 @@ use playproof_remote::{Exec, Options, RemoteGame, Target};
 use playproof_runner::Result;
 use playproof_runner::games::{Launcher, setting_error};
 
+use crate::values::parse_seconds;
+
 /// Settings that say how to reach the game, which it never sees.
 pub const OWN_KEYS: [&str; 3] = ["transport", "listen", "folder"];
 
@@ -60,11 +62,6 @@ impl clap::Args for OutputFolder {
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
         command
     }
-}
-
-pub fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    let duration = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
-    duration.filter(|it| !it.is_zero()).ok_or("expected a number of seconds above 0, such as 2.5")
 }
 
 impl Supervision {

@@ -43,6 +43,7 @@ struct Claim {
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
+    args.reporting.forget_last_run();
     let (subject, reporting) = (Subject::open(&args.subject)?, &args.reporting);
     let properties = properties(args, &subject.script)?;
     if properties.is_empty() {

@@ -12,6 +12,7 @@ use super::subject::{self, Subject};
 use crate::reporting::Reporting;
 
 #[derive(clap::Args)]
+#[command(mut_arg("filter", |it| it.hide(true)), mut_arg("jobs", |it| it.hide(true)))]
 pub struct Args {
     /// Where to write the model [default: in the output folder]
     #[arg(long, short = 'o', value_name = "FILE")]
@@ -23,6 +24,8 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
+    args.reporting.refuse_filter("all that can be reached is learnt")?;
+    args.reporting.forget_last_run();
     let (subject, reporting) = (Subject::open(&args.subject)?, &args.reporting);
     let path = args.save.clone();
     let path = path.unwrap_or_else(|| reporting.out.join(subject.stem() + "-model.json"));

@@ -19,6 +19,7 @@ pub enum Command {
     /// Print a learnt model, or a file's machine, in Graphviz's DOT language
     Draw(draw::Args),
     /// Write a suite that covers a model's states, transitions or pairs of transitions
+    #[command(after_help = EXIT_STATUS)]
     Tests(tests::Args),
     /// Check properties on a model, and confirm each witness in the game
     #[command(after_help = EXIT_STATUS)]

@@ -17,7 +17,7 @@ use playproof_runner::shrink::write;
 use playproof_runner::suite::Suite;
 use playproof_solve::model::Model;
 
-use crate::games::Games;
+use crate::games::{Games, no_game};
 use crate::reporting::warn;
 
 const LEARNING: &str = "learn the model";
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "1")]
     pub seed: u64,
     /// The most steps that learning may take [default: 2000000]
-    #[arg(long, value_name = "STEPS")]
+    #[arg(long, value_name = "STEPS", value_parser = crate::values::parse_count::<u64>)]
     budget: Option<u64>,
     #[command(flatten)]
     pub games: Games,
@@ -72,7 +72,7 @@ impl<'a> Subject<'a> {
         let given = args.model.as_deref().map(Model::read).transpose()?;
         let name = args.file.display().to_string();
         let Some(game) = script.game.clone() else {
-            return Err(Diagnostic::error("this file names no game").in_file(name).at_line(1));
+            return Err(no_game(&args.file));
         };
         // Read after another source, the file counts as an import, and keeps its tests to itself.
         let own = Source::new(name, &format!("test \"{LEARNING}\" {{}}"));

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "WHAT", default_value = "transitions")]
     cover: Coverage,
     /// The most transitions in one test, unless something can't be reached in so few
-    #[arg(long, value_name = "N", default_value = "20")]
+    #[arg(long, value_name = "N", default_value = "20", value_parser = crate::values::parse_count::<NonZeroUsize>)]
     length: NonZeroUsize,
     /// Where to write the tests [default: in the output folder]
     #[arg(long, short = 'o', value_name = "FILE")]

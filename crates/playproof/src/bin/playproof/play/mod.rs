@@ -11,7 +11,7 @@ use playproof_core::episode::{Part, Plan};
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::{Goal, by_skill, success};
 use playproof_input::{Diagnostic, printable, suggestion};
-use playproof_lang::{Script, error_at};
+use playproof_lang::error_at;
 use playproof_protocol::{Description, Movement};
 use playproof_runner::Result;
 use playproof_runner::console::Group;
@@ -32,6 +32,7 @@ use player::Player;
 use screen::Screen;
 
 #[derive(clap::Args)]
+#[command(mut_arg("filter", |it| it.hide(true)), mut_arg("jobs", |it| it.hide(true)))]
 pub struct Args {
     /// A .play file: its game is played, and its properties are checked
     file: PathBuf,
@@ -53,9 +54,9 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { games, reporting, seed, .. } = args;
     args.save.iter().try_for_each(|path| write::check_free(path))?;
-    let no_game = || Diagnostic::error("it names no game").in_path(&args.file);
-    let suite =
-        Suite::prepare(Script::read(&args.file)?, games, &games.set, &[])?.ok_or_else(no_game)?;
+    reporting.refuse_filter("all of the file's properties are checked")?;
+    reporting.forget_junit();
+    let suite = games.suite(&args.file)?;
     let episode = Episode { name: &"played by hand".into(), site: None, seed: *seed };
     let mut game = match suite.launcher.launch() {
         Ok(game) => game,
@@ -90,6 +91,9 @@ pub fn execute(args: &Args) -> Result<Status> {
 
     log.finding.clone_from(&played.result.finding);
     let mut results = vec![played.result];
+    if log.commands.is_empty() {
+        results[0].finding.get_or_insert(Finding::new(Reason::EmptyTrace, "no step was played"));
+    }
     for (property, judgement) in checks.properties.iter().zip(&played.properties) {
         let mut tally = Tally::new(property.clone());
         tally.add(judgement);

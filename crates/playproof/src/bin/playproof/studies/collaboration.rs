@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "METHOD", default_value = "dyna-q", value_parser = ["dyna-q", "q"])]
     learner: String,
     /// How many episodes they train for
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = crate::values::parse_count::<u64>)]
     episodes: u64,
     /// What a reward is worth a step earlier
     #[arg(long, value_name = "FACTOR", default_value_t = 0.99, value_parser = within(0.1..=0.9999))]
@@ -123,6 +123,7 @@ impl Args {
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
+    args.reporting.forget_last_run();
     let Args { levels: options, reporting, .. } = args;
     let (script, line) = options.script()?;
     let (study, rules) = (args.study(&line.name)?, ranking::rules(&options.formulas, &MEASURES)?);

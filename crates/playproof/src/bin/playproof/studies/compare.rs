@@ -11,6 +11,13 @@ use playproof_studies::output;
 
 use crate::reporting::warn;
 
+pub const EXIT_STATUS: &str = "\
+Exit status:
+  0  the runs were compared
+  1  with --strict, a verdict got worse or a test is gone
+  2  bad usage or input
+  4  neither run has a result";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The output folder from before the change, or its results.json

@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long)]
     rising: bool,
     /// How many noisy plays each level gets
-    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 5000, value_parser = crate::values::parse_count::<u64>)]
     plays: u64,
     /// Action noise: the chance at each step of a random move
     #[arg(long, value_name = "CHANCE", default_value_t = Noise::USUAL.slips, value_parser = within(0.0..=0.99))]
@@ -44,6 +44,7 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
+    args.reporting.forget_last_run();
     let Args { levels: options, reporting, .. } = args;
     let (script, line) = options.script()?;
     let persona = |name: &'_ String| Ok(Noise::of(script.persona(name)?));

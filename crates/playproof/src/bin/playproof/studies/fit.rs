@@ -14,13 +14,13 @@ use playproof_runner::suite::Suite;
 use playproof_runner::{Result, parallel};
 use playproof_studies::fit::{Fit, Fitting, POOR_FIT};
 use playproof_studies::statistics::brief;
-use playproof_traces::find;
+use playproof_traces::find_some;
 use serde_json::{Map, json};
 
 use super::Ticker;
-use crate::games::Games;
+use crate::games::{Games, no_game};
 use crate::reporting::warn;
-use crate::run::parse_seeds;
+use crate::values::parse_seeds;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// How many seeds to play at once [default: one for each core]
-    #[arg(long, short, value_name = "N")]
+    #[arg(long, short, value_name = "N", value_parser = crate::values::parse_count::<NonZeroUsize>)]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     games: Games,
@@ -66,14 +66,12 @@ pub fn execute(args: &Args) -> Result<Status> {
     let files = args
         .recordings
         .iter()
-        .map(|path| find(path, &is_recording))
+        .map(|path| find_some(path, &is_recording, "recording"))
         .collect::<Result<Vec<_>>>()?
         .concat();
     let recordings = files.iter().map(|path| Recording::open(path)).collect::<Result<Vec<_>>>()?;
     let suite = Suite::prepare(script, &args.games, &args.games.set, &[])?;
-    let suite = suite
-        .filter(|_| !recordings.is_empty())
-        .ok_or_else(|| Diagnostic::error("there is no recording to fit"))?;
+    let suite = suite.ok_or_else(|| no_game(&args.file))?;
     let game = match &suite.compiled {
         Ok(compiled) => &compiled.description,
         Err(error) => {

@@ -14,9 +14,9 @@ use playproof_studies::Progress;
 use playproof_studies::learning::{DEFAULT_CELL, DEFAULT_MOST_STATES, Failure, Learnt, Resolution};
 
 use super::{Ticker, within};
-use crate::games::{Games, parse_game};
+use crate::games::{Games, no_game, parse_game};
 use crate::reporting::{Reporting, warn};
-use crate::run::parse_seeds;
+use crate::values::parse_seeds;
 
 #[derive(clap::Args)]
 pub struct LevelArgs {
@@ -81,10 +81,7 @@ impl LevelArgs {
                 script
             }
         };
-        let line = script
-            .game
-            .as_ref()
-            .ok_or_else(|| Diagnostic::error("it has no `game` line").in_file(&self.game))?;
+        let line = script.game.as_ref().ok_or_else(|| no_game(path))?;
         let line = self.games.resolve(overridden(line, &self.games.set))?;
         Ok((script, line))
     }

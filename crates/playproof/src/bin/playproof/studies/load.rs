@@ -10,7 +10,7 @@ use playproof_runner::Result;
 use playproof_runner::measures::MOST_PICTURED;
 use playproof_runner::results::{Status, TestResult};
 use playproof_studies::events;
-use playproof_traces::{Lines, find, is_trace_name};
+use playproof_traces::{Lines, find_some, is_trace_name};
 
 use super::{ranking, within};
 use crate::check::ReadingArgs;
@@ -62,8 +62,9 @@ fn parse_range(text: &str) -> std::result::Result<RangeInclusive<f64>, &'static 
 
 pub fn execute(args: &Args) -> Result<Status> {
     let (mut tasks, Args { reading, reporting, .. }) = (Vec::new(), args);
+    reporting.forget_last_run();
     for path in &args.paths {
-        for file in find(path, &is_trace_name)? {
+        for file in find_some(path, &is_trace_name, "table of events")? {
             let (read, warnings) =
                 events::read(Lines::open(&file, reading.encoding)?, &reading.options(), args.task)?;
             warnings.iter().for_each(warn);

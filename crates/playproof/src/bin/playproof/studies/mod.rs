@@ -24,6 +24,7 @@ use crate::reporting::warn;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Set two output folders side by side, as Markdown for a pull request
+    #[command(after_help = compare::EXIT_STATUS)]
     Compare(compare::Args),
     /// Learn to win levels, replay them with an unsteady hand, and rank them
     #[command(after_help = EXIT_STATUS)]
@@ -35,8 +36,10 @@ pub enum Command {
     #[command(after_help = EXIT_STATUS)]
     Load(load::Args),
     /// Score a NASA TLX questionnaire, and correlate it with measures
+    #[command(after_help = EXIT_STATUS)]
     Tlx(tlx::Args),
     /// Find the persona that plays a test most like some recordings
+    #[command(after_help = EXIT_STATUS)]
     Fit(fit::Args),
 }
 

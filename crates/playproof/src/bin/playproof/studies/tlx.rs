@@ -37,6 +37,8 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { reading, reporting, .. } = args;
+    // The measures may come from the output folder.
+    reporting.forget_junit();
     let (open, options) = (|path| Lines::open(path, reading.encoding), reading.options());
     let (mut workloads, warnings) = tlx::score(open(&args.questionnaire)?, &options, args.scale)?;
     warnings.iter().for_each(warn);

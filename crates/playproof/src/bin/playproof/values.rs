@@ -1,0 +1,49 @@
+//! Parsers of the values that several commands' flags take.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use playproof_lang::seed_range;
+
+pub fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let seed =
+        |text: &str| text.trim().parse().map_err(|_| "expected a seed, or a range such as 1..20");
+    seed_range(seed(first)?, seed(last)?)
+}
+
+pub fn parse_count<T: FromStr>(text: &str) -> Result<T, &'static str> {
+    let is_positive = text.parse::<u64>().is_ok_and(|count| count > 0);
+    text.parse().ok().filter(|_| is_positive).ok_or("expected a whole number above 0")
+}
+
+pub fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim().trim_end_matches('%').parse().ok();
+    percent.filter(|it| (0.0..=100.0).contains(it)).ok_or("expected a number from 0 to 100")
+}
+
+/// A time that may be none.
+pub fn parse_allowance(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    duration.ok_or("expected a number of seconds, such as 2.5")
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = parse_allowance(text).ok().filter(|it| !it.is_zero());
+    duration.ok_or("expected a number of seconds above 0, such as 2.5")
+}
+
+/// `--junit *.play` must not write over the first test file.
+pub fn check_junit(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_xml = || {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"))
+            || playproof_runner::output::check_ours(&path, b"<?xml").is_ok()
+    };
+    match path.metadata() {
+        Ok(it) if it.is_dir() => Err("it is a folder; name the file to write"),
+        Ok(it) if it.is_file() && it.len() > 0 && !is_xml() => Err("it exists, and is not XML"),
+        _ => Ok(path),
+    }
+}

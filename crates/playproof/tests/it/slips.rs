@@ -1,0 +1,88 @@
+//! The slips that users make on the command line.
+
+use crate::project::Project;
+
+const TEST: &str = "test \"t\" (seeds = 1..2) { wait }";
+
+#[test]
+fn a_refused_run_leaves_no_green_results_of_the_last_one() {
+    let project = Project::on("office", TEST);
+    let kept = || {
+        ["j.xml", "playproof-out/results.json", "playproof-out/report.html"]
+            .map(|file| project.path(file).exists())
+    };
+    project.write("x.csv", "x\n1\n");
+    for refused in [&["run", "none.play"][..], &["check", "-e", "always y > 0", "x.csv"]] {
+        assert_eq!(project.run(&["--junit", "j.xml"]).status, 0);
+        assert_eq!(project.playproof(&["run", "--list"]).status, 0);
+        assert_eq!(kept(), [true; 3]);
+        assert_eq!(project.playproof(&[refused, &["--junit", "j.xml"]].concat()).status, 2);
+        assert_eq!(kept(), [false; 3]);
+    }
+}
+
+#[test]
+fn junit_never_replaces_a_test_file() {
+    let project = Project::on("office", TEST);
+    let before = project.read("t.play");
+    assert_eq!(project.run(&["--junit", "t.play"]).status, 2);
+    assert_eq!(project.read("t.play"), before);
+}
+
+#[test]
+fn a_named_file_that_checks_nothing_is_pointed_out() {
+    let project = Project::on("office", &format!("import \"shared.play\"\n{TEST}"));
+    project.write("shared.play", "goal rest() { wait }");
+    project.write("empty.play", "");
+    project.write("x.csv", "x\n1\n");
+    for ran in [
+        project.run(&["empty.play", "shared.play"]),
+        project.playproof(&["check", "-e", "always x > 0", "x.csv", "empty.play"]),
+    ] {
+        assert!(ran.stderr.contains("empty.play: there is no"), "{}", ran.stderr);
+        assert!(!ran.stderr.contains("shared.play"));
+    }
+}
+
+#[test]
+fn each_slip_is_refused_with_its_cause() {
+    let project = Project::on("office", TEST);
+    project.write("empty.csv", "");
+    project.write("none/.keep", "");
+    project.write("bare.play", "");
+    for (command, cause) in [
+        ("serve dungen", "did you mean `dungeon`"),
+        ("report empty.csv", "empty.csv: there is no step"),
+        ("report none", "none: there is no recording or trace"),
+        ("load none", "none: there is no table"),
+        ("run t.play --shard 1/2 --out empty.csv", "`empty.csv` is not a folder"),
+        ("run t.play --jobs 0", "a whole number above 0"),
+        ("model learn t.play --budget 0", "a whole number above 0"),
+        ("shrink x.rec --filter a", "takes no --filter"),
+        ("check t.play empty.csv --tags @a", "no .feature file"),
+        ("explore bare.play", "bare.play:1: this file names no game"),
+        ("doctor bare.play", "bare.play:1: this file names no game"),
+        ("difficulty bare.play", "bare.play:1: this file names no game"),
+    ] {
+        let ran = project.playproof(&command.split(' ').collect::<Vec<_>>());
+        assert!(ran.status == 2 && ran.stderr.contains(cause), "{command}: {}", ran.stderr);
+    }
+}
+
+#[test]
+fn shards_of_another_game_or_model_do_not_merge() {
+    let project = Project::empty();
+    project.write("t.play", format!("game dungeon()\n{TEST}"));
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/model-1.json");
+    let first = project.run(&["--shard", "1/2", "--out", "a"]);
+    assert!(first.stderr.contains("`playproof merge` gives the verdict"));
+    for (flags, status) in
+        [(["--game", "dungeon"], 0), (["--game", "platform"], 2), (["--model", model], 2)]
+    {
+        assert_eq!(
+            project.run(&[&["--shard", "2/2", "--out", "b"], &flags[..]].concat()).status,
+            0
+        );
+        assert_eq!(project.playproof(&["merge", "a", "b"]).status, status, "{flags:?}");
+    }
+}
