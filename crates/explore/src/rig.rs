@@ -88,6 +88,8 @@ pub struct Rig<'a> {
     resets: u64,
     at_reset: Option<Snapshot>,
     pub now: Branch,
+    /// Whether play stops where the goal is met.
+    pub ends_at_goal: bool,
     /// The steps played, on all branches and in going back.
     pub spent: u64,
     /// How many commands the game turned down, and the words that it offered instead.
@@ -107,6 +109,7 @@ impl<'a> Rig<'a> {
             resets: 0,
             at_reset: None,
             now,
+            ends_at_goal: false,
             spent: 0,
             refusals: 0,
             words: Vec::new(),
@@ -139,7 +142,8 @@ impl<'a> Rig<'a> {
     }
 
     pub fn can_step(&self) -> bool {
-        !self.now.is_wrecked && !self.belief().over()
+        let has_ended = self.belief().over() || (self.ends_at_goal && self.now.has_met_goal);
+        !self.now.is_wrecked && !has_ended
     }
 
     /// The game, ready to be reset.

@@ -1,6 +1,7 @@
 //! A learnt model as a machine: zones and endings are its states, and blockers its variables.
 
 use std::collections::BTreeMap;
+use std::slice::from_ref;
 
 use playproof_core::check::Probe;
 use playproof_core::expr::Expr;
@@ -56,6 +57,13 @@ impl Machine {
         model.switches.iter().for_each(|switch| builder.add_switch(switch));
         builder.add_visits();
         builder.add_endings(is_read);
+        builder.machine.blind_spot = match () {
+            () if is_read(OVER) => Some("the learnt model knows nothing of dying"),
+            () if builder.nears.len() > 1 => {
+                Some("the learnt model can't tell what is near at once")
+            }
+            () => None,
+        };
         let slots = (0..builder.machine.variables.len()).map(Slot::Variable).collect();
         Self { slots, start: builder.zones[&*model.start], ..builder.machine }
     }
@@ -107,16 +115,16 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Adds a transition that leaves the agent near this entity and no other.
+    /// Adds a transition that leaves the agent near these entities and no others.
     fn add(
         &mut self,
         name: String,
         (from, to): (usize, usize),
-        near: Option<&str>,
+        near: &[String],
         lines: Vec<Line>,
     ) -> &mut Transition {
         let update = |(id, variable): (&&str, &usize)| {
-            (*variable, probe(Expr::Constant((near == Some(id)).into())))
+            (*variable, probe(Expr::Constant(near.iter().any(|it| it == id).into())))
         };
         let updates = self.nears.iter().map(update).collect();
         let transition = Transition { name: name.into(), from, to, guard: None, updates, lines };
@@ -137,7 +145,7 @@ impl<'a> Builder<'a> {
             false => format!("pass {}", blockers.join(" and ")),
         };
         let ends = (self.zones[&**from], self.zones[&**to]);
-        self.add(name, ends, None, via.map(walk).into()).guard = Some(guard);
+        self.add(name, ends, blockers, via.map(walk).into()).guard = Some(guard);
     }
 
     fn add_switch(&mut self, Switch { id, action, stands, flips, .. }: &Switch) {
@@ -154,7 +162,7 @@ impl<'a> Builder<'a> {
                 }
             };
             let zone = self.zones[&*stand.zone];
-            let transition = self.add(format!("operate {id}"), (zone, zone), Some(id), lines);
+            let transition = self.add(format!("operate {id}"), (zone, zone), from_ref(id), lines);
             transition.updates.extend(variables.iter().map(|it| (*it, probe(is(*it, false)))));
         }
     }
@@ -173,7 +181,7 @@ impl<'a> Builder<'a> {
                 self.add(
                     format!("reach {id}"),
                     (zone, zone),
-                    Some(id),
+                    from_ref(id),
                     lines.map(Line::Plain).into(),
                 );
             }
@@ -192,8 +200,12 @@ impl<'a> Builder<'a> {
             for Approach { zone, blockers } in &ending.approaches {
                 let Some(guard) = self.all_open(blockers) else { continue };
                 let lines = vec![Line::Plain(format!("reach({})", quoted(id)))];
-                let transition =
-                    self.add(format!("reach {id}"), (self.zones[&**zone], state), Some(id), lines);
+                let transition = self.add(
+                    format!("reach {id}"),
+                    (self.zones[&**zone], state),
+                    from_ref(id),
+                    lines,
+                );
                 transition.guard = Some(guard);
                 let done = |it: &usize| (*it, probe(Expr::Constant(true.into())));
                 transition.updates.extend(variables.iter().map(done));

@@ -14,6 +14,8 @@ pub struct Machine {
     pub(crate) slots: Vec<Slot>,
     /// Whether it is of a search that may have missed something.
     pub(crate) is_partial: bool,
+    /// Why the game may have runs that it lacks, as far as the property at hand can tell.
+    pub(crate) blind_spot: Option<&'static str>,
 }
 
 pub(crate) struct Variable {

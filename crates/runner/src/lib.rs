@@ -23,5 +23,7 @@ pub mod suite;
 pub mod tally;
 pub mod traces;
 
+pub use journal::is_journal;
+
 /// The result of something that can fail on the user's input or files.
 pub type Result<T> = std::result::Result<T, playproof_input::Diagnostic>;

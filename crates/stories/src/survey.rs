@@ -19,7 +19,7 @@ pub struct Uncovered<'a> {
 type Kind<'a> = (&'static str, Vec<(&'a str, u64)>, u64);
 
 impl Suite {
-    /// An error for each step that reads a belief which no log holds.
+    /// An error for each step that reads a belief which no log holds, or that lists values of one.
     pub fn unknown_beliefs(&self, census: &Census) -> Vec<Diagnostic> {
         let mut errors = Vec::new();
         for slot in self.slots[TYPE + 1..].iter().filter(|slot| !census.beliefs.has(&slot.name)) {
@@ -32,6 +32,8 @@ impl Suite {
             errors
                 .extend(sites.into_iter().take(10).map(|site| error_at(site, &cause).help(&hint)));
         }
+        let idle = self.atoms.iter().zip(&census.ever_held).filter(|(_, held)| !**held);
+        errors.extend(idle.filter_map(|(atom, _)| several_values(atom, census)));
         errors
     }
 
@@ -42,7 +44,14 @@ impl Suite {
             let doubt = self.doubt(atom, census)?;
             Some(Diagnostic::warning(doubt).at(&atom.site.source, atom.site.span.clone()))
         };
-        idle.filter_map(warn).collect()
+        let built_in = [(GOAL, &census.goals), (PLAN, &census.plans)].into_iter();
+        let unset = built_in.filter(|(_, counts)| counts.names().next().is_none());
+        let unset = unset.filter_map(|(slot, _)| {
+            let (name, site) = (&self.slots[slot].name, self.slots[slot].sites.first()?);
+            let doubt = format!("no record sets `{name}`, so no condition holds of it");
+            Some(Diagnostic::warning(doubt).at(&site.source, site.span.clone()))
+        });
+        unset.chain(idle.filter_map(warn)).collect()
     }
 
     fn doubt(&self, atom: &Atom, census: &Census) -> Option<String> {
@@ -107,6 +116,19 @@ impl Suite {
             ],
         }
     }
+}
+
+/// Read as one value, `Home or Work` would never match, and a `never` would pass.
+fn several_values(atom: &Atom, census: &Census) -> Option<Diagnostic> {
+    let Condition::Test(Test::Text(wanted)) = &atom.condition else { return None };
+    let is_quoted = atom.site.text().contains(['"', '\'', '“', '‘']);
+    let listed = wanted.trim_start_matches("either ").replace(" or ", ", ").replace(" and ", ", ");
+    let values = &census.values[atom.slots[0]].sample;
+    let has_value = listed.split(", ").any(|part| values.contains(part));
+    (!is_quoted && listed.contains(", ") && has_value).then(|| {
+        error_at(&atom.site, format!("`{wanted}` is more than one value"))
+            .help("give each condition a line of its own, or quote the value")
+    })
 }
 
 /// A recording's goals have their arguments, as in `reach("exit")`.

@@ -96,6 +96,13 @@ impl Names {
         self.all.iter().position(|known| known.as_bytes() == name)
     }
 
+    /// The slots of the fields that lie inside the object called `parent`.
+    pub fn inside<'a>(&'a self, parent: &'a [u8]) -> impl Iterator<Item = usize> + 'a {
+        let is_inside =
+            move |name: &String| matches!(name.as_bytes().strip_prefix(parent), Some([b'.', ..]));
+        self.all.iter().enumerate().filter(move |(_, name)| is_inside(name)).map(|(slot, _)| slot)
+    }
+
     pub fn optional(&mut self, name: &str) -> usize {
         self.slot(name.as_bytes()).unwrap_or_else(|| {
             self.all.push(name.to_owned());

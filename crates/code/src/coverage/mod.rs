@@ -25,12 +25,16 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Paths differ from machine to machine at their start, so a pattern may match any tail of one.
     fn has(&self, source: &str) -> bool {
-        let tails = || source.match_indices('/').map(|(at, _)| &source[at + 1..]).chain([source]);
-        let matches = |pattern: &Pattern| tails().any(|tail| pattern.matches(tail));
+        let matches = |pattern| is_match(pattern, source);
         (self.only.is_empty() || self.only.iter().any(matches)) && !self.exclude.iter().any(matches)
     }
+}
+
+/// Paths differ from machine to machine at their start, so a pattern may match any tail of one.
+fn is_match(pattern: &Pattern, source: &str) -> bool {
+    let mut tails = source.match_indices('/').map(|(at, _)| &source[at + 1..]).chain([source]);
+    tails.any(|tail| pattern.matches(tail))
 }
 
 /// One source file over all runs.
@@ -95,11 +99,14 @@ pub fn measure(files: &[PathBuf], selection: &Selection) -> Result<Coverage> {
         files.into_iter().try_for_each(|file| gathered.read(file, selection))?;
     }
     let coverage = Coverage::of(&gathered);
-    if coverage.merged.lines.of == 0 {
-        return Err(Diagnostic::error("no line of source is selected")
-            .help("--only and --exclude match the paths on the `SF:` lines, or any tail of them"));
-    }
-    Ok(coverage)
+    let is_idle = |pattern: &&Pattern| !gathered.files.keys().any(|it| is_match(pattern, it));
+    let cause = match selection.only.iter().find(is_idle) {
+        _ if coverage.merged.lines.of == 0 => "no line of source is selected".to_owned(),
+        Some(pattern) => format!("--only {pattern} selects no source file"),
+        None => return Ok(coverage),
+    };
+    Err(Diagnostic::error(cause)
+        .help("--only and --exclude match the paths on the `SF:` lines, or any tail of them"))
 }
 
 impl Gathered {

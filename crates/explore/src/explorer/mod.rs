@@ -116,6 +116,23 @@ pub fn seek(stage: Stage<'_>, budget: u64, verdicts: &mut Verdicts) -> (u64, Opt
     (rig.effort(), rig.now.has_met_goal.then(|| rig.belief().step()))
 }
 
+/// Adds the moments that exploring comes by if it never plays on once the goal is met. It gives the
+/// steps played.
+pub fn suspect_more(
+    stage: Stage<'_>,
+    budget: u64,
+    suspects: &mut Suspects,
+    verdicts: &mut Verdicts,
+) -> u64 {
+    let Ok(mut explorer) = Explorer::new(stage, Strategy::Novelty(&[]), budget, verdicts) else {
+        return 0;
+    };
+    (explorer.rig.ends_at_goal, explorer.suspects) = (true, std::mem::take(suspects));
+    explorer.run();
+    *suspects = explorer.suspects;
+    explorer.rig.effort()
+}
+
 /// How things stand after the opening.
 #[derive(Clone, Copy, PartialEq)]
 enum Start {
@@ -313,6 +330,7 @@ impl<'a> Explorer<'a> {
     /// Keeps this moment for the search for softlocks, under `key`.
     fn suspect(&mut self, key: u64) {
         let (rig, belief) = (&self.rig, self.rig.belief());
+        self.suspects.is_thinned |= rig.now.has_met_goal;
         if rig.stage.goal.is_some() && !rig.now.has_met_goal && rig.can_step() {
             let traits = self.novelty.traits(rig);
             self.suspects.offer(key, traits, &rig.now.route, belief.step());

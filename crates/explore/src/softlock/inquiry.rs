@@ -13,7 +13,7 @@ use super::census::{self, Count};
 use super::state::States;
 use super::trial::{Trial, attempt, state_after};
 use super::{Conclusion, Evidence, Inquest, Search, Suspects};
-use crate::explorer::seek;
+use crate::explorer::{seek, suspect_more};
 use crate::verdicts::{Verdicts, is_breakdown};
 use crate::{Move, Stage};
 
@@ -78,7 +78,7 @@ pub fn investigate(
 }
 
 impl Inquiry<'_, '_> {
-    fn conclude(&mut self, suspects: Suspects) -> Conclusion {
+    fn conclude(&mut self, mut suspects: Suspects) -> Conclusion {
         let (opening, goal) = (self.stage.opening, &self.goal.name);
         let count = self.census(opening, self.search.budget / 3);
         let is_exact = count.is_complete && !count.has_omissions;
@@ -109,6 +109,12 @@ impl Inquiry<'_, '_> {
             finding.message.insert_str(0, "softlocks can't be told, since even from the start ");
             return Conclusion::Moot(finding);
         }
+        if suspects.is_thinned {
+            self.warm = None;
+            let budget = (self.search.budget / 10).clamp(LONG_WAIT, LEAST_ALLOWANCE);
+            self.spent += suspect_more(self.stage, budget, &mut suspects, self.verdicts);
+        }
+        let on_the_way = suspects.cleared();
         let (mut cleared, mut left, mut set_aside) = (0, 0, 0);
         for route in suspects.in_order() {
             if route.leads_to_goal() {
@@ -127,12 +133,12 @@ impl Inquiry<'_, '_> {
                 }
             }
         }
-        if cleared == 0 && left + set_aside > 0 {
+        if cleared == 0 && (left + set_aside > 0 || on_the_way == 0) {
             let message =
                 "softlocks can't be told, since the goal was met from no state but the start";
             return Conclusion::Moot(Finding::new(Reason::Budget, message));
         }
-        Conclusion::NoneFound { cleared, left, set_aside }
+        Conclusion::NoneFound { cleared: cleared + on_the_way, left, set_aside }
     }
 
     /// Sets the baseline, or says why there is none.

@@ -14,6 +14,8 @@ pub type Traits = [u64; 3];
 pub struct Suspects {
     all: Vec<(Traits, Route, u64)>,
     places: FxHashMap<u64, usize>,
+    /// Whether some of the play was after the goal had been met, where nothing is a suspect.
+    pub is_thinned: bool,
 }
 
 impl Suspects {
@@ -31,7 +33,12 @@ impl Suspects {
         }
     }
 
-    /// Those with a trait that fewest before them had come first, since the budget may not last,
+    /// How many are on a way that has met the goal.
+    pub fn cleared(&self) -> usize {
+        self.all.iter().filter(|(_, route, _)| route.leads_to_goal()).count()
+    }
+
+    /// The others. Those with a trait that fewest before them had come first, since the budget may not last,
     /// and of those the shortest.
     pub fn in_order(mut self) -> Vec<Route> {
         self.all.retain(|(_, route, _)| !route.leads_to_goal());

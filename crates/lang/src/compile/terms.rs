@@ -112,6 +112,10 @@ impl Compiler<'_> {
         }
         let (other, _) = self.as_value(other, &second.site, settle(one.1))?;
         let pair = if is_swapped { [other, one.0] } else { [one.0, other] };
+        if is_equality {
+            self.check_message_text(a, (&pair[1], &b.site), scope)?;
+            self.check_message_text(b, (&pair[0], &a.site), scope)?;
+        }
         let late_starters = self.late_starters[late_starters..].to_vec();
         Ok(Meaning::Logic(Logic::Atom(Expr::Compare(comparison, pair.into()), late_starters)))
     }

@@ -167,7 +167,9 @@ impl<'a> Checker<'a> {
         if self.graph.machine.is_partial {
             return Some("the learnt model may lack parts of the game".into());
         }
-        Some(format!("`{}` may change where it can't be seen", self.guess.as_ref()?))
+        let guess =
+            self.guess.as_ref().map(|it| format!("`{it}` may change where it can't be seen"));
+        guess.or(self.graph.machine.blind_spot.map(String::from))
     }
 
     fn atoms(&self, property: &Property, edge: Option<usize>) -> Option<Vec<bool>> {

@@ -23,6 +23,8 @@ pub struct Changes {
     pub kept: usize,
     /// The names of those of them that the model no longer calls for.
     pub orphans: Vec<String>,
+    /// Those whose skeleton the model has changed since: each name, with the skeleton's checksum.
+    pub outdated: Vec<(String, String)>,
 }
 
 /// FNV-1a, which is the same in every release. Line endings don't count.
@@ -64,6 +66,8 @@ pub fn update(text: &str, wanted: &[&Skeleton], taken: &BTreeSet<String>) -> (St
         if checksum(&rest[..length].concat()) != sum {
             changes.kept += 1;
             changes.orphans.extend(own.is_none().then(|| name.to_owned()));
+            let now = own.map(|it| checksum(&it.text())).filter(|now| now != sum);
+            changes.outdated.extend(now.map(|now| (name.to_owned(), now)));
             new += line;
             continue;
         }

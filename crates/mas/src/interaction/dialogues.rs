@@ -36,8 +36,8 @@ struct Dialogue {
     /// When the last message arrives.
     since: u64,
     is_unjudged: bool,
-    /// Whether a message came twice, so that an answer may too.
-    has_echo: bool,
+    /// Whether each role got a message twice, and so may answer twice.
+    has_echo: [bool; 2],
     /// Whether the tester plays each role.
     is_tester: [bool; 2],
     /// The first value of each field that must stay the same.
@@ -103,7 +103,7 @@ impl Dialogues {
         let is_excused = dialogue.is_unjudged || fate.is_injected;
         let breach = dialogue.advance(protocol, conventions.ontology.as_ref(), role, message).err();
         dialogue.is_unjudged |= fate.arrivals.is_empty() || breach.is_some();
-        dialogue.has_echo |= fate.arrivals.len() > 1;
+        dialogue.has_echo[1 - role as usize] |= fate.arrivals.len() > 1;
         let place = dialogue.protocol;
         if dialogue.is_unjudged || protocol.states[dialogue.state].is_end {
             self.retire(key, dialogue);
@@ -193,7 +193,10 @@ impl Dialogue {
         let state = &protocol.states[self.state];
         let Some(next) = state.after(role, &message.performative) else {
             return match (choices(state, role), state.is_end) {
-                _ if self.has_echo => Ok(()),
+                _ if self.has_echo[role as usize] => {
+                    self.has_echo[1 - role as usize] = true;
+                    Ok(())
+                }
                 (Some(choices), _) => {
                     Err(format!("in the state `{}` it may only say {choices}", state.name.text))
                 }

@@ -1,5 +1,6 @@
 //! Interaction protocols: state machines over the messages between two agents in one conversation.
 
+mod acts;
 pub mod dialogues;
 mod fipa;
 
@@ -9,6 +10,7 @@ use playproof_input::suggestion;
 use playproof_protocol::Text;
 
 use crate::{Name, Result, error_at};
+pub use acts::meant_act;
 
 /// How many steps an answer may take, unless the protocol says otherwise.
 pub const DEFAULT_WITHIN: u64 = 20;

@@ -52,7 +52,11 @@ fn deriving_again_rewrites_only_what_nobody_has_touched() {
         let (second, changes) =
             derived("goal \"A\" { pre true }\ngoal \"C\"", &filled.replace('\n', ending));
         let orphans = vec!["goal B is met".to_owned()];
-        assert_eq!(changes, Changes { added: 2, refreshed: 1, removed: 1, kept: 1, orphans });
+        let outdated = Vec::new();
+        assert_eq!(
+            changes,
+            Changes { added: 2, refreshed: 1, removed: 1, kept: 1, orphans, outdated }
+        );
         let kept =
             ["# mine", "wait 3", "test \"own\" { wait }", "require true", "goal C can't be met"];
         assert!(

@@ -3,7 +3,7 @@
 use playproof_protocol::AgentMessage;
 use serde_json::json;
 
-use crate::harness::{answering, headline, message, play, saying, script};
+use crate::harness::{answering, headline, message, play, saying, script, try_play};
 
 fn judged(items: &str, lines: &[&str]) -> String {
     play(&format!("{items}\ntest \"t\" {{ wait 30 }}"), saying(lines)).ending()
@@ -177,4 +177,37 @@ fn a_protocol_that_cannot_end_is_refused_with_its_line() {
         let refusal = script(&format!("protocol \"p\" {{\n{lines}\n}}"), &[]).unwrap_err();
         assert_eq!(headline(refusal), format!("t.play:{error}"));
     }
+}
+
+#[test]
+fn a_duplicate_excuses_only_the_agent_that_got_it() {
+    let text = "protocol 'fipa-request'
+        test 't' { disturb(duplicate = 1); tell request from 'a' to 'b'; wait 9 }";
+    let mut once = answering("inform");
+    let twice = move |step, arriving: &[AgentMessage]| {
+        let answers = once(step, arriving);
+        [&answers[..], &answers[..]].concat()
+    };
+    assert_eq!(play(text, answering("inform")).ending(), "pass");
+    assert!(play(text, twice).ending().ends_with("the conversation is over"));
+}
+
+#[test]
+fn a_misspelt_name_that_would_leave_something_unchecked_is_refused() {
+    let refusal = |body: &str| {
+        let text = format!("protocol 'fipa-request'\ntest 't' {{ {body} }}");
+        try_play(&text, &[], 1, answering("inform")).err().map(|it| it.to_string())
+    };
+    for (body, meant) in [
+        ("tell request from 'a' to 'b' by 'fipa-requst'", "`fipa-request`"),
+        ("disturb(drop = 1, performative = 'infrom')", "`inform`"),
+        ("assert not any(m in messages: 'refuze' == m.performative)", "`refuse`"),
+        ("assert not any(m in messages: m.sender == 'bb')", "no participant `bb`"),
+    ] {
+        assert!(refusal(body).is_some_and(|it| it.contains(meant)), "{body}");
+    }
+    let own = "tell request from 'a' to 'b' by 'fipa-request-when'
+        disturb(drop = 1, performative = 'agreed')
+        assert not any(m in messages: m.performative == 'accept_proposal')";
+    assert_eq!(refusal(own), None);
 }

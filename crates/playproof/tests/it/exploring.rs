@@ -171,3 +171,14 @@ fn a_program_that_dies_or_freezes_is_started_again() {
         assert_replays(&project, result);
     }
 }
+
+#[test]
+fn a_softlock_is_found_though_most_play_has_met_the_goal_first() {
+    let project = Project::empty();
+    project.write("l.csv", "|f:dhf,f:a^agent1,f,f,f,f,f,f:b^b2");
+    project.write("t.play", "game lab(level = \"l.csv\")");
+    let goal = "me.health == 100 and near(\"b2\")";
+    let flags = ["--budget=2000", "--goal-budget=1000", "--seeds=1..5", "--goal", goal];
+    let results = explore(&project, &flags).results();
+    assert_eq!(results.iter().filter(|it| it["reason"] == "softlock").count(), 5);
+}

@@ -86,3 +86,39 @@ fn shards_of_another_game_or_model_do_not_merge() {
         assert_eq!(project.playproof(&["merge", "a", "b"]).status, status, "{flags:?}");
     }
 }
+
+#[test]
+fn what_a_trace_or_a_story_leaves_unchecked_is_never_passed_over_in_silence() {
+    let project = Project::on("office", "test 't' { fail }\ntest 'e' {{}}");
+    assert_eq!(project.run(&["--out", "o"]).outcomes(), ["violated", "empty_trace"]);
+    let story =
+        |then| format!("Feature: f\nScenario: s\nWhen it sees fire\nThen never it believes {then}");
+    for (name, text) in [
+        ("blank.csv", "p,n\n1,a\n,\n1,a\n"),
+        ("empty.csv", ""),
+        ("title.csv", "Session 3, level 2\np;q\n1;2\n"),
+        ("null.jsonl", &"{\"o\":{\"p\":1}}\n{\"o\":null}\n".repeat(9)),
+        ("a.log", "1|0|R|0|saw fire\n2|0|R|0|believes a=Home\n"),
+        ("goal.feature", &story("current_goal is Flee")),
+        ("two.feature", &story("a is Home or Work")),
+        ("one.feature", &story("a is \"Home or Work\"")),
+        ("a.info", "SF:a.c\nDA:1,1\nend_of_record\n"),
+    ] {
+        project.write(name, text);
+    }
+    for (command, status, said) in [
+        ("check;-e;always p > 0;blank.csv", 0, "blank.csv:3: a row of empty cells was skipped"),
+        ("check;-e;always p > 0;blank.csv;--fill;hold", 2, "blank.csv:3: a row of empty cells is"),
+        ("check;-e;sometimes p > 0;blank.csv;empty.csv", 0, "empty.csv: there is no step"),
+        ("check;-e;always p > 0;title.csv", 2, "`--header-line 2`"),
+        ("check;-e;always o.p > 0;null.jsonl;--fill;hold", 4, ""),
+        ("check;-e;always me.health > 0;o", 0, ""),
+        ("check;goal.feature;a.log", 0, "no record sets `current_goal`"),
+        ("check;two.feature;a.log", 2, "is more than one value"),
+        ("check;one.feature;a.log", 0, ""),
+        ("coverage;a.info;--only;a.c;--only;typo.c", 2, "--only typo.c selects no"),
+    ] {
+        let ran = project.playproof(&command.split(';').collect::<Vec<_>>());
+        assert!(ran.status == status && ran.stderr.contains(said), "{command}: {}", ran.stderr);
+    }
+}

@@ -210,6 +210,9 @@ fn derived_skeletons_never_pass_and_a_filled_one_survives_deriving_again() {
     assert_eq!(derive(&[]), 0);
     assert_eq!(outcomes(), ["pass", "empty_trace", "empty_trace", "empty_trace"]);
 
+    project.write("spec/m.goals", project.read("spec/m.goals").replace("> 0", "> 99"));
+    assert_eq!((derive(&[]), derive(&["--check"])), (0, 1), "the filled case has the old `post`");
+
     project.write("tests/unit.play", "test \"mine\" { wait }");
     assert_eq!(
         (derive(&[]), project.read("tests/unit.play")),
@@ -231,4 +234,10 @@ fn a_manual_case_has_a_result_only_once_a_person_gives_one() {
         ["", "(verdict = \"pass\")", "(verdict = \"fail\")", "(verdict = \"ok\")"].map(ran),
         [4, 0, 1, 2]
     );
+}
+
+#[test]
+fn a_test_that_kills_no_mutant_is_no_pass() {
+    let project = dungeon("runs = 3", "vary(size = 20..23)\nmutants(mazes = 3..4)\nwait");
+    assert_eq!(project.run(&[]).outcomes(), ["no_trigger"]);
 }

@@ -153,6 +153,12 @@ impl Store for Journal {
     }
 }
 
+/// Whether the file is a run's or a shard's journal, which would otherwise pass for a trace.
+pub fn is_journal(path: &Path) -> bool {
+    let has_lines = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+    has_lines && check_ours(path, stored::START).is_ok()
+}
+
 fn claim(path: &Path, folder: &Path) -> Result<File> {
     fs::create_dir_all(folder).map_err(|error| unwritable(path, error))?;
     check_ours(path, stored::START)?;

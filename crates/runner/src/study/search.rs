@@ -105,6 +105,10 @@ pub fn search(runs: &mut Runs<'_, '_>, mut cases: Cases<'_>) -> Result<Played> {
             note
         }
     });
+    if !study.mutants.is_empty() && search.killed.is_empty() {
+        let message = "no case failed on any mutant, so nothing shows that this test can fail";
+        played.result.finding.get_or_insert_with(|| Finding::new(Reason::NoTrigger, message));
+    }
     if search.refused > 0 {
         played.result.notes.push(format!(
             "the game refused {} cases, such as: {}",

@@ -83,7 +83,7 @@ impl Agenda {
     /// state counts as a new one.
     pub fn add(
         &mut self,
-        node: Node,
+        node: Arc<Node>,
         identity: Identity,
         mut tries: Vec<Try>,
         haste_matters: bool,
@@ -113,7 +113,7 @@ impl Agenda {
         self.record = Some(self.record.map_or(shortfall, |record| record.min(shortfall)));
         let (shortfall, features) = (shortfall.to_bits(), Reverse(features.len()));
         let rank = Rank { novelty, shortfall, features, step, number: self.numbered };
-        self.nodes.insert(self.numbered, (Arc::new(node), tries.len()));
+        self.nodes.insert(self.numbered, (node, tries.len()));
         self.numbered += 1;
         tries.into_iter().for_each(|it| _ = self.lines.entry(it).or_default().waiting.insert(rank));
     }

@@ -7,7 +7,7 @@ mod agenda;
 mod moment;
 mod options;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use playproof_core::episode::Checkpoint;
@@ -23,10 +23,17 @@ use agenda::{Agenda, Identity, Node};
 use moment::{Drift, changes, hash, is_remote};
 use options::{Try, is_believed_open, landmark, reachable};
 
+/// Once all is tried, the search dwells in the first state and the latest few, and then in new ones
+/// that this leads to.
+const KEPT_TO_DWELL_IN: usize = 4;
+const MOST_DWELLINGS: u32 = 8;
+
 #[derive(Clone)]
 enum Cue {
     /// Play is at this state, where this is to be tried.
     Begin(Arc<Node>, Try),
+    /// The same, to dwell on all of these.
+    Dwell(Arc<Node>, Vec<Try>),
     /// The try is over.
     Tried,
     Saved,
@@ -60,6 +67,8 @@ pub struct Exhaustive {
     blind: Bits,
     arrival: Option<Arrival>,
     has_lost: bool,
+    to_dwell_in: VecDeque<(Arc<Node>, Vec<Try>)>,
+    dwellings: u32,
 }
 
 impl Exhaustive {
@@ -78,6 +87,8 @@ impl Exhaustive {
             blind: Bits::default(),
             arrival: None,
             has_lost: false,
+            to_dwell_in: VecDeque::new(),
+            dwellings: 0,
         }
     }
 
@@ -111,11 +122,16 @@ impl Exhaustive {
                 Next::Blocked(Purpose::Interact(_)) => self.chores.skip(),
                 Next::Blocked(_) => {}
                 Next::Empty => {
-                    let (node, action) = self.agenda.next(scene.branch.description())?;
-                    self.chores.replace([
-                        Chore::Restore(node.checkpoint.clone()),
-                        Chore::Cue(Cue::Begin(node, action)),
-                    ]);
+                    let (node, cue) = match self.agenda.next(scene.branch.description()) {
+                        Some((node, action)) => (Arc::clone(&node), Cue::Begin(node, action)),
+                        None if self.dwellings == MOST_DWELLINGS => return None,
+                        None => {
+                            let (node, tries) = self.to_dwell_in.pop_front()?;
+                            self.dwellings += 1;
+                            (Arc::clone(&node), Cue::Dwell(node, tries))
+                        }
+                    };
+                    self.chores.replace([Chore::Restore(node.checkpoint.clone()), Chore::Cue(cue)]);
                 }
             }
         }
@@ -132,6 +148,11 @@ impl Exhaustive {
                 self.blind.clone_from(&node.blind);
                 self.trying = Some((action, scene.branch.step(), changes(scene)));
                 let chores = options::chores(scene, action, &self.commands);
+                self.chores.replace(chores.into_iter().chain([Chore::Cue(Cue::Tried)]));
+            }
+            Cue::Dwell(node, tries) => {
+                self.take_cue(Cue::Begin(node, Try::Wait), scene, pace);
+                let chores = options::dwelling(scene, &tries, &self.commands);
                 self.chores.replace(chores.into_iter().chain([Chore::Cue(Cue::Tried)]));
             }
             Cue::Tried => {
@@ -243,7 +264,14 @@ impl Exhaustive {
             blind: self.blind.clone(),
         };
         let (states, identity) = (self.agenda.states(), Identity { features, detail, shortfall });
-        self.agenda.add(node, identity, tries, self.has_lost);
+        let node = Arc::new(node);
+        self.agenda.add(Arc::clone(&node), identity, tries.clone(), self.has_lost);
+        if self.agenda.states() > states && !scene.branch.description().wired {
+            if self.to_dwell_in.len() == KEPT_TO_DWELL_IN {
+                self.to_dwell_in.remove(1);
+            }
+            self.to_dwell_in.push_back((node, tries));
+        }
         // Where the look round changed something, it has come to another state.
         if is_changed && has_walked && !scene.branch.over() && self.agenda.states() > states {
             self.chores.replace([Chore::Save, Chore::Cue(Cue::Saved)]);

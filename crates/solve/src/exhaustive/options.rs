@@ -11,6 +11,10 @@ use crate::survey::Scene;
 /// An action of the game's own is tried only if its arguments have no more combinations than this.
 const MOST_COMBINATIONS: usize = 64;
 const WAIT_STEPS: u32 = 16;
+/// How [`dwelling`] goes about it. The repeats are odd, so that a plain switch ends up flipped.
+const DWELT_ON: usize = 8;
+const REPEATS: usize = 5;
+const LONG_WAIT: u32 = 100;
 
 /// Something to try. Entities are given by their places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -153,6 +157,15 @@ pub fn looks<Cue>(scene: &Scene<'_>) -> Vec<Chore<Cue>> {
         .filter(|it| !may_end(it))
         .map(|it| Chore::Go(Aim::Entity(it), Purpose::Look(it)))
         .collect()
+}
+
+/// Doing things several times over, before and after a long wait. It stirs what no state shows: a
+/// timer, a count of presses, or an income.
+pub fn dwelling<Cue>(scene: &Scene<'_>, tries: &[Try], commands: &[Command]) -> Vec<Chore<Cue>> {
+    let deeds = tries.iter().filter(|it| matches!(it, Try::Operate(_) | Try::Send(_)));
+    let repeated = deeds.take(DWELT_ON).flat_map(|it| [*it; REPEATS]);
+    let round = || repeated.clone().flat_map(|it| chores(scene, it, commands));
+    round().chain([Chore::Wait(LONG_WAIT)]).chain(round()).collect()
 }
 
 pub fn chores<Cue>(scene: &Scene<'_>, action: Try, commands: &[Command]) -> Vec<Chore<Cue>> {

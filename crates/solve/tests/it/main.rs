@@ -1,5 +1,6 @@
 //! Tests of `solve`.
 
+mod dwelling;
 mod generated;
 mod harness;
 mod hazards;

@@ -36,7 +36,8 @@ pub(super) fn find(
     let mut best: Option<Header> = None;
     // The fullest line since the last blank one.
     let mut fullest_above = 0;
-    let mut titles = 0;
+    // The first line that has the names, but may as well be data.
+    let (mut titles, mut passed_over) = (0, None);
     while titles <= MOST_TITLE_LINES && lines.advance()? {
         if let Some(declared) = declared_separator(lines.bytes()) {
             separator = separator.or(Some(declared));
@@ -65,6 +66,7 @@ pub(super) fn find(
         if options.header_line.is_some() || (has_names && !could_be_data) {
             return checked(header, names).map(Some);
         }
+        passed_over = passed_over.or(has_names.then_some(header.line));
         fullest_above = fullest_above.max(if is_comment { 0 } else { header.filled });
         let rank = |header: &Header| (!header.has_numbers, header.recognised, header.filled);
         if !could_be_data && best.as_ref().is_none_or(|best| rank(&header) > rank(best)) {
@@ -75,7 +77,12 @@ pub(super) fn find(
     match (best, options.header_line) {
         (None, Some(line)) => Err(Diagnostic::error(format!("there is no header on line {line}"))),
         (None, None) => Ok(None),
-        (Some(header), _) => checked(header, names).map(Some),
+        (Some(header), _) => checked(header, names).map(Some).map_err(|error| match passed_over {
+            Some(line) => {
+                error.help(format!("if line {line} is the header, pass `--header-line {line}`"))
+            }
+            None => error,
+        }),
     }
 }
 

@@ -24,8 +24,10 @@ pub(crate) struct Table {
     /// Where each cell of a plain line starts, and then where one more would.
     starts: Vec<usize>,
     blank_rows: Option<BlankRows>,
-    /// Whether every column is read and none is the time, so that a step could be all empty.
+    /// Whether no column is the time or the group, so that a step could be all empty.
     steps_may_be_blank: bool,
+    /// Whether that is likely, since every column is read or only changes are written.
+    is_blank_likely: bool,
     /// A blank row that could be a step, and the first such that a row followed.
     open_blank: Option<u64>,
     skipped_blank: Option<u64>,
@@ -53,7 +55,8 @@ impl Table {
             || picks.iter().any(|(slot, _)| time_slots.contains(slot));
         Ok(Some(Self {
             splitter: Splitter::new(header.separator, options.quotes),
-            steps_may_be_blank: !has_key && picks.len() == named_width,
+            steps_may_be_blank: !has_key,
+            is_blank_likely: options.hold || picks.len() == named_width,
             picks,
             header_width: header.names.len(),
             named_width,
@@ -106,7 +109,10 @@ impl Table {
     }
 
     pub fn warning(&self) -> Option<Diagnostic> {
-        let warning = Diagnostic::warning("an empty line in a table of one column was skipped");
+        let warning = Diagnostic::warning(match self.named_width {
+            1 => "an empty line in a table of one column was skipped",
+            _ => "a row of empty cells was skipped, and doesn't count as a step",
+        });
         Some(warning.at_line(self.skipped_blank?).help(BLANK_HELP))
     }
 
@@ -123,7 +129,7 @@ impl Table {
             }
         }
         if let Some(line) = self.open_blank.take() {
-            if self.named_width > 1 {
+            if self.named_width > 1 && self.is_blank_likely {
                 let cause = "a row of empty cells is ambiguous in a table without a time column";
                 return Err(Diagnostic::error(cause).at_line(line).help(BLANK_HELP));
             }

@@ -24,7 +24,10 @@ impl Compiler<'_> {
     pub(in crate::compile) fn says_nothing(&self, statement: &Statement) -> bool {
         match &statement.kind {
             StatementKind::Setup(block)
-            | StatementKind::System(SystemStatement::Teardown(block)) => block.is_empty(),
+            | StatementKind::Block(block)
+            | StatementKind::System(SystemStatement::Teardown(block)) => {
+                block.iter().all(|it| self.says_nothing(it))
+            }
             _ => self.is_clause(statement),
         }
     }

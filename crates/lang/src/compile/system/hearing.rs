@@ -110,6 +110,27 @@ impl Compiler<'_> {
         Ok(Some(self.read(term, scope, expr, ty)))
     }
 
+    /// Refuses `m.sender == "NAME"` and the like if no message can have that text.
+    pub(in crate::compile) fn check_message_text(
+        &self,
+        field: &Term,
+        (other, site): (&Expr, &Site),
+        scope: &Scope,
+    ) -> Result<()> {
+        let (root, names) = chain(field);
+        let (TermKind::Name(root), [part], Expr::Constant(Value::Text(text))) =
+            (&root.kind, &names[..], other)
+        else {
+            return Ok(());
+        };
+        let name = Name { text: text.clone(), site: site.clone() };
+        match self.message_named(root, scope).map(|_| part.text.as_str()) {
+            Some("sender" | "receiver") => self.declared(&name),
+            Some("performative") => self.spelt_act(&name),
+            _ => Ok(()),
+        }
+    }
+
     /// `any`, `all` or `count` over this step's messages, if `over` is those.
     pub(in crate::compile) fn over_messages(
         &mut self,

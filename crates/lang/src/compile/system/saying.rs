@@ -5,10 +5,11 @@ use std::sync::Arc;
 use playproof_core::expr::Expr;
 use playproof_core::finding::Site;
 use playproof_core::goal;
-use playproof_input::suggestion;
+use playproof_input::{nearest, suggestion};
 use playproof_mas::Json;
 use playproof_mas::content::{TYPE_KEY, json_of};
 use playproof_mas::generate::conversations::{Brief, converse};
+use playproof_mas::interaction::meant_act;
 use playproof_mas::post::{Faults, LONGEST_DELAY, Order};
 use playproof_protocol::{AgentMessage, Text, Value};
 
@@ -98,6 +99,30 @@ impl Compiler<'_> {
         }
         Err(error_at(&name.site, format!("the system has no participant `{}`", name.text))
             .help(suggestion(&name.text, messaging.participants.iter().map(Text::as_str))))
+    }
+
+    pub(super) fn spelt_act(&self, name: &Name) -> Result<()> {
+        let Some(act) = meant_act(&name.text, &self.script.system.conventions.protocols) else {
+            return Ok(());
+        };
+        Err(error_at(&name.site, format!("no message is likely to say `{}`", name.text))
+            .help(format!("did you mean `{act}`? If not, give it a move in a `protocol`")))
+    }
+
+    /// A misspelt protocol would leave the conversation unjudged.
+    fn protocol_name(&mut self, term: &Term, scope: &Scope) -> Result<Arc<Operand>> {
+        let (operand, _) = self.operand(term, scope, Ty::Text)?;
+        let Expr::Constant(Value::Text(name)) = &operand.expr else { return Ok(operand) };
+        let known = || self.script.system.conventions.protocols.iter().map(|it| it.name().as_str());
+        let is_slip =
+            |near: &&str| near.len().abs_diff(name.len()) <= 1 && known().all(|it| it != name);
+        match nearest(name, known()).filter(is_slip) {
+            Some(near) => {
+                Err(error_at(&term.site, format!("there is no `protocol \"{name}\"` here"))
+                    .help(format!("did you mean `{near}`? If not, declare it too")))
+            }
+            None => Ok(operand),
+        }
     }
 
     pub(super) fn participant(&mut self, term: &Term, scope: &Scope) -> Result<Arc<Operand>> {
@@ -193,6 +218,7 @@ impl Compiler<'_> {
         for word in ["from", "to", "in", "by"].into_iter().filter(|_| !is_reply) {
             operands.push(match (clauses.get(word), word) {
                 (Some(term), "from" | "to") => self.participant(term, scope)?,
+                (Some(term), "by") => self.protocol_name(term, scope)?,
                 (Some(term), _) => self.operand(term, scope, Ty::Text)?.0,
                 (None, _) => operand(Expr::Constant("".into())),
             });
@@ -243,9 +269,7 @@ impl Compiler<'_> {
             else {
                 continue;
             };
-            if word != "performative" {
-                self.declared(&name)?;
-            }
+            if word == "performative" { self.spelt_act(&name) } else { self.declared(&name) }?;
             *only = name.text;
         }
         faults.longest = option("longest")

@@ -69,7 +69,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         }
         let start = old.clone().unwrap_or_else(|| head(&file, &path, folder, LEVELS[level]));
         let (new, changes) = update(&start, &wanted, &taken);
-        is_behind |= new != start;
+        is_behind |= new != start || !changes.outdated.is_empty();
         if new != start && !args.check {
             replace(suite, &new)?;
         }
@@ -143,7 +143,7 @@ fn replace(suite: &Path, text: &str) -> Result<()> {
     replace_file(&suite, |file| file.write_all(text.as_bytes()))
 }
 
-fn tell(suite: &Path, Changes { added, refreshed, removed, kept, orphans }: &Changes) {
+fn tell(suite: &Path, Changes { added, refreshed, removed, kept, orphans, outdated }: &Changes) {
     let counts = [
         (added, "added"),
         (refreshed, "refreshed"),
@@ -157,6 +157,12 @@ fn tell(suite: &Path, Changes { added, refreshed, removed, kept, orphans }: &Cha
         .collect();
     let account = if counts.is_empty() { "up to date".into() } else { counts.join(", ") };
     _ = writeln!(std::io::stdout(), "{}: {account}", printable(&suite.to_string_lossy()));
+    for (name, sum) in outdated {
+        let cause = format!("the model has changed since \"{name}\" was edited");
+        let help =
+            format!("bring the test up to date, and put {sum} in the `# derived` line above it");
+        warn(Diagnostic::warning(cause).in_path(suite).help(help));
+    }
     for name in orphans {
         let warning =
             Diagnostic::warning(format!("the model no longer calls for \"{name}\"")).in_path(suite);

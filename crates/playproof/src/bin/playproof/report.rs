@@ -44,7 +44,11 @@ pub fn execute(args: &Args) -> Result<Status> {
     let mut files = Vec::new();
     let is_log = |path: &Path| args.serve && is_log_name(path);
     for path in &args.paths {
-        let is_shown = |path: &Path| is_trace_name(path) || is_recording(path) || is_log(path);
+        let is_shown = |path: &Path| {
+            (is_trace_name(path) && !playproof_runner::is_journal(path))
+                || is_recording(path)
+                || is_log(path)
+        };
         files.extend(find_some(path, &is_shown, "recording or trace")?);
     }
     if !(1..=MOST_TIMELINES).contains(&files.len()) {

@@ -55,7 +55,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     let recording = Recording::open(&args.recording)?;
     let script = origin::script(&recording)?;
     let own_test = smaller::own_test(&recording, &script);
-    let (mut draft, failure, keeps_test) = draft(&recording, &script, own_test.is_some())?;
+    let (mut draft, failure, keeps_test) = draft(&recording, &script, own_test.as_ref())?;
     let mut commands = recorded_commands(&recording)?;
     let stem = args.recording.file_stem().unwrap_or_default().to_string_lossy();
     let stem = format!("{}-shrunk", Stems::default().unique(&stem));
@@ -150,12 +150,12 @@ pub fn execute(args: &Args) -> Result<Status> {
         .map(|status| if status == Status::Passed { Status::Failed } else { status })
 }
 
-/// The written test without its game and its statements, and the failure that it must show. If
-/// it `may_keep` the test's own statements, it also tells whether that failure needs them.
+/// The written test without its game and its statements, and the failure that it must show. It
+/// also tells whether that failure needs the statements of the recording's own test.
 fn draft<'a>(
     recording: &'a Recording,
     script: &Script,
-    may_keep: bool,
+    own_test: Option<&Test>,
 ) -> Result<(Draft, &'a Finding, bool)> {
     let header = &recording.header;
     let failure = recording.finding().filter(|it| it.reason.verdict() == Verdict::Fail);
@@ -172,7 +172,13 @@ fn draft<'a>(
     let mut draft =
         Draft { name, seed: header.seed, agents: header.agents.clone(), ..Draft::default() };
     let is_check = draft.check_for(failure, script, &header.setup.description);
-    if may_keep && !(is_check && draft.closing.is_empty()) {
+    let game = &header.setup.description;
+    let is_special = own_test.is_some_and(|test| smaller::is_special(test, game));
+    // An assertion that reads a local name means nothing without the statements around it.
+    let reads_locals = || Draft { game: "any()".into(), ..draft.clone() }.plan(game).is_err();
+    if (is_special && !(is_check && draft.closing.is_empty()))
+        || (own_test.is_some() && is_check && reads_locals())
+    {
         return Ok((Draft { closing: String::new(), ..draft }, failure, true));
     }
     if !is_check {

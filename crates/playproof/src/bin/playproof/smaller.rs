@@ -14,16 +14,18 @@ use playproof_runner::study::Stage;
 use crate::games::Games;
 use crate::recorded::Opened;
 
-/// The recording's test, if it has settings of its own or is about agents' messages. Such a test
-/// may be worth keeping whole: without its statements, its expectations would fail on any system.
+/// The recording's test, if it can be played by itself.
 pub fn own_test(recording: &Recording, script: &Script) -> Option<Test> {
     let game = &recording.header.setup.description;
     let tests = Compiler::for_game(script, game).tests().ok()?;
     let test = tests.into_iter().find(|test| test.name == recording.header.name)?;
-    let is_special = game.messaging.is_some()
-        || test.study.generator.is_some()
-        || !test.study.settings.is_empty();
-    (is_special && test.start.is_none()).then_some(test)
+    test.start.is_none().then_some(test)
+}
+
+/// Whether a test has settings of its own or is about agents' messages. Such a test may be worth
+/// keeping whole: without its statements, its expectations would fail on any system.
+pub fn is_special(test: &Test, game: &Description) -> bool {
+    game.messaging.is_some() || test.study.generator.is_some() || !test.study.settings.is_empty()
 }
 
 /// The smallest world in which `test` fails as recorded, unless it no longer does. `opened`

@@ -135,3 +135,14 @@ fn what_could_not_be_seen_proves_nothing() {
     let formula = ["always (entity(\"d2\").open implies once entity(\"d1\").open)"];
     assert_eq!(check(&project, &formula, &["--model", "m.json"]).outcomes(), ["missing_value"]);
 }
+
+#[test]
+fn what_a_learnt_model_cannot_know_is_no_pass() {
+    let project = on_level("b,d\n|f:dhf,f:a^me,f:b^b,f:b^c,f:d^d,f,f,f:g^flag");
+    let formulas = [
+        "always not (near('b') and near('c'))",
+        "always not game.over",
+        "always (near('flag') implies once near('d'))",
+    ];
+    assert_eq!(check(&project, &formulas, &[]).outcomes(), ["missing_value"; 3]);
+}

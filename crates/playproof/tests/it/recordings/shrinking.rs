@@ -60,3 +60,13 @@ fn nothing_is_written_over_a_users_file_or_without_a_broken_check() {
     let ran = project.playproof(&["shrink", "playproof-out/t-seed1.rec"]);
     assert!(ran.status == 2 && ran.stderr.contains("no check broke"));
 }
+
+#[test]
+fn an_assertion_on_a_local_name_keeps_its_statements() {
+    let tests = "test 't' { let before = me.score; interact('b1'); assert me.score == before }";
+    let project = Project::on("office", tests);
+    assert_eq!(project.run(&[]).status, 1);
+    let result = shrink(&project, &["playproof-out/t-seed1.rec"]);
+    assert_eq!(result["check"], "assert me.score == before");
+    assert_eq!(project.playproof(&["run", result["test"].as_str().unwrap()]).status, 1);
+}

@@ -55,6 +55,7 @@ impl Inputs {
             let paths = find(argument, &|path| {
                 (SPECS.iter().any(|it| has_extension(path, it)) || is_subject(path))
                     && !is_output(path)
+                    && !playproof_runner::is_journal(path)
             })?;
             if paths.is_empty() {
                 return Err(Diagnostic::error("there is no trace or `.play` file in this folder")

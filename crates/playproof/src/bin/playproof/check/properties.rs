@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use playproof_core::finding::Finding;
+use playproof_core::finding::{Finding, Reason};
+use playproof_input::Diagnostic;
 use playproof_recording::Recording;
 use playproof_runner::measures::MOST_PICTURED;
 use playproof_runner::recordings::check::{self, Specs};
@@ -91,6 +92,10 @@ pub fn across_traces(rules: &Rules, mut results: Vec<Vec<TestResult>>) -> Vec<Ve
     for (property, results) in rules.properties.iter().zip(&mut results) {
         if property.is_sometimes {
             let mut tally = Tally::new(property.clone());
+            let empty = results.iter().filter(|it| it.reason() == Some(Reason::EmptyTrace));
+            for result in empty.take(MOST_COMPLAINTS) {
+                warn(Diagnostic::warning("there is no step in it").in_file(&*result.subject));
+            }
             results.drain(..).for_each(|result| tally.add(&result.finding.map_or(Ok(()), Err)));
             results.extend(tally.result());
         }
