@@ -116,6 +116,30 @@ def test_an_interrupted_run_keeps_its_batches_but_not_for_other_tests(cluster, p
     assert status == 2 and "not from the same run" in complaints
 
 
+def test_an_interrupted_run_is_not_resumed_with_other_conditions(cluster, project):
+    subprocess.run(
+        [BINARY, "run", "tests", "--seeds=1..4", "--shard=2/3"], cwd=project, check=False
+    )
+    arguments = ["tests", "--scheduler", cluster.address, "--seeds=1..4", "--resume"]
+    status, _, complaints = finish(start(project, *arguments, "--record=all"))
+    assert status == 2 and "another game or other flags" in complaints
+    assert len(batches(project)) == 1
+
+
+def test_a_test_that_is_not_sent_is_refused_and_leaves_no_earlier_results(cluster, project):
+    (project / "nowhere").symlink_to("gone")
+    arguments = ["tests", "--scheduler", cluster.address, "--seeds=1", "--junit=j.xml"]
+    results = [project / "j.xml", project / "playproof-out/results.json"]
+    finish(start(project, *arguments, "--batches=1"))
+    assert all(path.exists() for path in results)
+    (project / "tests/target").mkdir()
+    (project / "tests/target/CACHEDIR.TAG").touch()
+    (project / "tests/target/u.play").write_text('game dungeon()\ntest "u" { fail }')
+    status, _, complaints = finish(start(project, *arguments))
+    assert status == 2 and "u.play: workers aren't sent" in complaints
+    assert not any(path.exists() for path in results)
+
+
 def test_a_game_is_sent_along_and_its_output_comes_back(cluster, project):
     game = (ROOT / "examples/python/counter.py").read_text()
     (project / "game.py").write_text(game.replace("\nclass ", '\nprint("hello")\n\nclass ', 1))

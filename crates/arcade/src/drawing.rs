@@ -23,12 +23,23 @@ pub struct Drawing<'a> {
     pub height: i32,
 }
 
+/// In a spreadsheet's row, skipping an empty cell would shift those after it.
+fn has_empty_cell(row: &str, gaps: &str) -> bool {
+    let is_delimiter = |it: char| it != ' ' && gaps.contains(it);
+    let row = row.trim_start().trim_end_matches(|it| it == ' ' || is_delimiter(it));
+    let mut delimiters = gaps.chars().filter(|it| is_delimiter(*it) && row.contains(*it));
+    delimiters.any(|it| row.split(it).any(|cell| cell.trim().is_empty()))
+}
+
 impl<'a> Drawing<'a> {
     /// Reads rows of `symbols`. `gaps` stand between cells. Blank lines around the level are skipped.
     pub fn read(source: &'a Source, symbols: &str, gaps: &str) -> Result<Self, Diagnostic> {
         let mut drawing = Self { source, marks: Vec::new(), width: 0, height: 0 };
         let lines = (1..).zip(source.text.trim_end().lines());
         for (line, text) in lines.skip_while(|(_, text)| text.trim().is_empty()) {
+            if has_empty_cell(text, gaps) {
+                return Err(drawing.error(line, "a cell of this row is empty".into()));
+            }
             let cells = text.trim_end().chars().filter(|symbol| !gaps.contains(*symbol));
             for (column, symbol) in (0..).zip(cells) {
                 if !symbols.contains(symbol) {

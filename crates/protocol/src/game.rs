@@ -31,6 +31,13 @@ pub trait Game {
         Ok(false)
     }
 
+    /// Gives the exception that the game reported after its last answer, if any. It is called when
+    /// an episode would pass. Only the tester's end of a connection has a use for it.
+    #[doc(hidden)]
+    fn settle(&mut self) -> Result<(), GameError> {
+        Ok(())
+    }
+
     /// Captures the whole state, including what each agent has been shown. It is called only if
     /// [`Description::saves`] is set.
     fn save(&mut self) -> Result<Snapshot, GameError> {

@@ -18,6 +18,8 @@ const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 /// The same for a game at fault, whose error has to come quickly.
 const TIME_TO_EXIT_AT_FAULT: Duration = Duration::from_millis(300);
 const ERROR_LINES: usize = 60;
+/// A daemon that the game left behind could write for ever.
+const MOST_LAST_READS: usize = 64;
 
 pub struct Connection {
     lines: Lines,
@@ -114,6 +116,30 @@ impl Connection {
         }
         self.turn = None;
         self.broken.get_or_insert_with(|| GameError::new(Fault::Start, "the game has been closed"));
+    }
+
+    /// Closes a game that was started here, and gives the exception that it reported unasked.
+    pub fn hear_out(&mut self) -> Result<(), GameError> {
+        if self.process.is_none() || self.broken.is_some() {
+            return Ok(());
+        }
+        self.close();
+        self.lines.start_line();
+        for _ in 0..MOST_LAST_READS {
+            match self.lines.advance() {
+                Ok(Progress::More) => continue,
+                Ok(Progress::Line) => {}
+                _ => break,
+            }
+            let reply = serde_json::from_slice::<Reply>(self.lines.line()).ok();
+            if let Some(error) = reply.as_ref().and_then(Reply::error) {
+                let cause = quote::last_lines(&error.message, ERROR_LINES);
+                let message = format!("the game failed after its last answer: {cause}");
+                return Err(GameError::new(error.fault, message));
+            }
+            self.lines.start_line();
+        }
+        Ok(())
     }
 
     fn fail(&mut self, mut error: GameError) -> GameError {

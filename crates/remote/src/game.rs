@@ -76,7 +76,9 @@ impl RemoteGame {
         let (connection, description) = Connection::open(&self.target, &self.options)?;
         self.connection = connection;
         if description != self.description {
-            return Err(self.connection.refuse("the description differs from the game's first"));
+            return Err(self.connection.refuse(
+                "the description differs from the game's first, if only in the order of its keys",
+            ));
         }
         Ok(())
     }
@@ -107,14 +109,23 @@ impl Game for RemoteGame {
     }
 
     fn reset(&mut self, seed: u64, frame: &mut Frame) -> Result<(), GameError> {
-        if (self.has_played && !self.description.reusable) || !self.connection.is_usable() {
+        let is_spent = self.has_played && !self.description.reusable;
+        let mut is_reused = self.has_played;
+        if is_spent || !self.connection.is_usable() {
             self.reopen()?;
+            is_reused = false;
         }
         (self.has_played, self.dropped) = (true, Dropped::default());
         self.decoder.restart();
         let mut request = self.connection.request(Op::Reset);
         request.seed = Some(seed);
-        self.play(request, self.options.step_timeout.max(self.options.connect_timeout), frame)
+        let timeout = self.options.step_timeout.max(self.options.connect_timeout);
+        self.play(request, timeout, frame).map_err(|mut error| {
+            if is_reused {
+                error.message += "\nthe game is `reusable`, so earlier play may be the cause";
+            }
+            error
+        })
     }
 
     fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError> {
@@ -143,6 +154,10 @@ impl Game for RemoteGame {
             *described.ok_or_else(|| self.connection.refuse("it has no `description`"))?;
         self.options.settings = settings.clone();
         Ok(true)
+    }
+
+    fn settle(&mut self) -> Result<(), GameError> {
+        if self.description.reusable { Ok(()) } else { self.connection.hear_out() }
     }
 
     fn save(&mut self) -> Result<Snapshot, GameError> {

@@ -50,7 +50,8 @@ pub fn same_as_before(
     game: Box<dyn Game>,
     before: &Description,
 ) -> std::result::Result<Box<dyn Game>, GameError> {
-    let cause = "the game describes itself differently each time it starts";
+    let cause = "the game describes itself differently each time it starts, if only in the order of \
+                 its keys";
     if game.describe() == before { Ok(game) } else { Err(GameError::new(Fault::Protocol, cause)) }
 }
 

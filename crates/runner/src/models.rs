@@ -28,6 +28,8 @@ const FIELD: &str = "model";
 pub struct Priors {
     for_all: Option<Notes>,
     by_file_name: BTreeMap<String, Notes>,
+    /// Whether a run left them, and so may write over them as it plays.
+    are_left_by_a_run: bool,
 }
 
 impl Priors {
@@ -35,9 +37,10 @@ impl Priors {
     pub fn read(path: &Path) -> Result<Self> {
         let read = |path: &Path| Model::read(path).map(Notes::new);
         if !path.is_dir() {
-            return Ok(Self { for_all: Some(read(path)?), ..Self::default() });
+            let are_left_by_a_run = path.to_string_lossy().contains("-seed");
+            return Ok(Self { for_all: Some(read(path)?), are_left_by_a_run, ..Self::default() });
         }
-        let mut priors = Self::default();
+        let mut priors = Self { are_left_by_a_run: true, ..Self::default() };
         for file in find_files(&[path.to_owned()], "json", Path::new(""))? {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             if name.contains("-seed") {
@@ -52,11 +55,12 @@ impl Priors {
         Ok(priors)
     }
 
-    /// Each model, with the name of its file if it is for one episode.
-    pub(crate) fn all(&self) -> impl Iterator<Item = (&str, &Model)> {
-        let named = self.by_file_name.iter().map(|(name, notes)| (name.as_str(), notes));
-        let all = self.for_all.iter().map(|notes| ("", notes)).chain(named);
-        all.filter_map(|(name, notes)| Some((name, notes.get()?)))
+    /// What tells these from another run's, if there are any.
+    pub(crate) fn identity(&self) -> Option<String> {
+        if self.are_left_by_a_run {
+            return Some("an earlier run's models".into());
+        }
+        self.for_all.as_ref()?.get().map(Model::to_json)
     }
 
     /// The plan of one episode, with its model if it has one.

@@ -124,8 +124,10 @@ fn several_values(atom: &Atom, census: &Census) -> Option<Diagnostic> {
     let is_quoted = atom.site.text().contains(['"', '\'', '“', '‘']);
     let listed = wanted.trim_start_matches("either ").replace(" or ", ", ").replace(" and ", ", ");
     let values = &census.values[atom.slots[0]].sample;
-    let has_value = listed.split(", ").any(|part| values.contains(part));
-    (!is_quoted && listed.contains(", ") && has_value).then(|| {
+    let known = listed.split(", ").filter(|part| values.contains(*part)).count();
+    // `Search and Rescue` is one value unless both are values.
+    let is_list = known > usize::from(!wanted.contains(" or "));
+    (!is_quoted && listed.contains(", ") && is_list).then(|| {
         error_at(&atom.site, format!("`{wanted}` is more than one value"))
             .help("give each condition a line of its own, or quote the value")
     })

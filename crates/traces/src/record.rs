@@ -27,7 +27,7 @@ pub(crate) enum Form {
     Nested,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Span {
     start: u32,
     length: u32,

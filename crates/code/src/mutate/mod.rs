@@ -88,8 +88,8 @@ impl Subject {
         functions: &[String],
         lines: &[RangeInclusive<u64>],
     ) -> Result<Vec<Mutant>> {
-        let tokens =
-            tokens::tokens(&self.bytes, self.path.extension().is_some_and(|it| it == "rs"));
+        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+        let tokens = tokens::tokens(&self.bytes, &extension);
         let parsed = Parsed { source: &self.bytes, closers: tokens::closers(&tokens), tokens };
         let definitions = functions::definitions(&parsed.tokens, &parsed.closers);
         let mut bodies = Vec::new();

@@ -28,8 +28,10 @@ const SIGNS: [&str; 32] = [
     "..", ":=",
 ];
 
-/// The tokens of `source`, without comments and preprocessor lines.
-pub fn tokens(source: &[u8], has_lifetimes: bool) -> Vec<Token<'_>> {
+/// The tokens of `source`, without comments and preprocessor lines. `extension` is its file's.
+pub fn tokens<'a>(source: &'a [u8], extension: &str) -> Vec<Token<'a>> {
+    let has_lifetimes = extension == "rs";
+    let has_patterns = matches!(extension, "js" | "mjs" | "cjs" | "ts" | "mts" | "cts");
     let (mut tokens, mut conditionals) = (Vec::<Token>::new(), Vec::new());
     let (mut at, mut line) = (if source.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 }, 1);
     while at < source.len() {
@@ -46,6 +48,11 @@ pub fn tokens(source: &[u8], has_lifetimes: bool) -> Vec<Token<'_>> {
                     _ => {}
                 }
                 (None, directive_length(rest))
+            }
+            [b'/', after, ..]
+                if has_patterns && !b"/*".contains(after) && awaits_value(tokens.last()) =>
+            {
+                (Some(Kind::Quoted), pattern_length(rest))
             }
             _ => next(rest, has_lifetimes),
         };
@@ -122,6 +129,28 @@ fn quoted_length(bytes: &[u8], spans_lines: bool) -> usize {
             b'\\' => at += 1 + usize::from(bytes[at..].starts_with(b"\\\r\n")),
             byte if byte == bytes[0] => return at + 1,
             byte if is_line_end(byte) && bytes[0] != b'`' && !spans_lines => return at,
+            _ => {}
+        }
+        at += 1;
+    }
+    at
+}
+
+/// Whether a slash after this token starts a regular expression, and doesn't divide.
+fn awaits_value(last: Option<&Token<'_>>) -> bool {
+    last.is_none_or(|last| match last.kind {
+        Kind::Sign => !matches!(last.text, ")" | "]" | "}" | "++" | "--"),
+        _ => matches!(last.text, "return" | "case" | "typeof" | "yield" | "await" | "else"),
+    })
+}
+
+fn pattern_length(bytes: &[u8]) -> usize {
+    let (mut at, mut is_in_class) = (1, false);
+    while let Some(byte) = bytes.get(at).filter(|byte| !is_line_end(**byte)) {
+        match byte {
+            b'\\' => at += 1,
+            b'[' | b']' => is_in_class = *byte == b'[',
+            b'/' if !is_in_class => return at + 1,
             _ => {}
         }
         at += 1;

@@ -55,6 +55,13 @@ fn only_code_is_mutated() {
 }
 
 #[test]
+fn a_regular_expression_is_not_code_but_what_follows_it_is() {
+    let source = r#"ok = /^a+[/"]\/$/.test(s) && (n) / m;"#;
+    let mutants = subject("a.js", source).mutants(&[], &[]).unwrap();
+    assert_eq!(mutants.iter().map(|it| &*it.from).collect::<Vec<_>>(), ["&&", "/", "/", "/", "/"]);
+}
+
+#[test]
 fn a_changed_sign_never_joins_its_neighbour() {
     assert!(mutated("a+*p").contains(&"a/ *p".to_owned()));
     assert!(mutated("a-0").contains(&"a-(-1)".to_owned()));

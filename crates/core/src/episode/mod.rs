@@ -82,8 +82,14 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
     let mut episode =
         Episode { game, plan, seed, observer, state, commands, spent: 0, needs_time, branches };
     let stop = episode.run().err().map(|finding| episode.state.blame(finding));
-    let State { agents, doubt, .. } = episode.state;
-    Outcome::weigh(plan, agents, stop, doubt, episode.spent)
+    let State { agents, doubt, frame, .. } = episode.state;
+    let mut outcome = Outcome::weigh(plan, agents, stop, doubt, episode.spent);
+    if outcome.finding.is_none()
+        && let Err(error) = episode.game.settle()
+    {
+        outcome.finding.insert(Finding::of_game(error)).step = Some(frame.step);
+    }
+    outcome
 }
 
 struct Episode<'a> {

@@ -134,8 +134,8 @@ impl Inquiry<'_, '_> {
             }
         }
         if cleared == 0 && (left + set_aside > 0 || on_the_way == 0) {
-            let message =
-                "softlocks can't be told, since the goal was met from no state but the start";
+            let message = "softlocks can't be told, since the goal was met from no state but the \
+                           start: try a larger --goal-budget";
             return Conclusion::Moot(Finding::new(Reason::Budget, message));
         }
         Conclusion::NoneFound { cleared: cleared + on_the_way, left, set_aside }

@@ -180,6 +180,10 @@ impl<G: DerefMut<Target: Game>> Game for PostOffice<G> {
         self.system.screenshot()
     }
 
+    fn settle(&mut self) -> Result<(), GameError> {
+        self.system.settle()
+    }
+
     fn output_tail(&self) -> String {
         self.system.output_tail()
     }

@@ -44,6 +44,35 @@ fn misbehaving(misdeed: &str) -> tempfile::TempDir {
     folder
 }
 
+#[test]
+fn an_exception_after_the_last_answer_fails_the_test_and_its_replay() {
+    let last_answer = r#"echo '{"id":5,"frame":{"fields":{"n":9}}}'"#;
+    let folder = misbehaving(&format!(r#"{last_answer}; echo '{{"error":"boom"}}'; exit 1"#));
+    let ran = |args: &[&str]| results(&playproof(folder.path(), args).output().unwrap());
+    let played = ran(&["run", "t.play", "--json"]);
+    assert_eq!([&played[0]["reason"], &played[1]["verdict"]], ["crash", "pass"]);
+    let replay = ["replay", played[0]["recording"].as_str().unwrap(), "--json", "--trust"];
+    assert_eq!(ran(&replay)[0]["reason"], "crash");
+    assert_eq!(ran(&[&replay[..], &["--regression"]].concat())[0]["reason"], "crash");
+}
+
+#[test]
+fn a_run_is_not_resumed_if_the_game_in_its_own_folder_has_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    fs::create_dir(folder.path().join("bin")).unwrap();
+    write("bin/game.sh", GAME);
+    write("t.play", "game exec('sh', 'game.sh', folder = 'bin')\ntest 't' { wait }");
+    let resume = ["run", "t.play", "--shard", "1/1", "--resume"];
+    let status = || playproof(folder.path(), &resume).output().unwrap().status.code();
+    assert_eq!(status(), Some(0));
+    let journal = folder.path().join("playproof-out/shard-1-of-1.jsonl");
+    let header = fs::read_to_string(&journal).unwrap().lines().next().unwrap().to_owned();
+    fs::write(journal, header + "\n").unwrap();
+    write("bin/game.sh", &format!("{GAME}\n"));
+    assert_eq!(status(), Some(2));
+}
+
 fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     let start = Instant::now();
     while !is_so() {

@@ -88,6 +88,28 @@ fn shards_of_another_game_or_model_do_not_merge() {
 }
 
 #[test]
+fn shards_merge_though_each_writes_over_the_models_that_it_starts_from() {
+    let project = Project::on("office", "test 't' (seeds = 1..4) { solve near('exit') }");
+    assert_eq!(project.run(&["--seeds", "1"]).status, 0);
+    for shard in ["1/2", "2/2"] {
+        assert_eq!(project.run(&["--model", "playproof-out/models", "--shard", shard]).status, 0);
+    }
+    assert_eq!(project.playproof(&["merge", "playproof-out"]).status, 0);
+}
+
+#[test]
+fn dropping_the_trace_that_failed_is_no_mend() {
+    let project = Project::empty();
+    project.write("good.csv", "x\n1\n");
+    project.write("bad.csv", "x\n0\n");
+    let check = ["check", "-e", "always x > 0", "good.csv", "--out"];
+    assert_eq!(project.playproof(&[&check[..], &["old", "bad.csv"]].concat()).status, 1);
+    assert_eq!(project.playproof(&[&check[..], &["new"]].concat()).status, 0);
+    let ran = project.playproof(&["compare", "old", "new", "--strict"]);
+    assert!(ran.status == 1 && ran.stdout.contains("`bad.csv` didn't pass"), "{}", ran.stdout);
+}
+
+#[test]
 fn what_a_trace_or_a_story_leaves_unchecked_is_never_passed_over_in_silence() {
     let project = Project::on("office", "test 't' { fail }\ntest 'e' {{}}");
     assert_eq!(project.run(&["--out", "o"]).outcomes(), ["violated", "empty_trace"]);
@@ -102,7 +124,13 @@ fn what_a_trace_or_a_story_leaves_unchecked_is_never_passed_over_in_silence() {
         ("goal.feature", &story("current_goal is Flee")),
         ("two.feature", &story("a is Home or Work")),
         ("one.feature", &story("a is \"Home or Work\"")),
+        ("whole.feature", &story("a is Home and Dry")),
         ("a.info", "SF:a.c\nDA:1,1\nend_of_record\n"),
+        ("runs/a.info", "SF:a.c\nDA:1,1\nend_of_record\n"),
+        ("runs/b.dat", "TN:\nSF:a.c\nDA:2,0\nend_of_record\n"),
+        ("runs/notes.txt", "Tuesday"),
+        ("gaps.csv", "3,.,.,2,,\n4,,,2\n"),
+        ("hard.play", "game platform(gap = 2)\nproperty 'p': always difficulty.success > 2"),
     ] {
         project.write(name, text);
     }
@@ -116,6 +144,12 @@ fn what_a_trace_or_a_story_leaves_unchecked_is_never_passed_over_in_silence() {
         ("check;goal.feature;a.log", 0, "no record sets `current_goal`"),
         ("check;two.feature;a.log", 2, "is more than one value"),
         ("check;one.feature;a.log", 0, ""),
+        ("check;whole.feature;a.log", 0, ""),
+        ("report;blank.csv;empty.csv", 0, "empty.csv: there is no step"),
+        ("coverage;runs;--at-least;50", 0, ""),
+        ("coverage;runs;--at-least;51", 1, ""),
+        ("collaboration;forage;gaps.csv", 2, "gaps.csv:2: a cell of this row is empty"),
+        ("difficulty;hard.play;--plays;10", 0, "its properties are not checked"),
         ("coverage;a.info;--only;a.c;--only;typo.c", 2, "--only typo.c selects no"),
     ] {
         let ran = project.playproof(&command.split(';').collect::<Vec<_>>());

@@ -131,6 +131,7 @@ pub fn live(
         unanswered,
         comparison,
         free_from: tolerance.from_step.unwrap_or(u64::MAX),
+        was_settled: recording.finding().is_none_or(|it| it.reason == Reason::Crash),
         stopped: Ok(None),
     };
     let outcome = episode::play(&mut game, &plan, header.seed, &mut |_: &Step<'_>| {});
@@ -144,6 +145,8 @@ struct Followed<'a> {
     unanswered: Option<&'a [Option<Command>]>,
     comparison: Comparison,
     free_from: u64,
+    /// An episode that had failed already was not asked for a late exception.
+    was_settled: bool,
     stopped: Result<Option<Difference>>,
 }
 
@@ -195,5 +198,9 @@ impl Game for Followed<'_> {
         frame: &mut Frame,
     ) -> std::result::Result<(), GameError> {
         self.follow(None, frame)
+    }
+
+    fn settle(&mut self) -> std::result::Result<(), GameError> {
+        if self.was_settled { self.game.settle() } else { Ok(()) }
     }
 }

@@ -70,9 +70,7 @@ impl Run<'_> {
     fn add_what_decides(&self, hash: &mut Hash) {
         hash.add(env!("CARGO_PKG_VERSION"));
         self.suites.iter().for_each(|suite| hash.add_suite(suite));
-        self.priors
-            .all()
-            .for_each(|(name, model)| hash.add(&format!("{name} {}", model.to_json())));
+        self.priors.identity().iter().for_each(|models| hash.add(models));
         for test in &self.tests {
             hash.add(&format!("{} {} {:?}", test.suite, test.place, test.seeds));
         }
@@ -84,8 +82,10 @@ impl Run<'_> {
         for Suite { script, game, launcher, compiled, .. } in self.suites {
             hash.add(&format!("{} {:?} {}", game.name, launcher.timeouts(), compiled.is_ok()));
             compiled.iter().flat_map(|it| &it.traced).for_each(|column| hash.add(&column.name));
+            let setting = game.settings.iter().find(|it| it.key == "folder");
+            let folder = script.folder.join(setting.and_then(|it| it.value.as_str()).unwrap_or(""));
             for word in game.args.iter().map(|(value, _)| value) {
-                let file = word.as_str().and_then(|word| script.folder.join(word).metadata().ok());
+                let file = word.as_str().and_then(|word| folder.join(word).metadata().ok());
                 let stamp = file.filter(|it| it.is_file()).map(|it| (it.len(), it.modified().ok()));
                 hash.add(&format!("{word} {stamp:?}"));
             }

@@ -59,8 +59,10 @@ fn verdict_row(pair: &Pair) -> [String; 5] {
         if trend <= Trend::Removed { format!("**{}**", trend.word()) } else { trend.word().into() };
     let first = Pair::setbacks(&pair.old, &pair.new).next();
     let first = first.or(pair.new.failing.iter().next().map(|(subject, it)| (subject, &it.1)));
-    let cause =
-        first.map(|(subject, cause)| code(&format!("{subject}, {cause}"))).unwrap_or_default();
+    let dropped = pair.dropped().next().filter(|_| trend == Trend::Removed);
+    let dropped = dropped.map(|subject| format!("{} didn't pass, and is gone", code(subject)));
+    let cause = dropped.or(first.map(|(subject, cause)| code(&format!("{subject}, {cause}"))));
+    let cause = cause.unwrap_or_default();
     [code(&pair.name), counts(pair.old.counts), counts(pair.new.counts), word, cause]
 }
 

@@ -105,6 +105,14 @@ impl Pair {
         worse.map(|(subject, (_, cause))| (subject, cause))
     }
 
+    /// The subjects that didn't pass and were dropped. Where others came, they may be renamed.
+    fn dropped(&self) -> impl Iterator<Item = &String> {
+        let Self { old, new, .. } = self;
+        let mut subjects = new.passing.iter().chain(new.failing.keys());
+        let has_no_other = subjects.all(|subject| old.verdict_on(subject).is_some());
+        old.failing.keys().filter(move |it| has_no_other && new.verdict_on(it).is_none())
+    }
+
     fn trend(&self) -> Trend {
         let Self { old, new, .. } = self;
         let is_mended = |(subject, was): (&String, &(Verdict, _))| {
@@ -113,6 +121,7 @@ impl Pair {
         match () {
             () if new.is_absent() => Trend::Removed,
             () if Self::setbacks(old, new).next().is_some() => Trend::Worse,
+            () if self.dropped().next().is_some() => Trend::Removed,
             () if old.is_absent() => Trend::Added,
             () if old.failing.iter().any(is_mended) => Trend::Better,
             () => Trend::Same,

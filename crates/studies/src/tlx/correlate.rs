@@ -16,6 +16,8 @@ use crate::{Result, output};
 pub struct Measures {
     source: String,
     subjects: BTreeMap<String, BTreeMap<String, f64>>,
+    /// What was odd about its table.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// How one measure goes with the workload.
@@ -59,6 +61,15 @@ impl Measures {
         let columns: Vec<_> =
             (0..sheet.columns.len()).filter(|column| *column != id).filter(has_numbers).collect();
         let mut measures = Self { source: sheet.name.clone(), ..Self::default() };
+        measures.warnings.clone_from(&sheet.warnings);
+        for column in (0..sheet.columns.len()).filter(|it| *it != id && !columns.contains(it)) {
+            let first = sheet.rows.iter().find_map(|row| row.text(column));
+            if let Some(cell) = first.filter(|it| it.starts_with(|it: char| it.is_ascii_digit())) {
+                let name = &sheet.columns[column];
+                let doubt = format!("`{name}` is left out, since {cell:?} is not a plain number");
+                measures.warnings.push(Diagnostic::warning(doubt).in_file(&sheet.name));
+            }
+        }
         for (row, participant) in sheet.rows.iter().zip(participants(&sheet, Some(id))?) {
             let given = columns.iter().filter(|column| row.text(**column).is_some());
             let values = given

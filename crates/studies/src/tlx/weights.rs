@@ -19,7 +19,8 @@ impl Weighting {
         for (scale, name) in SCALES.iter().enumerate() {
             let is_tally = |words: &[String]| {
                 let (scales, others) = mentions(words);
-                scales == [scale] && matches!(others[..], ["weight" | "w" | "tally"])
+                scales == [scale]
+                    && matches!(others[..], ["weight" | "weights" | "weighting" | "w" | "tally"])
             };
             match sheet.column(is_tally)? {
                 Some(column) => tallies.push(column),

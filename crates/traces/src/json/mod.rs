@@ -13,7 +13,6 @@ use crate::lines::line_end;
 use crate::record::{Form, Names, Record, Span};
 pub(crate) use scan::unescape;
 use shape::Shape;
-use walk::Role;
 pub(crate) use walk::Walk;
 
 /// Programs write few kinds of line, each with its keys in a fixed order.
@@ -97,15 +96,12 @@ impl Objects {
         record.line = lines.number();
         record.spans.fill(Span::default());
         self.walk.line(lines.bytes(), names)?;
-        let mut hides_fields = false;
         for field in &self.walk.fields {
             let name = self.walk.name(field);
-            if matches!(field.role, Role::Scalar) {
+            // What is inside a `null` is missing, and not left out.
+            if lines.bytes()[field.text.clone()] == *b"null" {
                 for slot in names.inside(name) {
-                    hides_fields = true;
-                    // What is inside a `null` is missing, and not left out.
-                    let is_null = lines.bytes()[field.text.clone()] == *b"null";
-                    if is_null && record.spans[slot].form == Form::Absent {
+                    if record.spans[slot].form == Form::Absent {
                         record.spans[slot] = Span::new(field.text.clone(), Form::Literal);
                     }
                 }
@@ -118,11 +114,7 @@ impl Objects {
                 self.other_names.insert(name.to_owned());
             }
         }
-        let shape = if hides_fields {
-            Shape::default()
-        } else {
-            Shape::of(lines.bytes(), &self.walk.fields)
-        };
+        let shape = Shape::of(lines.bytes(), &self.walk, names, &record.spans);
         self.shapes.retain(|known| *known != shape);
         self.shapes.truncate(MOST_SHAPES - 1);
         self.shapes.insert(0, shape);

@@ -6,8 +6,8 @@
 use wide::u8x16;
 
 use super::scan;
-use super::walk::{Field, Role};
-use crate::record::{Form, Span};
+use super::walk::{Role, Walk};
+use crate::record::{Form, Names, Span};
 
 const NO_SLOT: usize = usize::MAX;
 
@@ -37,10 +37,19 @@ enum Then {
     Number,
     /// An array that nobody looks into, at this depth.
     Array(u8),
+    /// The `null` that the next fixed bytes start with.
+    Null,
+}
+
+impl Step {
+    fn null(slot: usize) -> Self {
+        Self { bytes: [0; 16], length: 0, mask: 0, then: Then::Null, slot }
+    }
 }
 
 impl Shape {
-    pub fn of(line: &[u8], fields: &[Field]) -> Self {
+    /// The shape of a line that has been walked, and has given these `spans`.
+    pub fn of(line: &[u8], walk: &Walk, names: &Names, spans: &[Span]) -> Self {
         // Shapes take twice the memory of their lines.
         const LONGEST: usize = 256 << 10;
         let mut shape = Self::default();
@@ -48,8 +57,21 @@ impl Shape {
             return shape;
         }
         let mut at = 0;
-        for field in fields {
+        for field in &walk.fields {
             let then = match field.role {
+                // Whether a scalar in place of an object is `null` matters, so it counts as fixed.
+                Role::Scalar if names.inside(walk.name(field)).next().is_some() => {
+                    if line[field.text.clone()] == *b"null" {
+                        let null = Span::new(field.text.clone(), Form::Literal);
+                        shape.add(&line[at..field.text.start], Then::Nothing, None);
+                        at = field.text.start;
+                        let slots = (0..spans.len()).filter(|slot| spans[*slot] == null);
+                        shape.steps.extend(slots.map(Step::null));
+                    } else if field.slot.is_some() {
+                        return Self::default();
+                    }
+                    continue;
+                }
                 Role::Parent if field.slot.is_some() => return Self::default(),
                 Role::Parent => continue,
                 Role::Scalar => match field.span.form {
@@ -114,7 +136,11 @@ impl Shape {
 
 #[inline(never)]
 fn any_value(text: &[u8], at: usize, expected: Then) -> Option<(Span, usize)> {
-    let Then::Array(depth) = expected else { return scan::scalar(text, at) };
+    let depth = match expected {
+        Then::Array(depth) => depth,
+        Then::Null => return Some((Span::new(at..at + "null".len(), Form::Literal), at)),
+        _ => return scan::scalar(text, at),
+    };
     (*text.get(at)? == b'[').then_some(())?;
     let end = scan::nested(text, at, depth.into())?;
     Some((Span::new(at..end, Form::Nested), end))

@@ -47,6 +47,17 @@ fn an_absent_field_is_held_and_a_null_is_not() {
 }
 
 #[test]
+fn a_null_ends_the_hold_on_what_is_inside_it_however_often_the_line_recurs() {
+    let options = Options { hold: true, ..Options::default() };
+    let lines = ["{\"a\":1,\"b\":2}", "0", "null", "0"].map(|o| format!("{{\"o\":{o},\"n\":7}}\n"));
+    let round = "1 2 7 | 1 2 7 | missing missing 7 | missing missing 7";
+    assert_eq!(
+        shown_with(lines.concat().repeat(9), "o.a:n o.b:n n:n", &options),
+        [round; 9].join(" | ")
+    );
+}
+
+#[test]
 fn a_damaged_line_is_refused_with_its_number_and_cause() {
     let deep = format!("{{\"b\":{}{}}}", "[".repeat(5000), "]".repeat(5000));
     for (line, cause) in [

@@ -1,10 +1,12 @@
 import argparse
+import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from playproof._binary import find_binary
-from playproof.dask._folders import Refusal
+from playproof.dask._folders import Refusal, bundle
 
 parser = argparse.ArgumentParser(
     prog="python -m playproof.dask",
@@ -23,6 +25,19 @@ parser.add_argument("--shard", help=argparse.SUPPRESS)
 parser.add_argument("--list", action="store_true", help=argparse.SUPPRESS)
 
 
+def forget_last_run(binary: str, reporting: list[str]) -> None:
+    """A merge of nothing removes the last results, which must not stand in for this run's."""
+    with tempfile.TemporaryDirectory() as empty:
+        subprocess.run([binary, "merge", *reporting, "--", empty], capture_output=True, check=False)
+
+
+def test_files(binary: str, arguments: list[str]) -> set[Path]:
+    """The files whose tests a local run would play."""
+    listed = subprocess.run([binary, "run", "--list", *arguments], capture_output=True, check=False)
+    lines = listed.stdout.decode(errors="replace")
+    return {Path(name) for name in re.findall(r"^(.*?):\d+: ", lines, re.MULTILINE)}
+
+
 def main() -> int:
     own, others = parser.parse_known_args()
     if own.shard or own.list:
@@ -36,12 +51,14 @@ def main() -> int:
         local = ["--resume"] * own.resume + ([f"--jobs={own.jobs}"] if own.jobs else [])
         return subprocess.call([binary, "run", *reporting, *local, *others])
 
+    forget_last_run(binary, reporting)
     try:
         from playproof.dask._cluster import play
     except ModuleNotFoundError as error:
         raise Refusal(f"{error}: install playproof[dask]") from error
     arguments = [f"--jobs={own.jobs or 1}", *others]
-    journals = play(own.scheduler, arguments, own.out, own.batches, own.resume)
+    archive = bundle(own.out, test_files(binary, [f"--out={own.out}", *others]))
+    journals = play(own.scheduler, archive, arguments, own.out, own.batches, own.resume)
     status = subprocess.call([binary, "merge", *reporting, "--", own.out])
     if status in (0, 1, 3, 4):
         # The results are out, and a later --resume must not pass on the strength of them.

@@ -9,17 +9,16 @@ from distributed import Client, as_completed
 
 from playproof import _binary
 from playproof.dask import _batch
-from playproof.dask._folders import Refusal, bundle, journals, store
+from playproof.dask._folders import Refusal, conditions, journals, store
 
 _BATCHES_PER_THREAD = 8
 _RETRIES = 2
 
 
 def play(
-    address: str, arguments: list[str], out: Path, count: int | None, resume: bool
+    address: str, archive: bytes, arguments: list[str], out: Path, count: int | None, resume: bool
 ) -> list[Path]:
     """Plays `playproof run ARGUMENTS` as shards that end up in `out`, and gives their journals."""
-    archive = bundle(out)
     for module in (_batch, _binary):
         cloudpickle.register_pickle_by_value(module)
     try:
@@ -45,6 +44,7 @@ def play(
 def _play_batches(
     client: Client, numbers: list[int], count: int, archive: bytes, arguments: list[str], out: Path
 ) -> None:
+    kept = {conditions(path.read_bytes()) for path in journals(out).values()}
     # As a task, unlike scattered data, it outlives the workers that hold it.
     sent = client.submit(bytes, archive, pure=False)
     task = partial(_batch.play_batch, count=count, arguments=arguments, out=str(out))
@@ -60,6 +60,11 @@ def _play_batches(
         if not isinstance(answer, dict):
             cause = answer[1] if isinstance(answer, tuple) else answer
             raise Refusal(f"a batch could not be played: {cause}. --resume keeps the others", 3)
+        own = {conditions(text) for name, text in answer.items() if name.startswith("shard-")}
+        if kept and not own <= kept:
+            raise Refusal(
+                "the interrupted run had another game or other flags. Run it without --resume"
+            )
         store(answer, out)
         if sys.stderr.isatty():
             print(f"\r{done} of {count} batches", end="\n" * (done == count), file=sys.stderr)

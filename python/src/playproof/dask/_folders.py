@@ -4,6 +4,7 @@ import io
 import os
 import re
 import tarfile
+from collections.abc import Iterator
 from pathlib import Path
 
 MOST_BYTES = 256 << 20
@@ -18,30 +19,44 @@ class Refusal(Exception):
         self.status = status
 
 
-def bundle(out: Path) -> bytes:
+def bundle(out: Path, tests: set[Path]) -> bytes:
     """The current folder as an archive, without hidden files, caches and output folders."""
-    size = 0
-
-    def wanted(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
-        nonlocal size
-        path = Path(member.name)
-        is_cache = member.isdir() and (path / "CACHEDIR.TAG").exists()
-        is_output = path.name in ("playproof-out", "__pycache__") or path.resolve() == out.resolve()
-        if path.name.startswith(".") or is_cache or is_output:
-            return None
-        size += member.size
-        if size > MOST_BYTES:
-            raise Refusal(
-                f"the current folder has more than {MOST_BYTES >> 20} MiB to send, at {path}. "
-                "Start from the tests' own folder, and install the game on the workers"
-            )
-        return member if member.isfile() or member.isdir() else None
-
-    packed = io.BytesIO()
+    packed, size, sent = io.BytesIO(), 0, set()
     with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1, dereference=True) as archive:
-        for name in sorted(os.listdir()):
-            archive.add(name, filter=wanted)
+        for path in _worth_sending(Path(), out.resolve()):
+            size += path.stat().st_size if path.is_file() else 0
+            if size > MOST_BYTES:
+                raise Refusal(
+                    f"the current folder has more than {MOST_BYTES >> 20} MiB to send, at {path}. "
+                    "Start from the tests' own folder, and install the game on the workers"
+                )
+            archive.add(path, recursive=False)
+            sent.add(path)
+    if unsent := sorted(it for it in tests - sent if it.exists() and not _leads_out(it)):
+        raise Refusal(f"{unsent[0]}: workers aren't sent hidden files, caches or output folders")
     return packed.getvalue()
+
+
+def _leads_out(path: Path) -> bool:
+    return path.is_absolute() or ".." in path.parts
+
+
+def _worth_sending(folder: Path, out: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        is_output = path.name in ("playproof-out", "__pycache__") or path.resolve() == out
+        if path.name.startswith(".") or is_output:
+            continue
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not (path / "CACHEDIR.TAG").exists():
+            yield path
+            yield from _worth_sending(path, out)
+
+
+def conditions(journal: bytes) -> str:
+    """What a journal says of the game's build, and of what is kept of each episode."""
+    found = re.search(rb'"conditions":"(\w*)"', journal.partition(b"\n")[0])
+    return found[1].decode() if found else ""
 
 
 def journals(out: Path) -> dict[tuple[int, int], Path]:

@@ -125,6 +125,7 @@ impl Compiler<'_> {
         };
         let name = Name { text: text.clone(), site: site.clone() };
         match self.message_named(root, scope).map(|_| part.text.as_str()) {
+            _ if text.is_empty() => Ok(()),
             Some("sender" | "receiver") => self.declared(&name),
             Some("performative") => self.spelt_act(&name),
             _ => Ok(()),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use glob::Pattern;
-use playproof_code::coverage::{Selection, is_lcov_name, measure};
+use playproof_code::coverage::{Selection, is_lcov, measure};
 use playproof_code::shown;
 use playproof_core::finding::{Finding, Reason};
 use playproof_runner::Result;
@@ -17,8 +17,7 @@ use crate::values::parse_percent;
 #[derive(clap::Args)]
 #[command(mut_arg("jobs", |it| it.hide(true)), mut_arg("filter", |it| it.hide(true)))]
 pub struct Args {
-    /// LCOV files, patterns, and folders to search for .info and .lcov files. Each folder is also
-    /// summed up on its own
+    /// LCOV files, patterns, and folders to search for them. Each folder is also summed up on its own
     #[arg(value_name = "LCOV", required = true)]
     paths: Vec<PathBuf>,
     /// Count only the source files that match: 'src/*.c'
@@ -35,11 +34,11 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
-    args.reporting.refuse_filter("--only and --exclude select source files")?;
     args.reporting.forget_last_run();
+    args.reporting.refuse_filter("--only and --exclude select source files")?;
     let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
     for path in &args.paths {
-        let found = playproof_traces::find_some(path, &is_lcov_name, ".info or .lcov file")?;
+        let found = playproof_traces::find_some(path, &is_lcov, "LCOV file")?;
         files.extend(
             found.into_iter().filter(|it| seen.insert(it.canonicalize().unwrap_or(it.clone()))),
         );

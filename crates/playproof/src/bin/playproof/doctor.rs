@@ -34,8 +34,8 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { file, games, reporting, .. } = args;
     let subject = file.display().to_string();
-    reporting.refuse_filter("every stage is examined")?;
     reporting.forget_junit();
+    reporting.refuse_filter("every stage is examined")?;
     let suite = games.suite(file)?;
     suite.launcher.warnings().iter().for_each(warn);
     let mut results = Vec::new();

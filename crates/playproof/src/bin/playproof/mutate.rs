@@ -8,7 +8,7 @@ use std::time::Duration;
 use playproof_code::mutate::{Commands, Fate, Mutant, Subject, Workshop};
 use playproof_code::{percent, shown};
 use playproof_core::finding::{Finding, Reason};
-use playproof_input::printable;
+use playproof_input::{Diagnostic, printable};
 use playproof_runner::Result;
 use playproof_runner::console::Group;
 use playproof_runner::parallel::{in_any_order, locked};
@@ -18,6 +18,8 @@ use serde_json::json;
 
 use crate::reporting::{Reporting, warn};
 use crate::values::{parse_percent, parse_seconds};
+
+const WITHOUT_BUILD: &str = "with no --build, a mutant that doesn't compile counts as killed";
 
 #[derive(clap::Args)]
 #[command(mut_arg("filter", |it| it.hide(true)))]
@@ -64,10 +66,10 @@ fn parse_lines(text: &str) -> std::result::Result<RangeInclusive<u64>, &'static 
 
 pub fn execute(args: &Args) -> Result<Status> {
     let reporting = &args.reporting;
-    reporting.refuse_filter("--function and --lines select mutants")?;
     if !args.list {
         reporting.forget_last_run();
     }
+    reporting.refuse_filter("--function and --lines select mutants")?;
     let subject = Subject::read(&args.file)?;
     let mutants = subject.mutants(&args.function, &args.lines)?;
     let file = args.file.to_string_lossy();
@@ -80,6 +82,9 @@ pub fn execute(args: &Args) -> Result<Status> {
         return Ok(Status::Passed);
     };
     let (build, timeout) = (args.build.as_deref(), args.timeout);
+    if build.is_none() {
+        warn(Diagnostic::warning(WITHOUT_BUILD).help("compile or parse it in --build"));
+    }
     let commands = Commands {
         root: &args.root,
         skipped: &reporting.out,

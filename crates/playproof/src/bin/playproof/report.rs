@@ -13,6 +13,7 @@ use playproof_traces::{Lines, Reader, find_some, is_trace_name};
 
 use crate::browse;
 use crate::check::{LogArgs, ReadingArgs, has_extension};
+use crate::reporting::warn;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -67,9 +68,12 @@ pub fn execute(args: &Args) -> Result<Status> {
             Some(Err(error)) if !is_trace_name(file) => return Err(error),
             index => {
                 indexes.extend(index.and_then(Result::ok));
-                results.push(entry(file, &args.reading)?);
+                results.extend(entry(file, &args.reading)?);
             }
         }
+    }
+    if results.is_empty() && logs.is_empty() {
+        return Err(Diagnostic::error("there is nothing to show"));
     }
     // Without a way to read traces, the report doesn't take agent logs for them.
     let traces = logs.is_empty().then(|| args.reading.for_report(Vec::new()));
@@ -89,15 +93,15 @@ pub fn execute(args: &Args) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-/// What the report lists for a file, which must be sound to its end.
-fn entry(file: &Path, reading: &ReadingArgs) -> Result<TestResult> {
+/// What the report lists for a file, which must be sound to its end. An empty one is left out.
+fn entry(file: &Path, reading: &ReadingArgs) -> Result<Option<TestResult>> {
     let subject = file.to_string_lossy();
     if is_recording(file) {
         let recording = Recording::open(file)?;
         recording.last_step()?;
         let finding = recording.finding().cloned().map(Box::new);
         let result = TestResult::new(recording.header.name.clone(), None, subject, finding);
-        return Ok(TestResult { recording: Some(file.into()), ..result });
+        return Ok(Some(TestResult { recording: Some(file.into()), ..result }));
     }
     if !file.is_file() {
         return Err(Diagnostic::error("a report can only be made of a file").in_file(subject));
@@ -108,10 +112,11 @@ fn entry(file: &Path, reading: &ReadingArgs) -> Result<TestResult> {
     }
     let mut reader = Reader::new(Lines::open(file, reading.encoding)?, &[], &reading.options())?;
     if reader.next_row()?.is_none() {
-        return Err(Diagnostic::error("there is no step in it to show").in_file(subject));
+        warn(Diagnostic::warning("there is no step in it to show").in_file(subject));
+        return Ok(None);
     }
     while reader.next_row()?.is_some() {}
-    Ok(named(file))
+    Ok(Some(named(file)))
 }
 
 fn named(file: &Path) -> TestResult {

@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long)]
     resume: bool,
     /// Only list the tests and their seeds. No game starts
-    #[arg(long, conflicts_with_all = ["json", "junit", "shard"])]
+    #[arg(long, conflicts_with_all = ["json", "junit"])]
     list: bool,
     /// Let `solve` start from this learnt model, or from each test's own in this folder
     #[arg(long, value_name = "PATH")]

@@ -28,6 +28,9 @@ use crate::values::parse_allowance;
 /// How many lines of the written test are shown.
 const MOST_SHOWN: usize = 40;
 
+/// How often the written test is played to see it fail, if the game isn't deterministic.
+const MOST_TRIES: usize = 30;
+
 #[derive(clap::Args)]
 #[command(mut_arg("filter", |it| it.hide(true)), mut_arg("jobs", |it| it.hide(true)))]
 pub struct Args {
@@ -50,8 +53,8 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { reporting, .. } = args;
-    reporting.refuse_filter("the recording holds one failure")?;
     reporting.forget_junit();
+    reporting.refuse_filter("the recording holds one failure")?;
     let recording = Recording::open(&args.recording)?;
     let script = origin::script(&recording)?;
     let own_test = smaller::own_test(&recording, &script);
@@ -127,7 +130,8 @@ pub fn execute(args: &Args) -> Result<Status> {
         None => (draft.file(&origin, &shrunk.lines, &game), draft.attached()),
     };
     let written = write::compile_with(&text, &path, &game, &others)?;
-    let mut result = play_written(written, &opened, &game, &reporting.out)?;
+    let tries = if shrunk.is_deterministic { 1 } else { MOST_TRIES };
+    let mut result = play_written(written, &opened, &game, &reporting.out, tries)?;
     write::save(&path, &text)?;
     annotate(&mut result, &shrunk, before, &path, &draft);
     if let Some((note, settings)) = world.as_ref().and_then(smaller::account) {
@@ -207,17 +211,22 @@ fn play_written(
     opened: &Opened,
     game: &Description,
     out: &Path,
+    tries: usize,
 ) -> Result<TestResult> {
     script.folder.clone_from(&opened.folder);
     let archive =
         Archive::of_script(&script, &opened.line, &*opened.launcher, game, out, Policy::Failures);
     let stem = Stems::default().unique(&test.name);
     let episode = Episode { name: &test.name, site: Some(&test.site), seed: *test.seeds.start() };
-    let keep = Keep { recording: Some((&archive, &stem)), ..Keep::default() };
-    Ok(match opened.launcher.launch() {
-        Ok(mut game) => episode.play(&mut *game, &test.plan, keep)?.result,
-        Err(error) => episode.unstarted(error).result,
-    })
+    let play = || -> Result<TestResult> {
+        let keep = Keep { recording: Some((&archive, &stem)), ..Keep::default() };
+        Ok(match opened.launcher.launch() {
+            Ok(mut game) => episode.play(&mut *game, &test.plan, keep)?.result,
+            Err(error) => episode.unstarted(error).result,
+        })
+    };
+    let mut earlier = (1..tries).map(|_| play());
+    earlier.find(|it| !it.as_ref().is_ok_and(|it| it.finding.is_none())).unwrap_or_else(play)
 }
 
 fn annotate(result: &mut TestResult, shrunk: &Shrunk, before: usize, path: &Path, draft: &Draft) {

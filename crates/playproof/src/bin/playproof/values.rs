@@ -43,6 +43,8 @@ pub fn check_junit(path: PathBuf) -> Result<PathBuf, &'static str> {
     };
     match path.metadata() {
         Ok(it) if it.is_dir() => Err("it is a folder; name the file to write"),
+        // Such as /dev/stdout, which may lead to a log.
+        _ if path.starts_with("/dev") => Ok(path),
         Ok(it) if it.is_file() && it.len() > 0 && !is_xml() => Err("it exists, and is not XML"),
         _ => Ok(path),
     }

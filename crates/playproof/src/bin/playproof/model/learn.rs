@@ -24,8 +24,8 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
-    args.reporting.refuse_filter("all that can be reached is learnt")?;
     args.reporting.forget_last_run();
+    args.reporting.refuse_filter("all that can be reached is learnt")?;
     let (subject, reporting) = (Subject::open(&args.subject)?, &args.reporting);
     let path = args.save.clone();
     let path = path.unwrap_or_else(|| reporting.out.join(subject.stem() + "-model.json"));

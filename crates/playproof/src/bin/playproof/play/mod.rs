@@ -54,8 +54,8 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Status> {
     let Args { games, reporting, seed, .. } = args;
     args.save.iter().try_for_each(|path| write::check_free(path))?;
-    reporting.refuse_filter("all of the file's properties are checked")?;
     reporting.forget_junit();
+    reporting.refuse_filter("all of the file's properties are checked")?;
     let suite = games.suite(&args.file)?;
     let episode = Episode { name: &"played by hand".into(), site: None, seed: *seed };
     let mut game = match suite.launcher.launch() {

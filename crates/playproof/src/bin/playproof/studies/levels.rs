@@ -18,6 +18,9 @@ use crate::games::{Games, no_game, parse_game};
 use crate::reporting::{Reporting, warn};
 use crate::values::parse_seeds;
 
+/// How the names of the levels' measures start.
+const MEASURED: [&str; 2] = ["difficulty.", "collaboration."];
+
 #[derive(clap::Args)]
 pub struct LevelArgs {
     /// The game: a .play file whose `game` line names it, or a name such as `lab` or `platform`
@@ -81,6 +84,11 @@ impl LevelArgs {
                 script
             }
         };
+        let is_of_measures = |text: &String| MEASURED.iter().any(|it| text.contains(it));
+        if script.property_texts(|_| true).iter().any(is_of_measures) {
+            let help = "give one of the levels' measures with -e, or `check` the CSV file";
+            warn(Diagnostic::warning("its properties are not checked").in_path(path).help(help));
+        }
         let line = script.game.as_ref().ok_or_else(|| no_game(path))?;
         let line = self.games.resolve(overridden(line, &self.games.set))?;
         Ok((script, line))

@@ -21,7 +21,7 @@ pub struct Args {
     /// Tables with the columns `event`, `start`, and `end` or `duration`: files, folders or patterns
     #[arg(value_name = "EVENTS", required = true)]
     paths: Vec<PathBuf>,
-    /// When the task starts and ends, unless a row for the event `task` says so
+    /// When the task starts and ends, in place of a row for the event `task`
     #[arg(long, value_name = "START..END", value_parser = parse_task, allow_hyphen_values = true)]
     task: Option<(f64, f64)>,
     /// Which event holds attention when several overlap, the strongest first [default: as they appear]

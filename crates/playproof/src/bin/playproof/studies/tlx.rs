@@ -55,6 +55,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         } else {
             Measures::of_table(open(path)?, &options)
         }?;
+        measures.warnings.iter().for_each(warn);
         let (measured, unmatched) = tlx::correlate(&workloads, &measures)?;
         if !unmatched.is_empty() {
             let message = format!(
