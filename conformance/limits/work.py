@@ -41,7 +41,8 @@ frame = lambda state: {"messages": [message] * 2000 * (state > 1)}"""
 
 
 def mutants(count: int) -> Case:
-    description = {"parameters": [{"name": "fault", "type": "int"}], "configurable": True}
+    parameters = [{"name": "fault", "type": "int"}]
+    description = {"parameters": parameters, "configurable": True, "reusable": True}
     rules = "step = lambda state: state\nframe = lambda state: {}"
     return program(description, rules, f"mutants(fault = 1..{count}); vary(fault = 0..0); wait")
 
