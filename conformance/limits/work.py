@@ -13,6 +13,8 @@ for request in map(json.loads, sys.stdin):
     op, command = request["op"], (request.get("commands") or {}).get("p")
     if op == "hello":
         reply = {"protocol": 1, "description": DESCRIPTION}
+    elif op == "configure":
+        reply = {"description": DESCRIPTION}
     elif op == "save":
         saved[request["snapshot"]], reply = state, {}
     elif op == "restore":
