@@ -23,11 +23,16 @@ pub struct Drawing<'a> {
     pub height: i32,
 }
 
-/// In a spreadsheet's row, skipping an empty cell would shift those after it.
-fn has_empty_cell(row: &str, gaps: &str) -> bool {
-    let is_delimiter = |it: char| it != ' ' && gaps.contains(it);
-    let row = row.trim_start().trim_end_matches(|it| it == ' ' || is_delimiter(it));
-    let mut delimiters = gaps.chars().filter(|it| is_delimiter(*it) && row.contains(*it));
+/// How many empty cells a spreadsheet's row starts with, unless it has no other.
+fn margin(row: &str, gaps: &str) -> Option<usize> {
+    let first = row.find(|it| !gaps.contains(it))?;
+    Some(row[..first].matches(|it| it != ' ').count())
+}
+
+/// Skipping an empty cell between two others would shift those after it.
+fn has_hole(row: &str, gaps: &str) -> bool {
+    let row = row.trim_matches(|it| gaps.contains(it));
+    let mut delimiters = gaps.chars().filter(|it| *it != ' ' && row.contains(*it));
     delimiters.any(|it| row.split(it).any(|cell| cell.trim().is_empty()))
 }
 
@@ -35,9 +40,10 @@ impl<'a> Drawing<'a> {
     /// Reads rows of `symbols`. `gaps` stand between cells. Blank lines around the level are skipped.
     pub fn read(source: &'a Source, symbols: &str, gaps: &str) -> Result<Self, Diagnostic> {
         let mut drawing = Self { source, marks: Vec::new(), width: 0, height: 0 };
+        let least_margin = source.text.lines().filter_map(|row| margin(row, gaps)).min();
         let lines = (1..).zip(source.text.trim_end().lines());
         for (line, text) in lines.skip_while(|(_, text)| text.trim().is_empty()) {
-            if has_empty_cell(text, gaps) {
+            if has_hole(text, gaps) || margin(text, gaps) > least_margin {
                 return Err(drawing.error(line, "a cell of this row is empty".into()));
             }
             let cells = text.trim_end().chars().filter(|symbol| !gaps.contains(*symbol));

@@ -81,14 +81,18 @@ struct Gathered {
     groups: Vec<(String, Reached)>,
 }
 
-/// Whether a file in a folder is taken for LCOV, by its name or its first line.
-pub fn is_lcov(path: &Path) -> bool {
+/// Whether a file in a folder is taken for LCOV.
+pub fn is_lcov_name(path: &Path) -> bool {
+    matches!(&*playproof_traces::extension(&path.to_string_lossy()), "info" | "lcov")
+}
+
+/// Whether a file's first line is one that LCOV starts with.
+pub fn starts_as_lcov(path: &Path) -> bool {
     let starts_so = |mut lines: Lines| {
         lines.advance().is_ok_and(|has_line| has_line)
             && lines.text().is_ok_and(|it| it.starts_with("TN:") || it.starts_with("SF:"))
     };
-    matches!(&*playproof_traces::extension(&path.to_string_lossy()), "info" | "lcov")
-        || (path.is_file() && Lines::open(path, None).is_ok_and(starts_so))
+    path.is_file() && Lines::open(path, None).is_ok_and(starts_so)
 }
 
 /// Reads LCOV files. Each named test in each file is a run, and each folder a group of runs.

@@ -50,7 +50,7 @@ pub fn tokens<'a>(source: &'a [u8], extension: &str) -> Vec<Token<'a>> {
                 (None, directive_length(rest))
             }
             [b'/', after, ..]
-                if has_patterns && !b"/*".contains(after) && awaits_value(tokens.last()) =>
+                if has_patterns && !b"/*".contains(after) && awaits_value(&tokens) =>
             {
                 (Some(Kind::Quoted), pattern_length(rest))
             }
@@ -136,12 +136,22 @@ fn quoted_length(bytes: &[u8], spans_lines: bool) -> usize {
     at
 }
 
-/// Whether a slash after this token starts a regular expression, and doesn't divide.
-fn awaits_value(last: Option<&Token<'_>>) -> bool {
-    last.is_none_or(|last| match last.kind {
-        Kind::Sign => !matches!(last.text, ")" | "]" | "}" | "++" | "--"),
-        _ => matches!(last.text, "return" | "case" | "typeof" | "yield" | "await" | "else"),
-    })
+/// Whether a slash after these tokens starts a regular expression, and doesn't divide.
+fn awaits_value(mut tokens: &[Token<'_>]) -> bool {
+    // `!` changes nothing: it negates what follows, or in TypeScript asserts what came before.
+    while let [before @ .., Token { text: "!", .. }] = tokens {
+        tokens = before;
+    }
+    match tokens {
+        [] => true,
+        [.., Token { kind: Kind::Sign, text, .. }] => {
+            !matches!(*text, ")" | "]" | "}" | "++" | "--")
+        }
+        [.., Token { text: ".", .. }, _] => false,
+        [.., last] => {
+            matches!(last.text, "return" | "case" | "typeof" | "yield" | "await" | "else")
+        }
+    }
 }
 
 fn pattern_length(bytes: &[u8]) -> usize {

@@ -59,6 +59,11 @@ fn a_regular_expression_is_not_code_but_what_follows_it_is() {
     let source = r#"ok = /^a+[/"]\/$/.test(s) && (n) / m;"#;
     let mutants = subject("a.js", source).mutants(&[], &[]).unwrap();
     assert_eq!(mutants.iter().map(|it| &*it.from).collect::<Vec<_>>(), ["&&", "/", "/", "/", "/"]);
+    for (source, count) in
+        [("a! / b + c", 4), ("o.return / b + c", 4), ("return !/a+b/.test(s)", 0)]
+    {
+        assert_eq!(subject("a.ts", source).mutants(&[], &[]).unwrap().len(), count, "{source}");
+    }
 }
 
 #[test]

@@ -130,6 +130,8 @@ fn what_a_trace_or_a_story_leaves_unchecked_is_never_passed_over_in_silence() {
         ("runs/b.dat", "TN:\nSF:a.c\nDA:2,0\nend_of_record\n"),
         ("runs/notes.txt", "Tuesday"),
         ("gaps.csv", "3,.,.,2,,\n4,,,2\n"),
+        ("shifted.tsv", "3\t.\t2\n\t4\t2\n"),
+        ("margin.csv", ",3,.,2\n,4,.,2\n"),
         ("hard.play", "game platform(gap = 2)\nproperty 'p': always difficulty.success > 2"),
     ] {
         project.write(name, text);
@@ -146,8 +148,10 @@ fn what_a_trace_or_a_story_leaves_unchecked_is_never_passed_over_in_silence() {
         ("check;one.feature;a.log", 0, ""),
         ("check;whole.feature;a.log", 0, ""),
         ("report;blank.csv;empty.csv", 0, "empty.csv: there is no step"),
-        ("coverage;runs;--at-least;50", 0, ""),
-        ("coverage;runs;--at-least;51", 1, ""),
+        ("coverage;runs;--at-least;51", 0, "b.dat: this looks like LCOV, but is left out"),
+        ("coverage;runs;runs/b.dat;--at-least;51", 1, ""),
+        ("collaboration;forage;shifted.tsv", 2, "shifted.tsv:2: a cell of this row is empty"),
+        ("collaboration;forage;margin.csv;--episodes;500", 0, ""),
         ("collaboration;forage;gaps.csv", 2, "gaps.csv:2: a cell of this row is empty"),
         ("difficulty;hard.play;--plays;10", 0, "its properties are not checked"),
         ("coverage;a.info;--only;a.c;--only;typo.c", 2, "--only typo.c selects no"),
