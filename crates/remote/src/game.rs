@@ -110,10 +110,10 @@ impl Game for RemoteGame {
 
     fn reset(&mut self, seed: u64, frame: &mut Frame) -> Result<(), GameError> {
         let is_spent = self.has_played && !self.description.reusable;
-        let mut is_reused = self.has_played;
-        if is_spent || !self.connection.is_usable() {
+        let starts_anew = is_spent || !self.connection.is_usable();
+        let is_reused = self.has_played && !starts_anew;
+        if starts_anew {
             self.reopen()?;
-            is_reused = false;
         }
         (self.has_played, self.dropped) = (true, Dropped::default());
         self.decoder.restart();

@@ -38,8 +38,8 @@ impl Suspects {
         self.all.iter().filter(|(_, route, _)| route.leads_to_goal()).count()
     }
 
-    /// The others. Those with a trait that fewest before them had come first, since the budget may not last,
-    /// and of those the shortest.
+    /// The others. Those with a trait that fewest before them had come first, since the budget may
+    /// not last, and of those the shortest.
     pub fn in_order(mut self) -> Vec<Route> {
         self.all.retain(|(_, route, _)| !route.leads_to_goal());
         self.all.sort_by_key(|(.., length)| *length);

@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import cloudpickle
@@ -44,7 +45,7 @@ def play(
 def _play_batches(
     client: Client, numbers: list[int], count: int, archive: bytes, arguments: list[str], out: Path
 ) -> None:
-    kept = {conditions(path.read_bytes()) for path in journals(out).values()}
+    kept = {conditions(path.open("rb")) for path in journals(out).values()}
     # As a task, unlike scattered data, it outlives the workers that hold it.
     sent = client.submit(bytes, archive, pure=False)
     task = partial(_batch.play_batch, count=count, arguments=arguments, out=str(out))
@@ -60,7 +61,7 @@ def _play_batches(
         if not isinstance(answer, dict):
             cause = answer[1] if isinstance(answer, tuple) else answer
             raise Refusal(f"a batch could not be played: {cause}. --resume keeps the others", 3)
-        own = {conditions(text) for name, text in answer.items() if name.startswith("shard-")}
+        own = {conditions(BytesIO(answer[name])) for name in answer if name.startswith("shard-")}
         if kept and not own <= kept:
             raise Refusal(
                 "the interrupted run had another game or other flags. Run it without --resume"

@@ -6,6 +6,7 @@ import re
 import tarfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 MOST_BYTES = 256 << 20
 _JOURNAL_START = b'{"playproof_journal":'
@@ -53,9 +54,10 @@ def _worth_sending(folder: Path, out: Path) -> Iterator[Path]:
             yield from _worth_sending(path, out)
 
 
-def conditions(journal: bytes) -> str:
+def conditions(journal: BinaryIO) -> str:
     """What a journal says of the game's build, and of what is kept of each episode."""
-    found = re.search(rb'"conditions":"(\w*)"', journal.partition(b"\n")[0])
+    with journal:
+        found = re.search(rb'"conditions":"(\w*)"', journal.readline())
     return found[1].decode() if found else ""
 
 

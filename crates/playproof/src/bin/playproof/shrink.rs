@@ -225,8 +225,13 @@ fn play_written(
             Err(error) => episode.unstarted(error).result,
         })
     };
-    let mut earlier = (1..tries).map(|_| play());
-    earlier.find(|it| !it.as_ref().is_ok_and(|it| it.finding.is_none())).unwrap_or_else(play)
+    for _ in 1..tries {
+        let result = play()?;
+        if result.finding.is_some() {
+            return Ok(result);
+        }
+    }
+    play()
 }
 
 fn annotate(result: &mut TestResult, shrunk: &Shrunk, before: usize, path: &Path, draft: &Draft) {
