@@ -9,6 +9,7 @@ pub mod episode;
 pub mod expr;
 pub mod finding;
 pub mod goal;
+pub mod interrupt;
 pub mod message;
 pub mod navigate;
 pub mod random;

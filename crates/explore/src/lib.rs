@@ -20,7 +20,7 @@ pub use checks::{Watched, default_checks, inspector_for};
 pub use coverage::{Coverage, Floor};
 pub use explorer::{Exploration, Strategy, explore};
 pub use rig::{Launch, Stage};
-pub use verdicts::{Failure, check_name, is_same_fault};
+pub use verdicts::{Failure, OnFailure, check_name, is_same_fault};
 pub use witness::{script, witness_plan};
 
 /// What one agent does in one step. `None` waits.

@@ -4,6 +4,7 @@ use playproof_core::check::gravest;
 use playproof_core::episode::ENGINE_CHECK;
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_core::goal::Attempt;
+use playproof_core::interrupt;
 use playproof_protocol::Text;
 
 use crate::Move;
@@ -60,8 +61,12 @@ fn wording(message: &str) -> impl Iterator<Item = &str> {
     message.split_whitespace().filter(is_fixed)
 }
 
+/// Hears of each different failure when it is first found.
+pub type OnFailure = Box<dyn Fn(&Finding)>;
+
 #[derive(Default)]
 pub struct Verdicts {
+    pub on_failure: Option<OnFailure>,
     failures: Vec<Failure>,
     properties: Vec<Standing>,
     crashes: u32,
@@ -97,11 +102,15 @@ impl Verdicts {
     }
 
     pub fn has_had_enough(&self) -> bool {
-        self.cause_to_stop.is_some()
+        self.cause_to_stop.is_some() || interrupt::is_requested()
     }
 
     /// Counts a failure at the end of `route`, which has `length` moves.
     pub fn add(&mut self, finding: Box<Finding>, route: &Route, length: u64) {
+        // The signal may have hit the game too, and what is still owed might yet have come.
+        if interrupt::is_requested() {
+            return;
+        }
         self.crashes += u32::from(finding.reason == Reason::Crash);
         self.hangs += u32::from(finding.reason == Reason::Hang);
         let cause = match finding.reason {
@@ -117,6 +126,7 @@ impl Verdicts {
         let is_full = self.failures.iter().filter(|it| of_check(it)).count() >= MOST_OF_ONE_CHECK;
         let Some(place) = same.or(self.failures.iter().rposition(of_check).filter(|_| is_full))
         else {
+            self.on_failure.iter().for_each(|tell| tell(&finding));
             return self.failures.push(Failure { finding, moves: route.moves(), count: 1 });
         };
         let known = &mut self.failures[place];
@@ -155,6 +165,7 @@ impl Verdicts {
 
     /// The failures, and each property's judgement over all branches.
     pub fn finish(mut self, stage: &Stage<'_>) -> (Vec<Failure>, Vec<Attempt>) {
+        self.on_failure = None;
         let mut judgements = Vec::new();
         let standings = std::mem::take(&mut self.properties);
         for (standing, property) in standings.into_iter().zip(&stage.plan.properties) {

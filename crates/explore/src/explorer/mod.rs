@@ -18,7 +18,7 @@ use crate::digest::digest;
 use crate::repertoire::strides;
 use crate::rig::{Mark, Rig, START_COST, Stage, reset_cost};
 use crate::softlock::{Conclusion, Inquest, Search, Suspects, investigate};
-use crate::verdicts::{Failure, Verdicts};
+use crate::verdicts::{Failure, OnFailure, Verdicts};
 use archive::Archive;
 use novelty::Novelty;
 
@@ -66,8 +66,10 @@ pub fn explore(
     strategy: Strategy<'_>,
     budget: u64,
     search: Search<'_>,
+    on_failure: Option<OnFailure>,
 ) -> Attempt<Exploration> {
     let mut verdicts = Verdicts::default();
+    verdicts.on_failure = on_failure;
     let mut explorer = Explorer::new(stage, strategy, budget, &mut verdicts)?;
     let start = explorer.run();
     let repeats_itself = explorer.can_go_back();

@@ -115,7 +115,7 @@ struct Metered<'a> {
 impl Metered<'_> {
     fn spend(&mut self, steps: u64) -> Result<(), GameError> {
         self.steps += steps;
-        match self.steps > self.limit {
+        match self.steps > self.limit || playproof_core::interrupt::is_requested() {
             true => Err(GameError::new(Fault::Protocol, "the steps ran out")),
             false => Ok(()),
         }

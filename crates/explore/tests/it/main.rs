@@ -42,7 +42,8 @@ fn explore(game: &(impl Game + Clone + 'static), flags: Flags<'_>) -> Exploratio
         goal: goal.as_ref(),
     };
     let search = Search { budget: 24_000, shorten: &|_, _| None };
-    playproof_explore::explore(stage, Strategy::Novelty(&hints), flags.budget, search).unwrap()
+    playproof_explore::explore(stage, Strategy::Novelty(&hints), flags.budget, search, None)
+        .unwrap()
 }
 
 /// The checks that didn't pass, in the order of their names.

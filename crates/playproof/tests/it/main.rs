@@ -7,6 +7,7 @@ mod connecting;
 mod dungeon;
 mod experience;
 mod exploring;
+mod interrupting;
 mod lab_corpus;
 mod language;
 mod models;

@@ -5,16 +5,19 @@ mod brief;
 mod journal;
 mod opening;
 mod softlock;
+mod unfinished;
 mod witness;
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use playproof_core::episode::Outcome;
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
+use playproof_core::interrupt;
 use playproof_explore::softlock::Search;
 use playproof_explore::{Stage, Strategy, default_checks, explore};
 use playproof_protocol::{Fault, Game, GameError, Text};
@@ -79,14 +82,16 @@ pub struct Expedition<'a> {
     /// Unless the game wouldn't describe itself.
     brief: std::result::Result<Brief, GameError>,
     archive: Option<Archive>,
+    announcer: Option<Arc<unfinished::Announcer>>,
 }
 
-/// One seed's results, of which there is at least one, and its judgement of each property.
-struct Harvest(Vec<TestResult>, Vec<Attempt>);
+/// One seed's results, of which there is at least one, its judgement of each property, and whether
+/// it was interrupted.
+struct Harvest(Vec<TestResult>, Vec<Attempt>, bool);
 
 impl From<TestResult> for Harvest {
     fn from(result: TestResult) -> Self {
-        Self(vec![result], Vec::new())
+        Self(vec![result], Vec::new(), false)
     }
 }
 
@@ -114,7 +119,8 @@ impl<'a> Expedition<'a> {
             Ok(compiled) => Ok(Brief::compile(&suite.script, &compiled.description, options)?),
             Err(error) => Err(error.clone()),
         };
-        Ok(Self { suite, options, brief, archive: suite.archive(&options.out, Policy::Failures) })
+        let archive = suite.archive(&options.out, Policy::Failures);
+        Ok(Self { suite, options, brief, archive, announcer: None })
     }
 
     fn seeds_of_all_shards(&self) -> u64 {
@@ -137,7 +143,15 @@ impl<'a> Expedition<'a> {
         let (mut results, mut standings) = (Vec::new(), Standings::default());
         let all = (0..self.seeds_of_all_shards()).zip(seeds.clone());
         let jobs = all.filter(|(episode, _)| shard.is_none_or(|shard| shard.has(*episode)));
-        let mut take = |episode, Harvest(mut own, judgements)| {
+        let jobs = jobs.take_while(|_| !interrupt::is_requested());
+        let (mut seeds_left, mut is_whole) = (self.seeds(), true);
+        let mut take = |episode, Harvest(mut own, judgements, is_cut_short)| {
+            seeds_left -= 1;
+            if is_cut_short {
+                is_whole = false;
+                results.append(&mut own);
+                return Ok(());
+            }
             let properties = self.brief.iter().flat_map(|brief| &brief.plan.properties);
             let challenger = |(place, property)| {
                 standings.challenger(((0, place), property), episode, judgements.get(place))
@@ -156,7 +170,9 @@ impl<'a> Expedition<'a> {
             taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         stopped.break_value().map_or(Ok(()), Err)?;
-        results.extend(standings.results().into_iter().filter(|_| shard.is_none()));
+        results.extend((seeds_left > 0).then(|| self.never_begun(seeds_left)));
+        let has_all_seeds = shard.is_none() && is_whole && seeds_left == 0;
+        results.extend(standings.results().into_iter().filter(|_| has_all_seeds));
         by_check(&results).iter().for_each(|digest| listener.group(digest));
         Ok(results)
     }
@@ -197,14 +213,18 @@ impl<'a> Expedition<'a> {
             budget: self.options.goal_budget,
             shorten: &|moves, judge| self.shorten_lock(&stage, moves, judge),
         };
-        let mut found = match explore(stage, strategy, self.options.budget, search) {
-            Ok(found) => found,
-            Err(finding) => return unplayed(finding),
-        };
+        let mut found =
+            match explore(stage, strategy, self.options.budget, search, self.on_failure(seed)) {
+                Ok(found) => found,
+                Err(finding) => return unplayed(finding),
+            };
+        let is_cut_short = interrupt::is_requested();
+        found.inquest.take_if(|_| is_cut_short);
         let mut results = self.witnesses(&stage, std::mem::take(&mut found.failures))?;
         if let Some((goal, inquest)) = goal.zip(found.inquest.as_ref()) {
             results.extend(self.softlock(&stage, &goal.name, &inquest.conclusion)?);
         }
+        results.extend(is_cut_short.then(|| self.interrupted(seed, found.steps)));
         if results.is_empty() {
             let message = "exploring took no step, so nothing was checked";
             let is_idle = found.steps <= opening.len() as u64;
@@ -213,7 +233,7 @@ impl<'a> Expedition<'a> {
             results.push(TestResult::new(NAME.clone(), site, format!("seed {seed}"), finding));
         }
         results.iter_mut().for_each(|result| account::attach(result, &found, brief));
-        Ok(Harvest(results, found.properties))
+        Ok(Harvest(results, found.properties, is_cut_short))
     }
 }
 

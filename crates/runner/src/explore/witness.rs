@@ -2,6 +2,7 @@
 
 use playproof_core::episode::Plan;
 use playproof_core::finding::{Finding, Reason, Verdict};
+use playproof_core::interrupt;
 use playproof_explore::{Failure, Move, Stage, check_name, is_same_fault, script, witness_plan};
 use playproof_protocol::{Game, Text};
 use playproof_recording::Commands;
@@ -92,7 +93,8 @@ impl Expedition<'_> {
         moves: &[Move],
         judge: Judge<'_>,
     ) -> Option<Vec<Move>> {
-        let time = Some(self.options.shrink_time).filter(|time| !time.is_zero())?;
+        let time = Some(self.options.shrink_time)
+            .filter(|time| !time.is_zero() && !interrupt::is_requested())?;
         let for_all_agents = |next: &Move| {
             let mut commands = vec![None; stage.description.agents.len()];
             commands[stage.agent()].clone_from(next);

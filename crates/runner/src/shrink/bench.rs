@@ -61,7 +61,9 @@ impl<'a> Bench<'a> {
     }
 
     pub fn is_out_of_time(&self) -> bool {
-        self.steps_left == 0 || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.steps_left == 0
+            || playproof_core::interrupt::is_requested()
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// If the failure doesn't always come, one hit may be luck, and shrinking would drift toward

@@ -82,7 +82,10 @@ pub fn execute(args: &Args) -> Result<Status> {
         None if seeds == 0 => warn("No check has a name that --filter and --skip let through."),
         _ => {}
     }
-    let results = expedition.play(&mut reporting.progress(seeds))?;
+    let mut progress = reporting.progress(seeds);
+    crate::signals::stop_gently();
+    let results = expedition.announcing(progress.remarks()).play(&mut progress)?;
+    drop(progress);
     reporting.say(Coverages(&results));
     reporting.remind_to_merge(args.shard);
     reporting.finish_with_report(&results, None)

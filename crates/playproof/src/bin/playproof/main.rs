@@ -19,6 +19,7 @@ mod reporting;
 mod run;
 mod serve;
 mod shrink;
+mod signals;
 mod smaller;
 mod studies;
 mod values;

@@ -216,6 +216,14 @@ pub struct Progress<'a> {
     bar: ProgressBar,
 }
 
+impl Progress<'_> {
+    /// Prints remarks above the bar, from any thread.
+    pub fn remarks(&self) -> impl Fn(&str) + Send + Sync + use<> {
+        let bar = self.bar.clone();
+        move |remark| bar.suspend(|| warn(remark))
+    }
+}
+
 impl Listener for Progress<'_> {
     fn episode(&mut self) {
         self.bar.inc(1);
