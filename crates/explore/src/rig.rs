@@ -182,13 +182,12 @@ impl<'a> Rig<'a> {
         let Some(game) = &mut self.game else { return self.now.is_wrecked = true };
         self.spent += 1;
         let mut stepped = self.now.session.step(&mut **game, next.clone());
-        let errors = &self.now.session.frame().errors;
+        let frame = self.now.session.frame();
         // A command that was turned down did nothing, and a witness must play without the error.
         if stepped.as_ref().is_err_and(|it| it.check.as_deref() == Some(ENGINE_CHECK))
-            && let Some(command) =
-                next.take_if(|it| is_refusal(errors, it, self.now.session.belief()))
+            && let Some(command) = next.take_if(|_| is_refusal(frame))
         {
-            learn(errors, &command, &mut self.words);
+            learn(frame, &command, &mut self.words);
             (stepped, self.refusals) = (Ok(()), self.refusals + 1);
         }
         self.now.route.push(next.clone());

@@ -41,6 +41,8 @@ pub struct Description {
     pub real_time: bool,
     /// Whether a reset leaves no trace of earlier play, so that one process can play many episodes.
     pub reusable: bool,
+    /// Whether the game answers the protocol's `end`. [`serve`](crate::serve) always declares it.
+    pub ends: bool,
     /// Whether the game promises plain wiring, so that a search can prove a goal unreachable without
     /// playing every state. Operating an entity changes a field of its own and flips the same
     /// true-or-false fields each time, or is refused and does nothing. Nothing else changes the
@@ -164,6 +166,7 @@ impl Description {
             screenshots: false,
             real_time: false,
             reusable: false,
+            ends: false,
             wired: false,
             messaging: None,
             configurable: false,

@@ -22,6 +22,8 @@ pub struct Frame {
     pub truth: Option<Entities>,
     /// Errors that the engine logged during this step. Any of them fails the test.
     pub errors: Vec<String>,
+    /// The commands of this step that the game turned down, and so didn't carry out.
+    pub refused: Vec<Refusal>,
     /// What the system's agents sent during this step, in order. See [`Description::messaging`].
     pub messages: Vec<AgentMessage>,
 }
@@ -60,6 +62,23 @@ pub struct Event {
     pub entity: Option<Text>,
 }
 
+/// A command that the game turned down. It fails a test that asked for it; a search passes over it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// Whose command it was, by its place in [`Description::agents`].
+    pub agent: usize,
+    /// The cause, for a person. Words in backticks are taken for arguments worth trying.
+    pub why: String,
+}
+
+impl Refusal {
+    /// Turns down the command of the agent at this place.
+    pub fn new(agent: usize, why: impl Into<String>) -> Self {
+        Self { agent, why: why.into() }
+    }
+}
+
 impl Event {
     /// An event that concerns all agents.
     pub fn new(name: impl Into<Text>) -> Self {
@@ -95,6 +114,7 @@ impl Frame {
         self.fields.clear();
         self.events.clear();
         self.errors.clear();
+        self.refused.clear();
         self.messages.clear();
         if let Some(truth) = &mut self.truth {
             truth.clear();

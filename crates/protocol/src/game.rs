@@ -2,7 +2,8 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{AgentMessage, Command, Description, Frame, Settings};
+use crate::supervision::Supervisor;
+use crate::{AgentMessage, Command, Description, Frame};
 
 /// A game under test, in this process or behind a connection.
 ///
@@ -24,17 +25,9 @@ pub trait Game {
         Err(GameError::new(Fault::Protocol, "the game declares messaging, but has no `deliver`"))
     }
 
-    /// Becomes the game with these parameters, if that is quicker than starting another, and tells
-    /// whether it did. Only the tester's end of a connection has a use for it.
-    #[doc(hidden)]
-    fn configure(&mut self, _settings: &Settings) -> Result<bool, GameError> {
-        Ok(false)
-    }
-
-    /// Gives the exception that the game reported after its last answer, if any. It is called when
-    /// an episode would pass. Only the tester's end of a connection has a use for it.
-    #[doc(hidden)]
-    fn settle(&mut self) -> Result<(), GameError> {
+    /// Ends the episode: finishes the work that it began, and gives any error that no frame has
+    /// reported. That error fails the episode. Only a reset may follow.
+    fn end(&mut self) -> Result<(), GameError> {
         Ok(())
     }
 
@@ -58,9 +51,10 @@ pub trait Game {
         Ok(None)
     }
 
-    /// The last lines that the game printed, to show with a failure.
-    fn output_tail(&self) -> String {
-        String::new()
+    /// The tester's hold on a game in another process. A game has none of its own.
+    #[doc(hidden)]
+    fn supervisor(&mut self) -> Option<&mut dyn Supervisor> {
+        None
     }
 }
 

@@ -14,6 +14,9 @@ mod kind;
 mod messaging;
 mod serve;
 mod space;
+// For Playproof's own crates.
+#[doc(hidden)]
+pub mod supervision;
 mod value;
 // For Playproof's own crates. Games need only `serve`, and only the JSON is a promise.
 #[doc(hidden)]
@@ -22,10 +25,10 @@ pub mod wire;
 pub use command::{Action, Command, Param, Parameter, Settings};
 pub use description::{Description, Diagonals, Movement, Player};
 pub use entities::{Entities, Entity};
-pub use frame::{Event, Frame, Observation};
+pub use frame::{Event, Frame, Observation, Refusal};
 pub use game::{Fault, Game, GameError, Snapshot};
 pub use kind::{Hazard, Kind, KindId, When};
 pub use messaging::{AgentMessage, Fate, Messaging};
-pub use serve::{serve, serve_on, serve_streams};
+pub use serve::{serve, serve_streams};
 pub use space::{Cell, Direction, Link, Point, Polygon, Tile};
 pub use value::{Field, Text, Type, Value};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use crate::wire::{self, Access, FrameEncoder, Op, Reply, Request};
@@ -12,11 +13,14 @@ use crate::{Command, Fault, Frame, Game, GameError, Settings, Snapshot};
 /// A listening game serves one peer at a time, so a silent one must not keep the others out.
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// The first panic of another thread that has yet to be reported.
+static UNREPORTED: Mutex<Option<String>> = Mutex::new(None);
+
 /// Lets Playproof play the game that `make` builds from the parameters that were set.
 ///
 /// It uses TCP if `PLAYPROOF_CONNECT` or `PLAYPROOF_LISTEN` holds an address, and else the standard
-/// streams. On Unix, whatever the game prints then goes to standard error. A panic in the game is
-/// reported as a crash.
+/// streams. On Unix, whatever the game prints then goes to standard error. A panic in the game, on
+/// any thread, is reported as a crash.
 ///
 /// ```no_run
 /// use playproof_protocol::*;
@@ -48,6 +52,7 @@ const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 pub fn serve(
     mut make: impl FnMut(&Settings) -> Result<Box<dyn Game>, GameError>,
 ) -> io::Result<()> {
+    note_panics_of_other_threads();
     let access = Access::from_environment();
     let address = |name| match std::env::var(name).ok().filter(|address| !address.is_empty()) {
         Some(address) => access.admit(&address).map(Some).map_err(io::Error::other),
@@ -59,21 +64,20 @@ pub fn serve(
         let session = Session::new(&mut make, Access::default(), access.token.clone());
         session.run(BufReader::new(&stream), &stream, || Ok(()))
     } else if let Some(address) = address(wire::LISTEN_VARIABLE)? {
-        let listener = TcpListener::bind(address)?;
-        eprintln!("playproof: listening on {}", listener.local_addr()?);
-        serve_on(&listener, &access, make)
+        listen(&address, &access, make)
     } else {
         serve_streams(io::stdin().lock(), take_standard_output()?, make)
     }
 }
 
-/// Like [`serve`], for each peer that `listener` accepts in turn. It returns only if that fails.
-#[doc(hidden)]
-pub fn serve_on(
-    listener: &TcpListener,
+/// Serves each peer that connects to `address`, in turn. It returns only if that fails.
+pub fn listen(
+    address: &str,
     access: &Access,
     mut make: impl FnMut(&Settings) -> Result<Box<dyn Game>, GameError>,
 ) -> io::Result<()> {
+    let listener = TcpListener::bind(address)?;
+    eprintln!("playproof: listening on {}", listener.local_addr()?);
     loop {
         let (stream, peer) = listener.accept()?;
         let session = Session::new(&mut make, access.clone(), None);
@@ -95,6 +99,30 @@ pub fn serve_streams(
     mut make: impl FnMut(&Settings) -> Result<Box<dyn Game>, GameError>,
 ) -> io::Result<()> {
     Session::new(&mut make, Access::default(), None).run(input, output, || Ok(()))
+}
+
+/// Rust only prints the panic of a thread that nobody joins, and the test would pass.
+fn note_panics_of_other_threads() {
+    let (print, serving) = (std::panic::take_hook(), std::thread::current().id());
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().id() != serving
+            && let Ok(mut unreported) = UNREPORTED.lock()
+        {
+            unreported.get_or_insert_with(|| format!("a thread of the game {panic}"));
+        }
+        print(panic);
+    }));
+}
+
+fn check_other_threads() -> Result<(), GameError> {
+    let panic = UNREPORTED.lock().ok().and_then(|mut unreported| unreported.take());
+    panic.map_or(Ok(()), |message| Err(GameError::new(Fault::Crash, message)))
+}
+
+fn hello(game: &dyn Game) -> Reply {
+    let mut description = game.describe().clone();
+    description.ends = true;
+    Reply::hello(&description)
 }
 
 /// Keeps standard output for the protocol, and sends the game's own printing to standard error.
@@ -179,7 +207,7 @@ impl<'a> Session<'a> {
         }
         let game = self.game.insert((self.make)(&request.parameters.unwrap_or_default())?);
         self.frame = Frame::new(game.describe(), false);
-        let mut reply = Reply::hello(game.describe());
+        let mut reply = hello(&**game);
         reply.token = self.token.as_deref().map(Into::into);
         Ok(reply)
     }
@@ -201,7 +229,7 @@ impl<'a> Session<'a> {
             Op::Configure => {
                 *game = (self.make)(&request.parameters.unwrap_or_default())?;
                 self.frame = Frame::new(game.describe(), false);
-                return Ok(Reply::hello(game.describe()));
+                return Ok(hello(&**game));
             }
             Op::Reset => {
                 self.snapshots.clear();
@@ -230,8 +258,10 @@ impl<'a> Session<'a> {
                     self.snapshots.remove(number);
                 }
             }
+            Op::End => game.end()?,
             Op::Screenshot => return Ok(Reply::screenshot(game.screenshot()?.as_deref())),
         }
+        check_other_threads()?;
         match request.op {
             Op::Reset | Op::Step => {
                 self.encoder.encode(game.describe(), &self.frame).map(Reply::frame).map_err(misuse)

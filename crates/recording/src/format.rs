@@ -6,7 +6,8 @@
 //!
 //! - the header is a 32-byte seal, then JSON;
 //! - each step is its length, then what differs from the step before. From version 2 on, the
-//!   agents' messages follow if there are any;
+//!   agents' messages follow if there are any. From version 3 on, refused commands follow if there
+//!   are any, and then the list of messages is there even if it is empty;
 //! - the ending is missing if the recording was cut short.
 
 use std::fs::File;
@@ -15,13 +16,8 @@ use std::path::Path;
 
 /// What the names of recordings end in.
 pub const EXTENSION: &str = "rec";
-/// The newest version of the format. Every earlier one can be read.
-pub const VERSION: u32 = 2;
-
-/// The oldest version that can hold a recording of `game`, so that older releases open what they can.
-pub fn version_for(game: &playproof_protocol::Description) -> u32 {
-    if game.messaging.is_some() || game.configurable { 2 } else { 1 }
-}
+/// The version of the format that is written. Every earlier one can be read.
+pub const VERSION: u32 = 3;
 
 pub const MAGIC: &[u8; 12] = b"\x89PLAYPROOF\r\n";
 pub const SEAL_BYTES: usize = 32;

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use playproof_protocol::supervision::AFTER_PLAY;
 use playproof_protocol::wire::{self, Op, Reply, Request};
 use playproof_protocol::{Description, Fault, GameError};
 
@@ -18,8 +19,6 @@ const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 /// The same for a game at fault, whose error has to come quickly.
 const TIME_TO_EXIT_AT_FAULT: Duration = Duration::from_millis(300);
 const ERROR_LINES: usize = 60;
-/// A daemon that the game left behind could write for ever.
-const MOST_LAST_READS: usize = 64;
 
 pub struct Connection {
     lines: Lines,
@@ -118,28 +117,56 @@ impl Connection {
         self.broken.get_or_insert_with(|| GameError::new(Fault::Start, "the game has been closed"));
     }
 
-    /// Closes a game that was started here, and gives the exception that it reported unasked.
-    pub fn hear_out(&mut self) -> Result<(), GameError> {
-        if self.process.is_none() || self.broken.is_some() {
+    /// Tells the game that its episode is over. One that has quit cleanly needn't answer.
+    pub fn end(&mut self, timeout: Duration) -> Result<(), GameError> {
+        if self.broken.is_some() {
             return Ok(());
         }
+        let request = self.request(Op::End);
+        match self.exchange(&request, Instant::now(), timeout) {
+            Err(error) => Err(self.fail(error)),
+            Ok(_) => Ok(()),
+        }
+    }
+
+    /// Closes a game that is well, and judges what it then reports and how it exits.
+    pub fn hear_out(&mut self) -> Result<(), GameError> {
+        if self.broken.is_some() {
+            return Ok(());
+        }
+        self.lines.stream().end_input();
+        let reported = self.last_error();
+        let bad_exit = self.process.as_mut().and_then(|process| {
+            let ending = process.ending(Duration::ZERO).filter(|_| !process.has_succeeded());
+            process.stop(Duration::ZERO);
+            ending
+        });
         self.close();
+        reported.or(bad_exit.map(|ending| bad_ending(&ending))).map_or(Ok(()), Err)
+    }
+
+    /// Reads on until the game has gone or has had its time, so that a full pipe can't hold it up.
+    fn last_error(&mut self) -> Option<GameError> {
+        let (start, mut error, mut is_dead) = (Instant::now(), None, false);
         self.lines.start_line();
-        for _ in 0..MOST_LAST_READS {
+        while start.elapsed() < TIME_TO_EXIT {
             match self.lines.advance() {
                 Ok(Progress::More) => continue,
-                Ok(Progress::Line) => {}
-                _ => break,
-            }
-            let reply = serde_json::from_slice::<Reply>(self.lines.line()).ok();
-            if let Some(error) = reply.as_ref().and_then(Reply::error) {
-                let cause = quote::last_lines(&error.message, ERROR_LINES);
-                let message = format!("the game failed after its last answer: {cause}");
-                return Err(GameError::new(error.fault, message));
+                Ok(Progress::Line) => error = error.or_else(|| late_error(self.lines.line())),
+                Ok(Progress::Garbage | Progress::TooLong) => {}
+                // A process that the game started may hold the stream open after the game's death.
+                Err(why) if is_lull(&why) && !is_dead => {
+                    is_dead = !self.is_usable();
+                    continue;
+                }
+                Ok(Progress::End) | Err(_) => break,
             }
             self.lines.start_line();
         }
-        Ok(())
+        if let Some(process) = &mut self.process {
+            process.ending(TIME_TO_EXIT.saturating_sub(start.elapsed()));
+        }
+        error.or_else(|| late_error(self.lines.line()))
     }
 
     fn fail(&mut self, mut error: GameError) -> GameError {
@@ -187,7 +214,12 @@ impl Connection {
                 Err(error) if is_lull(&error) && !is_deaf && !is_dead => {
                     is_dead = !self.is_usable()
                 }
-                Ok(Progress::End) | Err(_) => return Err(self.lost()),
+                Ok(Progress::End) | Err(_) => {
+                    let error = self.lost();
+                    let has_quit = self.op == Op::End
+                        && self.process.as_mut().is_some_and(Process::has_succeeded);
+                    return if has_quit { Ok(Reply::default()) } else { Err(error) };
+                }
             }
             if start.elapsed() >= timeout && !is_dead {
                 return Err(self.timed_out(timeout));
@@ -196,6 +228,11 @@ impl Connection {
     }
 
     fn read_reply(&self) -> Result<Reply, GameError> {
+        if self.op == Op::End
+            && let Some(error) = late_error(self.lines.line())
+        {
+            return Err(error);
+        }
         let reply: Reply = match str::from_utf8(self.lines.line()) {
             Ok(text) => serde_json::from_str(text).map_err(|why| self.unreadable(&why))?,
             Err(why) => return Err(self.bad_reply("it is not UTF-8", why.valid_up_to())),
@@ -225,7 +262,13 @@ impl Connection {
             return self.bad_reply(&wrong_version(version), 0);
         }
         let place = format!(" at line {} column {}", why.line(), why.column());
-        self.bad_reply(why.to_string().trim_end_matches(&place), why.column())
+        let cause = why.to_string();
+        // Tracking the path slows reading, so only a bad line is read that way.
+        let mut line = serde_json::Deserializer::from_slice(self.lines.line());
+        let key = (serde_path_to_error::deserialize::<_, Reply>(&mut line).err())
+            .filter(|again| again.path().iter().next().is_some())
+            .map_or(String::new(), |again| format!("in `{}`: ", again.path()));
+        self.bad_reply(&(key + cause.trim_end_matches(&place)), why.column())
     }
 
     fn asked(&self) -> String {
@@ -265,6 +308,7 @@ impl Connection {
             None => (!self.lines.stream().is_half_closed()).then(|| "closed the connection".into()),
         };
         let (fault, ending) = match ending {
+            Some(ending) if self.op == Op::End => return bad_ending(&ending),
             Some(ending) => (Fault::Crash, ending),
             None => (Fault::Protocol, "is still there, but closed its side of the stream".into()),
         };
@@ -284,6 +328,17 @@ impl Drop for Connection {
 
 const GARBAGE: &str = "it is not a JSON object. A game that prints has to use standard error, or \
                        connect by TCP (`transport = \"tcp\"`)";
+
+/// The error that a line reports after the episode's last frame, if it reports one.
+fn late_error(line: &[u8]) -> Option<GameError> {
+    let error = serde_json::from_slice::<Reply>(line).ok()?.error()?;
+    let cause = quote::last_lines(&error.message, ERROR_LINES);
+    Some(GameError::new(error.fault, format!("the game failed {AFTER_PLAY}: {cause}")))
+}
+
+fn bad_ending(ending: &str) -> GameError {
+    GameError::new(Fault::Crash, format!("the game {ending} {AFTER_PLAY}"))
+}
 
 fn wrong_version(version: impl std::fmt::Display) -> String {
     format!(

@@ -1,7 +1,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use playproof_protocol::wire::{FrameDecoder, Op, Request};
+use playproof_protocol::supervision::{SharedFault, Supervisor};
+use playproof_protocol::wire::{FrameDecoder, Op, Reply, Request};
 use playproof_protocol::{
     AgentMessage, Command, Description, Fault, Frame, Game, GameError, Settings, Snapshot,
 };
@@ -19,6 +20,12 @@ pub struct RemoteGame {
     description: Description,
     connection: Connection,
     has_played: bool,
+    /// Whether it has been reset, and not been told of that episode's end.
+    is_in_episode: bool,
+    /// Whether this process played another episode before the present one.
+    is_reused: bool,
+    /// Where its faults go besides, if it outlives its episodes.
+    shared_fault: Option<SharedFault>,
     decoder: FrameDecoder,
     /// The episode's snapshots that have been dropped, which the game has yet to be told.
     dropped: Dropped,
@@ -59,6 +66,9 @@ impl RemoteGame {
             description,
             connection,
             has_played,
+            is_in_episode: false,
+            is_reused: false,
+            shared_fault: None,
             decoder,
             dropped,
             saves,
@@ -68,11 +78,40 @@ impl RemoteGame {
 
     /// Ends the game's processes or the connection now. The next reset starts afresh.
     pub fn close(&mut self) {
-        self.connection.close();
+        let ended = self.end();
+        let closed = self.connection.hear_out();
+        ended.and(closed).inspect_err(|error| self.share(error)).ok();
+    }
+
+    fn share(&self, error: &GameError) {
+        if let Some(fault) = &self.shared_fault {
+            fault.get_or_init(|| error.clone());
+        }
+    }
+
+    fn ask(&mut self, request: &Request, timeout: Duration) -> Result<Reply, GameError> {
+        let reply = self.connection.ask(request, timeout);
+        reply.inspect_err(|error| self.share_if_reused(error))
+    }
+
+    fn share_if_reused(&self, error: &GameError) {
+        if self.is_reused {
+            self.share(error);
+        }
+    }
+
+    /// Ends the last episode if the caller hasn't, and tells whether its process can play another.
+    fn leave_episode(&mut self) -> Result<bool, GameError> {
+        self.end().inspect_err(|error| self.share(error))?;
+        let is_usable = self.connection.is_usable();
+        if !is_usable {
+            self.connection.hear_out().inspect_err(|error| self.share(error))?;
+        }
+        self.is_reused = self.has_played && is_usable;
+        Ok(is_usable)
     }
 
     fn reopen(&mut self) -> Result<(), GameError> {
-        self.close();
         let (connection, description) = Connection::open(&self.target, &self.options)?;
         self.connection = connection;
         if description != self.description {
@@ -90,16 +129,20 @@ impl RemoteGame {
         frame: &mut Frame,
     ) -> Result<(), GameError> {
         request.truth = frame.truth.is_some();
-        let form = self.connection.ask(&request, timeout)?.frame;
+        let form = self.ask(&request, timeout)?.frame;
         form.ok_or_else(|| "it has no `frame`".to_owned())
             .and_then(|form| self.decoder.decode(&self.description, form, frame))
-            .map_err(|cause| self.connection.refuse(&cause))
+            .map_err(|cause| self.connection.refuse(&cause))?;
+        if let Some(error) = frame.errors.first() {
+            self.share_if_reused(&GameError::new(Fault::Crash, error));
+        }
+        Ok(())
     }
 
     fn about_snapshot(&mut self, op: Op, number: u64) -> Result<(), GameError> {
         let mut request = self.connection.request(op);
         request.snapshot = Some(number);
-        self.connection.ask(&request, self.options.step_timeout).map(drop)
+        self.ask(&request, self.options.step_timeout).map(drop)
     }
 }
 
@@ -109,23 +152,15 @@ impl Game for RemoteGame {
     }
 
     fn reset(&mut self, seed: u64, frame: &mut Frame) -> Result<(), GameError> {
-        let is_spent = self.has_played && !self.description.reusable;
-        let starts_anew = is_spent || !self.connection.is_usable();
-        let is_reused = self.has_played && !starts_anew;
-        if starts_anew {
+        if !self.leave_episode()? {
             self.reopen()?;
         }
-        (self.has_played, self.dropped) = (true, Dropped::default());
+        (self.has_played, self.is_in_episode, self.dropped) = (true, true, Dropped::default());
         self.decoder.restart();
         let mut request = self.connection.request(Op::Reset);
         request.seed = Some(seed);
         let timeout = self.options.step_timeout.max(self.options.connect_timeout);
-        self.play(request, timeout, frame).map_err(|mut error| {
-            if is_reused {
-                error.message += "\nthe game is `reusable`, so earlier play may be the cause";
-            }
-            error
-        })
+        self.play(request, timeout, frame)
     }
 
     fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError> {
@@ -142,22 +177,20 @@ impl Game for RemoteGame {
         Ok(())
     }
 
-    fn configure(&mut self, settings: &Settings) -> Result<bool, GameError> {
-        let Description { configurable, reusable, .. } = self.description;
-        if !(configurable && reusable && self.connection.is_usable()) {
-            return Ok(false);
+    fn end(&mut self) -> Result<(), GameError> {
+        if !std::mem::take(&mut self.is_in_episode) {
+            return Ok(());
         }
-        let mut request = self.connection.request(Op::Configure);
-        request.parameters = Some(settings.clone());
-        let described = self.connection.ask(&request, self.options.connect_timeout)?.description;
-        self.description =
-            *described.ok_or_else(|| self.connection.refuse("it has no `description`"))?;
-        self.options.settings = settings.clone();
-        Ok(true)
-    }
-
-    fn settle(&mut self) -> Result<(), GameError> {
-        if self.description.reusable { Ok(()) } else { self.connection.hear_out() }
+        let mut ended = Ok(());
+        if self.description.ends {
+            // Like a reset, it may unload a level.
+            ended =
+                self.connection.end(self.options.step_timeout.max(self.options.connect_timeout));
+        }
+        if !self.description.reusable {
+            ended = ended.and_then(|()| self.connection.hear_out());
+        }
+        ended.inspect_err(|error| self.share_if_reused(error))
     }
 
     fn save(&mut self) -> Result<Snapshot, GameError> {
@@ -165,7 +198,7 @@ impl Game for RemoteGame {
         if !dropped.is_empty() {
             let mut request = self.connection.request(Op::Free);
             request.snapshots = Some(dropped);
-            self.connection.ask(&request, self.options.step_timeout)?;
+            self.ask(&request, self.options.step_timeout)?;
         }
         self.saves += 1;
         self.about_snapshot(Op::Save, self.saves)?;
@@ -186,11 +219,46 @@ impl Game for RemoteGame {
             return Ok(None);
         }
         let request = self.connection.request(Op::Screenshot);
-        let reply = self.connection.ask(&request, self.options.step_timeout)?;
+        let reply = self.ask(&request, self.options.step_timeout)?;
         reply.png().map_err(|cause| self.connection.refuse(&cause))
     }
 
-    fn output_tail(&self) -> String {
+    fn supervisor(&mut self) -> Option<&mut dyn Supervisor> {
+        Some(self)
+    }
+}
+
+impl Supervisor for RemoteGame {
+    fn configure(&mut self, settings: &Settings) -> Result<bool, GameError> {
+        let Description { configurable, reusable, .. } = self.description;
+        if !(configurable && reusable && self.leave_episode()?) {
+            return Ok(false);
+        }
+        let mut request = self.connection.request(Op::Configure);
+        request.parameters = Some(settings.clone());
+        let described = self.ask(&request, self.options.connect_timeout)?.description;
+        self.description =
+            *described.ok_or_else(|| self.connection.refuse("it has no `description`"))?;
+        self.options.settings = settings.clone();
+        Ok(true)
+    }
+
+    fn keep_open(&mut self, fault: &SharedFault) -> bool {
+        self.shared_fault = self.description.reusable.then(|| fault.clone());
+        self.description.reusable
+    }
+
+    fn finish(&mut self) -> Result<(), GameError> {
+        if self.shared_fault.is_some() { Ok(()) } else { self.connection.hear_out() }
+    }
+
+    fn output_tail(&mut self) -> String {
         self.connection.output_tail()
+    }
+}
+
+impl Drop for RemoteGame {
+    fn drop(&mut self) {
+        self.close();
     }
 }

@@ -8,6 +8,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use playproof_protocol::wire;
+use tempfile::TempDir;
 
 use crate::output::Output;
 use crate::platform::{Tree, over_pipes};
@@ -17,10 +18,14 @@ use crate::{Exec, Options};
 /// Time for a game to say where it was stuck once it has been told to stop.
 const TIME_TO_STOP: Duration = Duration::from_millis(500);
 
+const HASH_SEED: &str = "PYTHONHASHSEED";
+
 /// A game's processes, and what they have printed.
 pub struct Process {
     tree: Option<Tree>,
     pub output: Output,
+    /// A folder for its files, which goes when it does.
+    scratch: Option<TempDir>,
 }
 
 impl Process {
@@ -31,7 +36,7 @@ impl Process {
         log_folder: Option<PathBuf>,
     ) -> io::Result<Self> {
         let output = Output::capture(printed, log_folder)?;
-        Ok(Self { tree: Some(Tree::spawn(command)?), output })
+        Ok(Self { tree: Some(Tree::spawn(command)?), output, scratch: None })
     }
 
     /// Whether it has ended, and with success.
@@ -62,6 +67,7 @@ impl Process {
         if self.tree.take().is_some() {
             self.output.wait_for_end();
         }
+        self.scratch = None;
     }
 }
 
@@ -109,6 +115,20 @@ fn spawn(
     let program = &exec.program;
     let mut command =
         Command::new(if is_path(program) { folder.join(program) } else { program.into() });
+    // Python orders a set of strings anew in each process, so no run would repeat.
+    if std::env::var_os(HASH_SEED).is_none_or(|seed| seed.is_empty() || seed == "random") {
+        command.env(HASH_SEED, "0");
+    }
+    // A game that needs no such folder still runs where none can be made.
+    let scratch = tempfile::Builder::new().prefix("playproof-").tempdir().ok();
+    command.env_remove(wire::SCRATCH_VARIABLE);
+    if let Some(scratch) = &scratch {
+        command.env(wire::SCRATCH_VARIABLE, scratch.path());
+        // Godot writes its log under `user://` before any script can move that.
+        if program.to_lowercase().contains("godot") {
+            command.env(if cfg!(windows) { "APPDATA" } else { "XDG_DATA_HOME" }, scratch.path());
+        }
+    }
     command.args(&exec.args).current_dir(folder);
     command.env_remove(wire::CONNECT_VARIABLE).env_remove(wire::LISTEN_VARIABLE);
     command.env_remove(wire::TOKEN_VARIABLE).env_remove(wire::STDIO_VARIABLE);
@@ -134,7 +154,9 @@ fn spawn(
         command.stdin(requests).stdout(replies).env(wire::STDIO_VARIABLE, "1");
         pipes = Some(over_pipes(from_game, to_game)?);
     }
-    Ok((Process::start(command, printed, options.log_folder.clone())?, pipes))
+    let mut process = Process::start(command, printed, options.log_folder.clone())?;
+    process.scratch = scratch;
+    Ok((process, pipes))
 }
 
 fn accept(

@@ -38,9 +38,20 @@ pub(super) fn engine_errors(frame: &Frame) -> Attempt {
     if frame.errors.is_empty() {
         return Ok(());
     }
+    engine_failure(format!("the engine reported an error: {}", frame.errors.join("\n")))
+}
+
+pub(super) fn refusals(frame: &Frame) -> Attempt {
+    if frame.refused.is_empty() {
+        return Ok(());
+    }
+    let causes: Vec<&str> = frame.refused.iter().map(|it| it.why.as_str()).collect();
+    engine_failure(format!("the game refused a command: {}", causes.join("\n")))
+}
+
+fn engine_failure(mut message: String) -> Attempt {
     // A message goes into every form of the results. The recording has all of it.
     const LONGEST: usize = 8000;
-    let mut message = format!("the engine reported an error: {}", frame.errors.join("\n"));
     if message.len() > LONGEST {
         message.replace_range(message.floor_char_boundary(LONGEST).., "...");
     }

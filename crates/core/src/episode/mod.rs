@@ -15,13 +15,13 @@ use std::sync::Arc;
 use playproof_protocol::{Command, Description, Frame, Game};
 
 use crate::check::{Moment, Watch};
-use crate::finding::{Finding, Reason};
+use crate::finding::{Finding, Reason, Verdict};
 use crate::goal::{Attempt, Need};
 use crate::message::{Message, Recipient};
 pub use agent::Agent;
 pub use checkpoint::Checkpoint;
 pub use guarded::{ENGINE_CHECK, call_game};
-use guarded::{engine_errors, nanos_of};
+use guarded::{engine_errors, nanos_of, refusals};
 pub use inspector::Inspector;
 pub use outcome::Outcome;
 pub use plan::{DEFAULT_BUDGET, DEFAULT_PATIENCE, DEFAULT_SEARCH_BUDGET, Part, Plan};
@@ -84,10 +84,11 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
     let stop = episode.run().err().map(|finding| episode.state.blame(finding));
     let State { agents, doubt, frame, .. } = episode.state;
     let mut outcome = Outcome::weigh(plan, agents, stop, doubt, episode.spent);
-    if outcome.finding.is_none()
-        && let Err(error) = episode.game.settle()
+    // A game that has failed stays open for its screenshot.
+    if outcome.verdict() < Verdict::Fail
+        && let Err(finding) = call_game(|| playproof_protocol::supervision::finish(episode.game))
     {
-        outcome.finding.insert(Finding::of_game(error)).step = Some(frame.step);
+        outcome.finding.insert(finding).step = Some(frame.step);
     }
     outcome
 }
@@ -286,6 +287,10 @@ impl Episode<'_> {
         let step = Step { frame, commands: &self.commands, agents };
         self.observer.step(&step);
         engine_errors(frame)?;
+        // A search only guesses at commands, so it is free to be turned down.
+        if self.branches.searcher.is_none() {
+            refusals(frame)?;
+        }
         inspector.as_mut().map_or(Ok(()), |inspector| inspector.inspect(&step))
     }
 }

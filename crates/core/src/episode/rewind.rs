@@ -54,6 +54,10 @@ impl Episode<'_> {
 
     pub(super) fn restore(&mut self, owner: usize, Checkpoint(saved): &Checkpoint) -> Attempt {
         let is_there = self.branches.at.replace(saved.id) == Some(saved.id);
+        if !is_there && matches!(saved.way_back, WayBack::Replay(_)) {
+            // How the game ends belongs to the branch that is left.
+            call_game(|| self.game.end())?;
+        }
         let own = self.state.agents[owner].take_own();
         self.state.clone_from(&saved.state);
         self.state.agents[owner].put_own(own);

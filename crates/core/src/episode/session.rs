@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playproof_protocol::{Command, Description, Frame, Game};
 
-use super::guarded::{call_game, engine_errors};
+use super::guarded::{call_game, engine_errors, refusals};
 use super::{Plan, State};
 use crate::belief::Belief;
 use crate::check::Watch;
@@ -55,7 +55,7 @@ impl Session {
 
     fn perceive(&mut self) -> Attempt {
         self.state.perceive(&[], self.needs_time)?;
-        engine_errors(&self.state.frame)
+        engine_errors(&self.state.frame).and_then(|()| refusals(&self.state.frame))
     }
 
     /// Says in a finding who it concerns and when, unless it does already.

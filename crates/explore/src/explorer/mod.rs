@@ -80,8 +80,8 @@ pub fn explore(
     let Explorer { rig, surveyor, archive, suspects, .. } = explorer;
     let (coverage, states, steps) =
         (surveyor.finish(stage.description), archive.cells(), rig.spent);
-    let refusals = (rig.refusals > 0)
-        .then(|| format!("{} errors only turned down a made-up argument", rig.refusals));
+    let refusals =
+        (rig.refusals > 0).then(|| format!("the game refused {} commands", rig.refusals));
     drop((rig, archive));
     let inquest = stage.goal.map(|goal| {
         let obstacle = match start {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use playproof_core::finding::Reason;
 use playproof_protocol::{
-    Action, Command, Description, Fault, Frame, Game, GameError, Param, Type,
+    Action, Command, Description, Fault, Frame, Game, GameError, Param, Refusal, Type,
 };
 
 use crate::{Flags, explore, failed};
@@ -61,12 +61,13 @@ impl Game for Safe {
             match command.action.as_str() {
                 "dial" if first.as_i64() == Some(CODE[self.right]) => self.right += 1,
                 "dial" => self.right = 0,
-                "label" if self.faults.is_picky => {
-                    frame.errors.push(match first.as_str().unwrap() {
-                        "Savings" => "the font is missing".into(),
-                        other => format!("there is no label `{other}`; try `Savings`"),
-                    })
-                }
+                "label" if self.faults.is_picky => match first.as_str().unwrap() {
+                    "Savings" => frame.errors.push("the font can't show `Savings`".into()),
+                    other => {
+                        let why = format!("there is no label `{other}`; try `Savings`");
+                        frame.refused.push(Refusal::new(0, why));
+                    }
+                },
                 "label" if crashes && first.as_str() == Some("") => {
                     return crash(format!("no glyph at {}", self.right));
                 }

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::DerefMut;
 
 use playproof_core::belief::KEPT_MESSAGES;
+use playproof_protocol::supervision::{SharedFault, Supervisor};
 use playproof_protocol::{
     AgentMessage, Command, Description, Fate, Frame, Game, GameError, Settings, Snapshot, Text,
 };
@@ -160,10 +161,8 @@ impl<G: DerefMut<Target: Game>> Game for PostOffice<G> {
         Ok(())
     }
 
-    fn configure(&mut self, settings: &Settings) -> Result<bool, GameError> {
-        let is_done = self.system.configure(settings)?;
-        self.description = order::declared_in(self.system.describe());
-        Ok(is_done)
+    fn end(&mut self) -> Result<(), GameError> {
+        self.system.end()
     }
 
     fn save(&mut self) -> Result<Snapshot, GameError> {
@@ -180,11 +179,28 @@ impl<G: DerefMut<Target: Game>> Game for PostOffice<G> {
         self.system.screenshot()
     }
 
-    fn settle(&mut self) -> Result<(), GameError> {
-        self.system.settle()
+    fn supervisor(&mut self) -> Option<&mut dyn Supervisor> {
+        self.system.supervisor()?;
+        Some(self)
+    }
+}
+
+impl<G: DerefMut<Target: Game>> Supervisor for PostOffice<G> {
+    fn configure(&mut self, settings: &Settings) -> Result<bool, GameError> {
+        let is_done = self.system.supervisor().map_or(Ok(false), |it| it.configure(settings))?;
+        self.description = order::declared_in(self.system.describe());
+        Ok(is_done)
     }
 
-    fn output_tail(&self) -> String {
-        self.system.output_tail()
+    fn keep_open(&mut self, fault: &SharedFault) -> bool {
+        self.system.supervisor().is_some_and(|it| it.keep_open(fault))
+    }
+
+    fn finish(&mut self) -> Result<(), GameError> {
+        self.system.supervisor().map_or(Ok(()), Supervisor::finish)
+    }
+
+    fn output_tail(&mut self) -> String {
+        self.system.supervisor().map(|it| it.output_tail()).unwrap_or_default()
     }
 }

@@ -145,7 +145,7 @@ impl Game for NetHack {
         match actions::script(command, &play.scene) {
             Ok(Script::Dialogue { keys, answers }) => play.converse(&keys, answers, frame)?,
             Ok(Script::Raw(key)) => play.press(key, frame)?,
-            Err(why) => frame.errors.push(why),
+            Err(why) => frame.refused.push(playproof_protocol::Refusal::new(0, why)),
         }
         play.console.check_log();
         play.note_wish(command);

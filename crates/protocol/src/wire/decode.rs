@@ -4,7 +4,7 @@ use super::frame::{EntityForm, EventForm, FrameForm, LinkForm, ObservationForm, 
 use super::scalar::{At, Named, typed};
 use crate::{
     AgentMessage, Cell, Description, Entities, Event, Field, Frame, KindId, Link, Movement,
-    Observation, Point, Polygon, Text, Tile, Value,
+    Observation, Point, Polygon, Refusal, Text, Tile, Value,
 };
 
 /// Frames of changes add up, so the limit on a line doesn't bound them.
@@ -85,6 +85,11 @@ impl FrameDecoder {
         }
         for form in form.events {
             frame.events.push(event(game, form)?);
+        }
+        for form in form.refused {
+            let agent = agent_index(game, &form.agent, 0);
+            let agent = agent.map_err(|why| format!("`refused`: {why}"))?;
+            frame.refused.push(Refusal::new(agent, form.why));
         }
         for form in form.messages {
             frame.messages.push(declared_message(game, form.into())?);
@@ -244,11 +249,22 @@ fn set_fields(declared: &[Field], given: Named<Value>, values: &mut [Value]) -> 
             .ok_or_else(|| undeclared("field", &name, declared.iter().map(|field| &field.name)))?;
         let ty = declared[slot].ty;
         values[slot] = typed(value, ty);
+        if ty == crate::Type::Int && is_past_64_bits(&values[slot]) {
+            return Err(format!(
+                "field `{name}` is past the 64 bits of an `int`; declare it `float` to have it \
+                 rounded, or send it as `text`"
+            ));
+        }
         if !ty.admits(&values[slot]) {
             return Err(format!("field `{name}` holds {ty}, not {}", values[slot]));
         }
     }
     Ok(())
+}
+
+/// JSON's reader has rounded such a number to a float, so its last digits are lost.
+fn is_past_64_bits(value: &Value) -> bool {
+    matches!(value, Value::Float(it) if *it >= u64::MAX as f64 || *it <= i64::MIN as f64)
 }
 
 fn undeclared<'a>(what: &str, name: &str, declared: impl Iterator<Item = &'a Text>) -> String {

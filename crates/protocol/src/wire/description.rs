@@ -44,6 +44,8 @@ pub(super) struct DescriptionForm {
     #[serde(default, skip_serializing_if = "is_default")]
     reusable: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    ends: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     wired: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     messaging: Option<MessagingForm>,
@@ -185,6 +187,7 @@ impl Serialize for Description {
             screenshots: self.screenshots,
             real_time: self.real_time,
             reusable: self.reusable,
+            ends: self.ends,
             wired: self.wired,
             messaging: self.messaging.clone().map(Into::into),
             configurable: self.configurable,
@@ -217,6 +220,7 @@ impl<'de> Deserialize<'de> for Description {
             screenshots: form.screenshots,
             real_time: form.real_time,
             reusable: form.reusable,
+            ends: form.ends,
             wired: form.wired,
             messaging: form.messaging.map(Into::into),
             configurable: form.configurable,

@@ -1,10 +1,12 @@
 use std::collections::HashMap;
 
-use super::frame::{EntityForm, EventForm, FrameForm, LinkForm, ObservationForm, TileForm};
+use super::frame::{
+    EntityForm, EventForm, FrameForm, LinkForm, ObservationForm, RefusalForm, TileForm,
+};
 use super::scalar::{At, Named};
 use crate::{
-    Cell, Description, Direction, Entities, Entity, Event, Field, Frame, Observation, Point, Text,
-    Tile, Value,
+    Cell, Description, Direction, Entities, Entity, Event, Field, Frame, Observation, Point,
+    Refusal, Text, Tile, Value,
 };
 
 /// Turns one episode's frames into their JSON form, giving only what changed where it can.
@@ -54,6 +56,7 @@ impl FrameEncoder {
             events: frame.events.iter().map(|it| event(game, it)).collect::<Result<_, _>>()?,
             truth,
             errors: frame.errors.clone(),
+            refused: frame.refused.iter().map(|it| refusal(game, it)).collect::<Result<_, _>>()?,
             messages: frame.messages.iter().cloned().map(Into::into).collect(),
         };
         self.remember(frame);
@@ -185,4 +188,10 @@ fn event(game: &Description, event: &Event) -> Result<EventForm, String> {
         None => Err(format!("the event `{name}` happens to agent {index}, which is not declared")),
     };
     Ok(EventForm { agent: event.agent.map(id).transpose()?, entity: event.entity.clone(), name })
+}
+
+fn refusal(game: &Description, Refusal { agent, why }: &Refusal) -> Result<RefusalForm, String> {
+    let undeclared = || format!("a command of agent {agent} is refused, which is not declared");
+    let agent = game.agents.get(*agent).ok_or_else(undeclared)?.id.clone();
+    Ok(RefusalForm { agent, why: why.clone() })
 }

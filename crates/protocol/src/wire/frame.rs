@@ -31,6 +31,8 @@ pub struct FrameForm {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) errors: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) refused: Vec<RefusalForm>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) messages: Vec<AgentMessageForm>,
 }
 
@@ -103,6 +105,15 @@ pub(super) struct LinkForm {
     pub to: At,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<Command>,
+}
+
+/// A command that the game turned down.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Refusal"))]
+#[serde(deny_unknown_fields, expecting = "a refusal, as an object with `agent` and `why`")]
+pub(super) struct RefusalForm {
+    pub agent: Text,
+    pub why: String,
 }
 
 /// Something that happened during a step.

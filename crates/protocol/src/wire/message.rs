@@ -24,12 +24,13 @@ pub enum Op {
     Free,
     Screenshot,
     Configure,
+    End,
 }
 
 impl Op {
     /// Its name on the wire.
     pub fn name(self) -> &'static str {
-        ["hello", "reset", "step", "save", "restore", "free", "screenshot", "configure"]
+        ["hello", "reset", "step", "save", "restore", "free", "screenshot", "configure", "end"]
             [self as usize]
     }
 }

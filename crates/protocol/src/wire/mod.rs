@@ -16,6 +16,7 @@ mod scalar;
 #[cfg(test)]
 mod schema;
 
+pub use crate::serve::listen;
 pub use address::{Access, AddressError};
 pub use decode::FrameDecoder;
 pub use encode::FrameEncoder;
@@ -37,6 +38,8 @@ pub const CONNECT_VARIABLE: &str = "PLAYPROOF_CONNECT";
 pub const LISTEN_VARIABLE: &str = "PLAYPROOF_LISTEN";
 /// The environment variable that is `1` if Playproof holds the game's standard streams.
 pub const STDIO_VARIABLE: &str = "PLAYPROOF_STDIO";
+/// The environment variable that names an empty folder, which lasts as long as the game's process.
+pub const SCRATCH_VARIABLE: &str = "PLAYPROOF_SCRATCH";
 /// The environment variable that holds the secret that both sides share.
 pub const TOKEN_VARIABLE: &str = "PLAYPROOF_TOKEN";
 /// The environment variable that is `1` if addresses beyond loopback are allowed.

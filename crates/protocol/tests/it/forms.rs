@@ -97,6 +97,7 @@ fn random_frames_survive_the_wire_with_their_entities_in_order() {
                 observation.links.push(link.by(Command::new("use").arg("e1")));
                 frame.events.push(Event::new("squeak").to(1).with("e2"));
                 frame.errors.push("line\nbreak".into());
+                frame.refused.push(playproof_protocol::Refusal::new(0, "not now"));
             }
         }
         if let Some(truth) = &mut frame.truth {
@@ -192,5 +193,5 @@ fn the_exchanges_on_the_protocol_page_are_valid() {
             }
         }
     }
-    assert_eq!(frames, 6);
+    assert_eq!(frames, 8);
 }

@@ -2,7 +2,7 @@
 
 use playproof_protocol::{
     AgentMessage, Cell, Description, Entities, Event, Fate, Frame, KindId, Link, Observation,
-    Point, Polygon, Text, Tile, Value,
+    Point, Polygon, Refusal, Text, Tile, Value,
 };
 
 use super::bytes::{Cursor, Parsed};
@@ -57,8 +57,11 @@ impl Decoder {
         for (choice, action) in choices.iter_mut().zip(&mut self.actions) {
             chosen(choice, action, &mut bytes)?;
         }
-        frame.messages =
-            listed(game.messaging.is_some() && !bytes.rest.is_empty(), &mut bytes, sent)?;
+        frame.messages = listed(!bytes.rest.is_empty(), &mut bytes, sent)?;
+        frame.refused = listed(!bytes.rest.is_empty(), &mut bytes, |bytes| {
+            let agent = Some(bytes.narrow::<usize>()?).filter(|it| *it < game.agents.len());
+            Ok(Refusal::new(agent.ok_or("a refusal in it is of no agent")?, bytes.str()?))
+        })?;
         bytes.finish()
     }
 }

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::format::{
-    CHUNK_BYTES, EXTENSION, Head, MAGIC, RECORD_BYTES, SEAL_BYTES, Section, TOTAL_BYTES, checksum,
-    is_recording, version_for,
+    CHUNK_BYTES, EXTENSION, Head, MAGIC, RECORD_BYTES, SEAL_BYTES, Section, TOTAL_BYTES, VERSION,
+    checksum, is_recording,
 };
 use crate::{Header, Key};
 
@@ -49,8 +49,7 @@ impl Draft {
     pub fn header(&mut self, header: &Header, key: Option<&Key>) -> io::Result<()> {
         let json = serde_json::to_vec(header)?;
         let seal = key.map_or([0; SEAL_BYTES], |key| key.seal(&json));
-        let version = version_for(&header.setup.description);
-        self.file.write_all(&[&MAGIC[..], &version.to_le_bytes()].concat())?;
+        self.file.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
         self.whole(Section::Header, &[&seal[..], &json].concat())
     }
 

@@ -64,7 +64,13 @@ impl Previous {
         }
         self.choices.resize_with(agents.len(), Default::default);
         self.choices.iter_mut().zip(*agents).for_each(|(before, agent)| chosen(before, agent, out));
-        any(&frame.messages, out, sent);
+        if !(frame.messages.is_empty() && frame.refused.is_empty()) {
+            out.list(&frame.messages, sent);
+        }
+        any(&frame.refused, out, |out, refusal| {
+            out.number(refusal.agent as u64);
+            out.text(&refusal.why);
+        });
     }
 }
 

@@ -28,7 +28,7 @@ fn frames_have_no_field_that_the_format_lacks() {
             .count()
     };
     let help = "record the new field, and compare it in replay";
-    assert_eq!(fields(format!("{:#?}", Frame::default())), 10, "{help}");
+    assert_eq!(fields(format!("{:#?}", Frame::default())), 11, "{help}");
     assert_eq!(fields(format!("{:#?}", Observation::default())), 8, "{help}");
 }
 

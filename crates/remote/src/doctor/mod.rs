@@ -66,7 +66,12 @@ pub fn examine(
         |key: &str, is_declared, check: repeat::Check| match (is_declared, repeats) {
             (false, _) => skipped(&format!("the game doesn't declare `{key}`")),
             (true, false) => skipped("it needs runs that repeat"),
-            (true, true) => check(&mut *start().map_err(Finding::of_game)?, &runs),
+            (true, true) => {
+                let mut game = start().map_err(Finding::of_game)?;
+                let health = check(&mut *game, &runs)?;
+                let closed = playproof_protocol::supervision::finish(&mut *game);
+                closed.map(|()| health).map_err(Finding::of_game)
+            }
         };
     report("reuse", if_declared("reusable", game.reusable, repeat::across_resets));
     report("save and restore", if_declared("saves", game.saves, repeat::across_restores));

@@ -2,6 +2,7 @@
 
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::random::Random;
+use playproof_protocol::supervision::{self, output_tail};
 use playproof_protocol::{
     Command, Description, Diagonals, Direction, Frame, Game, GameError, Movement, Observation,
     Param, Type, Value,
@@ -29,8 +30,16 @@ impl Run {
             run.frames.push(step(game, seed, last.step + 1, &commands)?);
             run.commands.push(commands);
         }
+        finish(game, &run)?;
         Ok(run)
     }
+}
+
+/// Closes the game that has played `run`, and judges how it ends.
+pub fn finish(game: &mut dyn Game, run: &Run) -> Checked<()> {
+    supervision::finish(game).map_err(|error| {
+        broke_down(game, Finding::of_game(error), run.seed, run.commands.len() as u64, "at the end")
+    })
 }
 
 pub fn reset(game: &mut dyn Game, seed: u64) -> Checked<Frame> {
@@ -63,15 +72,14 @@ fn checked(result: Result<(), GameError>, frame: &Frame) -> Checked<()> {
 }
 
 pub fn broke_down(
-    game: &dyn Game,
+    game: &mut dyn Game,
     mut finding: Box<Finding>,
     seed: u64,
     step: u64,
     when: &str,
 ) -> Box<Finding> {
     let message = format!("seed {seed}, step {step}, {}: {}", quote::line(when), finding.message);
-    (finding.message, finding.step) =
-        (quote::with_output(message, &game.output_tail()), Some(step));
+    (finding.message, finding.step) = (quote::with_output(message, &output_tail(game)), Some(step));
     finding
 }
 

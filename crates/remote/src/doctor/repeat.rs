@@ -22,6 +22,7 @@ pub fn across_runs(start: Start<'_>, runs: &[Run]) -> Outcome {
     for run in runs {
         let mut game = start().map_err(Finding::of_game)?;
         Replay { game: &mut *game, run, hint }.whole()?;
+        play::finish(&mut *game, run)?;
     }
     Ok((Health::Ok, "a second run gave the same frames".into()))
 }

@@ -1,6 +1,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use playproof_protocol::supervision::Supervisor;
 use playproof_protocol::{Fault, Frame, Game, GameError, Value};
 use playproof_remote::{Exec, Options, RemoteGame, Target};
 
@@ -85,6 +86,11 @@ fn a_garbled_reply_is_a_protocol_error_that_names_it_without_waiting_for_the_tim
         (r#"printf '{"a":"'; exec cat /dev/zero"#, "longer than 32 MiB"),
         (r#"echo '{"id":2,"frame":{}}'"#, "out of turn: its `id` is 2"),
         (r#"echo '{"frame":{}}'"#, r#"needs `"id": 3`"#),
+        (r#"echo '{"id":3,"frame":{"won":0}}'"#, "in `frame.won`: invalid type"),
+        (r#"echo '{"id":3,"frame":{"agents":{"p":{"at":7}}}}'"#, "in `frame.agents.p.at`"),
+        (r#"echo '{"id":3,"frame":{"fields":{"n":18446744073709551617}}}'"#, "`n` is past the 64"),
+        (r#"echo '{"id":3,"frame":{"fields":{"n":-9223372036854775809}}}'"#, "`n` is past the 64"),
+        (r#"echo '{"id":3,"frame":{"refused":[{"agent":"x","why":""}]}}'"#, "`refused`: agent `x`"),
         (r#"echo '{"id":3}'"#, "no `frame`"),
         (r#"echo '{"id":3,"frame":{"fields":{"m":1}}}'"#, "field `m` is not declared"),
         (r#"echo '{"id":3,"frame":{}}{"id":4}'"#, "trailing characters"),

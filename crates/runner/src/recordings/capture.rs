@@ -7,6 +7,7 @@ use std::sync::Arc;
 use playproof_core::episode::Plan;
 use playproof_core::finding::Reason;
 use playproof_lang::{GameLine, Script};
+use playproof_protocol::supervision::output_tail;
 use playproof_protocol::{Description, Game, Text};
 use playproof_recording::{
     EXTENSION, Ending, GameFile, GameSpec, Header, Key, Place, Recorder, Setup, TextFile,
@@ -128,7 +129,7 @@ impl Capture<'_> {
             finding: result.finding.clone(),
             steps: result.steps.unwrap_or(0),
             screenshot: screenshot.flatten(),
-            output: game.output_tail(),
+            output: output_tail(game),
             ..Ending::default()
         });
         if let Some(error) = written.error {

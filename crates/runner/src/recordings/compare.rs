@@ -93,8 +93,12 @@ impl Comparison {
             let is = if was == is { format!("{is}, but changed") } else { is };
             self.differs("messages", format!("message {}", place + 1), was, is)?;
         }
-        if old.errors != new.errors {
-            let errors = |frame: &Frame| list(frame.errors.iter().map(|it| format!("{it:?}")));
+        if (&old.errors, &old.refused) != (&new.errors, &new.refused) {
+            // Recordings before version 3 hold refusals among the errors.
+            let errors = |frame: &Frame| {
+                let refusals = frame.refused.iter().map(|it| &it.why);
+                list(frame.errors.iter().chain(refusals).map(|it| format!("{it:?}")))
+            };
             self.differs("errors", "errors".into(), errors(old), errors(new))?;
         }
         match (&old.truth, &new.truth) {

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use playproof_core::episode::{self, Observer, Outcome, Part, Plan, Step};
-use playproof_core::finding::{Finding, Reason};
+use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_core::goal::wait;
 use playproof_input::Diagnostic;
 use playproof_lang::{Compiler, Script};
-use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError};
+use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError, supervision};
 use playproof_recording::{Recording, Steps};
 
 use super::compare::{Comparison, Difference};
@@ -70,7 +70,8 @@ pub fn observed(
     observer: &mut dyn Observer,
 ) -> Result<Outcome> {
     let description = &recording.header.setup.description;
-    let mut game = Recorded { description, steps: recording.steps()?, with_errors, error: None };
+    let (steps, refused_at) = (recording.steps()?, step_of_refusal(recording));
+    let mut game = Recorded { description, steps, with_errors, refused_at, error: None };
     let plan = standing_by(recording, checks, last_step);
     let outcome = episode::play(&mut game, &plan, recording.header.seed, observer);
     game.error.map_or(Ok(outcome), Err)
@@ -80,6 +81,7 @@ struct Recorded<'a> {
     description: &'a Description,
     steps: Steps<'a>,
     with_errors: bool,
+    refused_at: Option<u64>,
     error: Option<Diagnostic>,
 }
 
@@ -100,6 +102,7 @@ impl Game for Recorded<'_> {
         let step = self.steps.advance().map_err(|error| self.error = Some(error));
         frame.clone_from(&step.ok().flatten().ok_or_else(stop)?.frame);
         frame.errors.retain(|_| self.with_errors);
+        frame.refused.retain(|_| self.with_errors && self.refused_at == Some(frame.step));
         Ok(())
     }
 }
@@ -131,7 +134,11 @@ pub fn live(
         unanswered,
         comparison,
         free_from: tolerance.from_step.unwrap_or(u64::MAX),
-        was_settled: recording.finding().is_none_or(|it| it.reason == Reason::Crash),
+        was_ended: recording.finding().is_none_or(|it| {
+            matches!(it.reason, Reason::Crash | Reason::Hang)
+                || it.reason.verdict() != Verdict::Fail
+        }),
+        refused_at: step_of_refusal(recording),
         stopped: Ok(None),
     };
     let outcome = episode::play(&mut game, &plan, header.seed, &mut |_: &Step<'_>| {});
@@ -145,8 +152,9 @@ struct Followed<'a> {
     unanswered: Option<&'a [Option<Command>]>,
     comparison: Comparison,
     free_from: u64,
-    /// An episode that had failed already was not asked for a late exception.
-    was_settled: bool,
+    /// An episode that had failed already was not judged on how the game ended.
+    was_ended: bool,
+    refused_at: Option<u64>,
     stopped: Result<Option<Difference>>,
 }
 
@@ -174,7 +182,10 @@ impl Followed<'_> {
         }
         let recorded = recorded.filter(|_| frame.step < self.free_from);
         match refused.or_else(|| self.comparison.step(&recorded?.frame, frame)) {
-            None => Ok(()),
+            None => {
+                frame.refused.retain(|_| self.refused_at == Some(frame.step));
+                Ok(())
+            }
             difference => {
                 self.stopped = Ok(difference);
                 Err(stop())
@@ -200,7 +211,12 @@ impl Game for Followed<'_> {
         self.follow(None, frame)
     }
 
-    fn settle(&mut self) -> std::result::Result<(), GameError> {
-        if self.was_settled { self.game.settle() } else { Ok(()) }
+    fn end(&mut self) -> std::result::Result<(), GameError> {
+        if self.was_ended { supervision::finish(self.game) } else { Ok(()) }
     }
+}
+
+/// Only a refusal that failed the test stops a playback. Earlier ones were a search's guesses.
+fn step_of_refusal(recording: &Recording) -> Option<u64> {
+    recording.finding().filter(|it| it.check.as_deref() == Some(episode::ENGINE_CHECK))?.step
 }

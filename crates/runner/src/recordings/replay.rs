@@ -6,6 +6,7 @@
 use playproof_core::episode::{Outcome, Plan};
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_protocol::Game;
+use playproof_protocol::supervision::output_tail;
 use playproof_recording::Recording;
 
 use super::compare::Difference;
@@ -24,7 +25,7 @@ pub fn replay(recording: &Recording, game: &mut dyn Game) -> Result<TestResult> 
         result.notes.push(cut_short(recording.last_step()?));
     }
     if result.finding.is_some() {
-        result.output = game.output_tail();
+        result.output = output_tail(game);
     }
     Ok(result)
 }

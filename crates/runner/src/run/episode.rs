@@ -6,6 +6,7 @@ use playproof_core::check::Probe;
 use playproof_core::episode::{self, Observer, Outcome, Plan};
 use playproof_core::finding::{Finding, Reason, Site};
 use playproof_core::goal::{Attempt, Notes};
+use playproof_protocol::supervision::output_tail;
 use playproof_protocol::{Game, GameError, Text};
 
 use super::decisions::DecisionLog;
@@ -86,7 +87,7 @@ impl Episode<'_> {
             capture.finish(game, &mut played.result);
         }
         if played.result.finding.is_some() {
-            played.result.output = game.output_tail();
+            played.result.output = output_tail(game);
         }
         played.result.trace = trace.map(Trace::finish).transpose()?;
         played.result.decisions = log.map(DecisionLog::into_lines).unwrap_or_default();

@@ -103,7 +103,7 @@ impl<'a> Stage<'a> {
             .filter(is_declared)
             .map(|it| (it.key, it.value))
             .collect();
-        let is_done = game.configure(&settings)?;
+        let is_done = game.supervisor().map_or(Ok(false), |it| it.configure(&settings))?;
         self.game = is_done.then_some(game);
         Ok(is_done)
     }

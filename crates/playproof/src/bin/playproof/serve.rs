@@ -1,6 +1,5 @@
 //! `playproof serve`.
 
-use std::net::TcpListener;
 use std::path::Path;
 
 use playproof_input::Diagnostic;
@@ -43,10 +42,7 @@ pub fn execute(args: &Args) -> Result<Status> {
             let access = args.games.supervision.access();
             let address =
                 access.admit(address).map_err(|why| Diagnostic::error(why.to_string()))?;
-            TcpListener::bind(address).and_then(|listener| {
-                warn(format!("playproof: listening on {}", listener.local_addr()?));
-                playproof_protocol::serve_on(&listener, &access, make)
-            })
+            playproof_protocol::wire::listen(&address, &access, make)
         }
     };
     served.map_err(|why| Diagnostic::error(format!("can't serve `{}`: {why}", args.game)))?;
