@@ -71,8 +71,10 @@ reasons! {
     Violated = "violated", Fail;
     /// The trace ended while something owed could still have come.
     Unfinished = "unfinished", Fail;
-    /// A goal can't be met.
+    /// A goal can't be met, and that is proved.
     Unreachable = "unreachable", Fail;
+    /// A search ran out of ideas, though there may be a way.
+    NoWayFound = "no_way_found", Fail;
     /// The steps ran out.
     Budget = "budget", Fail;
     /// No action was enabled for a long time.
@@ -97,6 +99,8 @@ reasons! {
     Stale = "stale", Inconclusive;
     /// There was nothing to check.
     EmptyTrace = "empty_trace", Inconclusive;
+    /// No input ever changed anything.
+    NoResponse = "no_response", Inconclusive;
     /// The game never started.
     NoStart = "no_start", Error;
     /// The game broke the protocol or its own description.

@@ -5,6 +5,7 @@
 
 pub mod belief;
 pub mod check;
+pub mod driver;
 pub mod episode;
 pub mod expr;
 pub mod finding;

@@ -48,6 +48,12 @@ pub struct Description {
     /// true-or-false fields each time, or is refused and does nothing. Nothing else changes the
     /// ground or what blocks it, and the game is won only by touching something that ends it.
     pub wired: bool,
+    /// Whether the game promises that each frame shows all its state: two moments at which an agent
+    /// observes the same position, fields, entities and tiles play on alike. There is then no hidden
+    /// timer, count or random generator, and a search can prove a goal unreachable.
+    pub shows_all_state: bool,
+    /// How many snapshots it can hold at once, if they are costly. Other moments are replayed.
+    pub most_snapshots: Option<usize>,
     /// How its agents' messages are carried, if it is a multi-agent system that exposes them.
     pub messaging: Option<Messaging>,
     /// Whether its process can be given other parameters between episodes, which saves starting
@@ -168,6 +174,8 @@ impl Description {
             reusable: false,
             ends: false,
             wired: false,
+            shows_all_state: false,
+            most_snapshots: None,
             messaging: None,
             configurable: false,
         }

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use playproof_protocol::{Field, Kind, KindId, Point, Text, Value, When};
 
 use super::slot::{FromValue, Owner, Slot};
@@ -112,7 +114,8 @@ pub fn are_same(old: &[Value], new: &[Value]) -> bool {
 pub struct Known {
     pub(crate) id: Text,
     pub(crate) kind: KindId,
-    pub(crate) history: History,
+    /// Copies of a belief share it until it changes.
+    pub(crate) history: Arc<History>,
     pub(crate) first_seen: u64,
     pub(crate) last_seen: u64,
     pub(crate) seen_from: Point,

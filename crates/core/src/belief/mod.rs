@@ -38,7 +38,7 @@ pub struct Belief {
     /// In the order first seen. Nothing is ever removed, so a place here names an entity for good.
     pub(crate) known: Vec<Known>,
     /// Only looked up, never iterated, so hash order reaches no decision.
-    places: FxHashMap<Text, usize>,
+    places: Arc<FxHashMap<Text, usize>>,
     pub(crate) by_kind: Vec<Vec<usize>>,
     /// The places of the entities in sight, in the order that the game listed them.
     pub(crate) visible: Vec<usize>,
@@ -71,7 +71,7 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
         me: History::new(Owner::Me),
         game: History::new(Owner::Game),
         known: Vec::new(),
-        places: FxHashMap::default(),
+        places: Arc::default(),
         visible: Vec::new(),
         changed: Vec::new(),
         events: Vec::new(),
@@ -122,7 +122,7 @@ pub fn without_stale(belief: &Belief, since: u64) -> Option<Belief> {
     let mut fresh = belief.known.iter().any(is_stale).then(|| belief.clone())?;
     for known in fresh.known.iter_mut().filter(|known| is_stale(known)) {
         known.is_doubted = true;
-        known.history.now.fields.fill(Value::Missing);
+        Arc::make_mut(&mut known.history).now.fields.fill(Value::Missing);
     }
     Some(fresh)
 }

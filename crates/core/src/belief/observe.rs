@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use playproof_protocol::{Entity, Frame, Observation, Point};
 
 use super::known::History;
@@ -86,11 +88,11 @@ impl Belief {
         let place = self.known.len();
         let undeclared = || about(entity, "is of a kind that is not declared");
         self.by_kind.get_mut(entity.kind.0).ok_or_else(undeclared)?.push(place);
-        self.places.insert(entity.id.clone(), place);
+        Arc::make_mut(&mut self.places).insert(entity.id.clone(), place);
         self.known.push(Known {
             id: entity.id.clone(),
             kind: entity.kind,
-            history: History::new(Owner::Kind(entity.kind)),
+            history: Arc::new(History::new(Owner::Kind(entity.kind))),
             first_seen: self.step,
             last_seen: self.step,
             seen_from: self.position(),
@@ -109,7 +111,8 @@ impl Belief {
         }
         if known.history.differs(entity.position, entity.fields) || known.destroyed {
             let declared = &self.description.kinds[entity.kind.0].fields;
-            let changed = known.history.change(self.step, entity.position, entity.fields, declared);
+            let history = Arc::make_mut(&mut known.history);
+            let changed = history.change(self.step, entity.position, entity.fields, declared);
             changed.map_err(|why| about(entity, &why))?;
             self.changed.push(place);
         }

@@ -72,7 +72,7 @@ impl Recollection {
         for (place, field, value) in guesses {
             let known = &mut self.belief.known[place];
             if !known.in_sight && known.history.now.fields[field] != Value::Bool(value) {
-                known.history.now.fields[field] = Value::Bool(value);
+                Arc::make_mut(&mut known.history).now.fields[field] = Value::Bool(value);
                 changed.push(place);
             }
         }

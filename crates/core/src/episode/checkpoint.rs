@@ -3,15 +3,15 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use playproof_protocol::Snapshot;
-
 use super::State;
 use crate::belief::Belief;
+use crate::driver::Bookmark;
 
 /// A moment that play can go back to, any number of times and from any branch.
 ///
 /// A skill asks for one with [`Choice::Save`](crate::goal::Choice::Save). Clones are cheap, and
-/// dropping the last one forgets it.
+/// dropping the last one forgets it. Thousands may be held: the [`Driver`](crate::driver::Driver)
+/// keeps only some of the game's own snapshots.
 #[derive(Clone)]
 pub struct Checkpoint(pub(super) Arc<Saved>);
 
@@ -20,14 +20,8 @@ pub(super) struct Saved {
     pub state: State,
     /// The agent that asked, by its place in the state. Its goals are left out of the copy.
     pub owner: usize,
-    pub way_back: WayBack,
+    pub bookmark: Bookmark,
     pub dropped: Dropped,
-}
-
-pub(super) enum WayBack {
-    Snapshot(Snapshot),
-    /// The last step of its branch in the [`Trail`](super::trail::Trail).
-    Replay(Option<usize>),
 }
 
 impl Checkpoint {

@@ -1,24 +1,12 @@
-//! Calling a game that may panic or misreport.
+//! What a frame may misreport.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use playproof_protocol::{Fault, Frame, GameError};
+use playproof_protocol::Frame;
 
 use crate::finding::{Finding, Reason};
 use crate::goal::Attempt;
 
 /// The name under which an error that the engine logged fails a test.
 pub const ENGINE_CHECK: &str = "no engine error";
-
-/// Makes a call to a game. A panic in it is the game's crash, not ours.
-pub fn call_game<T>(call: impl FnOnce() -> Result<T, GameError>) -> Attempt<T> {
-    let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-        Err(GameError::new(Fault::Crash, format!("the game panicked: {text}")))
-    });
-    result.map_err(Finding::of_game)
-}
 
 /// The frame's time in nanoseconds, which may not be less than `before`.
 pub(super) fn nanos_of(frame: &Frame, before: Option<i64>) -> Attempt<Option<i64>> {

@@ -8,25 +8,25 @@ mod outcome;
 mod plan;
 mod rewind;
 mod session;
-mod trail;
 
 use std::sync::Arc;
 
 use playproof_protocol::{Command, Description, Frame, Game};
 
 use crate::check::{Moment, Watch};
+use crate::driver::Driver;
+pub use crate::driver::{call_game, difference};
 use crate::finding::{Finding, Reason, Verdict};
-use crate::goal::{Attempt, Need};
+use crate::goal::{Allowance, Attempt, Need};
 use crate::message::{Message, Recipient};
 pub use agent::Agent;
 pub use checkpoint::Checkpoint;
-pub use guarded::{ENGINE_CHECK, call_game};
+pub use guarded::ENGINE_CHECK;
 use guarded::{engine_errors, nanos_of, refusals};
 pub use inspector::Inspector;
 pub use outcome::Outcome;
 pub use plan::{DEFAULT_BUDGET, DEFAULT_PATIENCE, DEFAULT_SEARCH_BUDGET, Part, Plan};
 use rewind::Branches;
-pub use rewind::difference;
 pub use session::{Pursuit, Session};
 
 /// How often agents may save or go back between two game steps before they count as stalled.
@@ -78,15 +78,15 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
     };
     let commands = vec![None; description.agents.len()];
     let needs_time = plan.needs_time();
-    let branches = Branches::new(description.saves);
-    let mut episode =
-        Episode { game, plan, seed, observer, state, commands, spent: 0, needs_time, branches };
+    let (driver, branches) = (Driver::lent(game, description, seed), Branches::default());
+    let mut episode = Episode { driver, plan, observer, state, commands, needs_time, branches };
     let stop = episode.run().err().map(|finding| episode.state.blame(finding));
     let State { agents, doubt, frame, .. } = episode.state;
-    let mut outcome = Outcome::weigh(plan, agents, stop, doubt, episode.spent);
+    let mut outcome = Outcome::weigh(plan, agents, stop, doubt, episode.driver.cost());
+    drop(episode.driver);
     // A game that has failed stays open for its screenshot.
     if outcome.verdict() < Verdict::Fail
-        && let Err(finding) = call_game(|| playproof_protocol::supervision::finish(episode.game))
+        && let Err(finding) = call_game(|| playproof_protocol::supervision::finish(game))
     {
         outcome.finding.insert(finding).step = Some(frame.step);
     }
@@ -94,13 +94,11 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
 }
 
 struct Episode<'a> {
-    game: &'a mut dyn Game,
+    driver: Driver<'a>,
     plan: &'a Plan,
-    seed: u64,
     observer: &'a mut dyn Observer,
     state: State,
     commands: Vec<Option<Command>>,
-    spent: u64,
     needs_time: bool,
     branches: Branches,
 }
@@ -180,7 +178,7 @@ impl State {
 impl Episode<'_> {
     /// Plays until the goals are met or a property breaks. An error is what else stopped play.
     fn run(&mut self) -> Attempt {
-        call_game(|| self.game.reset(self.seed, &mut self.state.frame))?;
+        self.driver.reset(&mut self.state.frame)?;
         self.perceive(&[])?;
         while !self.state.is_violated() {
             let is_at_work = self.decide()?;
@@ -189,14 +187,7 @@ impl Episode<'_> {
                 break;
             }
             self.check_limits()?;
-            self.spent += 1;
-            self.branches.at = None;
-            if let Some(trail) = &mut self.branches.trail {
-                trail.extend(&self.commands);
-            }
-            let frame = &mut self.state.frame;
-            frame.begin(frame.step + 1);
-            let stepped = call_game(|| self.game.step(&self.commands, frame));
+            let stepped = self.driver.step(&self.commands, &mut self.state.frame);
             stepped.and_then(|()| self.perceive(&mail)).inspect_err(|finding| {
                 // An engine's error comes with a frame, which the observer has seen.
                 if finding.reason != Reason::Violated {
@@ -244,10 +235,12 @@ impl Episode<'_> {
 
     /// Lets one agent decide, and tells whether it had a request served instead.
     fn ask(&mut self, place: usize) -> Attempt<bool> {
+        let allowance = self.allowance();
         let State { frame, agents, doubt, .. } = &mut self.state;
+        agents[place].lasting.allowance = allowance;
         let is_company = |(other, agent): (usize, &Agent)| other != place && !agent.is_finished();
         agents[place].lasting.has_company = agents.iter().enumerate().any(is_company);
-        match agents[place].decide(frame, self.spent, doubt)? {
+        match agents[place].decide(frame, allowance.cost.played, doubt)? {
             Need::Save => self.save(place)?,
             Need::Restore(checkpoint) => self.restore(place, &checkpoint)?,
             Need::Nothing | Need::Step(_) => {}
@@ -256,16 +249,22 @@ impl Episode<'_> {
         Ok(!self.state.agents[place].has_decided)
     }
 
-    fn check_limits(&mut self) -> Attempt {
+    fn allowance(&self) -> Allowance {
         let budget = match self.plan.budget_grows && self.branches.made > 0 {
             true => self.plan.budget.max(DEFAULT_SEARCH_BUDGET),
             false => self.plan.budget,
         };
+        Allowance { budget, cost: self.driver.cost() }
+    }
+
+    fn check_limits(&mut self) -> Attempt {
+        let Allowance { budget, cost } = self.allowance();
+        let spent = if self.plan.counts_going_back { cost.total() } else { cost.played };
         let decisions = || self.state.agents.iter().filter_map(Agent::decision);
         let is_idle = decisions().all(|decision| decision.guards_off.is_some());
         let (reason, message) = if is_idle && self.state.idle_steps >= self.plan.patience {
             (Reason::Stalled, format!("no action was enabled for {} steps", self.plan.patience))
-        } else if self.spent >= budget {
+        } else if spent >= budget {
             (Reason::Budget, format!("the budget of {budget} steps ran out"))
         } else {
             self.state.idle_steps = if is_idle { self.state.idle_steps + 1 } else { 0 };

@@ -1,5 +1,6 @@
 use super::{Agent, Plan};
 use crate::check::{Property, gravest, name_unseen};
+use crate::driver::Cost;
 use crate::expr::Context;
 use crate::finding::{Finding, Reason, Verdict};
 use crate::goal::{Attempt, Notes};
@@ -11,6 +12,8 @@ pub struct Outcome {
     pub finding: Option<Box<Finding>>,
     /// The steps taken, on all branches.
     pub steps: u64,
+    /// Those, and what going back cost in steps.
+    pub effort: u64,
     /// The judgement of each of the plan's properties, for what is decided across episodes:
     /// `sometimes`, and triggers that never fire.
     pub properties: Vec<Attempt>,
@@ -21,7 +24,8 @@ pub struct Outcome {
 impl Outcome {
     /// The outcome of an episode that never began.
     pub fn unplayed(finding: Box<Finding>) -> Self {
-        Self { finding: Some(finding), steps: 0, properties: Vec::new(), notes: Notes::default() }
+        let (properties, notes) = Default::default();
+        Self { finding: Some(finding), steps: 0, effort: 0, properties, notes }
     }
 
     /// The verdict.
@@ -35,7 +39,7 @@ impl Outcome {
         agents: Vec<Agent>,
         stop: Option<Box<Finding>>,
         doubt: Option<Box<Finding>>,
-        steps: u64,
+        cost: Cost,
     ) -> Self {
         let mut notes = agents.iter().map(|agent| &agent.lasting.notes);
         let notes = notes.find(|notes| **notes != plan.notes).cloned().unwrap_or_default();
@@ -72,7 +76,7 @@ impl Outcome {
         };
         let first_gravest =
             findings.into_iter().flatten().rev().max_by_key(|it| it.reason.verdict());
-        Self { finding: first_gravest, steps, properties, notes }
+        Self { finding: first_gravest, steps: cost.played, effort: cost.total(), properties, notes }
     }
 }
 

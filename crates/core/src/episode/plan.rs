@@ -30,6 +30,8 @@ pub struct Plan {
     pub budget: u64,
     /// Whether that grows to [`DEFAULT_SEARCH_BUDGET`] once a search begins, since the test gave none.
     pub budget_grows: bool,
+    /// Whether replays and resets count toward it too.
+    pub counts_going_back: bool,
     /// How many steps in a row may pass with no action enabled.
     pub patience: u64,
     /// Whether a check reads truth.
@@ -61,6 +63,7 @@ impl Plan {
             trackers: Arc::default(),
             budget: DEFAULT_BUDGET,
             budget_grows: false,
+            counts_going_back: false,
             notes: Notes::default(),
             notebook: None,
             patience: DEFAULT_PATIENCE,

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use playproof_protocol::{Command, Description, Frame, Game};
 
-use super::guarded::{call_game, engine_errors, refusals};
+use super::guarded::{engine_errors, refusals};
 use super::{Plan, State};
 use crate::belief::Belief;
 use crate::check::Watch;
+use crate::driver::call_game;
 use crate::finding::Finding;
 use crate::goal::{Attempt, Goal, Lasting, Need, Progress, Surroundings, Turn};
 use crate::random::Random;

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::belief::Recollection;
+use crate::driver::Cost;
 
 /// What searching skills share. It doesn't go back with the game.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,25 @@ pub struct Lasting {
     pub notes: Notes,
     /// Whether another agent of the test still has a goal. It stands still during a search.
     pub has_company: bool,
+    /// How much of the test's budget is left.
+    pub allowance: Allowance,
+}
+
+/// The test's budget, and what has been spent.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allowance {
+    /// The most steps. It may grow at the first checkpoint.
+    pub budget: u64,
+    /// The work so far.
+    pub cost: Cost,
+}
+
+impl Allowance {
+    /// The steps that are left if going back counts too. A search that keeps within these ends
+    /// before the budget does, and can say what it left untried.
+    pub fn left(self) -> u64 {
+        self.budget.saturating_sub(self.cost.total())
+    }
 }
 
 /// Something that a search has learnt, which the core passes on without reading: from the plan to

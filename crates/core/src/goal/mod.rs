@@ -15,7 +15,7 @@ use crate::belief::Belief;
 use crate::finding::{Finding, Reason, Site};
 use crate::message::Recipient;
 use crate::tactic::Tactic;
-pub use lasting::{Lasting, Notes};
+pub use lasting::{Allowance, Lasting, Notes};
 pub use leaves::{achieve, command, wait, wait_until};
 pub use progress::Decision;
 pub(crate) use progress::{Need, Progress, Surroundings};

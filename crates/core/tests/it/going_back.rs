@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use playproof_core::check::Property;
+use playproof_core::driver::Driver;
 use playproof_core::episode::{Checkpoint, Observer, Outcome, Part, Plan, Step, play};
 use playproof_core::expr::{self, Comparison, Expr, Live};
 use playproof_core::finding::{Reason, Site};
@@ -21,6 +22,9 @@ struct Counter {
     /// What each reset adds to the next, as a game with hidden state would.
     leak: i64,
     resets: i64,
+    /// Each snapshot holds a clone, so this counts those that are kept.
+    token: Arc<()>,
+    most_held: usize,
 }
 
 impl Counter {
@@ -30,7 +34,14 @@ impl Counter {
         description.add_agent_field("count", Type::Int);
         description.add_action(Action::new("add"));
         description.saves = saves;
-        Self { description, counts: [0; 2], leak: 0, resets: 0 }
+        Self {
+            description,
+            counts: [0; 2],
+            leak: 0,
+            resets: 0,
+            token: Arc::default(),
+            most_held: 0,
+        }
     }
 
     fn fill(&self, frame: &mut Frame) -> Result<(), GameError> {
@@ -60,11 +71,12 @@ impl Game for Counter {
     }
 
     fn save(&mut self) -> Result<Snapshot, GameError> {
-        Ok(Snapshot::new(self.counts))
+        self.most_held = self.most_held.max(Arc::strong_count(&self.token));
+        Ok(Snapshot::new((self.counts, Arc::clone(&self.token))))
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), GameError> {
-        self.counts = *snapshot.get()?;
+        self.counts = snapshot.get::<([i64; 2], Arc<()>)>()?.0;
         Ok(())
     }
 }
@@ -191,5 +203,51 @@ fn other_agents_stand_still_during_a_search_and_lose_no_command() {
         let (outcome, log) = logged(Counter::new(true), &Plan::new(parts));
         assert_eq!(log, "0:0,0 save0 1:1,0 back0 1:0,0 forget0 2:0,1 3:0,2");
         assert_eq!(reason(&outcome), None);
+    }
+}
+
+/// The second agent adds, so that the game never ends.
+fn add(driver: &mut Driver<'_>, frame: &mut Frame) -> Value {
+    driver.step(&[None, Some(Command::new("add"))], frame).unwrap();
+    frame.observations[1].fields[0].clone()
+}
+
+#[test]
+fn a_few_snapshots_serve_thousands_of_bookmarks_with_no_reset() {
+    let mut game = Counter::new(true);
+    game.description.most_snapshots = Some(8);
+    let description = Arc::new(game.description.clone());
+    let mut frame = Frame::new(&description, false);
+    let mut driver = Driver::lent(&mut game, description, 1);
+    driver.reset(&mut frame).unwrap();
+    let mut marks = Vec::new();
+    for _ in 0..2000 {
+        add(&mut driver, &mut frame);
+        marks.push((driver.bookmark().unwrap(), frame.clone()));
+    }
+    for place in [0, 1999, 700, 705, 3] {
+        let before = driver.cost().replayed;
+        let (bookmark, frame) = &marks[place];
+        driver.go_back(bookmark, frame).unwrap();
+        assert_eq!(add(&mut driver, &mut frame.clone()), (place + 2).into());
+        assert!(place != 705 || driver.cost().replayed - before == 5);
+    }
+    drop(driver);
+    assert_eq!((game.most_held, game.resets), (8, 1));
+}
+
+#[test]
+fn a_game_that_has_stopped_is_started_again_to_go_back() {
+    for saves in [true, false] {
+        let launch = || Ok(Box::new(Counter::new(saves)) as Box<dyn Game>);
+        let description = Arc::new(Counter::new(saves).description);
+        let mut frame = Frame::new(&description, false);
+        let mut driver = Driver::launching(&launch, description, 1);
+        driver.reset(&mut frame).unwrap();
+        add(&mut driver, &mut frame);
+        let bookmark = driver.bookmark().unwrap();
+        driver.stop_game();
+        driver.go_back(&bookmark, &frame).unwrap();
+        assert_eq!(add(&mut driver, &mut frame), 2.into());
     }
 }

@@ -149,6 +149,11 @@ impl KnownMap {
         self.ground.seen
     }
 
+    /// A hash of all its tiles, whatever the order in which they came.
+    pub fn fingerprint(&self) -> u64 {
+        self.ground.revisions.values().fold(0, |sum, layer| sum ^ layer)
+    }
+
     /// Whether anything was left out because the map had [`MOST_PAGES`](Self::MOST_PAGES).
     pub fn overflowed(&self) -> bool {
         self.overflowed

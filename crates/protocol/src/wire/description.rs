@@ -47,6 +47,10 @@ pub(super) struct DescriptionForm {
     ends: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     wired: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    shows_all_state: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    most_snapshots: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     messaging: Option<MessagingForm>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -189,6 +193,8 @@ impl Serialize for Description {
             reusable: self.reusable,
             ends: self.ends,
             wired: self.wired,
+            shows_all_state: self.shows_all_state,
+            most_snapshots: self.most_snapshots,
             messaging: self.messaging.clone().map(Into::into),
             configurable: self.configurable,
         };
@@ -222,6 +228,8 @@ impl<'de> Deserialize<'de> for Description {
             reusable: form.reusable,
             ends: form.ends,
             wired: form.wired,
+            shows_all_state: form.shows_all_state,
+            most_snapshots: form.most_snapshots,
             messaging: form.messaging.map(Into::into),
             configurable: form.configurable,
             name: form.name,

@@ -100,7 +100,7 @@ impl Episode<'_> {
     }
 
     /// The result of an episode that ended with `outcome`.
-    pub fn ended(self, Outcome { finding, steps, properties, notes }: Outcome) -> Played {
+    pub fn ended(self, Outcome { finding, steps, properties, notes, .. }: Outcome) -> Played {
         let subject = format!("seed {}", self.seed);
         let mut result = TestResult::new(self.name.clone(), self.site.cloned(), subject, finding);
         result.steps = Some(steps);
