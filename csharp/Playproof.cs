@@ -4,6 +4,7 @@ using System;
 using System.Collections;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.Globalization;
 using System.IO;
 using System.Linq;
@@ -11,6 +12,7 @@ using System.Net;
 using System.Net.Sockets;
 using System.Text;
 using System.Threading;
+using System.Threading.Tasks;
 
 namespace Playproof
 {
@@ -58,6 +60,13 @@ namespace Playproof
     {
         /// <summary>Gives a PNG file, or null if there is no picture now.</summary>
         byte[] Screenshot();
+    }
+
+    /// <summary>A game that may still have work under way when an episode ends.</summary>
+    public interface IEnds
+    {
+        /// <summary>Finishes or stops that work. False means not yet, and the next poll asks again.</summary>
+        bool End();
     }
 
     /// <summary>What one agent does in one step.</summary>
@@ -117,6 +126,18 @@ namespace Playproof
     }
 
     /// <summary>
+    /// Throw it from Step, before changing anything, to turn down a command. The step is then
+    /// played again without it.
+    /// </summary>
+    public sealed class RefusedException : Exception
+    {
+        /// <summary>Where several agents act, name the one whose command it is.</summary>
+        public RefusedException(string why, string agent = null) : base(why) => Agent = agent;
+
+        internal string Agent { get; }
+    }
+
+    /// <summary>
     /// The game's end of a connection. A thread of its own reads requests, but the game is only
     /// ever called from the thread that polls.
     /// </summary>
@@ -126,6 +147,7 @@ namespace Playproof
         const int MostErrors = 20;
         // A listening game serves one peer at a time, so a silent one must not keep others out.
         const int HelloTimeoutMilliseconds = 10000;
+        const int PoolTimeoutMilliseconds = 2000;
 
         readonly Func<Parameters, IGame> make;
         readonly BlockingCollection<Request> requests = new BlockingCollection<Request>(1);
@@ -134,9 +156,15 @@ namespace Playproof
         readonly string token = Variable("TOKEN");
         TcpListener listener;
         volatile Session current;
-        Session waiting;
+        Session waiting, served;
+        bool isDone;
 
-        Client(Func<Parameters, IGame> make) => this.make = make;
+        Client(Func<Parameters, IGame> make)
+        {
+            this.make = make;
+            AppDomain.CurrentDomain.UnhandledException += OnUnhandled;
+            TaskScheduler.UnobservedTaskException += OnUnobserved;
+        }
 
         /// <summary>Whether the environment asks for a test. If not, let the player play.</summary>
         public static bool IsWanted => Variable("CONNECT") + Variable("LISTEN") + Variable("STDIO") != "";
@@ -198,27 +226,99 @@ namespace Playproof
                 if (!requests.TryTake(out Request request, milliseconds)) return !requests.IsCompleted;
                 session = request.Session;
                 line = request.Line;
+                // What went wrong since the last tester left is not the next one's.
+                if (served != null && served != session) TakeErrors();
+                served = session;
+                if (line == null)
+                {
+                    waiting = null;
+                    if (listener == null) Dispose();
+                    else session.CloseGame();
+                    return !disposal.IsCancellationRequested;
+                }
             }
             waiting = session.Advance(line) ? null : session;
             if (session.IsClosed && listener == null) Dispose();
             return !disposal.IsCancellationRequested;
         }
 
-        /// <summary>Fails the test with the next frame. Any thread may call it.</summary>
+        /// <summary>
+        /// Holds the engine still and answers requests, until the game needs a frame to pass. With
+        /// no tester there, it doesn't wait. False means what it does for Poll.
+        /// </summary>
+        public bool PollUntilFrame()
+        {
+            do
+            {
+                if (!Poll(IsInSession ? Timeout.Infinite : 0)) return false;
+            }
+            while (IsInSession && waiting == null);
+            return true;
+        }
+
+        bool IsInSession => listener == null || served != null && served.HasGame;
+
+        /// <summary>Fails the test that is being played. Any thread may call it.</summary>
         public void ReportError(string message)
         {
             lock (errors)
             {
                 if (errors.Count < MostErrors) errors.Add(message ?? "");
+                if (isDone) TellOfErrors();
             }
         }
 
-        /// <summary>Closes the connection, and stops listening.</summary>
+        /// <summary>Disposes of the game, reports what no frame has, and stops listening.</summary>
         public void Dispose()
         {
+            if (disposal.IsCancellationRequested) return;
             disposal.Cancel();
-            listener?.Stop();
-            current?.Close();
+            served?.CloseGame();
+            if (listener != null)
+            {
+                listener.Stop();
+                current?.Close();
+                AppDomain.CurrentDomain.UnhandledException -= OnUnhandled;
+                TaskScheduler.UnobservedTaskException -= OnUnobserved;
+                return;
+            }
+            HearForgottenTasks();
+            // The connection stays open, since a thread may fail before the process has ended.
+            lock (errors)
+            {
+                isDone = true;
+                TellOfErrors();
+            }
+        }
+
+        void TellOfErrors()
+        {
+            string error = TakeErrors().FirstOrDefault();
+            if (error == null) return;
+            Environment.ExitCode = 1;
+            current.Fail(error);
+        }
+
+        void OnUnhandled(object sender, UnhandledExceptionEventArgs thrown)
+        {
+            if (thrown.IsTerminating) current?.Fail(thrown.ExceptionObject.ToString());
+            else ReportError(thrown.ExceptionObject.ToString());
+        }
+
+        void OnUnobserved(object sender, UnobservedTaskExceptionEventArgs thrown) =>
+            ReportError(thrown.Exception.GetBaseException().ToString());
+
+        // A task that nobody awaits tells of its exception only as it is freed.
+        static void HearForgottenTasks()
+        {
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+        }
+
+        static int FreePoolThreads()
+        {
+            ThreadPool.GetAvailableThreads(out int free, out _);
+            return free;
         }
 
         static string Variable(string name) => Environment.GetEnvironmentVariable("PLAYPROOF_" + name) ?? "";
@@ -273,7 +373,14 @@ namespace Playproof
             }
         }
 
+        // A request with no line says that the input has ended.
         void Read(Session session, TcpClient peer)
+        {
+            try { ReadLines(session, peer); }
+            finally { requests.Add(new Request { Session = session }, disposal.Token); }
+        }
+
+        void ReadLines(Session session, TcpClient peer)
         {
             var line = new MemoryStream();
             var chunk = new byte[1 << 16];
@@ -316,7 +423,11 @@ namespace Playproof
             readonly Stream output;
             readonly string tokenToGive, tokenToGet;
             readonly Dictionary<ulong, object> snapshots = new Dictionary<ulong, object>();
+            readonly List<object> refused = new List<object>();
+            readonly Stopwatch sinceEnd = new Stopwatch();
             Dictionary<string, object> request;
+            ulong seed;
+            int freePoolThreads;
             IGame game;
 
             public Session(Client client, Stream input, Stream output, string tokenToGive, string tokenToGet)
@@ -332,6 +443,8 @@ namespace Playproof
 
             public bool IsClosed { get; private set; }
 
+            public bool HasGame => game != null && !IsClosed;
+
             /// <summary>Takes a new request, or with none, asks again for a frame. False if it is still owed.</summary>
             public bool Advance(string line)
             {
@@ -345,10 +458,10 @@ namespace Playproof
                         request = null;
                         request = Json.Read(line) as Dictionary<string, object>;
                     }
-                    object answer = line == null ? Frame() : Answer();
+                    object answer = line != null ? Answer() : "end".Equals(Key("op")) ? End() : Frame();
                     if (answer == null) return false;
                     reply = Reply(answer);
-                    isWell = true;
+                    isWell = !Json.Entries(answer).ContainsKey("error");
                 }
                 catch (AdapterException error)
                 {
@@ -364,8 +477,26 @@ namespace Playproof
 
             public void Close()
             {
-                IsClosed = true;
-                output.Dispose();
+                lock (output)
+                {
+                    IsClosed = true;
+                    output.Dispose();
+                }
+            }
+
+            /// <summary>Tells of an error unasked, from any thread.</summary>
+            public void Fail(string error)
+            {
+                Send(Json.Write(Map("error", error)));
+                Close();
+            }
+
+            public void CloseGame()
+            {
+                var disposable = game as IDisposable;
+                game = null;
+                try { disposable?.Dispose(); }
+                catch (Exception error) { client.ReportError(error.ToString()); }
             }
 
             static Dictionary<string, object> Map(params object[] pairs) =>
@@ -390,9 +521,13 @@ namespace Playproof
                 byte[] bytes = Encoding.UTF8.GetBytes(reply + "\n");
                 try
                 {
-                    output.Write(bytes, 0, bytes.Length);
-                    output.Flush();
-                    return true;
+                    lock (output)
+                    {
+                        if (IsClosed) return false;
+                        output.Write(bytes, 0, bytes.Length);
+                        output.Flush();
+                        return true;
+                    }
                 }
                 catch (Exception error) when (IsBreak(error))
                 {
@@ -410,14 +545,18 @@ namespace Playproof
                 switch (operation)
                 {
                     case "reset":
+                        DisownLateErrors();
                         snapshots.Clear();
-                        game.Reset(Json.As<ulong>(Key("seed")));
+                        freePoolThreads = FreePoolThreads();
+                        game.Reset(seed = Json.As<ulong>(Key("seed")));
                         return Frame();
                     case "step":
-                        var commands = new SortedDictionary<string, Command>(StringComparer.Ordinal);
-                        foreach (var it in Json.Entries(Key("commands"))) commands[it.Key] = new Command(Json.Entries(it.Value));
-                        game.Step(commands);
+                        Step();
                         return Frame();
+                    case "end":
+                        sinceEnd.Restart();
+                        // An engine gets one more frame, for what the last step left to it.
+                        return null;
                     case "save":
                         snapshots[Json.As<ulong>(Key("snapshot"))] = ((ISaves)game).Save();
                         return Map();
@@ -435,6 +574,51 @@ namespace Playproof
                 }
             }
 
+            void Step()
+            {
+                var commands = new SortedDictionary<string, Command>(StringComparer.Ordinal);
+                foreach (var it in Json.Entries(Key("commands"))) commands[it.Key] = new Command(Json.Entries(it.Value));
+                while (true)
+                {
+                    try
+                    {
+                        game.Step(commands);
+                        return;
+                    }
+                    catch (RefusedException refusal)
+                    {
+                        string[] agents = commands.Keys.Where(it => it == (refusal.Agent ?? it)).ToArray();
+                        if (agents.Length == 0) throw new AdapterException($"a refusal is of no command: {refusal.Message}");
+                        foreach (string agent in agents)
+                        {
+                            commands.Remove(agent);
+                            refused.Add(Map("agent", agent, "why", refusal.Message));
+                        }
+                    }
+                }
+            }
+
+            object End()
+            {
+                bool isPoolBusy = FreePoolThreads() < freePoolThreads && sinceEnd.ElapsedMilliseconds < PoolTimeoutMilliseconds;
+                if (game is IEnds ending && !ending.End() || isPoolBusy)
+                {
+                    Thread.Sleep(1);
+                    return null;
+                }
+                HearForgottenTasks();
+                string error = client.TakeErrors().FirstOrDefault();
+                return error == null ? Map() : Map("error", error);
+            }
+
+            // What went wrong between two episodes is not the second one's fault.
+            void DisownLateErrors()
+            {
+                string error = sinceEnd.IsRunning ? client.TakeErrors().FirstOrDefault() : null;
+                sinceEnd.Reset();
+                if (error != null) throw new AdapterException($"the game failed after its episode of seed {seed}: {error}");
+            }
+
             object Greet()
             {
                 if (tokenToGet != "" && !IsSame(Key("token") as string ?? "", tokenToGet))
@@ -445,7 +629,7 @@ namespace Playproof
                 game = client.make(parameters);
                 Dictionary<string, object> description = Map(
                     "truth", game is ITruth, "saves", game is ISaves, "screenshots", game is IScreenshots,
-                    "parameters", parameters.Declared.Values);
+                    "ends", true, "parameters", parameters.Declared.Values);
                 foreach (var it in Json.Entries(game.Describe())) description[it.Key] = it.Value;
                 Dictionary<string, object> reply = Map("protocol", 1, "description", description);
                 if (tokenToGive != "") reply["token"] = tokenToGive;
@@ -464,6 +648,8 @@ namespace Playproof
                     errors = errors.Concat(own as IEnumerable<object> ?? new[] { own });
                 }
                 frame["errors"] = errors;
+                if (refused.Count > 0) frame["refused"] = refused.ToArray();
+                refused.Clear();
                 return Map("frame", frame);
             }
         }

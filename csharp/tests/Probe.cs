@@ -6,6 +6,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 using System.Threading;
+using System.Threading.Tasks;
 using Playproof;
 
 struct Vector3
@@ -13,22 +14,25 @@ struct Vector3
     public float x, y, z;
 }
 
-class Probe : IGame, ITruth, ISaves, IScreenshots
+class Probe : IGame, ITruth, ISaves, IScreenshots, IEnds, IDisposable
 {
     const string Pixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
     static Client client;
     static Thread mainThread;
-    static long polls;
+    static long polls, quietUntil = long.MaxValue;
 
     readonly int lag;
     readonly double gain;
     State state;
     long readyAt, steppedAt;
     object oddity;
+    Thread worker;
+    bool failsToClose;
 
     Probe(Parameters parameters)
     {
+        quietUntil = long.MaxValue;
         lag = parameters.Get("lag", 0);
         gain = parameters.Get("gain", 1.0);
     }
@@ -42,9 +46,11 @@ class Probe : IGame, ITruth, ISaves, IScreenshots
         using (client = Client.Open(parameters => new Probe(parameters)))
         {
             bool isEngine = args.Contains("poll");
-            for (; client.Poll(isEngine ? 0 : Timeout.Infinite); polls++)
+            for (; args.Contains("lockstep") ? client.PollUntilFrame() : client.Poll(isEngine ? 0 : Timeout.Infinite); polls++)
             {
                 if (isEngine) Thread.Sleep(1);
+                if (polls == 3 && args.Contains("lockstep")) Console.Error.WriteLine("frames pass");
+                if (args.Contains("noisy") && polls > quietUntil) client.ReportError("the editor complains");
             }
         }
     }
@@ -110,10 +116,37 @@ class Probe : IGame, ITruth, ISaves, IScreenshots
         if (which == "nan") state.Number = double.NaN;
         if (which == "infinity") state.Number = double.NegativeInfinity;
         if (which == "object") oddity = new Random(1);
+        if (which == "refuse") throw new RefusedException("the lift is full");
+        if (which == "dispose") failsToClose = true;
+        // Only the first seed has these, so that a test sees who is blamed.
+        if (state.Seed != 1) return;
+        if (which == "late") InAThread(() => client.ReportError("a late error"));
+        if (which == "thread") InAThread(() => throw new InvalidOperationException("a thread died"));
+        if (which == "task") Forget();
         if (which != "log") return;
-        var worker = new Thread(() => client.ReportError("a texture is missing"));
-        worker.Start();
+        InAThread(() => client.ReportError("a texture is missing"));
         worker.Join();
+    }
+
+    void InAThread(Action work)
+    {
+        worker = new Thread(() =>
+        {
+            Thread.Sleep(100);
+            work();
+        });
+        worker.Start();
+    }
+
+    // On a thread of its own, since Mono keeps alive whatever a live stack seems to point at.
+    void Forget() => InAThread(() => Task.FromException(new InvalidOperationException("a task died")));
+
+    public bool End() => worker == null || worker.Join(0);
+
+    public void Dispose()
+    {
+        quietUntil = polls;
+        if (failsToClose) throw new InvalidOperationException("the save is lost");
     }
 
     struct State

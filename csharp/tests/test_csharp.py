@@ -20,6 +20,7 @@ WAYS = [
     'game exec("mono", "Probe.exe", transport = "tcp")',
     'game exec("mono", "Probe.exe", "poll")',
     'game exec("mono", "Probe.exe", "poll", transport = "tcp")',
+    'game exec("mono", "Probe.exe", "lockstep", transport = "tcp")',
 ]
 
 
@@ -74,10 +75,10 @@ def fields_after(folder, action, value):
 
 
 @pytest.fixture
-def listening(folder):
+def listening(folder, request):
     env = os.environ | {"PLAYPROOF_LISTEN": "0", "PLAYPROOF_TOKEN": "sesame"}
     with subprocess.Popen(
-        ["mono", folder / "Probe.exe", "poll"],
+        ["mono", folder / "Probe.exe", *getattr(request, "param", ["poll"])],
         env=env,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
@@ -157,6 +158,8 @@ def test_nan_is_missing(folder):
     [
         ("throw", "fail", "the lift jammed"),
         ("log", "fail", "a texture is missing"),
+        ("refuse", "fail", "the lift is full"),
+        ("dispose", "fail", "the save is lost"),
         ("object", "error", "a Random can't be sent"),
     ],
 )
@@ -186,3 +189,37 @@ def test_a_listening_game_serves_one_tester_after_another_if_they_have_the_token
 
     tokens = ["sesame", "sesam", "", "sesame"]
     assert [attach(token) for token in tokens] == ["pass", "error", "error", "pass"]
+
+
+@pytest.mark.parametrize("game", [WAYS[0], WAYS[3]])
+@pytest.mark.parametrize("fault", ["late", "thread", "task"])
+def test_an_error_after_the_last_step_fails_its_own_seed_alone(folder, game, fault):
+    text = f'{game}\ntest "it" (seeds = 1..2) {{ do fault("{fault}"); assert me.whole == 0 }}'
+    first, second = json.loads(playproof(folder, text, "run", "--jobs=1").stdout)["results"]
+    assert (first["verdict"], second["verdict"]) == ("fail", "pass") and fault in first["message"]
+
+
+def test_a_refusal_is_no_error(folder):
+    step = {"id": 3, "op": "step", "commands": {"p1": {"action": "fault", "args": ["refuse"]}}}
+    frame = talk(folder, HELLO, {"id": 2, "op": "reset", "seed": 1}, step)[-1]["frame"]
+    assert frame["refused"] == [{"agent": "p1", "why": "the lift is full"}] and not frame["errors"]
+
+
+@pytest.mark.parametrize("listening", [["poll", "noisy"], ["lockstep", "poll"]], indirect=True)
+def test_what_is_logged_between_two_testers_falls_on_neither(folder, listening):
+    game, env = f'game attach("{listening}")', {"PLAYPROOF_TOKEN": "sesame"}
+    for _ in range(2):
+        assert play(folder, "do set(2); assert me.number == 2", game, env=env)["verdict"] == "pass"
+        time.sleep(0.2)
+
+
+def test_the_unity_driver_hears_awake_and_lets_an_idle_editor_run(folder):
+    page = (ROOT / "docs/csharp.md").read_text()
+    (folder / "Driver.cs").write_text(page.split("```csharp")[1].split("```")[0])
+    sources = folder / "Driver.cs", ROOT / "csharp/tests/Unity.cs", ROOT / "csharp/Playproof.cs"
+    subprocess.run(["mcs", "-langversion:7.2", f"-out:{folder}/Unity.exe", *sources], check=True)
+    game, body = 'game exec("mono", "Unity.exe", "%s", transport = "tcp")', "wait 3; assert true"
+    assert play(folder, body, game % "sound")["verdict"] == "pass"
+    assert "thrown in Awake" in play(folder, body, game % "faulty")["message"]
+    env = os.environ | {"PLAYPROOF_LISTEN": "0"}
+    subprocess.run(["mono", folder / "Unity.exe", "idle"], env=env, timeout=60, check=True)
