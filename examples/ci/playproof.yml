@@ -1,5 +1,4 @@
-# Copy this to .github/workflows/ in your game's repository, and set the repository variables
-# PLAYPROOF_URL and PLAYPROOF_REV to Playproof's git URL and the commit to use.
+# Copy this to .github/workflows/ in your game's repository, and fill in URL and REV.
 name: Playtests
 on: [push, pull_request]
 permissions:
@@ -8,8 +7,10 @@ defaults:
   run:
     shell: bash
 env:
-  URL: ${{ vars.PLAYPROOF_URL }}
-  REV: ${{ vars.PLAYPROOF_REV }}
+  # Playproof's git URL, and the commit to use. They stand here because a pull request from a fork
+  # isn't given the repository's variables.
+  URL: ""
+  REV: ""
 
 jobs:
   build:
@@ -25,6 +26,7 @@ jobs:
           key: playproof-${{ matrix.os }}-${{ env.REV }}
       - if: steps.cache.outputs.cache-hit != 'true'
         run: |
+          : "${URL:?fill it in at the top of this workflow}" "${REV:?fill it in too}"
           rustup update stable
           cargo install --locked --root tool --git "$URL" --rev "$REV" playproof
       - uses: actions/upload-artifact@v4

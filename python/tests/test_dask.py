@@ -3,11 +3,13 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -44,7 +46,7 @@ class Cluster:
         command = [sys.executable, "-m", f"distributed.cli.dask_{role}", "--host=127.0.0.1"]
         command += ["--no-dashboard", "--dashboard-address=127.0.0.1:0", *flags]
         command += [f"--scheduler-file={self.file}"]
-        environment = ENVIRONMENT | {"TMPDIR": str(self.folder)}
+        environment = ENVIRONMENT | {"TMPDIR": str(self.folder), "WITHOUT_PLAYPROOF": "1"}
         self.processes.append(subprocess.Popen(command, env=environment, cwd=self.folder))
         return self.processes[-1]
 
@@ -155,3 +157,23 @@ def test_bad_input_is_bad_input(cluster, project):
     (project / "tests/t.play").write_text(TESTS.replace("me.score", "me.scroe"))
     status, printed, complaints = finish(start(project, "tests", "--scheduler", cluster.address))
     assert (status, printed) == (2, "") and "tests/t.play:3" in complaints
+
+
+def test_ctrl_c_stops_the_batches_that_are_under_way(cluster, project):
+    def playing():
+        return [
+            it for worker in cluster.processes[1:2] for it in psutil.Process(worker.pid).children()
+        ]
+
+    arguments = ["tests", "--scheduler", cluster.address, "--seeds=1..900000", "--batches=2"]
+    # A shell ignores SIGINT in what it starts in the background, and children inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    run = start(project, *arguments)
+    signal.signal(signal.SIGINT, before)
+    wait_for(lambda: playing() or run.poll() is not None)
+    (batch,) = playing()
+    run.send_signal(signal.SIGINT)
+    assert finish(run)[0] == 130
+    batch.wait(timeout=30)
+    time.sleep(1)
+    assert not playing()

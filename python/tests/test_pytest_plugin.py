@@ -73,3 +73,13 @@ def test_no_file_drops_out_unseen(tmp_path):
 def test_a_shard_is_refused_since_nothing_would_merge_it(tmp_path):
     ran = run_pytest(tmp_path, {"pytest.ini": "[pytest]\nplayproof_run_args = --shard=1/2"})
     assert ran.returncode == 4 and "can't have --shard" in ran.stderr
+
+
+def test_a_filter_that_lets_no_test_through_fails(tmp_path):
+    files = {
+        "pytest.ini": "[pytest]\nplayproof_run_args = --filter kpet",
+        "kept.play": GAME + 'test "kept" { wait }',
+        "test_other.py": "def test_it(): pass",
+    }
+    ran = run_pytest(tmp_path, files)
+    assert ran.returncode == 1 and "1 failed, 1 passed" in ran.stdout and "kpet" in ran.stdout

@@ -43,6 +43,16 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return None
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """A filter that lets no test at all through is a slip, so then its files run and fail."""
+    runs = [it for it in items if isinstance(it, _Item) and it.name == "run"]
+    if any(it.has_tests for it in runs):
+        for item in runs:
+            if item.is_filtered_out:
+                item.add_marker(pytest.mark.skip(reason="--filter lets none of its tests through"))
+
+
 def _playproof(config: pytest.Config, *arguments: str) -> tuple[int, str]:
     done = subprocess.run(
         [find_binary(), *arguments],
@@ -62,6 +72,7 @@ class _File(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         ini = self.config.getini
         path = os.path.join(".", os.path.relpath(self.path, self.config.rootpath))
+        status, is_filtered_out = 0, False
         if self.path.suffix == ".feature":
             arguments = ["check", path, *ini("playproof_logs"), *ini("playproof_check_args")]
         else:
@@ -69,19 +80,21 @@ class _File(pytest.File):
             status, output = _playproof(self.config, *arguments, "--list")
             if status not in (0, 4):
                 raise self.CollectError(output)
-            if status == 4 and _playproof(self.config, "run", path, "--list")[0] == 0:
-                self.add_marker(pytest.mark.skip(reason="--filter lets none of its tests through"))
-            elif status == 4 and not self.session.isinitpath(self.path):
+            is_filtered_out = status == 4 and _playproof(self.config, "run", path, "--list")[0] == 0
+            if status == 4 and not is_filtered_out and not self.session.isinitpath(self.path):
                 return
         folder = f"{self.path.stem}-{hashlib.sha256(os.fsencode(path)).hexdigest()[:8]}"
         arguments += ["--out", os.path.join(_OUT, folder)]
-        yield _Item.from_parent(self, name=arguments[0], arguments=arguments)
+        item = _Item.from_parent(self, name=arguments[0], arguments=arguments)
+        item.has_tests, item.is_filtered_out = status == 0, is_filtered_out
+        yield item
 
 
 class _Item(pytest.Item):
     def __init__(self, *, name: str, parent: _File, arguments: list[str]) -> None:
         super().__init__(name, parent)
         self.arguments = arguments
+        self.has_tests = self.is_filtered_out = False
 
     def runtest(self) -> None:
         status, output = _playproof(self.config, *self.arguments)

@@ -1,5 +1,6 @@
 """Keeps Dask on loopback. It would find its own address by aiming at a public one."""
 
+import os
 import sys
 
 from distributed.comm.inproc import global_manager
@@ -13,3 +14,7 @@ def refuse_other_hosts(event, arguments):
 
 global_manager._ip = "127.0.0.1"
 sys.addaudithook(refuse_other_hosts)
+
+# A cluster's machines have the program, but not the Python package.
+if os.environ.pop("WITHOUT_PLAYPROOF", ""):
+    sys.modules["playproof"] = None

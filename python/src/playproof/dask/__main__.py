@@ -1,4 +1,5 @@
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -49,7 +50,11 @@ def main() -> int:
     reporting += [f"--junit={own.junit}"] if own.junit else []
     if not own.scheduler:
         local = ["--resume"] * own.resume + ([f"--jobs={own.jobs}"] if own.jobs else [])
-        return subprocess.call([binary, "run", *reporting, *local, *others])
+        command = [binary, "run", *reporting, *local, *others]
+        # A parent would kill it at Ctrl-C, before it has stopped its games.
+        if sys.platform != "win32":
+            os.execv(binary, command)
+        return subprocess.call(command)
 
     forget_last_run(binary, reporting)
     try:

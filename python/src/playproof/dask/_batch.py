@@ -1,5 +1,6 @@
 """What a worker does. It is sent as code, so a worker needs only the `playproof` program."""
 
+import contextlib
 import io
 import json
 import os
@@ -8,10 +9,14 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+from distributed import get_worker
+
 from playproof._binary import find_binary
 
 _OUT = Path("playproof-out")
 _LOGS = "game-output"
+_SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_TO_STOP = 5
 
 
 def play_batch(
@@ -25,20 +30,36 @@ def play_batch(
         with tarfile.open(fileobj=io.BytesIO(bundle)) as archive:
             archive.extraction_filter = getattr(tarfile, "data_filter", None)
             archive.extractall(folder)
-        done = subprocess.run(
-            [find_binary(), "run", f"--shard={number}/{count}", f"--out={_OUT}", *arguments],
-            cwd=folder,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
-        if done.returncode == 2:
-            return done.stderr.strip()
-        if done.returncode not in (0, 1, 3, 4):
-            raise RuntimeError(f"playproof ended with status {done.returncode}: {done.stderr}")
+        shard = [f"--shard={number}/{count}", f"--out={_OUT}"]
+        status, complaints = _run_while_wanted([find_binary(), "run", *shard, *arguments], folder)
+        if status == 2:
+            return complaints.strip()
+        if status not in (0, 1, 3, 4):
+            raise RuntimeError(f"playproof ended with status {status}: {complaints}")
         return _collect(Path(folder) / _OUT, f"batch-{number}-", out)
+
+
+def _run_while_wanted(command: list[str], folder: str) -> tuple[int, str]:
+    """Dask can't stop a task that is running: it only marks it, once its client has gone."""
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+    ) as run:
+        while task.state != "cancelled":
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                complaints = run.communicate(timeout=_SECONDS_BETWEEN_LOOKS)[1]
+                return run.returncode, complaints
+        run.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            run.communicate(timeout=_SECONDS_TO_STOP)
+        run.kill()
+    raise RuntimeError("the batch was cancelled")
 
 
 def _collect(folder: Path, prefix: str, out: str) -> dict[str, bytes]:

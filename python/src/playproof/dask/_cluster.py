@@ -1,6 +1,8 @@
 """Dealing out batches, and taking in what they give."""
 
+import pickle
 import sys
+from collections.abc import Callable
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -16,12 +18,25 @@ _BATCHES_PER_THREAD = 8
 _RETRIES = 2
 
 
+class _SentAsCode:
+    """A task for machines that lack this package. Dask's own pickle would only name it."""
+
+    def __init__(self, task: Callable[..., object]) -> None:
+        self._task = task
+
+    def __call__(self, *arguments: object, **options: object) -> object:
+        return self._task(*arguments, **options)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        for module in (_batch, _binary):
+            cloudpickle.register_pickle_by_value(module)
+        return pickle.loads, (cloudpickle.dumps(self._task),)
+
+
 def play(
     address: str, archive: bytes, arguments: list[str], out: Path, count: int | None, resume: bool
 ) -> list[Path]:
     """Plays `playproof run ARGUMENTS` as shards that end up in `out`, and gives their journals."""
-    for module in (_batch, _binary):
-        cloudpickle.register_pickle_by_value(module)
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -50,7 +65,7 @@ def _play_batches(
     sent = client.submit(bytes, archive, pure=False)
     task = partial(_batch.play_batch, count=count, arguments=arguments, out=str(out))
     batches = as_completed(
-        client.map(task, numbers, bundle=sent, pure=False, retries=_RETRIES),
+        client.map(_SentAsCode(task), numbers, bundle=sent, pure=False, retries=_RETRIES),
         loop=client.loop,
         with_results=True,
         raise_errors=False,
