@@ -10,14 +10,29 @@ import pytest
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/protocol.schema.json").read_text())
 REPLY = jsonschema.Draft202012Validator({"$defs": SCHEMA["$defs"], "$ref": "#/$defs/Reply"})
+BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/debug/playproof")
+
+
+@pytest.fixture
+def play(tmp_path):
+    """Runs a test file in `tmp_path`, and gives its results."""
+
+    def run(text):
+        (tmp_path / "t.play").write_text(text)
+        command = [BINARY, "run", "t.play", "--json", "--jobs=1"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        assert done.stdout, done.stderr
+        return json.loads(done.stdout)["results"]
+
+    return run
 
 
 @pytest.fixture
 def talk():
     """Runs Python as Playproof would, and gives its replies, checked against the schema."""
 
-    def run(arguments, *requests, parameters=None):
-        hello = {"op": "hello", "protocol": 1, "parameters": parameters or {}}
+    def run(arguments, *requests, parameters=None, **more):
+        hello = {"op": "hello", "protocol": 1, "parameters": parameters or {}} | more
         numbered = [{"id": n} | request for n, request in enumerate([hello, *requests], 1)]
         environment = os.environ | {"PLAYPROOF_STDIO": "1"}
         environment.pop("PYTHONUNBUFFERED", None)
@@ -33,7 +48,7 @@ def talk():
         replies = [json.loads(line) for line in done.stdout.splitlines()]
         for reply in replies:
             REPLY.validate(reply)
-        run.output = done.stderr
+        run.output, run.status = done.stderr, done.returncode
         return replies
 
     return run

@@ -2,12 +2,17 @@
 
 import os
 
-from playproof._game import Command, Game
+from playproof import _unseen
+from playproof._game import Command, Game, Refused
 from playproof._session import serve
 from playproof._streams import claim_standard_streams
 
-__all__ = ["Command", "Game", "serve"]
+__all__ = ["Command", "Game", "Refused", "serve"]
 
-# Later imports may print. The variable is removed so that the game's children leave theirs alone.
+# Later imports may print, or start threads.
+# The variable is removed so that the game's children leave theirs alone.
 if os.environ.pop("PLAYPROOF_STDIO", "") == "1":
     claim_standard_streams()
+    _unseen.listen()
+elif os.environ.get("PLAYPROOF_CONNECT"):
+    _unseen.listen()

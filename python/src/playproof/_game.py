@@ -17,6 +17,17 @@ class AdapterError(Exception):
     """A mistake in the adapter or the test, which says nothing about the game."""
 
 
+class Refused(Exception):
+    """Raise it from `step`, before changing anything, to turn down a command.
+
+    The step is then played again without it. Where several agents act, name the `agent`.
+    """
+
+    def __init__(self, why: str, agent: str | None = None) -> None:
+        super().__init__(why)
+        self.agent = agent
+
+
 class Game(ABC):
     """A game under test. Its constructor's arguments are its parameters.
 
@@ -57,3 +68,7 @@ class Game(ABC):
     def screenshot(self) -> bytes | None:
         """Give a PNG file of the present state."""
         return None
+
+    def close(self) -> None:
+        """Stop and write out whatever the game has open. Nothing is called after it."""
+        return

@@ -3,20 +3,19 @@
 import base64
 import faulthandler
 import hmac
+import inspect
 import json
-import math
 import os
 import signal
 import socket
 import sys
-import threading
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from playproof import _streams
-from playproof._game import AdapterError, Command, Game, Json
+from playproof import _streams, _unseen
+from playproof._encoding import encode
+from playproof._game import AdapterError, Command, Game, Json, Refused
 from playproof._parameters import build
 
 _VERSION = 1
@@ -32,24 +31,44 @@ def serve(make: Callable[..., Game]) -> None:
     streams. An exception in the game, in any thread, fails the test.
     """
     if address := os.environ.get("PLAYPROOF_CONNECT"):
-        _show_the_stack_when_stopped()
-        with _streams.over(socket.create_connection(_streams.admit(address))) as streams:
-            _Session(make, token_to_give=_streams.token()).run(streams)
+        _serve_once(_Session(make, token_to_give=_streams.token()), _streams.connect(address))
     elif address := os.environ.get("PLAYPROOF_LISTEN"):
         with _streams.listen(address) as listener:
             while True:
                 _serve_peer(make, listener.accept()[0])
     else:
-        _show_the_stack_when_stopped()
-        _Session(make).run(_streams.claim_standard_streams())
+        _serve_once(_Session(make), _streams.claim_standard_streams())
+
+
+def _serve_once(session: "_Session", streams: _streams.Streams) -> None:
+    _show_the_stack_when_stopped()
+    is_well = False
+    try:
+        is_well = session.run(streams)
+    finally:
+        # After an error Playproof reads no more.
+        session.unseen.report_from_now_on(
+            lambda error: _tell_unasked(streams, error) if is_well else None
+        )
+        session.close()
+    if is_well:
+        session.unseen.settle()
 
 
 def _serve_peer(make: Callable[..., Game], peer: socket.socket) -> None:
     peer.settimeout(_HELLO_TIMEOUT)
+    session = _Session(make, token_to_get=_streams.token())
+    session.is_attached = True
     try:
         with _streams.over(peer) as streams:
-            session = _Session(make, token_to_get=_streams.token())
-            session.run(streams, greeted=lambda: peer.settimeout(None))
+            try:
+                session.run(streams, greeted=lambda: peer.settimeout(None))
+            finally:
+                session.close()
+                session.unseen.settle()
+                # What is left over is this peer's, and must not fall on the next.
+                for error in session.unseen.take()[:1]:
+                    _tell_unasked(streams, error)
     except OSError as error:
         print(f"playproof: lost the connection: {error}", file=sys.stderr)
 
@@ -70,36 +89,54 @@ class _Session:
         self.token_to_give = token_to_give
         self.game: Game | None = None
         self.snapshots: dict[int, Any] = {}
-        self.errors: list[str] = []
+        self.unseen = _unseen.listen()
+        self.seed = 0
+        self.has_ended = self.is_attached = False
 
-    def run(self, streams: _streams.Streams, greeted: Callable[[], None] = lambda: None) -> None:
+    def run(self, streams: _streams.Streams, greeted: Callable[[], None] = lambda: None) -> bool:
+        """Answer until the input ends, which gives true, or until an answer is an error."""
         reader, writer = streams
-        with _catching_unseen_exceptions(self.errors):
-            while line := reader.readline(_LONGEST_LINE):
-                if line.isspace():
-                    continue
-                was_greeted = self.game is not None
-                reply, is_well = self._reply(line)
-                writer.write(reply.encode() + b"\n")
-                writer.flush()
-                if not is_well:
-                    return
-                if not was_greeted:
-                    greeted()
+        while line := reader.readline(_LONGEST_LINE):
+            if line.isspace():
+                continue
+            was_greeted = self.game is not None
+            reply, is_well = self._reply(line)
+            writer.write(reply.encode() + b"\n")
+            writer.flush()
+            if not is_well:
+                return False
+            if not was_greeted:
+                greeted()
+        return True
+
+    def close(self) -> None:
+        try:
+            self._close_game()
+        except BaseException as error:  # noqa: BLE001 - whatever it is, it fails the test.
+            if not (isinstance(error, SystemExit) and error.code in (0, None)):
+                print(_unseen.describe(error), file=sys.stderr)
+                self.unseen.note(error)
+
+    def _close_game(self) -> None:
+        game, self.game = self.game, None
+        # A `close(door)` is one of the game's own methods.
+        if game is not None and not inspect.signature(game.close).parameters:
+            game.close()
 
     def _reply(self, line: bytes) -> tuple[str, bool]:
         reply: Json = {}
         try:
             request = json.loads(line)
             reply["id"] = request["id"]
-            return _encode(reply | self._answer(request)), True
+            answer = self._answer(request)
+            return encode(reply | answer), "error" not in answer
         except AdapterError as error:
-            reply |= {"error": str(error), "fault": "protocol"}
+            failure = {"error": str(error), "fault": "protocol"}
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # noqa: BLE001 - `sys.exit(0)` in play is a crash too.
-            reply["error"] = _describe(error)
-        return _encode(reply), False
+            failure = {"error": _unseen.describe(error)}
+        return encode(reply | failure), False
 
     def _answer(self, request: Json) -> Json:
         operation, game = request["op"], self.game
@@ -111,14 +148,19 @@ class _Session:
             case "step":
                 if arriving := request.get("deliver"):
                     game.deliver(arriving)
-                commands = request["commands"].items()
-                game.step({who: Command(it["action"], tuple(it["args"])) for who, it in commands})
-                return self._frame(game, request)
+                refused = _step(game, request["commands"])
+                return self._frame(game, request, {"refused": refused} if refused else {})
             case "reset":
+                self._disown_late_errors()
                 self.snapshots.clear()
                 game.reset(request["seed"])
-                return self._frame(game, request)
+                self.seed = request["seed"]
+                return self._frame(game, request, {})
+            case "end":
+                return self._end(game)
             case "configure":
+                self._disown_late_errors()
+                self._close_game()
                 return {"description": self._build(request)}
             case "save":
                 self.snapshots[request["snapshot"]] = game.save()
@@ -133,6 +175,22 @@ class _Session:
             case _:
                 raise AdapterError(f"unknown operation `{operation}`")
         return {}
+
+    def _end(self, game: Game) -> Json:
+        # Any other game is closed next, which may be what stops its threads.
+        if game.description.get("reusable") or self.is_attached:
+            self.unseen.settle()
+        self.has_ended = True
+        errors = self.unseen.take()
+        return {"error": errors[0]} if errors else {}
+
+    def _disown_late_errors(self) -> None:
+        """What went wrong between two episodes is not the second one's fault."""
+        had_ended, self.has_ended = self.has_ended, False
+        if had_ended and (errors := self.unseen.take()):
+            raise AdapterError(
+                f"the game failed after its episode of seed {self.seed}: {errors[0]}"
+            )
 
     def _greet(self, request: Json) -> Json:
         presented = str(request.get("token", "")).encode()
@@ -150,69 +208,37 @@ class _Session:
             key: getattr(type(game), name) is not getattr(Game, name)
             for key, name in methods.items()
         }
-        return abilities | game.description | {"parameters": parameters}
+        return abilities | game.description | {"parameters": parameters, "ends": True}
 
-    def _frame(self, game: Game, request: Json) -> Json:
+    def _frame(self, game: Game, request: Json, more: Json) -> Json:
         frame: object = game.observe()
         if not isinstance(frame, dict):
             raise AdapterError(f"`observe` has to return a dict, not {type(frame).__name__}")
         if request.get("truth"):
             frame = frame | {"truth": game.truth()}
-        if self.errors:
-            frame = frame | {"errors": [*frame.get("errors", []), *self.errors]}
-        return {"frame": frame}
+        if errors := self.unseen.take():
+            frame = frame | {"errors": [*frame.get("errors", []), *errors]}
+        return {"frame": frame | more}
 
 
-def _describe(error: BaseException) -> str:
-    """The cause on the first line, then the traceback from where it enters the game."""
-    frames = error.__traceback__
-    while frames and frames.tb_next and frames.tb_frame.f_code.co_filename == __file__:
-        frames = frames.tb_next
-    lines = traceback.format_exception(type(error), error, frames)
-    text = f"{type(error).__name__}: {error}\n{''.join(lines)}"
-    return text.encode(errors="backslashreplace").decode()
+def _step(game: Game, given: Json) -> list[Json]:
+    """Play one step, in which an agent whose command is refused waits. Give the refusals."""
+    commands = {who: Command(it["action"], tuple(it["args"])) for who, it in given.items()}
+    refused: list[Json] = []
+    while True:
+        try:
+            game.step(dict(commands))
+            return refused
+        except Refused as refusal:
+            agents = [it for it in commands if refusal.agent in (it, None)]
+            if not agents:
+                raise AdapterError(f"`Refused` is raised, but for no command: {refusal}") from None
+            for agent in agents:
+                del commands[agent]
+                refused.append({"agent": agent, "why": str(refusal)})
 
 
-@contextmanager
-def _catching_unseen_exceptions(errors: list[str]) -> Iterator[None]:
-    """Python only prints an exception in a thread or a finaliser, and the test would pass."""
-
-    def note(event: Any) -> None:
-        if not isinstance(event.exc_value, SystemExit):
-            errors.append(_describe(event.exc_value or event.exc_type()))
-
-    hooks = threading.excepthook, sys.unraisablehook
-    threading.excepthook = sys.unraisablehook = note
-    try:
-        yield
-    finally:
-        threading.excepthook, sys.unraisablehook = hooks
-
-
-def _from_numpy(value: Any) -> Any:
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise AdapterError(f"a {type(value).__name__} can't be sent as JSON: {value!r:.80}")
-
-
-def _finite(value: Any) -> Any:
-    """`value` with NaN and the infinities spelt as the protocol has them."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
-    return value
-
-
-_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_from_numpy)
-
-
-def _encode(reply: Json) -> str:
-    try:
-        return _ENCODER.encode(reply)
-    except ValueError:
-        return _ENCODER.encode(_finite(reply))
+def _tell_unasked(streams: _streams.Streams, error: str) -> None:
+    with suppress(OSError, ValueError):
+        streams[1].write(encode({"error": error}).encode() + b"\n")
+        streams[1].flush()

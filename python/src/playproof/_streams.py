@@ -61,6 +61,13 @@ def listen(address: str) -> socket.socket:
     return listener
 
 
+def connect(address: str) -> Streams:
+    """The streams of a new connection. It lasts as long as they do, to tell of a late error."""
+    with socket.create_connection(admit(address)) as connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection.makefile("rb"), connection.makefile("wb")
+
+
 @contextmanager
 def over(connection: socket.socket) -> Iterator[Streams]:
     """The streams of a connection, which is closed with them."""

@@ -5,9 +5,10 @@ from typing import Any
 
 import gymnasium
 
-from playproof import Command, Game, _spaces, serve
+from playproof import Command, Game, _environments, _spaces, serve
 from playproof._game import Json
 from playproof._png import encode_png
+from playproof._seeds import seed_globals
 
 __all__ = ["GymnasiumGame"]
 
@@ -32,6 +33,7 @@ class GymnasiumGame(Game):
         }
 
     def reset(self, seed: int) -> None:
+        seed_globals(seed)
         self.observation, self.info = self.env.reset(seed=seed)
         _spaces.seed_space(self.env.action_space, seed, 0)
         self._outcome = {"reward": 0, "total_reward": 0, "terminated": False, "truncated": False}
@@ -40,9 +42,10 @@ class GymnasiumGame(Game):
         command = commands.get("agent")
         action = _spaces.choose(self.env.action_space, command, self.observation, self.info)
         self.observation, reward, terminated, truncated, self.info = self.env.step(action)
+        reward = _spaces.reward(reward)
         self._outcome = {
-            "reward": float(reward),
-            "total_reward": self._outcome["total_reward"] + float(reward),
+            "reward": reward,
+            "total_reward": self._outcome["total_reward"] + reward,
             "terminated": bool(terminated),
             "truncated": bool(truncated),
         }
@@ -58,12 +61,15 @@ class GymnasiumGame(Game):
     def screenshot(self) -> bytes | None:
         return encode_png(self.env.render())
 
+    def close(self) -> None:
+        self.env.close()
+
 
 def _main() -> None:
     parser = argparse.ArgumentParser("python -m playproof.gymnasium", description=__doc__)
     parser.add_argument("env_id", help="such as CartPole-v1, or MODULE:ID to import a module first")
     env_id = parser.parse_args().env_id
-    serve(lambda **settings: GymnasiumGame(gymnasium.make(env_id, **settings)))
+    serve(lambda **settings: GymnasiumGame(_environments.make(env_id, settings)))
 
 
 if __name__ == "__main__":

@@ -2,13 +2,12 @@
 
 import argparse
 
-import gymnasium
 import minigrid  # noqa: F401 - importing it registers its environments.
 
-from playproof import serve
+from playproof import _environments, serve
 from playproof.minigrid import MiniGridGame
 
 parser = argparse.ArgumentParser("python -m playproof.minigrid", description=__doc__)
 parser.add_argument("env_id", help="such as MiniGrid-DoorKey-8x8-v0")
 env_id = parser.parse_args().env_id
-serve(lambda **settings: MiniGridGame(gymnasium.make(env_id, **settings)))
+serve(lambda **settings: MiniGridGame(_environments.make(env_id, settings)))

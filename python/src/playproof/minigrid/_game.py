@@ -3,9 +3,13 @@
 import copy
 from typing import Any
 
+from gymnasium import wrappers
+
 from playproof import Command, Game
+from playproof._environments import layers
 from playproof._game import Json
 from playproof._png import encode_png
+from playproof._seeds import seed_globals
 from playproof.minigrid import _things
 from playproof.minigrid._things import Cell
 
@@ -13,6 +17,7 @@ from playproof.minigrid._things import Cell
 _HEADINGS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _FACINGS = ("east", "south", "west", "north")
 _OWN_ACTIONS = ("left", "right", "forward", "pickup", "drop", "toggle", "done")
+_PLAIN_WRAPPERS = (wrappers.OrderEnforcing, wrappers.PassiveEnvChecker, wrappers.TimeLimit)
 
 
 def _beside(cell: Cell) -> list[Cell]:
@@ -23,7 +28,8 @@ class MiniGridGame(Game):
     """One step is a few of MiniGrid's own, and shows what its agent saw during them."""
 
     def __init__(self, env: Any) -> None:
-        self.env = env.unwrapped
+        self._wrapped, self.env = env, env.unwrapped
+        self._shows_own_view = all(type(it) in _PLAIN_WRAPPERS for it in layers(env)[:-1])
         offset = {"type": "int", "range": [-1, 1]}
         macros = {
             "move": [{"name": "dx"} | offset, {"name": "dz"} | offset],
@@ -53,7 +59,8 @@ class MiniGridGame(Game):
         self._destroyed: list[str] = []
 
     def reset(self, seed: int) -> None:
-        observation, _ = self.env.reset(seed=seed)
+        seed_globals(seed)
+        observation, _ = self._wrapped.reset(seed=seed)
         self.env.playproof_newcomers = 0
         _things.name_all(self.env)
         self._reward, self._over, self._won = 0.0, False, False
@@ -108,28 +115,34 @@ class MiniGridGame(Game):
         return [_things.entity(self.env, cell, thing) for cell, thing in _things.placed(self.env)]
 
     def save(self) -> Any:
-        return self._copy(self.env), dict(self._known), self._reward, self._over, self._won
+        return self._copy(self._wrapped), dict(self._known), self._reward, self._over, self._won
 
     def restore(self, state: Any) -> None:
         env, known, self._reward, self._over, self._won = state
-        self.env, self._known = self._copy(env), dict(known)
+        self._wrapped, self._known = self._copy(env), dict(known)
+        self.env = self._wrapped.unwrapped
 
     def screenshot(self) -> bytes | None:
         return encode_png(self.env.get_frame(tile_size=16))
 
+    def close(self) -> None:
+        self._wrapped.close()
+
     @staticmethod
-    def _copy(env: Any) -> Any:
+    def _copy(wrapped: Any) -> Any:
+        env = wrapped.unwrapped
         # Play changes neither walls nor these, and they are most of what a copy would cost.
         walls = [thing for thing in env.grid.grid if thing is not None and thing.type == "wall"]
         shared = [env.observation_space, env.action_space, env.spec, *walls]
-        return copy.deepcopy(env, {id(thing): thing for thing in shared})
+        return copy.deepcopy(wrapped, {id(thing): thing for thing in shared})
 
     def _act(self, name: str) -> None:
         if self._over:
             return
         ahead = self.env.grid.get(*self.env.front_pos)
-        observation, reward, terminated, truncated, _ = self.env.step(self.env.actions[name])
-        if name == "toggle" and ahead is not None and ahead.type == "box":
+        observation, reward, terminated, truncated, _ = self._wrapped.step(self.env.actions[name])
+        is_box_opened = name == "toggle" and ahead is not None and ahead.type == "box"
+        if is_box_opened and all(it is not ahead for _, it in _things.placed(self.env)):
             self._destroyed.append(_things.id_of(self.env, ahead))
         self._reward += float(reward)
         self._over, self._won = bool(terminated or truncated), bool(terminated and reward > 0)
@@ -138,6 +151,7 @@ class MiniGridGame(Game):
     def _look(self, observation: Json) -> None:
         """Take in the cells that MiniGrid's own observation shows."""
         env, (x, z) = self.env, _things.position(self.env)
+        observation = observation if self._shows_own_view else env.gen_obs()
         (dx, dz), size = _HEADINGS[env.agent_dir], env.agent_view_size
         for column, row in zip(*observation["image"][:, :, 0].nonzero(), strict=True):
             ahead, right = size - 1 - int(row), int(column) - size // 2
