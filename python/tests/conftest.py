@@ -31,8 +31,8 @@ def play(tmp_path):
 def talk():
     """Runs Python as Playproof would, and gives its replies, checked against the schema."""
 
-    def run(arguments, *requests, parameters=None, **more):
-        hello = {"op": "hello", "protocol": 1, "parameters": parameters or {}} | more
+    def run(arguments, *requests, parameters=None):
+        hello = {"op": "hello", "protocol": 1, "parameters": parameters or {}}
         numbered = [{"id": n} | request for n, request in enumerate([hello, *requests], 1)]
         environment = os.environ | {"PLAYPROOF_STDIO": "1"}
         environment.pop("PYTHONUNBUFFERED", None)
@@ -51,4 +51,19 @@ def talk():
         run.output, run.status = done.stderr, done.returncode
         return replies
 
+    def in_turns(arguments, *requests, **hello):
+        """Sends each request only once the last is answered, as a game that forks needs."""
+        replies, pipes = [], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        hello |= {"op": "hello", "protocol": 1}
+        with subprocess.Popen([sys.executable, *arguments], **pipes) as game:
+            for number, request in enumerate([hello, *requests], 1):
+                print(json.dumps({"id": number} | request), file=game.stdin, flush=True)
+                replies.append(json.loads(game.stdout.readline()))
+                assert replies[-1].get("id", number) == number
+            game.stdin.close()
+            assert not game.stdout.read()
+        run.status = game.returncode
+        return replies
+
+    run.in_turns = in_turns
     return run

@@ -1,5 +1,6 @@
 import io
 
+import ale_py
 import gymnasium
 import numpy as np
 import pygame
@@ -167,3 +168,16 @@ def test_minigrid_is_played_through_its_wrappers(talk):
     requests = {"op": "reset", "seed": 1}, {"op": "step", "commands": {}}
     replies = talk(arguments, *requests, parameters={"max_episode_steps": 2})
     assert [it["frame"]["over"] for it in replies[1:]] == [False, True]
+
+
+def test_watches_see_the_environment_its_info_and_ataris_memory(talk):
+    watch = {"word": "ram[72] * 256 + ram[73]", "lives": "info['lives']", "game": "env._game"}
+    watch |= {"rows": "len(observation)", "won": "info['lives'] == 5", "slip": "info['livs']"}
+    arguments = ["-m", "playproof.gymnasium", "ALE/Breakout-v5"]
+    hello, reset = talk.in_turns(arguments, {"op": "reset", "seed": 1}, watch=watch)
+    env = ale_py.AtariEnv("breakout", obs_type="ram")
+    word = int.from_bytes(env.reset(seed=1)[0][72:74].tobytes(), "big")
+    wanted = {"word": word, "lives": 5, "game": "breakout", "rows": 210, "slip": None}
+    assert hello["description"]["game_fields"] == dict.fromkeys(wanted, "any")
+    assert reset["frame"]["fields"] == wanted and reset["frame"]["won"]
+    assert reset["frame"]["unread"] == {"slip": "KeyError: 'livs'"}

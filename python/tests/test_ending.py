@@ -41,6 +41,7 @@ IN_PLAY = [
     "self.jobs.put(late)",
     "self.pool.submit(late)",
     "self.loop.create_task(in_a_task())",
+    "import logging; logging.disable(); self.loop.create_task(in_a_task())",
     "self.kept = self.loop.create_task(in_a_task())",
 ]
 AT_EXIT = [
@@ -79,10 +80,7 @@ def test_an_exception_at_exit_is_heard_over_tcp(play, tmp_path):
     "step",
     [
         "self.pool.submit(late).exception()",
-        (
-            "self.loop.run_until_complete(asyncio.wait([t := self.loop.create_task(in_a_task())])); "
-            "t.exception()"
-        ),
+        "self.loop.create_task(in_a_task()).add_done_callback(lambda it: it.exception())",
         "threading.Thread(target=time.sleep, args=[99], daemon=True).start()",
     ],
 )

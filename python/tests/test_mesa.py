@@ -189,3 +189,21 @@ class Town(mesa.Model):
     monkeypatch.chdir(tmp_path)
     replies = talk(["-m", "playproof.mesa", "town:Town"], *[{"op": "reset", "seed": 1}] * 2)
     assert [it["frame"]["fields"]["all"] for it in replies[1:]] == ["1 1 1 0"] * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "answer", "mood"),
+    [
+        ({"type": "Set", "mood": 9}, "inform", 9),
+        ({"type": "Set", "mood": 9, "moood": 9}, "not-understood", 1),
+        ({"type": "Call", "method": "give", "otehr": 1}, "not-understood", 1),
+    ],
+)
+def test_a_request_is_carried_out_whole_or_not_understood(content, answer, mood):
+    game = MesaGame(lambda seed: Person(mesa.Model(seed=seed)).model)
+    names = {"sender": "tester", "receiver": "Person-1"}
+    game.deliver([names | {"performative": "request", "content": content}])
+    game.step({})
+    frame = game.observe()
+    assert frame["messages"][0]["performative"] == answer
+    assert entities(frame)[0]["fields"]["mood"] == mood

@@ -36,6 +36,8 @@ class Game(ABC):
     """
 
     description: Json
+    # For the bridges: whether a fork may stand in for `save`.
+    _may_be_forked = False
 
     @abstractmethod
     def reset(self, seed: int) -> None:
@@ -72,3 +74,7 @@ class Game(ABC):
     def close(self) -> None:
         """Stop and write out whatever the game has open. Nothing is called after it."""
         return
+
+    def _scopes_of_watches(self) -> list[Json]:
+        """The names that a `watch` sees."""
+        return [{"game": self}]

@@ -11,12 +11,13 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from playproof import _streams, _unseen
-from playproof._encoding import encode
+from playproof._encoding import encode, from_numpy
 from playproof._game import AdapterError, Command, Game, Json, Refused
 from playproof._parameters import build
+from playproof._snapshots import Snapshots
+from playproof._watches import BadWatch, Watches
 
 _VERSION = 1
 _LONGEST_LINE = 32 << 20
@@ -88,14 +89,16 @@ class _Session:
         self.token_to_get = token_to_get
         self.token_to_give = token_to_give
         self.game: Game | None = None
-        self.snapshots: dict[int, Any] = {}
+        self.snapshots = Snapshots()
+        self.watches = Watches({})
+        self.streams: _streams.Streams | None = None
         self.unseen = _unseen.listen()
         self.seed = 0
-        self.has_ended = self.is_attached = False
+        self.has_ended = self.has_watches = self.is_attached = False
 
     def run(self, streams: _streams.Streams, greeted: Callable[[], None] = lambda: None) -> bool:
         """Answer until the input ends, which gives true, or until an answer is an error."""
-        reader, writer = streams
+        reader, writer = self.streams = streams
         while line := reader.readline(_LONGEST_LINE):
             if line.isspace():
                 continue
@@ -130,7 +133,7 @@ class _Session:
             reply["id"] = request["id"]
             answer = self._answer(request)
             return encode(reply | answer), "error" not in answer
-        except AdapterError as error:
+        except (AdapterError, BadWatch) as error:
             failure = {"error": str(error), "fault": "protocol"}
         except KeyboardInterrupt:
             raise
@@ -145,17 +148,10 @@ class _Session:
                 raise AdapterError("the first request has to be `hello`")
             return self._greet(request)
         match operation:
-            case "step":
-                if arriving := request.get("deliver"):
-                    game.deliver(arriving)
-                refused = _step(game, request["commands"])
-                return self._frame(game, request, {"refused": refused} if refused else {})
-            case "reset":
+            case "step" | "reset":
                 self._disown_late_errors()
-                self.snapshots.clear()
-                game.reset(request["seed"])
-                self.seed = request["seed"]
-                return self._frame(game, request, {})
+                self.snapshots.note(request)
+                return self._play(game, request)
             case "end":
                 return self._end(game)
             case "configure":
@@ -163,18 +159,26 @@ class _Session:
                 self._close_game()
                 return {"description": self._build(request)}
             case "save":
-                self.snapshots[request["snapshot"]] = game.save()
+                return self.snapshots.save(game, request)
             case "restore":
-                game.restore(self.snapshots[request["snapshot"]])
+                return self.snapshots.restore(game, request)
             case "free":
-                for number in request["snapshots"]:
-                    self.snapshots.pop(number, None)
+                return self.snapshots.free(request)
             case "screenshot":
                 png = game.screenshot()
                 return {"png": base64.b64encode(png).decode()} if png else {}
             case _:
                 raise AdapterError(f"unknown operation `{operation}`")
-        return {}
+
+    def _play(self, game: Game, request: Json) -> Json:
+        if request["op"] == "reset":
+            self.seed = request["seed"]
+            game.reset(self.seed)
+            return self._frame(game, request, {})
+        if arriving := request.get("deliver"):
+            game.deliver(arriving)
+        refused = _step(game, request["commands"])
+        return self._frame(game, request, {"refused": refused} if refused else {})
 
     def _end(self, game: Game) -> Json:
         # Any other game is closed next, which may be what stops its threads.
@@ -196,6 +200,8 @@ class _Session:
         presented = str(request.get("token", "")).encode()
         if self.token_to_get and not hmac.compare_digest(presented, self.token_to_get.encode()):
             raise AdapterError("the token is wrong or missing")
+        self.watches = Watches(request.get("watch", {}))
+        self.has_watches = bool(request.get("watch"))
         token = {"token": self.token_to_give} if self.token_to_give else {}
         return {"protocol": _VERSION, "description": self._build(request)} | token
 
@@ -208,7 +214,30 @@ class _Session:
             key: getattr(type(game), name) is not getattr(Game, name)
             for key, name in methods.items()
         }
-        return abilities | game.description | {"parameters": parameters, "ends": True}
+        description: Json = abilities | game.description | {"parameters": parameters, "ends": True}
+        self.snapshots = Snapshots()
+        if not description["saves"] and (forked := self._forked_snapshots(game)):
+            self.snapshots, description["saves"] = forked, True
+        if watched := self.watches.game_fields():
+            fields = description.get("game_fields", {})
+            if taken := watched.keys() & fields.keys():
+                raise AdapterError(f"the watch `{min(taken)}` has the name of a field of the game")
+            description["game_fields"] = fields | watched
+        return description
+
+    def _forked_snapshots(self, game: Game) -> Snapshots | None:
+        streams = self.streams
+        # A game that listens has to outlive its tester as the process that it was.
+        if self.is_attached or not (game._may_be_forked and streams and hasattr(os, "fork")):
+            return None
+        from playproof._forked_snapshots import ForkedSnapshots
+
+        snapshots = ForkedSnapshots(
+            {stream.fileno() for stream in streams} | _streams.INHERITED,
+            lambda request: self._play(game, request),
+            lambda error: _tell_unasked(streams, error),
+        )
+        return snapshots if snapshots.is_sound() else None
 
     def _frame(self, game: Game, request: Json, more: Json) -> Json:
         frame: object = game.observe()
@@ -216,9 +245,33 @@ class _Session:
             raise AdapterError(f"`observe` has to return a dict, not {type(frame).__name__}")
         if request.get("truth"):
             frame = frame | {"truth": game.truth()}
+        if self.has_watches:
+            frame = _with_watches(frame, self.watches, game)
         if errors := self.unseen.take():
             frame = frame | {"errors": [*frame.get("errors", []), *errors]}
         return {"frame": frame | more}
+
+
+def _with_watches(frame: Json, watches: Watches, game: Game) -> Json:
+    reading = watches.read(game._scopes_of_watches())
+    frame = frame | {"fields": frame.get("fields", {}) | reading.fields}
+    if "won" in watches:
+        frame["won"] = reading.won
+    if reading.over:
+        frame["over"] = True
+    if "player" in watches and "player" not in reading.unread:
+        agent, agents = game.description["agents"][0], frame.get("agents", {})
+        frame["agents"] = agents | {
+            agent: agents.get(agent, {}) | {"at": _position(reading.player)}
+        }
+    return frame | ({"unread": reading.unread} if reading.unread else {})
+
+
+def _position(player: object) -> list[float]:
+    axes = from_numpy(player)
+    if not isinstance(axes, list | tuple) or len(axes) not in (2, 3):
+        raise AdapterError(f"the watch `player` has to give two or three numbers, not {axes!r:.80}")
+    return [*axes, 0][:3]
 
 
 def _step(game: Game, given: Json) -> list[Json]:

@@ -7,9 +7,22 @@ import os
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 Streams = tuple[io.BufferedIOBase, io.BufferedIOBase]
+
+
+def _inherited() -> set[int]:
+    found = set()
+    for name in os.listdir("/dev/fd") if os.path.isdir("/dev/fd") else ():
+        with suppress(OSError):
+            if os.get_inheritable(int(name)):
+                found.add(int(name))
+    return found
+
+
+# A shell or `make` may leave descriptors open that are nothing of the game's.
+INHERITED = _inherited()
 
 
 @functools.cache

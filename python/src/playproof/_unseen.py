@@ -42,7 +42,8 @@ class Unseen:
         self._has_failed = self._is_exiting = False
         threading.excepthook = self._hearing(threading.excepthook)
         sys.unraisablehook = self._hearing(sys.unraisablehook)
-        logging.getLogger("asyncio").addFilter(self._hear_asyncio)
+        self._hears_loops = False
+        logging.getLogger("asyncio").addFilter(self._hear_asyncios_log)
         self._hear_futures()
         # Handlers run in reverse order, so this comes after those that the game adds.
         atexit.register(self._exit)
@@ -53,6 +54,7 @@ class Unseen:
 
     def take(self) -> list[str]:
         """The exceptions since the last call."""
+        self._hear_loops()
         return [self._errors.pop(0) for _ in range(len(self._errors))]
 
     def settle(self) -> None:
@@ -102,10 +104,25 @@ class Unseen:
 
         return hear
 
-    def _hear_asyncio(self, record: logging.LogRecord) -> bool:
-        if record.levelno >= logging.ERROR and record.exc_info and record.exc_info[1]:
-            self.note(record.exc_info[1])
+    def _hear_asyncios_log(self, record: logging.LogRecord) -> bool:
+        error = record.exc_info and record.exc_info[1]
+        if error and record.levelno >= logging.ERROR and not self._hears_loops:
+            self.note(error)
         return True
+
+    def _hear_loops(self) -> None:
+        """A game may turn logging off. But asyncio is slow to import, so this waits until it is."""
+        loop = getattr(sys.modules.get("asyncio"), "BaseEventLoop", None)
+        if self._hears_loops or loop is None:
+            return
+        log = loop.default_exception_handler
+
+        def hear(it: Any, context: dict[str, Any]) -> None:
+            log(it, context)
+            if error := context.get("exception"):
+                self.note(error)
+
+        loop.default_exception_handler, self._hears_loops = hear, True
 
     def _hear_futures(self) -> None:
         """A pool keeps a job's exception in its future, and never prints it."""

@@ -117,6 +117,9 @@ def plain(value: Any) -> Any:
         return plain(str(value))
     if isinstance(value, numbers.Integral):
         return plain(int(value))
+    if kind.__module__ == "numpy" and isinstance(value, numbers.Real):
+        # A float32 is the decimal that NumPy prints, as in a frame.
+        return plain(float(str(value)))
     if isinstance(value, numbers.Real):
         return plain(float(value))
     if kind.__module__ == "numpy" and value.size == 1:

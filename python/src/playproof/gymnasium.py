@@ -5,7 +5,7 @@ from typing import Any
 
 import gymnasium
 
-from playproof import Command, Game, _environments, _spaces, serve
+from playproof import Command, Game, _copies, _environments, _spaces, serve
 from playproof._game import Json
 from playproof._png import encode_png
 from playproof._seeds import seed_globals
@@ -19,6 +19,8 @@ class GymnasiumGame(Game):
     Subclass it to add fields: extend `description`, and what `observe` gives.
     """
 
+    _may_be_forked = True
+
     def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
         self.env = env
         self.observation: Any = None
@@ -30,6 +32,9 @@ class GymnasiumGame(Game):
             "agent_fields": _spaces.OUTCOME_FIELDS | _spaces.field_types(env.observation_space),
             "actions": {"act": _spaces.declare_act(env.action_space), "random": []},
             "screenshots": env.render_mode == "rgb_array",
+            # A subclass may have state of its own.
+            "saves": type(self).save is not GymnasiumGame.save
+            or (type(self) is GymnasiumGame and _copies.can_copy(env)),
         }
 
     def reset(self, seed: int) -> None:
@@ -57,6 +62,20 @@ class GymnasiumGame(Game):
             "won": bool(self.info.get("is_success", False)),
             "agents": {"agent": {"fields": fields}},
         }
+
+    def save(self) -> Any:
+        return _copies.save(self, self.env)
+
+    def restore(self, state: Any) -> None:
+        _copies.restore(self, self.env, state)
+
+    def _scopes_of_watches(self) -> list[Json]:
+        names = {"env": self.env, "observation": self.observation, "info": self.info}
+        if ale := getattr(self.env.unwrapped, "ale", None):
+            # NumPy's bytes would overflow in `ram[1] * 256 + ram[0]`.
+            names["ram"] = ale.getRAM().tolist()
+        # Wrappers don't pass on the attributes of what they wrap.
+        return [names | {"env": it} for it in _environments.layers(self.env)]
 
     def screenshot(self) -> bytes | None:
         return encode_png(self.env.render())
