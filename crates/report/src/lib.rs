@@ -4,17 +4,16 @@
 //! data for it, within a size that a browser opens quickly.
 
 mod page;
-mod request;
 mod server;
 mod timeline;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use playproof_core::finding::Verdict;
 use playproof_runner::Result;
+use playproof_runner::earlier::{is_report, set_aside};
 use playproof_runner::json::{Json, Section};
 use playproof_runner::measures::{PICTURES, field};
 use playproof_runner::output::replace_file;
@@ -52,12 +51,14 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// Writes the report into `folder`, and gives its path. Someone else's `report.html` stays.
+    /// Writes the report into `folder`, and gives its path. Someone else's `report.html` stays,
+    /// and an earlier one of ours is set aside.
     pub fn write(&self, folder: &Path) -> Result<PathBuf> {
         let taken =
             || playproof_runner::output::unwritable(folder, "every name for the report is taken");
         let path = path_in(folder).ok_or_else(taken)?;
         let html = self.html();
+        set_aside(folder, kept_in(folder))?;
         replace_file(&path, |file| file.write_all(html.as_bytes()))?;
         Ok(path)
     }
@@ -189,25 +190,15 @@ fn shorten(value: &mut Value, longest: usize) {
     }
 }
 
-/// Removes the report that [`Report::write`] left in `folder`.
-pub fn forget(folder: &Path) {
-    _ = path_in(folder).map(std::fs::remove_file);
+/// The report that [`Report::write`] left in `folder`.
+pub fn kept_in(folder: &Path) -> Option<PathBuf> {
+    path_in(folder).filter(|path| path.is_file())
 }
 
 fn path_in(folder: &Path) -> Option<PathBuf> {
     let numbered = (2..100).map(|number| format!("report-{number}.html"));
     let names = ["report.html".to_owned()].into_iter().chain(numbered);
-    names.map(|name| folder.join(name)).find(|path| is_ours_to_write(path))
-}
-
-fn is_ours_to_write(path: &Path) -> bool {
-    let mut start = Vec::new();
-    match path.symlink_metadata() {
-        Err(_) => true,
-        Ok(metadata) => {
-            metadata.is_file()
-                && File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)).is_ok()
-                && String::from_utf8_lossy(&start).contains(page::SIGNATURE)
-        }
-    }
+    names
+        .map(|name| folder.join(name))
+        .find(|path| path.symlink_metadata().is_err() || is_report(path))
 }

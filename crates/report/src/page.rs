@@ -2,10 +2,8 @@
 
 use std::fmt::Write;
 
+use playproof_runner::earlier::REPORT_SIGNATURE;
 use serde::Serialize;
-
-/// What marks a file as a report of ours, which a later one may replace.
-pub const SIGNATURE: &str = r#"<meta name="generator" content="Playproof">"#;
 
 /// The page's modules, each after those that it imports.
 const MODULES: &[&str] = &[
@@ -60,5 +58,7 @@ pub fn assemble(about: &impl Serialize, rows: &[String], timelines: &[String]) -
 /// What a report says about the whole run, if `html` is a report of ours.
 pub fn about_of(html: &str) -> Option<serde_json::Value> {
     let (head, rest) = html.split_once(r#"<script type="application/json" id="about">"#)?;
-    serde_json::from_str(rest.split_once("</script>")?.0).ok().filter(|_| head.contains(SIGNATURE))
+    serde_json::from_str(rest.split_once("</script>")?.0)
+        .ok()
+        .filter(|_| head.contains(REPORT_SIGNATURE))
 }

@@ -1,7 +1,7 @@
 //! Results as one JSON document.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use playproof_protocol::Value;
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -49,9 +49,10 @@ pub fn keep(results: Results<'_>, sections: &[Section], folder: &Path) -> crate:
     output::replace_file(&path, |file| write_with(results, sections, file))
 }
 
-/// Removes the document that [`keep`] wrote.
-pub fn forget(folder: &Path) {
-    output::remove_ours(&folder.join(FILE_NAME), start().as_bytes());
+/// The document that [`keep`] wrote.
+pub fn kept_in(folder: &Path) -> Option<PathBuf> {
+    let path = folder.join(FILE_NAME);
+    output::start_of(&path)?.starts_with(&start()).then_some(path)
 }
 
 fn start() -> String {

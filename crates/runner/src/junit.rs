@@ -1,5 +1,7 @@
 //! Results as JUnit XML, for CI dashboards.
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -10,13 +12,16 @@ use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
 use crate::Result;
 use crate::console::Reproduction;
-use crate::output::{remove_ours, write_file};
+use crate::output::{numbered, start_of, write_file};
 use crate::results::{Excused, TestResult};
 use crate::sample::Results;
 
 /// The element that says why a case didn't pass, and the attribute that counts such cases.
 const OUTCOMES: [(&str, &str); 3] =
     [("skipped", "skipped"), ("error", "errors"), ("failure", "failures")];
+
+/// Up to this many results, every name is counted.
+const MOST_COUNTED: usize = 5000;
 
 /// Results that follow each other and come from one file.
 #[derive(Default)]
@@ -31,20 +36,22 @@ struct Suite {
 /// A result that makes the run inconclusive is a failure here, since dashboards show a skip as green.
 pub fn write(results: Results<'_>, path: &Path) -> Result<()> {
     let excused = Excused::new(results.sample);
+    let mut names = Names::new(results.sample);
     write_file(path, |file| {
         // Counts come before cases, and there may be too many cases to hold.
         let (all, suites) = count(results, &excused)?;
         let (mut suites, mut cases_left) = (suites.iter(), 0);
         let mut xml = Writer::new_with_indent(file, b' ', 2);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        xml.write_event(all.start("testsuites"))?;
+        // The schema of Jenkins has no count of skips at the root.
+        xml.write_event(all.start("testsuites", &["skipped"]))?;
         results.try_each(&mut |result| {
             if cases_left == 0 {
                 let suite = suites.next().ok_or(io::Error::other("the results changed"))?;
-                xml.write_event(suite.start("testsuite"))?;
+                xml.write_event(suite.start("testsuite", &[]))?;
                 cases_left = suite.tests;
             }
-            write_case(&mut xml, result, outcome(result, &excused))?;
+            write_case(&mut xml, result, &names.of(result), outcome(result, &excused))?;
             cases_left -= 1;
             if cases_left == 0 {
                 xml.write_event(Event::End(BytesEnd::new("testsuite")))?;
@@ -56,11 +63,53 @@ pub fn write(results: Results<'_>, path: &Path) -> Result<()> {
     })
 }
 
-/// Removes the file if [`write()`] wrote it.
-pub fn forget(path: &Path) {
-    let start = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"playproof\"";
-    if path.metadata().is_ok_and(|it| it.len() > 0) {
-        remove_ours(path, start.as_bytes());
+/// Renames an earlier file to `NAME.old`, which no dashboard takes for this command's.
+pub fn set_aside(path: &Path) {
+    if path.starts_with("/dev") || start_of(path).is_none_or(|start| start.is_empty()) {
+        return;
+    }
+    let is_free = |old: &std::path::PathBuf| {
+        old.symlink_metadata().is_err()
+            || start_of(old).is_some_and(|start| start.contains("<testsuites name=\"playproof\""))
+    };
+    let old = numbered("old").map(|ending| path.with_added_extension(ending)).find(is_free);
+    _ = old.map(|old| fs::rename(path, old));
+}
+
+/// Gives each case of a class its own name, since GitLab shows only the first of equal ones.
+struct Names {
+    /// Whether a class and title may come twice with one subject. Seeds of others aren't counted,
+    /// which keeps a long run's memory flat.
+    is_shared: BTreeMap<[String; 2], bool>,
+    given: BTreeMap<[String; 2], u64>,
+}
+
+impl Names {
+    fn new(sample: &[TestResult]) -> Self {
+        let (mut is_shared, mut places) = (BTreeMap::new(), BTreeMap::new());
+        for result in sample {
+            let is_one_episode = result.subject.starts_with("seed ") && !result.is_explored();
+            let place = *places.entry(Self::key(result)).or_insert(result.identity());
+            *is_shared.entry(Self::key(result)).or_default() |=
+                !is_one_episode || place != result.identity() || sample.len() <= MOST_COUNTED;
+        }
+        Self { is_shared, given: BTreeMap::new() }
+    }
+
+    fn key(result: &TestResult) -> [String; 2] {
+        [file_of(result), &result.title()].map(|text| xml_text(&printable(text)))
+    }
+
+    fn of(&mut self, result: &TestResult) -> String {
+        let key = Self::key(result);
+        let name = format!("{} ({})", key[1], xml_text(&printable(&result.subject)));
+        if self.is_shared.get(&key) == Some(&false) {
+            return name;
+        }
+        let [class, _] = key;
+        let count = self.given.entry([class, name.clone()]).or_default();
+        *count += 1;
+        if *count == 1 { name } else { format!("{name} #{count}") }
     }
 }
 
@@ -81,12 +130,14 @@ fn count(results: Results<'_>, excused: &Excused<'_>) -> io::Result<(Suite, Vec<
 }
 
 impl Suite {
-    fn start(&self, element: &'static str) -> Event<'static> {
+    fn start(&self, element: &'static str, left_out: &[&str]) -> Event<'static> {
         let mut start = BytesStart::new(element);
         start.push_attribute(("name", &*xml_text(&self.file)));
         start.push_attribute(("tests", &*self.tests.to_string()));
         for ((_, attribute), count) in OUTCOMES.into_iter().zip(self.outcomes) {
-            start.push_attribute((attribute, &*count.to_string()));
+            if !left_out.contains(&attribute) {
+                start.push_attribute((attribute, &*count.to_string()));
+            }
         }
         Event::Start(start)
     }
@@ -109,12 +160,12 @@ fn outcome(result: &TestResult, excused: &Excused<'_>) -> Option<usize> {
 fn write_case(
     xml: &mut Writer<impl Write>,
     result: &TestResult,
+    name: &str,
     outcome: Option<usize>,
 ) -> io::Result<()> {
-    let name = xml_text(&printable(&format!("{} ({})", result.name, result.subject)));
     let class = xml_text(file_of(result));
     let case =
-        xml.create_element("testcase").with_attributes([("name", &*name), ("classname", &*class)]);
+        xml.create_element("testcase").with_attributes([("name", name), ("classname", &*class)]);
     let Some((finding, outcome)) = result.finding.as_ref().zip(outcome) else {
         return case.write_empty().map(drop);
     };

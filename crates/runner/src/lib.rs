@@ -3,6 +3,7 @@
 //! Internal to Playproof: use the `playproof` crate. Nothing here knows a particular game.
 
 pub mod console;
+pub mod earlier;
 pub mod explore;
 pub mod games;
 mod journal;
@@ -23,7 +24,7 @@ pub mod suite;
 pub mod tally;
 pub mod traces;
 
-pub use journal::is_journal;
+pub use journal::{BuildHints, is_journal};
 
 /// The result of something that can fail on the user's input or files.
 pub type Result<T> = std::result::Result<T, playproof_input::Diagnostic>;

@@ -1,7 +1,7 @@
 //! The models that searches start from, and those that they leave in the output folder.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,7 @@ use playproof_solve::model::Model;
 
 use crate::Result;
 use crate::output::write_file;
+use crate::recordings::paths::absolute;
 use crate::results::TestResult;
 use crate::suite::find_files;
 
@@ -28,23 +29,25 @@ const FIELD: &str = "model";
 pub struct Priors {
     for_all: Option<Notes>,
     by_file_name: BTreeMap<String, Notes>,
-    /// Whether a run left them, and so may write over them as it plays.
-    are_left_by_a_run: bool,
+    /// The folders that they were read from.
+    folders: BTreeSet<PathBuf>,
 }
 
 impl Priors {
     /// Reads one model for all episodes, or a folder of those that an earlier run left.
     pub fn read(path: &Path) -> Result<Self> {
         let read = |path: &Path| Model::read(path).map(Notes::new);
+        let folder_of = |file: &Path| absolute(file).parent().map(Path::to_owned);
         if !path.is_dir() {
-            let are_left_by_a_run = path.to_string_lossy().contains("-seed");
-            return Ok(Self { for_all: Some(read(path)?), are_left_by_a_run, ..Self::default() });
+            let folders = folder_of(path).into_iter().collect();
+            return Ok(Self { for_all: Some(read(path)?), folders, ..Self::default() });
         }
-        let mut priors = Self { are_left_by_a_run: true, ..Self::default() };
+        let mut priors = Self::default();
         for file in find_files(&[path.to_owned()], "json", Path::new(""))? {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             if name.contains("-seed") {
                 priors.by_file_name.insert(name.into(), read(&file)?);
+                priors.folders.extend(folder_of(&file));
             }
         }
         if priors.by_file_name.is_empty() {
@@ -56,11 +59,14 @@ impl Priors {
     }
 
     /// What tells these from another run's, if there are any.
-    pub(crate) fn identity(&self) -> Option<String> {
-        if self.are_left_by_a_run {
+    pub(crate) fn identity(&self, out: &Path) -> Option<String> {
+        // The run writes over these as it plays, so its next shard or its resumption finds others.
+        if self.folders.contains(&absolute(&out.join("models"))) {
             return Some("an earlier run's models".into());
         }
-        self.for_all.as_ref()?.get().map(Model::to_json)
+        let content = |notes: &Notes| notes.get().map(Model::to_json).unwrap_or_default();
+        let named = self.by_file_name.iter().map(|(name, it)| format!("{name}\n{}", content(it)));
+        self.for_all.iter().map(content).chain(named).reduce(|all, next| all + &next)
     }
 
     /// The plan of one episode, with its model if it has one.

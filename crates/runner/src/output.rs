@@ -59,9 +59,34 @@ pub fn check_ours(path: &Path, our_start: &[u8]) -> Result<()> {
     if our_start.starts_with(&start) { Ok(()) } else { Err(foreign()) }
 }
 
-/// Removes a file if it starts as ours do.
-pub fn remove_ours(path: &Path, our_start: &[u8]) {
-    _ = check_ours(path, our_start).map(|()| fs::remove_file(path));
+/// The first bytes of a plain file, which are enough to tell what wrote it.
+pub fn start_of(path: &Path) -> Option<String> {
+    let mut start = Vec::new();
+    path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+    File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).ok()?;
+    Some(String::from_utf8_lossy(&start).into())
+}
+
+/// `stem`, and then the same with `-2`, `-3` and so on.
+pub fn numbered(stem: &str) -> impl Iterator<Item = String> {
+    (1u64..).map(move |number| if number == 1 { stem.into() } else { format!("{stem}-{number}") })
+}
+
+/// A stem like `stem` that no other `owner` has taken in `out`, for files that don't say whose they are.
+pub fn claim_stem(out: &Path, stem: &str, owner: &str) -> String {
+    let folder = out.join(".names");
+    _ = fs::create_dir_all(&folder);
+    let is_own = |stem: &String| match File::create_new(folder.join(stem)) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            // Another shard may not have written its name yet.
+            fs::read(folder.join(stem)).is_ok_and(|it| it.is_empty() || it == owner.as_bytes())
+        }
+        created => {
+            _ = created.and_then(|mut file| file.write_all(owner.as_bytes()));
+            true
+        }
+    };
+    numbered(stem).find(is_own).unwrap_or_default()
 }
 
 /// Makes file names of users' text: short, distinct, and harmless in any shell or file system.

@@ -81,10 +81,30 @@ impl TestResult {
         self.site.as_ref().map(|site| site.source.name.as_str())
     }
 
+    /// Its name, with what tells a scenario from its namesakes.
+    pub fn title(&self) -> String {
+        title(&self.name, crate::measures::field(self, "scenario"))
+    }
+
+    /// Whether it comes of exploring, where a seed may have several results of one name.
+    pub fn is_explored(&self) -> bool {
+        crate::measures::field(self, "checks").is_some()
+    }
+
     /// What tells one check from another of the same name.
     pub fn identity(&self) -> (&str, Option<&str>, Option<usize>) {
         (&self.name, self.file(), self.site.as_ref().map(|site| site.span.start))
     }
+}
+
+/// `name` with the rule and the row of examples that `scenario` has: `by day: calm [n = 1]`.
+pub fn title(name: &str, scenario: Option<&serde_json::Value>) -> String {
+    let Some(scenario) = scenario else { return name.into() };
+    let rule = scenario["rule"].as_str().filter(|it| !it.is_empty()).map(|it| format!("{it}: "));
+    let cells = scenario["example"].as_object().into_iter().flatten();
+    let cells = cells.map(|(column, cell)| format!("{column} = {}", cell.as_str().unwrap_or("")));
+    let row = cells.reduce(|a, b| format!("{a}, {b}")).map(|row| format!(" [{row}]"));
+    format!("{}{name}{}", rule.unwrap_or_default(), row.unwrap_or_default())
 }
 
 /// The program's exit status.

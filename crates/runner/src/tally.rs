@@ -9,6 +9,8 @@ use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 
 use crate::results::{ALL_SUBJECTS, TestResult};
+use crate::run::Listener;
+use crate::shard::Shard;
 
 /// One property's judgements so far, over all subjects.
 #[derive(Clone, Debug)]
@@ -111,6 +113,16 @@ impl Standings {
         if self.0.get(&standing.place).is_none_or(|it| it.precedence() < standing.precedence()) {
             self.0.insert(standing.place, standing);
         }
+    }
+
+    /// The same as [`results`](Self::results), but a shard has none, and only tells what is open.
+    pub fn for_all(self, shard: Option<Shard>, listener: &mut dyn Listener) -> Vec<TestResult> {
+        let mut results = self.results();
+        if shard.is_some() {
+            results.retain(|result| result.finding.is_some());
+            listener.left_to_merge(&std::mem::take(&mut results));
+        }
+        results
     }
 
     /// The results with the subject `all`.

@@ -23,7 +23,7 @@ pub enum Verdict {
 }
 
 /// One result, as the JSON document has it.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[allow(missing_docs)]
 pub struct Stored {
     pub name: String,
@@ -35,6 +35,9 @@ pub struct Stored {
     pub file: Option<String>,
     pub measures: Option<Value>,
     pub intervals: Option<Value>,
+    pub scenario: Option<Value>,
+    #[serde(default)]
+    pub checks: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,7 @@
 //! Tests of the command and the public API.
 
 mod agents;
+mod builds;
 mod check;
 mod code;
 mod connecting;
@@ -8,6 +9,8 @@ mod dungeon;
 mod experience;
 mod exploring;
 mod interrupting;
+mod junit;
+mod keeping;
 mod lab_corpus;
 mod language;
 mod models;

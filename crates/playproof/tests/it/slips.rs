@@ -12,7 +12,8 @@ fn a_refused_run_leaves_no_green_results_of_the_last_one() {
             .map(|file| project.path(file).exists())
     };
     project.write("x.csv", "x\n1\n");
-    for refused in [&["run", "none.play"][..], &["check", "-e", "always y > 0", "x.csv"]] {
+    project.write("bad.play", "test");
+    for refused in [&["run", "bad.play"][..], &["check", "-e", "always y > 0", "x.csv"]] {
         assert_eq!(project.run(&["--junit", "j.xml"]).status, 0);
         assert_eq!(project.playproof(&["run", "--list"]).status, 0);
         assert_eq!(kept(), [true; 3]);
@@ -105,7 +106,7 @@ fn dropping_the_trace_that_failed_is_no_mend() {
     let check = ["check", "-e", "always x > 0", "good.csv", "--out"];
     assert_eq!(project.playproof(&[&check[..], &["old", "bad.csv"]].concat()).status, 1);
     assert_eq!(project.playproof(&[&check[..], &["new"]].concat()).status, 0);
-    let ran = project.playproof(&["compare", "old", "new", "--strict"]);
+    let ran = project.playproof(&["compare", "old", "new"]);
     assert!(ran.status == 1 && ran.stdout.contains("`bad.csv` didn't pass"), "{}", ran.stdout);
 }
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use crate::format::{
     CHUNK_BYTES, EXTENSION, Head, MAGIC, RECORD_BYTES, SEAL_BYTES, Section, TOTAL_BYTES, VERSION,
-    checksum, is_recording,
+    checksum,
 };
-use crate::{Header, Key};
+use crate::{Header, Key, Recording};
 
 const COMPRESSION_LEVEL: i32 = 1;
 const SMALLEST_CHUNK: usize = 256;
@@ -19,6 +19,7 @@ pub struct Draft {
     file: File,
     compressor: zstd::bulk::Compressor<'static>,
     step_bytes: u64,
+    header: Option<Header>,
 }
 
 /// `path`, then the same with `-2`, `-3` and so on before `ending`.
@@ -30,6 +31,16 @@ fn numbered(path: &Path, ending: &str) -> impl Iterator<Item = PathBuf> {
     })
 }
 
+/// Whether two episodes are of one test in one file, with the same game and parameters.
+fn is_same_test(a: &Header, b: &Header) -> bool {
+    fn identity(Header { name, setup, .. }: &Header) -> impl PartialEq + '_ {
+        let folder = setup.place.as_ref().map(|place| &place.from_recording);
+        let file = setup.sources.first().and_then(|file| Path::new(&file.name).file_name());
+        (name, folder, file, setup.game.as_ref().map(|it| (&it.name, &it.args, &it.settings)))
+    }
+    identity(a) == identity(b)
+}
+
 impl Draft {
     /// Creates a draft of the recording at `path`.
     pub fn create(path: &Path) -> io::Result<Self> {
@@ -39,7 +50,7 @@ impl Draft {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 file => {
                     let compressor = zstd::bulk::Compressor::new(COMPRESSION_LEVEL)?;
-                    return Ok(Self { path, file: file?, compressor, step_bytes: 0 });
+                    return Ok(Self { path, file: file?, compressor, step_bytes: 0, header: None });
                 }
             }
         }
@@ -47,6 +58,7 @@ impl Draft {
     }
 
     pub fn header(&mut self, header: &Header, key: Option<&Key>) -> io::Result<()> {
+        self.header = Some(header.clone());
         let json = serde_json::to_vec(header)?;
         let seal = key.map_or([0; SEAL_BYTES], |key| key.seal(&json));
         self.file.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
@@ -93,11 +105,15 @@ impl Draft {
         Ok(())
     }
 
-    /// Gives the draft its name. It replaces an earlier recording, but never any other file.
+    /// Gives the draft its name. It replaces an earlier recording of the same test, and no other file.
     pub fn publish(self, path: &Path) -> PathBuf {
         drop(self.file);
         let is_free = |path: &PathBuf| {
-            fs::symlink_metadata(path).ok().is_none_or(|it| it.is_file() && is_recording(path))
+            // Creating it keeps a run that shares the folder from taking the same name.
+            File::create_new(path).is_ok()
+                || (fs::symlink_metadata(path).is_ok_and(|it| it.is_file())
+                    && (Recording::open(path).ok().zip(self.header.as_ref()))
+                        .is_some_and(|(earlier, own)| is_same_test(&earlier.header, own)))
         };
         let free = numbered(path, EXTENSION).find(is_free);
         free.filter(|path| fs::rename(&self.path, path).is_ok()).unwrap_or(self.path)

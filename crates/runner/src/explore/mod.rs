@@ -23,7 +23,7 @@ use playproof_explore::{Stage, Strategy, default_checks, explore};
 use playproof_protocol::{Fault, Game, GameError, Text};
 
 use crate::console::Digest;
-use crate::journal::Entry;
+use crate::journal::{BuildHints, Entry};
 use crate::recordings::capture::{Archive, Policy};
 use crate::results::TestResult;
 use crate::run::Listener;
@@ -71,6 +71,8 @@ pub struct Options {
     pub shrink_time: Duration,
     /// How many seeds to play at once.
     pub threads: usize,
+    /// What is known of the game's build.
+    pub build: BuildHints,
     /// The output folder.
     pub out: PathBuf,
 }
@@ -171,8 +173,10 @@ impl<'a> Expedition<'a> {
         });
         stopped.break_value().map_or(Ok(()), Err)?;
         results.extend((seeds_left > 0).then(|| self.never_begun(seeds_left)));
-        let has_all_seeds = shard.is_none() && is_whole && seeds_left == 0;
-        results.extend(standings.results().into_iter().filter(|_| has_all_seeds));
+        if is_whole && seeds_left == 0 {
+            results.extend(standings.for_all(shard, listener));
+            journal.map(journal::close).transpose()?;
+        }
         by_check(&results).iter().for_each(|digest| listener.group(digest));
         Ok(results)
     }

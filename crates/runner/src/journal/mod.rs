@@ -1,7 +1,10 @@
 //! The journal: a line for each episode, written as it ends. A run resumes from it, shards are
 //! merged from it, and a long run reads its results back from it rather than holding them.
 
+mod build;
+mod game_files;
 mod read;
+mod resume;
 mod stored;
 
 use std::fs::{self, File, TryLockError};
@@ -17,7 +20,8 @@ use crate::results::TestResult;
 use crate::sample::{Store, Visitor};
 use crate::shard::Shard;
 use crate::tally::Standing;
-pub use read::{Finished, Reader, Reopening, read_header};
+pub use build::{Build, BuildHints, Differences, Watch};
+pub use read::{Finished, Reader, Reopening, read_header, written_in};
 pub use stored::{Header, Packer, VERSION};
 
 /// What one episode adds to a run.
@@ -44,13 +48,22 @@ pub struct Journal {
     unwritten: Vec<u8>,
     /// Why there are unwritten lines, until the user has been told.
     trouble: Option<Diagnostic>,
+    /// What run it is, once that has begun.
+    header: Option<Header>,
+    watch: Watch,
+    /// How many episodes this process has added.
+    added: u64,
 }
 
 impl Journal {
     /// Takes the folder's journal for this run alone, and changes nothing in it yet.
-    pub fn open(folder: &Path, shard: Option<Shard>, sources: Vec<Arc<Source>>) -> Result<Self> {
-        let name = |Shard { number, of }| format!("shard-{number}-of-{of}.jsonl");
-        let path = folder.join(shard.map_or("journal.jsonl".to_owned(), name));
+    pub fn open(
+        folder: &Path,
+        shard: Option<Shard>,
+        sources: Vec<Arc<Source>>,
+        watch: Watch,
+    ) -> Result<Self> {
+        let path = path_in(folder, shard);
         let (file, trouble) = match claim(&path, folder) {
             Ok(file) => (Some(file), None),
             Err(error) if shard.is_some() => return Err(error),
@@ -58,44 +71,41 @@ impl Journal {
         };
         let packer = Packer { sources, folder: folder.into() };
         let is_shard = shard.is_some();
-        Ok(Self { path, is_shard, packer, file, length: 0, unwritten: Vec::new(), trouble })
+        Ok(Self {
+            path,
+            is_shard,
+            packer,
+            file,
+            length: 0,
+            unwritten: Vec::new(),
+            trouble,
+            header: None,
+            watch,
+            added: 0,
+        })
     }
 
-    /// Drops what an earlier run wrote, which must not stand in for this one if it dies.
-    pub fn restart(&mut self, header: &Header) -> Result<()> {
+    /// Begins a new run. It gives where an interrupted one has been set aside.
+    pub fn restart(&mut self, header: &Header) -> Result<Option<PathBuf>> {
+        let earlier = self.keep_interrupted()?;
         self.keep_only(0)?;
-        self.append_line(header)
-    }
-
-    /// Hands `take` each episode of the interrupted run that `header` describes, and gives their
-    /// places. It gives none if no run was interrupted here.
-    pub fn resume(
-        &mut self,
-        header: &Header,
-        mut take: impl FnMut(Entry),
-    ) -> Result<Option<Finished>> {
-        let Some(file) = &self.file else { return self.trouble.take().map_or(Ok(None), Err) };
-        let unreadable = |error| error_in(&self.path, format!("can't read it: {error}"));
-        if !read::is_interrupted(file).map_err(unreadable)? {
-            return Ok(None);
-        }
-        let mut reader = Reader::new(BufReader::new(file), &self.path, self.packer.clone())?;
-        if (&reader.header.fingerprint, &reader.header.conditions)
-            != (&header.fingerprint, &header.conditions)
-        {
-            let cause = "the interrupted run had other tests, levels, programs, seeds or flags";
-            return Err(error_in(&self.path, cause).help("leave out --resume to start again"));
-        }
-        // Whatever follows a damaged line is played again.
-        while let Ok(Some(entry)) = reader.next_written() {
-            take(entry);
-        }
-        let (length, finished) = reader.progress();
-        self.keep_only(length).map(|()| Some(finished))
+        self.header = Some(header.without_sources());
+        self.append_line(header).map(|()| earlier)
     }
 
     pub fn append(&mut self, entry: &Entry) -> Result<()> {
+        self.added += 1;
+        // A game that writes files does so soon, and looking must cost a long run little.
+        if self.added.is_power_of_two() {
+            self.note_written()?;
+        }
         self.append_line(&self.packer.pack_entry(entry))
+    }
+
+    /// Notes which of the game's files have changed as it played: its saves, and not its build.
+    pub fn note_written(&mut self) -> Result<()> {
+        let written = self.watch.take_written();
+        if written.is_empty() { Ok(()) } else { self.append_line(&stored::Written { written }) }
     }
 
     /// Why the run can't be resumed from here on. It is given once.
@@ -150,6 +160,7 @@ impl Store for Journal {
         if let Some(mut file) = self.file.as_ref().filter(|_| self.unwritten.is_empty()) {
             _ = file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(stored::REPORTED));
         }
+        self.close_earlier_tries();
     }
 }
 
@@ -157,6 +168,17 @@ impl Store for Journal {
 pub fn is_journal(path: &Path) -> bool {
     let has_lines = path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
     has_lines && check_ours(path, stored::START).is_ok()
+}
+
+/// Whether the file is a journal whose results have been given out.
+pub fn is_finished(path: &Path) -> bool {
+    is_journal(path)
+        && File::open(path).and_then(|it| read::is_interrupted(&it)).is_ok_and(|it| !it)
+}
+
+pub fn path_in(folder: &Path, shard: Option<Shard>) -> PathBuf {
+    let name = |Shard { number, of }| format!("shard-{number}-of-{of}.jsonl");
+    folder.join(shard.map_or("journal.jsonl".to_owned(), name))
 }
 
 fn claim(path: &Path, folder: &Path) -> Result<File> {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use playproof_input::Diagnostic;
 use serde::Deserialize;
 
-use super::stored::{Header, Packer, REPORTED, VERSION};
+use super::stored::{Header, Packer, REPORTED, VERSION, WRITTEN, Written};
 use super::{Entry, error_in};
 use crate::Result;
 use crate::shard::Shard;
@@ -53,6 +53,8 @@ pub struct Reader<R> {
     packer: Packer,
     /// The length of the good lines so far.
     length: u64,
+    /// How many of them are no episodes.
+    notes: u64,
     finished: Finished,
     /// Entries that were written before the one last asked for, and come after it.
     early: BTreeMap<u64, Entry>,
@@ -63,12 +65,13 @@ impl<R: BufRead> Reader<R> {
         let line = read_line(&mut lines, path)?;
         let (header, shard) = read_header(&mut &line[..], path)?;
         Ok(Self {
-            header: Header { sources: Vec::new(), ..header },
+            header: Header { sources: Vec::new(), build: None, ..header },
             shard,
             lines,
             path: path.into(),
             packer,
             length: line.len() as u64,
+            notes: 1,
             finished: Finished::none(shard),
             early: BTreeMap::new(),
         })
@@ -76,7 +79,11 @@ impl<R: BufRead> Reader<R> {
 
     /// The next entry, or none after the last whole one.
     pub fn next_written(&mut self) -> Result<Option<Entry>> {
-        let line = read_line(&mut self.lines, &self.path)?;
+        let mut line = read_line(&mut self.lines, &self.path)?;
+        while line.starts_with(WRITTEN) && line.ends_with(b"\n") {
+            (self.length, self.notes) = (self.length + line.len() as u64, self.notes + 1);
+            line = read_line(&mut self.lines, &self.path)?;
+        }
         if line == REPORTED || !line.ends_with(b"\n") {
             return Ok(None);
         }
@@ -107,7 +114,8 @@ impl<R: BufRead> Reader<R> {
         }
         let (found, due) = (self.finished.count(), self.shard.share(self.header.episodes));
         let cause = format!("it is unfinished or cut short: it has {found} of {due} episodes");
-        Err(error_in(&self.path, cause).help("run that shard again with --resume"))
+        Err(error_in(&self.path, cause)
+            .help("play that shard to its end; `run` goes on with --resume"))
     }
 
     /// The length and the episodes of the good lines that were read.
@@ -116,7 +124,8 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn damaged(&self, why: impl std::fmt::Display) -> Diagnostic {
-        error_in(&self.path, format!("it is damaged: {why}")).at_line(self.finished.count() + 2)
+        error_in(&self.path, format!("it is damaged: {why}"))
+            .at_line(self.finished.count() + self.notes + 1)
     }
 }
 
@@ -146,9 +155,17 @@ pub fn read_header(lines: &mut impl BufRead, path: &Path) -> Result<(Header, Sha
     Ok((header, shard.ok_or_else(|| refusal("it names no shard".into()))?))
 }
 
+/// The files that changed while the games of a journal played.
+pub fn written_in(lines: impl BufRead) -> BTreeSet<String> {
+    let lines = lines.split(b'\n').map_while(io::Result::ok).filter(|it| it.starts_with(WRITTEN));
+    let notes = lines.filter_map(|line| serde_json::from_slice::<Written>(&line).ok());
+    notes.flat_map(|note| note.written).collect()
+}
+
 /// Whether the file has a whole header and its results were never given out. Rewinds it.
 pub fn is_interrupted(mut file: &File) -> io::Result<bool> {
     let mut header = Vec::new();
+    file.rewind()?;
     BufReader::new(file.take(LONGEST_LINE)).read_until(b'\n', &mut header)?;
     let mut end = Vec::new();
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(REPORTED.len() as u64)))?;

@@ -10,7 +10,7 @@ use playproof_protocol::{Text, Value};
 use playproof_recording::TextFile;
 use serde::{Deserialize, Serialize};
 
-use super::Entry;
+use super::{Build, Entry};
 use crate::recordings::paths::{portable, shell_word};
 use crate::results::TestResult;
 use crate::tally::{Standing, Tally};
@@ -25,7 +25,7 @@ const TRUST: &str = " --trust";
 type Unpacked<T> = Result<T, String>;
 
 /// The first line.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
     /// The format's version. It comes first, and marks the file as ours.
     pub playproof_journal: u32,
@@ -37,7 +37,24 @@ pub struct Header {
     /// The episodes of the whole run.
     pub episodes: u64,
     pub sources: Vec<TextFile>,
+    #[serde(default)]
+    pub build: Option<Build>,
 }
+
+impl Header {
+    pub fn without_sources(&self) -> Self {
+        Self { sources: Vec::new(), ..self.clone() }
+    }
+}
+
+/// A line that names files of the build which changed while the game played.
+#[derive(Serialize, Deserialize)]
+pub struct Written {
+    pub written: Vec<String>,
+}
+
+/// How such a line starts.
+pub const WRITTEN: &[u8] = b"{\"written\":";
 
 /// The line of one episode.
 #[derive(Serialize, Deserialize)]

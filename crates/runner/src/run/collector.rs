@@ -1,10 +1,12 @@
 //! Taking in episodes as they end, in any order, with an outcome that doesn't depend on it.
 
+use playproof_input::printable;
+
 use super::episode::Played;
 use super::{Listener, Run};
 use crate::Result;
 use crate::console::{Digest, Group};
-use crate::journal::{Entry, Finished, Journal};
+use crate::journal::{Entry, Finished, Header, Journal};
 use crate::sample::{Concluded, Sampler};
 use crate::shard::Shard;
 use crate::tally::Standings;
@@ -46,18 +48,22 @@ impl<'a> Collector<'a> {
     }
 
     /// Starts or resumes the journal, and gives the episodes that need no playing.
-    pub fn begin(&mut self) -> Result<Finished> {
+    pub fn begin(&mut self, header: &Header) -> Result<Finished> {
         let Self { run, journal, gathered } = self;
-        let header = run.header();
         if run.options.resume {
-            if let Some(finished) = journal.resume(&header, |entry| gathered.add(entry))? {
+            if let Some(finished) = journal.resume(header, |entry| gathered.add(entry))? {
                 let (count, all) = (finished.count(), run.episodes());
                 gathered.listener.remark(&format!("Resuming after {count} of {all} episodes."));
                 return Ok(finished);
             }
             gathered.listener.remark(&"No run was interrupted here, so this one starts afresh.");
         }
-        journal.restart(&header)?;
+        if let Some(path) = journal.restart(header)? {
+            let path = printable(&path.to_string_lossy()).to_string();
+            let remark =
+                format!("An interrupted run is kept as {path}, and --resume goes on with it.");
+            gathered.listener.remark(&remark);
+        }
         Ok(Finished::none(run.shard.unwrap_or(Shard::WHOLE)))
     }
 
@@ -79,11 +85,12 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    pub fn conclude(self) -> Concluded {
+    pub fn conclude(mut self) -> Result<Concluded> {
+        self.journal.note_written()?;
         let Gathered { listener, sampler, standings, .. } = self.gathered;
-        let for_all = if self.run.shard.is_none() { standings.results() } else { Vec::new() };
+        let for_all = standings.for_all(self.run.shard, listener);
         for_all.chunks(1).for_each(|result| listener.group(&Group(result)));
-        sampler.conclude(Box::new(self.journal), for_all)
+        Ok(sampler.conclude(Box::new(self.journal), for_all))
     }
 }
 

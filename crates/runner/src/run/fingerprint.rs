@@ -1,6 +1,9 @@
 //! Telling whether two journals belong to the same run.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::sync::Arc;
 
 use playproof_input::Source;
@@ -9,7 +12,7 @@ use playproof_protocol::Value;
 use playproof_recording::TextFile;
 
 use super::Run;
-use crate::journal::{Header, VERSION};
+use crate::journal::{Build, Header, VERSION};
 use crate::shard::Shard;
 use crate::suite::Suite;
 
@@ -20,6 +23,17 @@ impl Hash {
         let mut hash = Self(hmac_sha256::Hash::new());
         fill(&mut hash);
         hash.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    pub fn of_file(path: &Path) -> Option<String> {
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path).ok()?);
+        Some(Self::of(|hash| {
+            while let Ok(bytes @ [_, ..]) = file.fill_buf() {
+                let length = bytes.len();
+                hash.0.update(bytes);
+                file.consume(length);
+            }
+        }))
     }
 
     pub fn add_suite(&mut self, Suite { script, game, launcher, .. }: &Suite) {
@@ -54,12 +68,13 @@ impl Run<'_> {
         self.suites.iter().flat_map(|suite| suite.script.sources.iter().cloned()).collect()
     }
 
-    pub(super) fn header(&self) -> Header {
+    pub(super) fn header(&self, build: Option<Build>) -> Header {
         let Shard { number, of } = self.shard.unwrap_or(Shard::WHOLE);
         Header {
             playproof_journal: VERSION,
             shard: (number, of),
             fingerprint: Hash::of(|hash| self.add_what_decides(hash)),
+            build,
             conditions: Hash::of(|hash| self.add_conditions(hash)),
             episodes: self.episodes_of_all_shards(),
             sources: self.sources().iter().map(|source| TextFile::from(&**source)).collect(),
@@ -70,7 +85,7 @@ impl Run<'_> {
     fn add_what_decides(&self, hash: &mut Hash) {
         hash.add(env!("CARGO_PKG_VERSION"));
         self.suites.iter().for_each(|suite| hash.add_suite(suite));
-        self.priors.identity().iter().for_each(|models| hash.add(models));
+        self.priors.identity(&self.options.out).iter().for_each(|models| hash.add(models));
         for test in &self.tests {
             hash.add(&format!("{} {} {:?}", test.suite, test.place, test.seeds));
         }

@@ -16,11 +16,12 @@ use playproof_core::finding::Site;
 use playproof_protocol::{Game, GameError, Text};
 
 use crate::games::same_as_before;
-use crate::journal::Journal;
+use crate::journal::{Build, BuildHints, Journal};
 use crate::measures::{Detail, MOST_PICTURED};
 use crate::models::{self, Priors};
-use crate::output::Stems;
+use crate::output::{Stems, claim_stem};
 use crate::recordings::capture::{Archive, Policy};
+use crate::recordings::paths::{portable, relative};
 use crate::results::TestResult;
 use crate::sample::Concluded;
 use crate::shard::Shard;
@@ -55,6 +56,8 @@ pub trait Listener: Send {
     fn episode(&mut self) {}
     /// All results of one test or property are in, and this is their account.
     fn group(&mut self, _account: &dyn Display) {}
+    /// These properties haven't passed in this shard, and others may yet make them.
+    fn left_to_merge(&mut self, _properties: &[TestResult]) {}
     /// Something that is no result.
     fn remark(&mut self, _remark: &dyn Display) {}
 }
@@ -68,6 +71,8 @@ pub struct Run<'a> {
     archives: Vec<Option<Archive>>,
     shard: Option<Shard>,
     priors: Priors,
+    /// Unless the run is only a step of another command, which is never resumed or merged.
+    build: Option<BuildHints>,
 }
 
 struct Selected<'a> {
@@ -79,6 +84,8 @@ struct Selected<'a> {
     seeds: RangeInclusive<u64>,
     /// What its files are called. It doesn't depend on which tests are selected.
     stem: String,
+    /// What its traces are called, which a namesake of an earlier run may have taken.
+    trace_stem: String,
 }
 
 impl Selected<'_> {
@@ -102,17 +109,39 @@ impl<'a> Run<'a> {
                 let (stem, seeds) =
                     (stems.unique(name), recorded.or(options.seeds.clone()).unwrap_or(seeds));
                 if options.filter.as_ref().is_none_or(|filter| name.contains(filter)) {
-                    tests.push(Selected { suite, place, name, site, seeds, stem });
+                    let trace_stem =
+                        match file.compiled.as_ref().is_ok_and(|it| !it.traced.is_empty()) {
+                            true => {
+                                let file =
+                                    portable(&relative(site.source.name.as_ref(), &options.out));
+                                claim_stem(&options.out, &stem, &format!("{file}\n{name}\n"))
+                            }
+                            false => stem.clone(),
+                        };
+                    tests.push(Selected { suite, place, name, site, seeds, stem, trace_stem });
                 }
             }
         }
         let archives = suites.iter().map(|it| it.archive(&options.out, options.record)).collect();
-        Self { suites, options, tests, archives, shard: None, priors: Priors::default() }
+        Self {
+            suites,
+            options,
+            tests,
+            archives,
+            shard: None,
+            priors: Priors::default(),
+            build: None,
+        }
     }
 
     /// Lets its searches start from earlier models.
     pub fn knowing(self, priors: Priors) -> Self {
         Self { priors, ..self }
+    }
+
+    /// Notes which build of each game it plays, for resuming and merging.
+    pub fn of_build(self, hints: BuildHints) -> Self {
+        Self { build: Some(hints), ..self }
     }
 
     /// Plays only one shard's episodes, and leaves what is judged across all of them to a merge.
@@ -132,9 +161,12 @@ impl<'a> Run<'a> {
     /// Plays them all, or those that an interrupted run left.
     pub fn play(&self, listener: &mut dyn Listener) -> Result<Concluded> {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let journal = Journal::open(&self.options.out, self.shard, self.sources())?;
+        let read = |hints| Build::of(self.suites, hints, &self.options.out, self.shard.is_some());
+        let (build, watch) = self.build.as_ref().map(read).transpose()?.unzip();
+        let watch = watch.unwrap_or_default();
+        let journal = Journal::open(&self.options.out, self.shard, self.sources(), watch)?;
         let mut collector = Collector::new(self, journal, listener);
-        let finished = collector.begin()?;
+        let finished = collector.begin(&self.header(build))?;
         let all =
             self.tests.iter().flat_map(|test| test.seeds.clone().map(move |seed| (test, seed)));
         let jobs = (0..).zip(all).filter(|(it, _)| shard.has(*it) && !finished.contains(*it));
@@ -144,7 +176,7 @@ impl<'a> Run<'a> {
             let played = self.play_one(warm, test, seed)?;
             parallel::locked(&collector).add(episode, test.suite, played)
         })?;
-        Ok(collector.into_inner().unwrap_or_else(PoisonError::into_inner).conclude())
+        collector.into_inner().unwrap_or_else(PoisonError::into_inner).conclude()
     }
 
     /// Plays them all for another command, and gives each way in which each check ended.
@@ -190,6 +222,7 @@ impl<'a> Run<'a> {
     ) -> Result<Played> {
         let Attendance { episode, stem, test, tape, archive, observer } = run;
         let trace = (!compiled.traced.is_empty()).then(|| {
+            let stem = stem.replacen(&selected.stem, &selected.trace_stem, 1);
             let path =
                 self.options.out.join("traces").join(format!("{stem}-seed{}.csv", episode.seed));
             (path, &compiled.traced[..])

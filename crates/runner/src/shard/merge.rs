@@ -1,5 +1,6 @@
 //! Joining shards into the results that a single run would have given.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use playproof_recording::TextFile;
 use super::Shard;
 use crate::Result;
 use crate::console::{Digest, Group};
-use crate::journal::{self, Entry, Header, Packer, Reader, Reopening, error_in};
+use crate::journal::{self, Differences, Entry, Header, Packer, Reader, Reopening, error_in};
 use crate::results::TestResult;
 use crate::sample::{Concluded, Sampler, Store, Visitor};
 use crate::tally::Standings;
@@ -20,6 +21,8 @@ struct Found {
     path: PathBuf,
     shard: Shard,
     file: Header,
+    /// How its build differs from that of the shard that was read first.
+    differences: Option<Differences>,
 }
 
 /// Every shard of one run, in order.
@@ -53,6 +56,7 @@ pub fn merge(folders: &[PathBuf], say: &mut dyn FnMut(&dyn Display)) -> Result<C
 impl Shards {
     fn find(folders: &[PathBuf]) -> Result<Self> {
         let mut shards: BTreeMap<u64, Found> = BTreeMap::new();
+        let mut first_build = None;
         for folder in folders {
             for path in shard_files(folder)? {
                 let (mut file, shard) =
@@ -60,7 +64,12 @@ impl Shards {
                 if shard.number > 1 {
                     file.sources = Vec::new();
                 }
-                let found = Found { path, shard, file };
+                let differences = file.build.take().map(|build| {
+                    build.differences(
+                        &first_build.get_or_insert_with(|| (path.clone(), build.clone())).1,
+                    )
+                });
+                let found = Found { path, shard, file, differences };
                 if let Some(other) = shards.values().next() {
                     check_same_run(&found, other)?;
                 }
@@ -72,6 +81,7 @@ impl Shards {
                 shards.insert(shard.number, found);
             }
         }
+        first_build.map_or(Ok(()), |(first, _)| check_same_build(&shards, &first))?;
         check_none_missing(&shards)?;
         Ok(Self(shards.into_values().collect()))
     }
@@ -141,6 +151,25 @@ fn check_same_run(found: &Found, other: &Found) -> Result<()> {
         &found.path,
         format!("this is not from the same run as {}: {cause}", other.path.display()),
     ))
+}
+
+fn check_same_build(shards: &BTreeMap<u64, Found>, first: &Path) -> Result<()> {
+    let written = OnceCell::new();
+    let read = || {
+        shards.values().flat_map(|it| journal::written_in(Reopening::buffered(&it.path))).collect()
+    };
+    for Found { path, differences, .. } in shards.values() {
+        if let Some(part) =
+            differences.as_ref().and_then(|it| it.first(|| written.get_or_init(read)))
+        {
+            let cause = format!("they played other builds of the game: {part} differs");
+            let message = format!("this is not from the same run as {}: {cause}", first.display());
+            return Err(error_in(path, message).help(
+                "play all shards on one build. If they are one, give each the same --build-id",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn check_none_missing(shards: &BTreeMap<u64, Found>) -> Result<()> {

@@ -3,9 +3,12 @@
 mod merge;
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 pub use merge::merge;
+
+use crate::{earlier, journal};
 
 /// One of several parts of a run. Episodes are dealt out in turn, so that parts take alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +42,13 @@ impl Shard {
 
     pub(crate) fn new(number: u64, of: u64) -> Option<Self> {
         (1..=of).contains(&number).then_some(Self { number, of })
+    }
+
+    /// Sets aside its finished journal in `out`, which a merge would take for that of a new run.
+    pub fn set_aside_last(self, out: &Path) -> crate::Result<()> {
+        let finished =
+            Some(journal::path_in(out, Some(self))).filter(|it| journal::is_finished(it));
+        earlier::set_aside(out, finished).map(drop)
     }
 
     /// Whether the episode at this place in the whole run is this shard's.

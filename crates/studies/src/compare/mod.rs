@@ -4,6 +4,7 @@ mod markdown;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use playproof_runner::results::{ALL_SUBJECTS, title};
 use serde_json::{Value, json};
 
 use crate::output::{Stored, Verdict};
@@ -30,7 +31,11 @@ impl Side {
             self.passing.insert(result.subject);
         } else {
             let cause = format!("{}: {}", result.reason.unwrap_or_default(), result.message);
-            self.failing.insert(result.subject, (result.verdict, cause));
+            let worst =
+                self.failing.entry(result.subject).or_insert((Verdict::Pass, cause.clone()));
+            if result.verdict > worst.0 {
+                *worst = (result.verdict, cause);
+            }
         }
     }
 
@@ -39,6 +44,10 @@ impl Side {
             .get(subject)
             .map(|it| it.0)
             .or(self.passing.contains(subject).then_some(Verdict::Pass))
+    }
+
+    fn subjects(&self) -> impl Iterator<Item = &String> {
+        self.passing.iter().chain(self.failing.keys())
     }
 
     fn worst(&self) -> Verdict {
@@ -105,12 +114,35 @@ impl Pair {
         worse.map(|(subject, (_, cause))| (subject, cause))
     }
 
-    /// The subjects that didn't pass and were dropped. Where others came, they may be renamed.
+    /// The subjects that didn't pass and were dropped.
     fn dropped(&self) -> impl Iterator<Item = &String> {
-        let Self { old, new, .. } = self;
-        let mut subjects = new.passing.iter().chain(new.failing.keys());
-        let has_no_other = subjects.all(|subject| old.verdict_on(subject).is_some());
-        old.failing.keys().filter(move |it| has_no_other && new.verdict_on(it).is_none())
+        // A property has a result for all only until something triggers it.
+        let is_lack_of_trigger =
+            |subject: &str, cause: &str| subject == ALL_SUBJECTS && cause.starts_with("no_trigger");
+        let failing = self.old.failing.iter().filter(move |it| !is_lack_of_trigger(it.0, &it.1.1));
+        failing.map(|(subject, _)| subject).filter(|it| self.new.verdict_on(it).is_none())
+    }
+
+    /// Takes a trace that only the old run has for the new run's only other one of that file name.
+    fn follow_moves(&mut self) {
+        let only_in = |side: &Side, other: &Side| {
+            let mut by_name = BTreeMap::<String, Vec<String>>::new();
+            for subject in side.subjects().filter(|it| other.verdict_on(it).is_none()) {
+                let name = subject.rsplit(['/', '\\']).next().unwrap_or(subject);
+                by_name.entry(name.into()).or_default().push(subject.clone());
+            }
+            by_name
+        };
+        let come = only_in(&self.new, &self.old);
+        for (name, gone) in only_in(&self.old, &self.new) {
+            let ([from], Some([to])) = (&gone[..], come.get(&name).map(Vec::as_slice)) else {
+                continue;
+            };
+            match self.old.failing.remove(from) {
+                Some(failure) => _ = self.old.failing.insert(to.clone(), failure),
+                None => _ = self.old.passing.insert(to.clone()),
+            }
+        }
     }
 
     fn trend(&self) -> Trend {
@@ -145,7 +177,12 @@ pub struct Comparison(Vec<Pair>);
 
 impl Comparison {
     /// Matches tests by name, since two checkouts have different paths. Files only part namesakes.
-    pub fn new(old: Vec<Stored>, new: Vec<Stored>) -> Self {
+    pub fn new(mut old: Vec<Stored>, mut new: Vec<Stored>) -> Self {
+        for result in old.iter_mut().chain(&mut new) {
+            result.name = title(&result.name, result.scenario.as_ref());
+        }
+        add_implied_passes(&mut new, &old);
+        add_implied_passes(&mut old, &new);
         let mut namesakes = BTreeSet::new();
         for run in [&old, &new] {
             let mut files = BTreeMap::new();
@@ -173,6 +210,7 @@ impl Comparison {
                 [old, new][side].add(result);
             }
         }
+        pairs.iter_mut().for_each(Pair::follow_moves);
         pairs.sort_by_cached_key(Pair::trend);
         Self(pairs)
     }
@@ -182,9 +220,19 @@ impl Comparison {
         self.0.is_empty()
     }
 
-    /// Whether any verdict got worse, or any test is gone.
+    /// Whether the new run has no result.
+    pub fn checks_nothing(&self) -> bool {
+        self.0.iter().all(|pair| pair.new.is_absent())
+    }
+
+    /// Whether any verdict got worse, or something that didn't pass is gone.
     pub fn has_setback(&self) -> bool {
-        self.0.iter().any(|pair| pair.trend() <= Trend::Removed)
+        self.0.iter().any(|pair| pair.trend() == Trend::Worse || pair.dropped().next().is_some())
+    }
+
+    /// Whether any test is gone, even one that passed.
+    pub fn has_removal(&self) -> bool {
+        self.0.iter().any(|pair| pair.trend() == Trend::Removed)
     }
 
     /// Its JSON form.
@@ -210,6 +258,31 @@ impl Comparison {
         };
         json!({"version": 1, "tests": self.0.iter().map(test).collect::<Value>()})
     }
+}
+
+/// Exploring gives a check a result only where it doesn't pass, and a seed one only where all do.
+/// This adds to `run` the passes of what `other` has results for.
+fn add_implied_passes(run: &mut Vec<Stored>, other: &[Stored]) {
+    let key = |it: &Stored| (it.name.clone(), it.subject.clone());
+    let mut known: BTreeSet<_> = run.iter().map(key).collect();
+    let (mut seeds, mut cut_short) = (BTreeMap::new(), BTreeSet::new());
+    for result in run.iter().filter(|result| !result.checks.is_empty()) {
+        seeds.insert(&result.subject, result);
+        // A result that no check has for its own speaks of the whole seed.
+        if result.verdict != Verdict::Pass && !result.checks.contains(&result.name) {
+            cut_short.insert(&result.subject);
+        }
+    }
+    let pass = |theirs: &Stored| {
+        let seed = seeds.get(&theirs.subject).filter(|_| !cut_short.contains(&theirs.subject))?;
+        (seed.checks.contains(&theirs.name) && known.insert(key(theirs))).then(|| Stored {
+            verdict: Verdict::Pass,
+            name: theirs.name.clone(),
+            ..(*seed).clone()
+        })
+    };
+    let passes: Vec<_> = other.iter().filter_map(pass).collect();
+    run.extend(passes);
 }
 
 /// The length of the folder that all of a run's files are in.

@@ -9,10 +9,10 @@ use clap::builder::NonEmptyStringValueParser;
 use playproof_runner::Result;
 use playproof_runner::explore::{Coverages, Expedition, Options};
 use playproof_runner::results::Status;
-use playproof_runner::shard::Shard;
 
 use crate::games::Games;
 use crate::reporting::{Reporting, warn};
+use crate::sharding::Sharding;
 use crate::values::{parse_allowance, parse_seeds};
 
 #[derive(clap::Args)]
@@ -46,9 +46,8 @@ pub struct Args {
     /// How long to shrink each failure for, at most
     #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = parse_allowance)]
     shrink_time: Duration,
-    /// Explore only part K of N of the seeds, for `playproof merge` to join
-    #[arg(long, value_name = "K/N")]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    sharding: Sharding,
     #[command(flatten)]
     games: Games,
     #[command(flatten)]
@@ -56,8 +55,8 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
-    let Args { reporting, games, file, .. } = args;
-    reporting.forget_last_run();
+    let Args { reporting, games, file, sharding, .. } = args;
+    let build = sharding.begin(reporting)?;
     let suite = games.suite(file)?;
     suite.launcher.warnings().iter().for_each(warn);
     let options = Options {
@@ -69,7 +68,8 @@ pub fn execute(args: &Args) -> Result<Status> {
         goal: args.goal.clone(),
         goal_budget: args.goal_budget.get(),
         skipped: args.skip.clone(),
-        shard: args.shard,
+        shard: sharding.shard,
+        build,
         filter: reporting.filter.clone(),
         shrink_time: args.shrink_time,
         threads: reporting.threads(),
@@ -77,7 +77,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     };
     let expedition = Expedition::new(&suite, &options)?;
     let seeds = expedition.seeds();
-    match args.shard {
+    match sharding.shard {
         Some(_) if seeds == 0 => warn("No seed falls to this shard."),
         None if seeds == 0 => warn("No check has a name that --filter and --skip let through."),
         _ => {}
@@ -85,8 +85,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     let mut progress = reporting.progress(seeds);
     crate::signals::stop_gently();
     let results = expedition.announcing(progress.remarks()).play(&mut progress)?;
-    drop(progress);
+    let open = progress.finish();
     reporting.say(Coverages(&results));
-    reporting.remind_to_merge(args.shard);
-    reporting.finish_with_report(&results, None)
+    Ok(sharding.conclude(reporting.finish_with_report(&results, None)?, &open))
 }

@@ -18,6 +18,7 @@ mod report;
 mod reporting;
 mod run;
 mod serve;
+mod sharding;
 mod shrink;
 mod signals;
 mod smaller;
@@ -142,7 +143,11 @@ fn main() -> ExitCode {
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.execute());
     match thread.map(std::thread::JoinHandle::join) {
         Ok(Ok(Ok(status))) => status.into(),
-        Ok(Ok(Err(error))) => complain(error),
+        Ok(Ok(Err(error))) => {
+            let status = complain(&error);
+            reporting::undo_after_slip(&error);
+            status
+        }
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
         Err(error) => complain(format!("error: can't start a thread: {error}")),
     }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,16 +12,31 @@ use playproof_input::{Diagnostic, printable};
 use playproof_lang::Script;
 use playproof_report::{Report, Traces};
 use playproof_runner::console::Summary;
+use playproof_runner::earlier::{self, SetAside};
 use playproof_runner::output::unwritable;
+use playproof_runner::parallel::locked;
 use playproof_runner::results::{Status, TestResult};
 use playproof_runner::run::Listener;
 use playproof_runner::sample::{Concluded, Results};
-use playproof_runner::shard::Shard;
 use playproof_runner::study::coverage;
 use playproof_runner::{Result, json, junit, parallel};
 use playproof_studies::spread::Overview;
 
 use crate::values::check_junit;
+
+/// What this command set aside when it began.
+static LAST_RESULTS: Mutex<Option<SetAside>> = Mutex::new(None);
+
+/// Puts the last results back if `refusal` is of a misspelt path. Like a misspelt flag, that is no
+/// attempt at a new run.
+pub fn undo_after_slip(refusal: &Diagnostic) {
+    let is_typed = |file: &str| std::env::args_os().skip(1).any(|word| word == file);
+    let is_slip =
+        refusal.file().is_some_and(|it| is_typed(it) && it != "-" && !Path::new(it).exists());
+    if is_slip && locked(&LAST_RESULTS).take().is_some_and(SetAside::restore) {
+        warn("Nothing was run, so the output folder still has the results of an earlier command.");
+    }
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Results")]
@@ -53,30 +69,28 @@ impl Reporting {
         self.filter.as_ref().map_or(Ok(()), |_| Err(refusal))
     }
 
-    /// Removes the last command's results, which must not stand in for this one's if it dies or is
-    /// refused.
+    /// Sets aside the last command's results, which must not stand in for this one's if it dies or
+    /// is refused.
     pub fn forget_last_run(&self) {
         self.forget_junit();
-        self.forget_folder();
+        let _lock = earlier::lock(&self.out);
+        match self.set_aside_results() {
+            Ok(moved) => *locked(&LAST_RESULTS) = Some(moved),
+            Err(error) => warn(
+                Diagnostic::warning(format!("its earlier results stay: {}", error.message()))
+                    .in_path(&self.out),
+            ),
+        }
     }
 
     /// The same for a command that leaves no results in the output folder.
     pub fn forget_junit(&self) {
-        self.junit.iter().for_each(|path| junit::forget(path));
+        self.junit.iter().for_each(|path| junit::set_aside(path));
     }
 
-    fn forget_folder(&self) {
-        json::forget(&self.out);
-        playproof_report::forget(&self.out);
-    }
-
-    pub fn remind_to_merge(&self, shard: Option<Shard>) {
-        if let Some(shard) = shard {
-            warn(format!(
-                "This is only shard {shard}. `playproof merge` gives the verdict, and it alone \
-                 judges `sometimes` and triggers."
-            ));
-        }
+    fn set_aside_results(&self) -> Result<SetAside> {
+        let files = [playproof_report::kept_in(&self.out), json::kept_in(&self.out)];
+        earlier::set_aside(&self.out, files.into_iter().flatten())
     }
 
     /// Prints text for a person. A reader that has gone away doesn't change the verdict.
@@ -97,7 +111,7 @@ impl Reporting {
         if !bar.is_hidden() {
             bar.enable_steady_tick(std::time::Duration::from_millis(200));
         }
-        Progress { reporting: self, bar }
+        Progress { reporting: self, bar, left_to_merge: Vec::new() }
     }
 
     /// Like [`finish`](Self::finish), with `results.json` and `report.html` too. A report that can't be written, as in
@@ -153,8 +167,16 @@ impl Reporting {
             let message = format!("{what} was not written: {}", error.message());
             warn(Diagnostic::warning(message).in_path(&self.out));
         };
-        self.forget_folder();
-        if let Err(error) = json::keep(results, sections, &self.out) {
+        _ = std::fs::create_dir_all(&self.out);
+        let _lock = earlier::lock(&self.out);
+        let kept = self.set_aside_results().and_then(|others| {
+            if let Some(folder) = others.folder() {
+                let folder = printable(&folder.to_string_lossy()).to_string();
+                warn(format!("Another command's results were here, and are now in {folder}."));
+            }
+            json::keep(results, sections, &self.out)
+        });
+        if let Err(error) = kept {
             missed(json::FILE_NAME, error);
         }
         let (left_out, results) = (results.left_out(), results.sample);
@@ -214,9 +236,16 @@ pub fn warn_of_idle(
 pub struct Progress<'a> {
     reporting: &'a Reporting,
     bar: ProgressBar,
+    /// The properties that a shard could not judge.
+    left_to_merge: Vec<String>,
 }
 
 impl Progress<'_> {
+    /// Clears the bar, and gives the properties that a shard could not judge.
+    pub fn finish(mut self) -> Vec<String> {
+        std::mem::take(&mut self.left_to_merge)
+    }
+
     /// Prints remarks above the bar, from any thread.
     pub fn remarks(&self) -> impl Fn(&str) + Send + Sync + use<> {
         let bar = self.bar.clone();
@@ -231,6 +260,10 @@ impl Listener for Progress<'_> {
 
     fn group(&mut self, account: &dyn Display) {
         self.bar.suspend(|| self.reporting.say(account));
+    }
+
+    fn left_to_merge(&mut self, properties: &[TestResult]) {
+        self.left_to_merge = properties.iter().map(|it| it.name.to_string()).collect();
     }
 
     fn remark(&mut self, remark: &dyn Display) {

@@ -10,11 +10,11 @@ use playproof_runner::models::Priors;
 use playproof_runner::recordings::capture::Policy;
 use playproof_runner::results::Status;
 use playproof_runner::run::{Options, Run};
-use playproof_runner::shard::Shard;
 use playproof_runner::suite::{Suite, find_files};
 
 use crate::games::Games;
 use crate::reporting::{Reporting, warn, warn_of_idle};
+use crate::sharding::Sharding;
 use crate::values::parse_seeds;
 
 #[derive(clap::Args)]
@@ -35,9 +35,8 @@ pub struct Args {
     /// Which episodes leave a recording in the output folder
     #[arg(long, value_name = "WHICH", default_value = "failures")]
     record: Record,
-    /// Play only part K of N of the episodes, for `playproof merge` to join
-    #[arg(long, value_name = "K/N")]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    sharding: Sharding,
     /// Go on with the interrupted run in the output folder, if there is one
     #[arg(long)]
     resume: bool,
@@ -71,16 +70,12 @@ impl From<Record> for Policy {
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
-    let Args { reporting, games, .. } = args;
-    if !args.list {
-        reporting.forget_last_run();
-    }
+    let Args { reporting, games, sharding, .. } = args;
+    let build = (!args.list).then(|| sharding.begin(reporting)).transpose()?;
     // Every file is parsed before any game starts, so a slip in the last one costs no waiting.
     let files = find_files(&args.paths, "play", &reporting.out)?;
     let scripts = files.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
-    if args.list {
-        return Ok(list(&scripts, args));
-    }
+    let Some(build) = build else { return Ok(list(&scripts, args)) };
     let has_none = |script: &Script| script.tests().next().is_none();
     if !scripts.iter().all(has_none) {
         warn_of_idle(&args.paths, &scripts, has_none, "there is no `test` in this file");
@@ -106,19 +101,20 @@ pub fn execute(args: &Args) -> Result<Status> {
         record: args.record.into(),
         resume: args.resume,
     };
-    let run = Run::new(&suites, &options).only(args.shard).knowing(priors);
+    let run = Run::new(&suites, &options).only(sharding.shard).of_build(build).knowing(priors);
     match (run.episodes(), &options.filter) {
         (0, _) if files.is_empty() => {
             warn("There is no .play file here; `playproof init` writes one.")
         }
-        (0, _) if args.shard.is_some() => warn("No episode falls to this shard."),
+        (0, _) if sharding.shard.is_some() => warn("No episode falls to this shard."),
         (0, Some(filter)) => warn(format!("No test has {filter:?} in its name.")),
         (0, None) => warn("There is no `test` in these files."),
         _ => {}
     }
-    let concluded = run.play(&mut reporting.progress(run.episodes()))?;
-    reporting.remind_to_merge(args.shard);
-    reporting.finish_run(concluded)
+    let mut progress = reporting.progress(run.episodes());
+    let concluded = run.play(&mut progress)?;
+    let open = progress.finish();
+    Ok(sharding.conclude(reporting.finish_run(concluded)?, &open))
 }
 
 fn list(scripts: &[Script], Args { reporting, seeds, .. }: &Args) -> Status {

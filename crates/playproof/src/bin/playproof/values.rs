@@ -41,11 +41,16 @@ pub fn check_junit(path: PathBuf) -> Result<PathBuf, &'static str> {
         path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"))
             || playproof_runner::output::check_ours(&path, b"<?xml").is_ok()
     };
+    let is_other_xml = || {
+        let start = playproof_runner::output::start_of(&path);
+        start.is_some_and(|it| it.contains("</") && !it.contains("<testsuite"))
+    };
     match path.metadata() {
         Ok(it) if it.is_dir() => Err("it is a folder; name the file to write"),
         // Such as /dev/stdout, which may lead to a log.
         _ if path.starts_with("/dev") => Ok(path),
         Ok(it) if it.is_file() && it.len() > 0 && !is_xml() => Err("it exists, and is not XML"),
+        _ if is_other_xml() => Err("it exists, and is not a JUnit file"),
         _ => Ok(path),
     }
 }

@@ -78,8 +78,11 @@ pub fn execute(args: &Args) -> Result<Status> {
     let (mut screen, mut log) = (Screen::open(agent, checks.properties.len()), Log::default());
     let by_hand = plan(by_skill(Player(screen.clone())));
     let archive = suite.archive(&reporting.out, Policy::All);
+    // What a person played can't be played again, so it is never replaced.
+    let is_free = |stem: &String| !reporting.out.join(format!("{stem}-seed{seed}.rec")).exists();
+    let stem = playproof_runner::output::numbered("played").find(is_free).unwrap_or_default();
     let keep = Keep {
-        recording: archive.as_ref().map(|archive| (archive, "played")),
+        recording: archive.as_ref().map(|archive| (archive, &*stem)),
         observer: Some(&mut Observers(vec![&mut screen, &mut log])),
         is_empty: checks.properties.is_empty(),
         ..Keep::default()

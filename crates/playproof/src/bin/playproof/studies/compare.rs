@@ -13,10 +13,10 @@ use crate::reporting::warn;
 
 pub const EXIT_STATUS: &str = "\
 Exit status:
-  0  the runs were compared
-  1  with --strict, a verdict got worse or a test is gone
+  0  nothing got worse
+  1  a verdict got worse, or something that didn't pass is gone
   2  bad usage or input
-  4  neither run has a result";
+  4  the new run has no result";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +27,7 @@ pub struct Args {
     /// Print one JSON document in place of Markdown
     #[arg(long)]
     json: bool,
-    /// Exit with status 1 if a verdict got worse or a test is gone
+    /// Also exit with status 1 if a test that passed is gone
     #[arg(long)]
     strict: bool,
 }
@@ -47,7 +47,9 @@ pub fn execute(args: &Args) -> Result<Status> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(unwritable(Path::new("standard output"), error))
         }
-        _ if args.strict && comparison.has_setback() => Ok(Status::Failed),
+        _ if comparison.has_setback() => Ok(Status::Failed),
+        _ if args.strict && comparison.has_removal() => Ok(Status::Failed),
+        _ if comparison.checks_nothing() => Ok(Status::Inconclusive),
         _ => Ok(Status::Passed),
     }
 }
