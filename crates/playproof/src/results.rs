@@ -122,7 +122,7 @@ impl<'a> TestResult<'a> {
 
     /// The last value of what [`Test::measure`](crate::Test::measure) calls `name`.
     pub fn measured(self, name: &str) -> Value {
-        match self.0.extra.iter().find(|(key, _)| *key == name).map(|(_, value)| value) {
+        match self.0.details().measured.get(name) {
             Some(Json::Bool(flag)) => (*flag).into(),
             Some(Json::Number(number)) => {
                 number.as_i64().map_or(number.as_f64().into(), Into::into)

@@ -13,10 +13,10 @@ use playproof_mas::post::{PostOffice, needs_office};
 use playproof_protocol::{Description, Game};
 use playproof_recording::{Setup, TextFile};
 use playproof_runner::games::same_as_before;
-use playproof_runner::json::OWN_FIELDS;
 use playproof_runner::output::Stems;
 use playproof_runner::parallel;
 use playproof_runner::recordings::capture::{Archive, Policy};
+use playproof_runner::results::Record;
 use playproof_runner::run::episode::{Episode, Keep, Played};
 use playproof_runner::tally::Tally;
 
@@ -233,7 +233,9 @@ impl Test {
         };
         let mut played = self.episode(seed).play(game, plan, keep)?;
         let names = self.measures.iter().map(|(name, _)| *name);
-        played.result.extra.extend(names.zip(last.iter().map(json_of)));
+        for (name, value) in names.zip(&last) {
+            played.result.details_mut().measured.insert(name.into(), json_of(value));
+        }
         Ok(played)
     }
 
@@ -276,8 +278,9 @@ impl Test {
     }
 
     fn check_measures(&self) -> Result<(), InputError> {
-        let mut taken = BTreeSet::from(OWN_FIELDS);
-        match self.measures.iter().find(|(name, _)| !taken.insert(name)) {
+        let mut taken = BTreeSet::new();
+        match self.measures.iter().find(|(name, _)| Record::has_field(name) || !taken.insert(name))
+        {
             Some((name, _)) => {
                 Err(InputError::error(format!("results already have a field `{name}`"))
                     .help("give the measure another name"))

@@ -14,10 +14,9 @@ use std::path::{Path, PathBuf};
 use playproof_core::finding::Verdict;
 use playproof_runner::Result;
 use playproof_runner::earlier::{is_report, set_aside};
-use playproof_runner::json::{Json, Section};
-use playproof_runner::measures::{PICTURES, field};
+use playproof_runner::json::Section;
 use playproof_runner::output::replace_file;
-use playproof_runner::results::{Excused, TestResult};
+use playproof_runner::results::{Excused, Record, TestResult};
 use playproof_runner::sample::{Counts, Results};
 use serde_json::{Value, json};
 
@@ -147,7 +146,7 @@ fn row(
     timeline: Option<usize>,
     learnt: Option<Value>,
 ) -> String {
-    let mut row = serde_json::to_value(Json(result)).unwrap_or_default();
+    let mut row = serde_json::to_value(Record::from(result)).unwrap_or_default();
     if let Value::Object(fields) = &mut row {
         for key in ["failures", "blocked"] {
             fields
@@ -164,8 +163,8 @@ fn row(
             fields.retain(|key, value| KEPT.contains(&key.as_str()) && !value.is_null());
         }
         fields.extend(learnt.map(|model| ("learnt".to_owned(), model)));
-        let pictures = field(result, PICTURES).filter(|_| is_in_full);
-        fields.extend(pictures.map(|pictures| (PICTURES.to_owned(), pictures.clone())));
+        let pictures = result.details().pictures.as_ref().filter(|_| is_in_full);
+        fields.extend(pictures.map(|pictures| ("pictures".to_owned(), pictures.clone().into())));
         fields.extend(timeline.map(|index| ("timeline".to_owned(), index.into())));
         fields
             .extend(result.replay.as_deref().map(|command| ("replay".to_owned(), command.into())));

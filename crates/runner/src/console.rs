@@ -76,7 +76,7 @@ impl fmt::Display for Digest {
             (Some(pass), passes) => {
                 let unit = match pass.subject.starts_with("seed ") {
                     true => "seeds",
-                    false if pass.extra.iter().any(|(key, _)| *key == "changes") => "mutants",
+                    false if pass.details().changes.is_some() => "mutants",
                     false => "traces",
                 };
                 let of = if passes == self.results {

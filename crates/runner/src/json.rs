@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use playproof_protocol::Value;
-use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::output;
-use crate::results::TestResult;
+use crate::results::{Record, TestResult};
 use crate::sample::Results;
 
 /// The version of the document. Fields may be added without changing it.
@@ -31,7 +30,7 @@ pub fn write_with(
     let mut separator = "\n";
     results.try_each(&mut |result| {
         out.write_all(std::mem::replace(&mut separator, ",\n").as_bytes())?;
-        Ok(serde_json::to_writer(&mut out, &Json(result))?)
+        Ok(serde_json::to_writer(&mut out, &Record::from(result))?)
     })?;
     out.write_all(b"\n]")?;
     sections.iter().try_for_each(|(key, value)| write!(out, ",\n\"{key}\": {value}"))?;
@@ -69,80 +68,4 @@ pub fn value(value: &Value) -> serde_json::Value {
         _ => value.as_f64().and_then(serde_json::Number::from_f64),
     };
     number.map_or_else(|| value.to_string().into(), Into::into)
-}
-
-/// The fields that any result may have. A further one must be called something else.
-pub const OWN_FIELDS: [&str; 20] = [
-    "name",
-    "subject",
-    "verdict",
-    "reason",
-    "step",
-    "message",
-    "check",
-    "line",
-    "decided_at",
-    "values",
-    "agent",
-    "goals",
-    "file",
-    "output",
-    "steps",
-    "trace",
-    "recording",
-    "replay",
-    "notes",
-    "decisions",
-];
-
-/// One result in its JSON form.
-pub struct Json<'a>(pub &'a TestResult);
-
-impl Serialize for Json<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (result, finding) = (self.0, self.0.finding.as_deref());
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("name", result.name.as_str())?;
-        map.serialize_entry("subject", result.subject.as_str())?;
-        map.serialize_entry("verdict", result.verdict().as_str())?;
-        map.serialize_entry("reason", &result.reason().map(|reason| reason.as_str()))?;
-        match result.log_step {
-            Some(step) => map.serialize_entry("step", &step)?,
-            None => map.serialize_entry("step", &finding.and_then(|finding| finding.step))?,
-        }
-        map.serialize_entry("message", &finding.map(|it| it.summary()).unwrap_or_default())?;
-        macro_rules! if_given {
-            ($($key:literal: $value:expr),+ $(,)?) => {$(
-                if let Some(value) = $value {
-                    map.serialize_entry($key, &value)?;
-                }
-            )+};
-        }
-        if let Some(finding) = finding {
-            let values = finding.readings.iter().map(|it| (it.name.to_string(), value(&it.value)));
-            let values: serde_json::Map<_, _> = values.collect();
-            let goals: Vec<&str> = finding.goals.iter().map(|goal| goal.as_str()).collect();
-            if_given! {
-                "check": finding.check.as_deref(),
-                "line": finding.line,
-                "decided_at": finding.decided_at,
-                "values": Some(values).filter(|it| !it.is_empty()),
-                "agent": finding.agent.as_deref(),
-                "goals": Some(goals).filter(|it| !it.is_empty()),
-            }
-        }
-        if_given! {
-            "file": result.file(),
-            "output": Some(&result.output).filter(|it| !it.is_empty()),
-            "steps": result.steps,
-            "trace": result.trace.as_ref().map(|path| path.to_string_lossy()),
-            "recording": result.recording.as_ref().map(|path| path.to_string_lossy()),
-            "replay": result.replay.as_ref(),
-            "notes": Some(&result.notes).filter(|it| !it.is_empty()),
-            "decisions": Some(&result.decisions).filter(|it| !it.is_empty()),
-        }
-        let mut extra = result.extra.iter().filter(|(key, _)| *key != crate::measures::PICTURES);
-        extra.try_for_each(|(key, value)| map.serialize_entry(key, value))?;
-        map.end()
-    }
 }

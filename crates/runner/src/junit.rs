@@ -88,7 +88,8 @@ impl Names {
     fn new(sample: &[TestResult]) -> Self {
         let (mut is_shared, mut places) = (BTreeMap::new(), BTreeMap::new());
         for result in sample {
-            let is_one_episode = result.subject.starts_with("seed ") && !result.is_explored();
+            let is_one_episode =
+                result.subject.starts_with("seed ") && result.details().checks.is_none();
             let place = *places.entry(Self::key(result)).or_insert(result.identity());
             *is_shared.entry(Self::key(result)).or_default() |=
                 !is_one_episode || place != result.identity() || sample.len() <= MOST_COUNTED;
@@ -97,7 +98,8 @@ impl Names {
     }
 
     fn key(result: &TestResult) -> [String; 2] {
-        [file_of(result), &result.title()].map(|text| xml_text(&printable(text)))
+        [file_of(result), &result.details().title(&result.name)]
+            .map(|text| xml_text(&printable(text)))
     }
 
     fn of(&mut self, result: &TestResult) -> String {

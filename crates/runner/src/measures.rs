@@ -12,12 +12,6 @@ use serde_json::Value;
 
 use crate::results::TestResult;
 
-/// The field of a result that maps each measure's name to its value.
-pub const MEASURES: &str = "measures";
-/// The field that maps a measure's name to its 95% interval, if one result is enough to give one.
-pub const INTERVALS: &str = "intervals";
-/// The field with the data of a result's pictures. Only the report has it.
-pub const PICTURES: &str = "pictures";
 /// How many seeds of a test, or traces of a check, get pictures.
 pub const MOST_PICTURED: usize = 8;
 
@@ -49,20 +43,16 @@ impl Measured {
 
     /// Adds it to a result.
     pub fn attach(self, result: &mut TestResult) {
-        let fields = [
-            (MEASURES, self.values.is_empty(), serde_json::json!(self.values)),
-            (INTERVALS, self.intervals.is_empty(), serde_json::json!(self.intervals)),
-            (PICTURES, self.pictures.is_empty(), self.pictures.into()),
-        ];
-        result
-            .extra
-            .extend(fields.into_iter().filter(|it| !it.1).map(|(key, _, value)| (key, value)));
+        if !self.values.is_empty() {
+            result.details_mut().measures = Some(serde_json::json!(self.values));
+        }
+        if !self.intervals.is_empty() {
+            result.details_mut().intervals = Some(serde_json::json!(self.intervals));
+        }
+        if !self.pictures.is_empty() {
+            result.details_mut().pictures = Some(self.pictures);
+        }
     }
-}
-
-/// One of a result's further fields.
-pub fn field<'a>(result: &'a TestResult, key: &str) -> Option<&'a Value> {
-    result.extra.iter().find(|it| it.0 == key).map(|it| &it.1)
 }
 
 /// How much of an episode to measure, besides the models that it follows.

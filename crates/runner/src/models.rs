@@ -21,8 +21,6 @@ use crate::suite::find_files;
 /// How many of a test's seeds leave a model, from its first on.
 const MOST_SEEDS: u64 = 100;
 const MOST_CORRECTIONS: usize = 12;
-/// The field of a result that holds its model's path.
-const FIELD: &str = "model";
 
 /// The models that a run starts from.
 #[derive(Default)]
@@ -111,12 +109,12 @@ pub fn save(
         result.notes.push(format!("the model was repaired{doubt}: {}", corrections.join(", ")));
     }
     write_file(path, |file| file.write_all(model.to_json().as_bytes()))?;
-    result.extra.push((FIELD, path.to_string_lossy().into()));
+    result.details_mut().model = Some(path.to_string_lossy().into());
     Ok(())
 }
 
 /// The model that a result names, if it is still there and has no more bytes than this.
 pub fn of_result(result: &TestResult, most_bytes: u64) -> Option<Model> {
-    let path = Path::new(result.extra.iter().find(|it| it.0 == FIELD)?.1.as_str()?);
+    let path = Path::new(result.details().model.as_ref()?);
     Model::parse(&*Source::read(Some(path).filter(|it| it.is_file())?, most_bytes).ok()?).ok()
 }

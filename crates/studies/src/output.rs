@@ -6,48 +6,12 @@ use std::path::Path;
 
 use playproof_input::Diagnostic;
 use playproof_runner::json::{FILE_NAME, VERSION};
-use serde::Deserialize;
-use serde_json::Value;
+use playproof_runner::results::{Document, Record};
 
 use crate::Result;
 
-/// A verdict, the best first.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs)]
-pub enum Verdict {
-    Pass,
-    Inconclusive,
-    Fail,
-    Error,
-}
-
-/// One result, as the JSON document has it.
-#[derive(Clone, Debug, Deserialize)]
-#[allow(missing_docs)]
-pub struct Stored {
-    pub name: String,
-    pub subject: String,
-    pub verdict: Verdict,
-    pub reason: Option<String>,
-    #[serde(default)]
-    pub message: String,
-    pub file: Option<String>,
-    pub measures: Option<Value>,
-    pub intervals: Option<Value>,
-    pub scenario: Option<Value>,
-    #[serde(default)]
-    pub checks: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Document {
-    version: u32,
-    results: Vec<Stored>,
-}
-
 /// The results in an output folder, or in a file that `--json` wrote.
-pub fn read(path: &Path) -> Result<Vec<Stored>> {
+pub fn read(path: &Path) -> Result<Vec<Record>> {
     let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
     let error = |message: String| Diagnostic::error(message).in_path(&file);
     let opened = File::open(&file).map_err(|why| {

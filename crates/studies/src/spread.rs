@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::{fmt, io};
 
 use playproof_input::printable;
-use playproof_runner::measures::{INTERVALS, MEASURES, field};
 use playproof_runner::sample::Results;
 use serde_json::{Value, json};
 
@@ -62,15 +61,15 @@ impl Overview {
     /// Gathers them.
     pub fn of(results: Results<'_>) -> io::Result<Self> {
         let (mut tests, mut places) = (Vec::new(), BTreeMap::new());
-        if results.sample.iter().any(|result| field(result, MEASURES).is_some()) {
+        if results.sample.iter().any(|result| result.details().measures.is_some()) {
             results.try_each(&mut |result| {
-                if let Some(measures) = field(result, MEASURES) {
+                if let Some(measures) = &result.details().measures {
                     let key = (result.name.to_string(), result.file().map(str::to_owned));
                     let place = *places.entry(key).or_insert_with_key(|(name, file)| {
                         tests.push((name.clone(), file.clone(), Spreads::default()));
                         tests.len() - 1
                     });
-                    tests[place].2.add(Some(measures), field(result, INTERVALS));
+                    tests[place].2.add(Some(measures), result.details().intervals.as_ref());
                 }
                 Ok(())
             })?;

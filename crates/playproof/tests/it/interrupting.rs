@@ -1,8 +1,9 @@
-//! Exploring that is stopped by a signal.
+//! Exploring and runs that are stopped by a signal.
 #![cfg(unix)]
 
 use std::fs::File;
-use std::process::{Child, Command};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
 
 use crate::project::{Project, Ran};
 
@@ -89,4 +90,15 @@ fn an_interrupted_shard_does_not_merge() {
     let (project, _) = stopped(SOUND, &["--budget=99999999", "--shard=1/1"], "TERM");
     let merged = project.playproof(&["merge", "playproof-out", "--out=all"]);
     assert!(merged.status == 2 && merged.stderr.contains("unfinished"), "{}", merged.stderr);
+}
+
+#[test]
+fn a_long_run_tells_of_a_failure_before_its_test_is_done() {
+    let project = Project::on("office", "test 't' (seeds = 1..1000000) { fail }");
+    let mut run = project.command(&["run", "t.play", "--record=none"]);
+    let mut run = run.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let first = BufReader::new(run.stderr.take().unwrap()).lines().next();
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert!(first.unwrap().unwrap().starts_with("Found with seed"));
 }

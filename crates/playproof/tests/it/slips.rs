@@ -15,7 +15,7 @@ fn a_refused_run_leaves_no_green_results_of_the_last_one() {
     project.write("bad.play", "test");
     for refused in [&["run", "bad.play"][..], &["check", "-e", "always y > 0", "x.csv"]] {
         assert_eq!(project.run(&["--junit", "j.xml"]).status, 0);
-        assert_eq!(project.playproof(&["run", "--list"]).status, 0);
+        assert_eq!(project.playproof(&["run", "t.play", "--list"]).status, 0);
         assert_eq!(kept(), [true; 3]);
         assert_eq!(project.playproof(&[refused, &["--junit", "j.xml"]].concat()).status, 2);
         assert_eq!(kept(), [false; 3]);

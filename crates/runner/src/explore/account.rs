@@ -49,9 +49,11 @@ pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief) {
     });
     result.steps = Some(found.steps);
     result.notes.extend(found.notes.iter().cloned());
-    result.extra.extend([("checks", brief.checks().into()), ("coverage", coverage)]);
+    let details = result.details_mut();
+    details.checks = Some(brief.checks().into_iter().map(Into::into).collect());
+    details.coverage = Some(coverage);
     let search = brief.goal.as_ref().zip(found.inquest.as_ref());
-    result.extra.extend(search.map(|(goal, inquest)| ("goal", extent(&goal.name, inquest))));
+    details.goal = search.map(|(goal, inquest)| extent(&goal.name, inquest));
 }
 
 /// The coverage of each seed, as a person reads it.
@@ -60,13 +62,13 @@ pub struct Coverages<'a>(pub &'a [TestResult]);
 impl fmt::Display for Coverages<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut seeds: Vec<_> =
-            self.0.iter().filter_map(|it| Some((it, field(it, "coverage")?))).collect();
+            self.0.iter().filter_map(|it| Some((it, it.details().coverage.as_ref()?))).collect();
         seeds.dedup_by_key(|(result, _)| &result.subject);
         for (result, coverage) in seeds.iter().take(MOST_SEEDS) {
             let (subject, steps) = (&result.subject, result.steps.unwrap_or(0));
             let won = if coverage["won"] == true { ", and won" } else { "" };
             writeln!(f, "\nCovered with {subject} in {steps} steps{won}:")?;
-            let goal = field(result, "goal").and_then(goal_line);
+            let goal = result.details().goal.as_ref().and_then(goal_line);
             lines(coverage)
                 .iter()
                 .chain(&goal)
@@ -77,10 +79,6 @@ impl fmt::Display for Coverages<'_> {
             more => writeln!(f, "\n--json gives the coverage of the other {more} seeds"),
         }
     }
-}
-
-fn field<'a>(result: &'a TestResult, name: &str) -> Option<&'a Value> {
-    result.extra.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
 }
 
 fn goal_line(goal: &Value) -> Option<String> {

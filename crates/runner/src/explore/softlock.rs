@@ -68,7 +68,7 @@ impl Expedition<'_> {
         if result.reason() != Some(Reason::Softlock) {
             result = self.unrepeated(&NO_SOFTLOCK, stage.seed, finding);
         }
-        result.extra.push(("proven", (!matches!(evidence, Evidence::Budget { .. })).into()));
+        result.details_mut().proven = Some(!matches!(evidence, Evidence::Budget { .. }));
         spell_out(&mut result, moves);
         Ok(Some(result))
     }

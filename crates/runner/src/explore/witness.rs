@@ -38,7 +38,7 @@ impl Expedition<'_> {
             if count > 1 {
                 result.notes.push(format!("it happened {count} times"));
             }
-            result.extra.push(("occurrences", count.into()));
+            result.details_mut().occurrences = Some(count);
             spell_out(&mut result, &moves);
             results.push(result);
         }
@@ -137,5 +137,5 @@ pub fn spell_out(result: &mut TestResult, moves: &[Move]) {
     if (1..=MOST_SHOWN).contains(&statements.len()) {
         result.notes.push(format!("the way there: {}", statements.join("; ")));
     }
-    result.extra.push(("witness", statements.into()));
+    result.details_mut().witness = Some(statements);
 }

@@ -1,8 +1,7 @@
 //! The lines of a journal. Every later release must read them.
 
-use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use playproof_core::finding::{Finding, Reading, Site, reason_named};
 use playproof_input::Source;
@@ -12,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Build, Entry};
 use crate::recordings::paths::{portable, shell_word};
-use crate::results::TestResult;
+use crate::results::{Details, TestResult};
 use crate::tally::{Standing, Tally};
 
 pub const VERSION: u32 = 1;
@@ -186,11 +185,7 @@ impl Packer {
             decisions: result.decisions.clone(),
             output: result.output.clone(),
             notes: result.notes.clone(),
-            extra: result
-                .extra
-                .iter()
-                .map(|(key, value)| (key.to_string(), value.clone()))
-                .collect(),
+            extra: result.details.iter().flat_map(|details| details.to_fields()).collect(),
         }
     }
 
@@ -209,7 +204,7 @@ impl Packer {
             decisions: stored.decisions,
             output: lines.join("\n"),
             notes: stored.notes,
-            extra: stored.extra.into_iter().map(|(key, value)| (field_name(key), value)).collect(),
+            details: Details::from_fields(stored.extra),
             ..TestResult::new(stored.name, self.site(stored.site)?, stored.subject, finding)
         })
     }
@@ -247,13 +242,4 @@ impl Packer {
             stored => Ok(stored.map(|path| self.folder.join(path))),
         }
     }
-}
-
-/// The names of fields are fixed in the program, so few are ever leaked.
-fn field_name(name: String) -> &'static str {
-    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-    let mut names = crate::parallel::locked(&NAMES);
-    let name = names.get(name.as_str()).copied().unwrap_or_else(|| name.leak());
-    names.insert(name);
-    name
 }

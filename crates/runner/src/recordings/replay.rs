@@ -50,8 +50,8 @@ pub fn diverged(recording: &Recording, difference: &Difference) -> TestResult {
     finding.step = Some(difference.step);
     let mut result = result(recording, Some(finding), difference.step);
     let Difference { field, recorded, now, .. } = difference.clone();
-    result.extra =
-        vec![("field", field.into()), ("recorded", recorded.into()), ("now", now.into())];
+    let details = result.details_mut();
+    (details.field, details.recorded, details.now) = (Some(field), Some(recorded), Some(now));
     result
 }
 

@@ -1,5 +1,8 @@
 //! Taking in episodes as they end, in any order, with an outcome that doesn't depend on it.
 
+use std::time::{Duration, Instant};
+
+use playproof_core::finding::Verdict;
 use playproof_input::printable;
 
 use super::episode::Played;
@@ -7,14 +10,19 @@ use super::{Listener, Run};
 use crate::Result;
 use crate::console::{Digest, Group};
 use crate::journal::{Entry, Finished, Header, Journal};
+use crate::results::TestResult;
 use crate::sample::{Concluded, Sampler};
 use crate::shard::Shard;
 use crate::tally::Standings;
+
+/// How long a run goes on before it tells of a failure whose test still has seeds to play.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Collector<'a> {
     run: &'a Run<'a>,
     journal: Journal,
     gathered: Gathered<'a>,
+    began: Instant,
 }
 
 struct Gathered<'a> {
@@ -22,6 +30,8 @@ struct Gathered<'a> {
     tests: Vec<Pending>,
     /// How many tests have had their account given.
     told: usize,
+    /// The first failures of tests, each with its test's place, until they are told of.
+    news: Vec<(usize, TestResult)>,
     sampler: Sampler,
     standings: Standings,
 }
@@ -32,6 +42,7 @@ struct Pending {
     /// How many of its episodes are this shard's.
     due: u64,
     digest: Digest,
+    has_failed: bool,
 }
 
 impl<'a> Collector<'a> {
@@ -40,16 +51,23 @@ impl<'a> Collector<'a> {
         let tests = run.tests.iter().scan(0, |end, test| {
             let start = std::mem::replace(end, *end + test.episodes());
             let due = shard.share(*end) - shard.share(start);
-            Some(Pending { end: *end, due, digest: Digest::default() })
+            Some(Pending { end: *end, due, digest: Digest::default(), has_failed: false })
         });
         let (sampler, standings) = Default::default();
-        let gathered = Gathered { listener, tests: tests.collect(), told: 0, sampler, standings };
-        Self { run, journal, gathered }
+        let gathered = Gathered {
+            listener,
+            tests: tests.collect(),
+            told: 0,
+            news: Vec::new(),
+            sampler,
+            standings,
+        };
+        Self { run, journal, gathered, began: Instant::now() }
     }
 
     /// Starts or resumes the journal, and gives the episodes that need no playing.
     pub fn begin(&mut self, header: &Header) -> Result<Finished> {
-        let Self { run, journal, gathered } = self;
+        let Self { run, journal, gathered, .. } = self;
         if run.options.resume {
             if let Some(finished) = journal.resume(header, |entry| gathered.add(entry))? {
                 let (count, all) = (finished.count(), run.episodes());
@@ -82,6 +100,9 @@ impl<'a> Collector<'a> {
         self.journal.append(&entry)?;
         self.journal.take_trouble().inspect(|trouble| self.gathered.listener.remark(trouble));
         self.gathered.add(entry);
+        if self.began.elapsed() > PATIENCE {
+            self.gathered.tell_news();
+        }
         Ok(())
     }
 
@@ -95,9 +116,25 @@ impl<'a> Collector<'a> {
 }
 
 impl Gathered<'_> {
+    /// A time limit may end the run before a test has had its account.
+    fn tell_news(&mut self) {
+        for (_, result) in self.news.drain(..).filter(|(test, _)| *test >= self.told) {
+            let cause = result.finding.as_ref().map(|it| it.summary()).unwrap_or_default();
+            let line = format!("Found with {}, by \"{}\": {cause}", result.subject, result.name);
+            self.listener.remark(&printable(&line));
+        }
+    }
+
     fn add(&mut self, Entry { episode, result, standings, .. }: Entry) {
         let test = self.tests.partition_point(|test| test.end <= episode);
-        self.tests.get_mut(test).into_iter().for_each(|test| test.digest.add(episode, &result));
+        if let Some(pending) = self.tests.get_mut(test) {
+            pending.digest.add(episode, &result);
+            if result.verdict() >= Verdict::Fail
+                && !std::mem::replace(&mut pending.has_failed, true)
+            {
+                self.news.push((test, result.clone()));
+            }
+        }
         self.sampler.add(episode, result);
         standings.into_iter().for_each(|standing| self.standings.add(standing));
         self.listener.episode();

@@ -9,39 +9,36 @@ use serde::Deserialize;
 use crate::results::TestResult;
 use crate::sample::Results;
 
-/// The field of a result that says what its test covers.
-pub(super) const COVERS: &str = "covers";
-/// The field of a suite's first result that outlines its model.
-const OUTLINE: &str = "goal_model";
-
 /// Adds the script's model to the first result of its suite.
 pub fn add_outline(script: &Script, result: &mut TestResult) {
-    let outline = script.system.outline().and_then(|it| serde_json::to_value(it).ok());
-    result.extra.extend(outline.map(|outline| (OUTLINE, outline)));
+    if let Some(outline) = script.system.outline() {
+        result.details_mut().goal_model = serde_json::to_value(outline).ok();
+    }
 }
 
-fn field<'a, T: Deserialize<'a>>(result: &'a TestResult, key: &str) -> Option<T> {
-    T::deserialize(&result.extra.iter().find(|(own, _)| *own == key)?.1).ok()
+fn read<'a, T: Deserialize<'a>>(field: &'a Option<serde_json::Value>) -> Option<T> {
+    T::deserialize(field.as_ref()?).ok()
 }
 
 /// The coverage of each model that the results hold.
 pub fn of_results(results: Results<'_>) -> Vec<Coverage> {
     let mut models: BTreeMap<String, Gathered> = BTreeMap::new();
-    for outline in results.sample.iter().filter_map(|result| field::<Outline>(result, OUTLINE)) {
+    for outline in results.sample.iter().filter_map(|it| read::<Outline>(&it.details().goal_model))
+    {
         models.entry(outline.id.clone()).or_default().outline(outline);
     }
     if models.is_empty() {
         return Vec::new();
     }
-    let read = results.try_each(&mut |result| {
-        if let Some(covers) = field::<Covers>(result, COVERS)
+    let visited = results.try_each(&mut |result| {
+        if let Some(covers) = read::<Covers>(&result.details().covers)
             && let Some(model) = models.get_mut(&covers.model)
         {
             model.add(result.file().unwrap_or(""), &result.name, result.verdict(), covers);
         }
         Ok(())
     });
-    models.values().filter(|_| read.is_ok()).filter_map(Gathered::coverage).collect()
+    models.values().filter(|_| visited.is_ok()).filter_map(Gathered::coverage).collect()
 }
 
 /// The field of the results' document that holds them, if there are any.

@@ -108,7 +108,9 @@ pub fn play(
             .map_or_else(|why| runs.refused(&why), |run| run.played),
     };
     played.result.subject = format!("seed {}", episode.seed).into();
-    played.result.extra.extend(runs.watch.covers().map(|covers| (coverage::COVERS, covers)));
+    if let Some(covers) = runs.watch.covers() {
+        played.result.details_mut().covers = Some(covers);
+    }
     Ok(Played { properties: runs.properties, ..played })
 }
 

@@ -118,6 +118,6 @@ fn conclude(
         "rate": rate, "confidence": confidence, "most_runs": runs, "tolerated": tolerated,
         "successes": successes, "failures": failures, "run": shown,
     });
-    result.extra.push(("statistics", figures));
+    result.details_mut().statistics = Some(figures);
     played
 }

@@ -115,7 +115,7 @@ pub fn search(runs: &mut Runs<'_, '_>, mut cases: Cases<'_>) -> Result<Played> {
             search.refused, search.refusal
         ));
     }
-    played.result.extra.push(("search", figures));
+    played.result.details_mut().search = Some(figures);
     Ok(played)
 }
 

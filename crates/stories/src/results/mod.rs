@@ -6,7 +6,7 @@ mod cases;
 use std::path::Path;
 
 use playproof_recording::is_recording;
-use playproof_runner::results::TestResult;
+use playproof_runner::results::{Details, TestResult};
 use serde_json::{Value as Json, json};
 
 use crate::Result;
@@ -32,26 +32,21 @@ impl Suite {
             let (finding, log_step) = account::finding(self, criterion, outcome, judged, &subject);
             let (name, site) =
                 (criterion.scenario.name.as_str().into(), Some(criterion.site.clone()));
-            let mut extra = self.fields(criterion, outcome, most_blocked);
-            extra.push(("cases", cases));
+            let details =
+                Details { cases: Some(cases), ..self.details(criterion, outcome, most_blocked) };
             let result = TestResult::new(name, site, &*subject, finding);
             TestResult {
                 steps: Some(judged.steps),
                 log_step,
                 recording: recording.clone(),
-                extra,
+                details: Some(Box::new(details)),
                 ..result
             }
         });
         Ok(results.collect())
     }
 
-    fn fields(
-        &self,
-        criterion: &Criterion,
-        outcome: &Outcome,
-        most_blocked: usize,
-    ) -> Vec<(&'static str, Json)> {
+    fn details(&self, criterion: &Criterion, outcome: &Outcome, most_blocked: usize) -> Details {
         let Criterion { story, scenario, .. } = criterion;
         let failure = |Failure { instance, then, reason, decided_step, decided_line }: &Failure| {
             let mut object = self.instance(instance, criterion.thens[*then].1);
@@ -79,19 +74,20 @@ impl Suite {
             "example": example.collect::<Json>(),
             "steps": (0..scenario.steps.len()).map(|at| criterion.step_text(at)).collect::<Json>(),
         });
-        vec![
-            ("triggered", outcome.triggered.into()),
-            ("triggerable_steps", outcome.triggerable_steps.into()),
-            ("event_steps", outcome.event_steps.into()),
-            ("triggered_steps", outcome.triggered_steps.into()),
-            ("feature", json!({"name": story.name, "description": story.description})),
-            ("scenario", written),
-            ("failing_agents", outcome.failures.len().into()),
-            ("failures", outcome.failures.iter().map(failure).collect()),
-            ("blocked_agents", outcome.blocked.len().into()),
-            ("blocked_by", blockers.collect()),
-            ("blocked", outcome.blocked.iter().take(most_blocked).map(blocked).collect()),
-        ]
+        Details {
+            triggered: Some(outcome.triggered),
+            triggerable_steps: Some(outcome.triggerable_steps),
+            event_steps: Some(outcome.event_steps),
+            triggered_steps: Some(outcome.triggered_steps),
+            feature: Some(json!({"name": story.name, "description": story.description})),
+            scenario: Some(written),
+            failing_agents: Some(outcome.failures.len()),
+            failures: Some(outcome.failures.iter().map(failure).collect()),
+            blocked_agents: Some(outcome.blocked.len()),
+            blocked_by: Some(blockers.collect()),
+            blocked: Some(outcome.blocked.iter().take(most_blocked).map(blocked).collect()),
+            ..Details::default()
+        }
     }
 
     fn instance(

@@ -4,10 +4,10 @@ mod markdown;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playproof_runner::results::{ALL_SUBJECTS, title};
+use playproof_core::finding::Verdict;
+use playproof_runner::results::{ALL_SUBJECTS, Record};
 use serde_json::{Value, json};
 
-use crate::output::{Stored, Verdict};
 use crate::spread::{Spread, Spreads};
 use crate::statistics::Estimate;
 pub use markdown::Markdown;
@@ -24,9 +24,10 @@ struct Side {
 }
 
 impl Side {
-    fn add(&mut self, result: Stored) {
+    fn add(&mut self, result: Record) {
         self.counts[result.verdict as usize] += 1;
-        self.spreads.add(result.measures.as_ref(), result.intervals.as_ref());
+        let details = result.details();
+        self.spreads.add(details.measures.as_ref(), details.intervals.as_ref());
         if result.verdict == Verdict::Pass {
             self.passing.insert(result.subject);
         } else {
@@ -177,9 +178,9 @@ pub struct Comparison(Vec<Pair>);
 
 impl Comparison {
     /// Matches tests by name, since two checkouts have different paths. Files only part namesakes.
-    pub fn new(mut old: Vec<Stored>, mut new: Vec<Stored>) -> Self {
+    pub fn new(mut old: Vec<Record>, mut new: Vec<Record>) -> Self {
         for result in old.iter_mut().chain(&mut new) {
-            result.name = title(&result.name, result.scenario.as_ref());
+            result.name = result.details().title(&result.name);
         }
         add_implied_passes(&mut new, &old);
         add_implied_passes(&mut old, &new);
@@ -262,23 +263,25 @@ impl Comparison {
 
 /// Exploring gives a check a result only where it doesn't pass, and a seed one only where all do.
 /// This adds to `run` the passes of what `other` has results for.
-fn add_implied_passes(run: &mut Vec<Stored>, other: &[Stored]) {
-    let key = |it: &Stored| (it.name.clone(), it.subject.clone());
+fn add_implied_passes(run: &mut Vec<Record>, other: &[Record]) {
+    let key = |it: &Record| (it.name.clone(), it.subject.clone());
+    let was_checked =
+        |seed: &Record, name: &String| seed.details().checks.iter().any(|all| all.contains(name));
     let mut known: BTreeSet<_> = run.iter().map(key).collect();
     let (mut seeds, mut cut_short) = (BTreeMap::new(), BTreeSet::new());
-    for result in run.iter().filter(|result| !result.checks.is_empty()) {
+    for result in run.iter().filter(|result| result.details().checks.is_some()) {
         seeds.insert(&result.subject, result);
         // A result that no check has for its own speaks of the whole seed.
-        if result.verdict != Verdict::Pass && !result.checks.contains(&result.name) {
+        if result.verdict != Verdict::Pass && !was_checked(result, &result.name) {
             cut_short.insert(&result.subject);
         }
     }
-    let pass = |theirs: &Stored| {
+    let pass = |theirs: &Record| {
         let seed = seeds.get(&theirs.subject).filter(|_| !cut_short.contains(&theirs.subject))?;
-        (seed.checks.contains(&theirs.name) && known.insert(key(theirs))).then(|| Stored {
-            verdict: Verdict::Pass,
-            name: theirs.name.clone(),
-            ..(*seed).clone()
+        (was_checked(seed, &theirs.name) && known.insert(key(theirs))).then(|| {
+            let mut pass = (*seed).clone();
+            (pass.name, pass.verdict) = (theirs.name.clone(), Verdict::Pass);
+            pass
         })
     };
     let passes: Vec<_> = other.iter().filter_map(pass).collect();
@@ -286,7 +289,7 @@ fn add_implied_passes(run: &mut Vec<Stored>, other: &[Stored]) {
 }
 
 /// The length of the folder that all of a run's files are in.
-fn shared_folder(run: &[Stored]) -> usize {
+fn shared_folder(run: &[Record]) -> usize {
     let files: BTreeSet<&str> = run.iter().filter_map(|result| result.file.as_deref()).collect();
     let (first, last) = (files.first().unwrap_or(&""), files.last().unwrap_or(&""));
     let shared = first.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();

@@ -36,7 +36,9 @@ impl Measures {
     pub fn of_output(path: &Path) -> Result<Self> {
         let mut measures = Self { source: path.display().to_string(), ..Self::default() };
         for result in output::read(path)? {
-            for (name, value) in result.measures.iter().filter_map(|it| it.as_object()).flatten() {
+            for (name, value) in
+                result.details().measures.iter().filter_map(|it| it.as_object()).flatten()
+            {
                 let (own, value) =
                     (measures.subjects.entry(result.subject.clone()).or_default(), value.as_f64());
                 if value

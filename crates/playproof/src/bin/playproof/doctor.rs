@@ -51,7 +51,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         let mut result = TestResult::new(stage.into(), None, &*subject, None);
         match outcome {
             Ok((Health::Skipped, _)) => return,
-            Ok((Health::Warning, message)) => result.extra.push(("warning", message.into())),
+            Ok((Health::Warning, message)) => result.details_mut().warning = Some(message),
             outcome => result.finding = outcome.err(),
         }
         results.push(result);

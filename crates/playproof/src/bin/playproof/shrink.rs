@@ -136,7 +136,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     annotate(&mut result, &shrunk, before, &path, &draft);
     if let Some((note, settings)) = world.as_ref().and_then(smaller::account) {
         result.notes.push(note);
-        result.extra.push(("shrunk_settings", settings));
+        result.details_mut().shrunk_settings = Some(settings);
     }
     reporting.say(format_args!(
         "Shrunk {} steps to {} in {} plays, and wrote {}:\n\n{}\n",
@@ -236,13 +236,11 @@ fn play_written(
 
 fn annotate(result: &mut TestResult, shrunk: &Shrunk, before: usize, path: &Path, draft: &Draft) {
     let Rate { hits, plays } = shrunk.rate;
-    result.extra.extend([
-        ("test", path.to_string_lossy().into()),
-        ("original_steps", before.into()),
-        ("shrunk_steps", shrunk.commands.len().into()),
-        ("deterministic", shrunk.is_deterministic.into()),
-        ("reproduction_rate", (f64::from(hits) / f64::from(plays)).into()),
-    ]);
+    let details = result.details_mut();
+    details.test = Some(path.to_string_lossy().into());
+    (details.original_steps, details.shrunk_steps) = (Some(before), Some(shrunk.commands.len()));
+    details.deterministic = Some(shrunk.is_deterministic);
+    details.reproduction_rate = Some(f64::from(hits) / f64::from(plays));
     if !shrunk.is_deterministic {
         result.notes.push(format!(
             "the game isn't deterministic: the reproduction rate is {hits} of {plays} plays ({}%)",

@@ -197,13 +197,13 @@ fn judge(measure: &Measure, mutant: &Mutant, path: &Path, played: &[TestResult])
             result.notes.push(format!("changes: {changes}"));
         }
         Some(worst) if worst.verdict() == Verdict::Fail => {
-            result.extra.push(("caught_by", worst.name.as_str().into()));
+            result.details_mut().caught_by = Some(worst.name.to_string());
         }
         _ => {
             let message = format!("no test fails when {}", printable(&changes));
             result.finding = Some(Finding::new(Reason::Violated, message));
         }
     }
-    result.extra.push(("changes", mutant.changes.clone().into()));
+    result.details_mut().changes = Some(mutant.changes.clone());
     result
 }

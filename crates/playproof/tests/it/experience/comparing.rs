@@ -26,7 +26,7 @@ fn a_duller_level_shows_in_verdicts_and_measures() {
     project.write("level.csv", "f:a^me,f:b^b,f,f:g^Finish\n");
     project.run(&["--out", "new"]);
     let ran = command(&project, "compare old new");
-    assert_eq!(ran.status, 0);
+    assert_eq!(ran.status, 1);
     for line in [
         "## Playproof: 1 worse",
         "| `fun` | 3 pass | 3 fail | **worse** |",

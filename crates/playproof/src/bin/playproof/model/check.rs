@@ -89,10 +89,11 @@ fn claim(
         let checked = checker.check(property);
         let site = Some(property.site.clone());
         let mut result = TestResult::new(property.name.clone(), site, MODEL, checked.finding);
-        result.extra.push(("configurations", graph.size().into()));
+        result.details_mut().configurations = Some(graph.size());
         let Some(witness) = checked.witness else { return Ok(Claim { result, test: None }) };
         result.notes.push(format!("shortest witness: {}", graph.account(&witness)));
-        result.extra.push(("witness", graph.names(&witness).into()));
+        result.details_mut().witness =
+            Some(graph.names(&witness).into_iter().map(Into::into).collect());
         let has_truth = subject.description().is_some_and(|game| game.reveals_truth);
         let revealed = if has_truth { checker.variables() } else { Vec::new() };
         let can_play = machine.has_statements() || matches!(origin, Origin::Learnt(_));
@@ -139,8 +140,8 @@ fn confirm(
 fn weigh(mut claim: TestResult, played: TestResult, path: &Path) -> TestResult {
     // A witness stops as soon as it can, so the file's own properties may still be owed something.
     let objection = played.finding.filter(|it| it.reason != Reason::Unfinished);
-    claim.extra.push(("confirmed", objection.is_none().into()));
-    claim.extra.push(("test", path.to_string_lossy().into()));
+    claim.details_mut().confirmed = Some(objection.is_none());
+    claim.details_mut().test = Some(path.to_string_lossy().into());
     let file = printable(&path.to_string_lossy()).into_owned();
     match objection {
         None => claim.notes.push(format!("confirmed in the game, by its test in {file}")),

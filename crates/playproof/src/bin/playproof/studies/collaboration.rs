@@ -112,7 +112,7 @@ impl Args {
             finding,
         );
         result.notes.extend(result.finding.is_none().then_some(account));
-        result.extra.push(("class", class.into()));
+        result.details_mut().class = Some(class.into());
         let values = SIDES
             .iter()
             .zip(similarity)
@@ -168,10 +168,8 @@ pub fn execute(args: &Args) -> Result<Status> {
     let mut results = series.results(SCORE);
     for (result, (table, finishes)) in results.iter_mut().zip(tables) {
         let row = |[wanted, unwanted]: [f64; 2]| json!({"wanted_play": wanted, "unwanted_play": unwanted});
-        result.extra.push((
-            "similarity",
-            json!({"wanted_policy": row(table[0]), "unwanted_policy": row(table[1])}),
-        ));
+        result.details_mut().similarity =
+            Some(json!({"wanted_policy": row(table[0]), "unwanted_policy": row(table[1])}));
         if !finishes {
             reporting.say(format!(
                 "note: {} ({}): {STALEMATE}\n",

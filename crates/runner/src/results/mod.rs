@@ -1,10 +1,16 @@
 //! Results, and the exit status that they add up to.
 
+mod details;
+mod record;
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use playproof_core::finding::{Finding, Reason, Site, Verdict};
 use playproof_protocol::Text;
+
+pub use details::Details;
+pub use record::{Document, Record};
 
 /// The subject of a result that speaks for all seeds or traces.
 pub const ALL_SUBJECTS: &str = "all";
@@ -36,8 +42,8 @@ pub struct TestResult {
     pub replay: Option<String>,
     /// What else the user should know, a line each.
     pub notes: Vec<String>,
-    /// Further fields for the JSON form.
-    pub extra: Vec<(&'static str, serde_json::Value)>,
+    /// The fields that only some commands give. Most results have none.
+    pub details: Option<Box<Details>>,
 }
 
 impl TestResult {
@@ -62,7 +68,7 @@ impl TestResult {
             recording: None,
             replay: None,
             notes: Vec::new(),
-            extra: Vec::new(),
+            details: None,
         }
     }
 
@@ -81,30 +87,20 @@ impl TestResult {
         self.site.as_ref().map(|site| site.source.name.as_str())
     }
 
-    /// Its name, with what tells a scenario from its namesakes.
-    pub fn title(&self) -> String {
-        title(&self.name, crate::measures::field(self, "scenario"))
+    /// The fields that only some commands give.
+    pub fn details(&self) -> &Details {
+        Details::or_none(&self.details)
     }
 
-    /// Whether it comes of exploring, where a seed may have several results of one name.
-    pub fn is_explored(&self) -> bool {
-        crate::measures::field(self, "checks").is_some()
+    /// The same, to fill in.
+    pub fn details_mut(&mut self) -> &mut Details {
+        self.details.get_or_insert_default()
     }
 
     /// What tells one check from another of the same name.
     pub fn identity(&self) -> (&str, Option<&str>, Option<usize>) {
         (&self.name, self.file(), self.site.as_ref().map(|site| site.span.start))
     }
-}
-
-/// `name` with the rule and the row of examples that `scenario` has: `by day: calm [n = 1]`.
-pub fn title(name: &str, scenario: Option<&serde_json::Value>) -> String {
-    let Some(scenario) = scenario else { return name.into() };
-    let rule = scenario["rule"].as_str().filter(|it| !it.is_empty()).map(|it| format!("{it}: "));
-    let cells = scenario["example"].as_object().into_iter().flatten();
-    let cells = cells.map(|(column, cell)| format!("{column} = {}", cell.as_str().unwrap_or("")));
-    let row = cells.reduce(|a, b| format!("{a}, {b}")).map(|row| format!(" [{row}]"));
-    format!("{}{name}{}", rule.unwrap_or_default(), row.unwrap_or_default())
 }
 
 /// The program's exit status.
