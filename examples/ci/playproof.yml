@@ -52,7 +52,7 @@ jobs:
       - name: Play, and leave the verdict to the merge
         run: |
           chmod +x tool/*
-          tool/playproof run tests --shard ${{ matrix.shard }}/2 || [ $? -ne 2 ]
+          tool/playproof run tests --shard ${{ matrix.shard }}/2 --build-id ${{ github.sha }} || [ $? -ne 2 ]
       - uses: actions/upload-artifact@v4
         with:
           name: shard-${{ matrix.os }}-${{ matrix.shard }}

@@ -126,6 +126,9 @@ def test_an_interrupted_run_is_not_resumed_with_other_conditions(cluster, projec
     status, _, complaints = finish(start(project, *arguments, "--record=all"))
     assert status == 2 and "another game or other flags" in complaints
     assert len(batches(project)) == 1
+    kept = batches(project)[0].read_text()
+    finish(start(project, *arguments[:-1], "--batches=2"))
+    assert (project / "playproof-out/shard-2-of-3.jsonl.old").read_text() == kept
 
 
 def test_a_test_that_is_not_sent_is_refused_and_leaves_no_earlier_results(cluster, project):

@@ -50,7 +50,8 @@ def play(
             count = count or next(iter(finished))[1]
         count = count or _BATCHES_PER_THREAD * max(threads, 2)
         for shard in [shard for shard in finished if not resume or shard[1] != count]:
-            finished.pop(shard).unlink()
+            journal = finished.pop(shard)
+            journal.replace(journal.with_name(f"{journal.name}.old"))
         # At least one batch is played, so that the merge sees whether the tests have changed.
         wanted = [number for number in range(1, count + 1) if (number, count) not in finished]
         _play_batches(client, wanted or [1], count, archive, arguments, out)
