@@ -2,10 +2,12 @@ import json
 import os
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import jsonschema
 import pytest
+from pygame_games import Tester
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/protocol.schema.json").read_text())
@@ -67,3 +69,24 @@ def talk():
 
     run.in_turns = in_turns
     return run
+
+
+@pytest.fixture
+def play(tmp_path):
+    """Starts a pygame game. Its `files` go beside it, and other keywords are watches."""
+    folder, testers = tmp_path / "game", []
+    folder.mkdir()
+
+    def start(source, *arguments, files=None, parameters=None, limit=15, seed=1, **watch):
+        for name, text in ({"main.py": source} | (files or {})).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(textwrap.dedent(text))
+        scratch = tmp_path / f"scratch{len(testers)}"
+        testers.append(Tester(folder / "main.py", scratch, *arguments, limit=limit))
+        testers[-1].hello(watch, parameters or {})
+        return testers[-1].reset(seed)
+
+    start.folder = folder
+    yield start
+    for tester in testers:
+        tester.close()

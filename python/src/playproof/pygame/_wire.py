@@ -1,0 +1,65 @@
+"""Requests and replies on the standard streams."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import json
+import os
+import sys
+from typing import Any
+
+Json = dict[str, Any]
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_decode = json.JSONDecoder().decode
+
+
+class Wire:
+    """Takes the standard streams for the protocol, and leaves the game harmless ones."""
+
+    def __init__(self) -> None:
+        self._requests, self._replies = os.dup(0), os.dup(1)
+        nothing = os.open(os.devnull, os.O_RDONLY)
+        os.dup2(nothing, 0)
+        os.close(nothing)
+        os.dup2(2, 1)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
+        self._unread = b""
+        self.id: int | None = None
+        """The request that is to be answered."""
+
+    def read(self) -> Json | None:
+        """The next request, or `None` when the input has ended."""
+        while True:
+            while b"\n" not in self._unread:
+                more = os.read(self._requests, 1 << 16)
+                if not more:
+                    return None
+                self._unread += more
+            line, _, self._unread = self._unread.partition(b"\n")
+            if line.strip():
+                request: Json = _decode(line.decode())
+                self.id = request["id"]
+                return request
+
+    def reply(self, reply: Json) -> None:
+        if self.id is not None:
+            reply["id"], self.id = self.id, None
+        unsent = (_encode(reply) + "\n").encode()
+        # If Playproof has gone, the next read tells.
+        try:
+            while unsent:
+                unsent = unsent[os.write(self._replies, unsent) :]
+        except BrokenPipeError:
+            pass
+
+    def report(self, fault: str, message: str) -> None:
+        self.reply({"error": message.encode(errors="backslashreplace").decode(), "fault": fault})
+
+
+def say(text: str) -> None:
+    """Add a line to the game's output."""
+    with contextlib.suppress(OSError):
+        os.write(2, f"playproof: {text}\n".encode(errors="backslashreplace"))
