@@ -207,3 +207,14 @@ def test_a_request_is_carried_out_whole_or_not_understood(content, answer, mood)
     frame = game.observe()
     assert frame["messages"][0]["performative"] == answer
     assert entities(frame)[0]["fields"]["mood"] == mood
+
+
+def test_a_flag_may_become_a_number_and_a_number_a_flag():
+    def build(model):
+        model.is_open, model.alarms = False, 0
+
+    def step(model):
+        model.is_open, model.alarms = 1, True
+
+    fields = frames(build, step)[1]["fields"]
+    assert fields["is_open"] is True and repr(fields["alarms"]) == "1"

@@ -96,13 +96,19 @@ def declare(samples: Iterable[Json]) -> dict[str, str]:
 
 
 def fields(values: Json, types: dict[str, str]) -> Json:
-    """A value that has changed its type since the start is missing."""
+    """The values of the declared fields."""
     named = ((field_name(name), plain(value)) for name, value in values.items())
-    return {
-        name: value
-        for name, value in named
-        if value is not None and types.get(name) in ("any", _TYPES[type(value)])
-    }
+    typed = ((name, _as_type(types[name], value)) for name, value in named if name in types)
+    return {name: value for name, value in typed if value is not None}
+
+
+def _as_type(wanted: str, value: Any) -> Any:
+    """Python's flags are the numbers 0 and 1. Any other value of the wrong type is missing."""
+    if value is None or wanted in ("any", _TYPES[type(value)]):
+        return value
+    if wanted != "text" and value in (0, 1):
+        return bool(value) if wanted == "bool" else int(value)
+    return None
 
 
 def place(agent: Any) -> tuple[list[float] | None, Json]:
