@@ -72,7 +72,7 @@ def talk():
 
 
 @pytest.fixture
-def play(tmp_path):
+def launch(tmp_path):
     """Starts a pygame game. Its `files` go beside it, and other keywords are watches."""
     folder, testers = tmp_path / "game", []
     folder.mkdir()

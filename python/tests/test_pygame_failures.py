@@ -15,9 +15,9 @@ def failure(action):
     return caught.value
 
 
-def test_an_exception_has_the_games_own_traceback(play):
+def test_an_exception_has_the_games_own_traceback(launch):
     files = {"lib/rules.py": "def share(n):\n\n    return 1 / n"}
-    game = play(on_key("rules.share(0)", "from lib import rules"), files=files)
+    game = launch(on_key("rules.share(0)", "from lib import rules"), files=files)
     game.ask("save", snapshot=1)
     game.ask("restore", snapshot=1)
     error = failure(lambda: game.do("tap", "a"))
@@ -36,18 +36,17 @@ def test_an_exception_has_the_games_own_traceback(play):
         ("pygame.quit()", "crash", "video system not initialized (main.py:10)"),
         ("pygame.mixer.Sound('lost.wav')", "crash", "lost.wav"),
         ("(f := lambda: f())()", "crash", "RecursionError"),
-        ("input()", "start", "input at the console"),
     ],
 )
-def test_a_failure_in_play(play, code, fault, words):
-    game = play(on_key(code, "import os, sys, threading"))
+def test_a_failure_in_play(launch, code, fault, words):
+    game = launch(on_key(code, "import os, sys, threading"))
     error = failure(lambda: game.do("tap", "a"))
     assert error.fault == fault
     assert words in error.message.splitlines()[0]
 
 
-def test_a_frozen_game_says_where_it_is(play):
-    game = play(on_key("[0 for _ in iter(int, 1) if False]"), limit=2)
+def test_a_frozen_game_says_where_it_is(launch):
+    game = launch(on_key("[0 for _ in iter(int, 1) if False]"), limit=2)
     error = failure(lambda: game.do("tap", "a"))
     assert error.fault == "hang"
     assert "(main.py:8)" in error.message
@@ -57,6 +56,7 @@ def test_a_frozen_game_says_where_it_is(play):
     ("source", "words"),
     [
         ("import pygame\nif True\n", "(main.py:2)"),
+        ("input()", "input at the console"),
         ("import broken", "(broken.py:1)"),
         ("import not_installed", "has no module not_installed"),
         (START, "never drew a frame"),
@@ -65,8 +65,28 @@ def test_a_frozen_game_says_where_it_is(play):
         ("import pygame\npygame.display.set_mode((9, 9), pygame.OPENGL)", "OpenGL"),
     ],
 )
-def test_a_game_that_never_starts(play, source, words):
+def test_a_game_that_never_starts(launch, source, words):
     limit = 1 if "pass" in source else 15
-    error = failure(lambda: play(source, files={"broken.py": "a = = 1"}, limit=limit))
+    error = failure(lambda: launch(source, files={"broken.py": "a = = 1"}, limit=limit))
     assert error.fault == "start"
     assert words in error.message.splitlines()[0]
+
+
+@pytest.mark.parametrize("then", ["pygame.quit()", "sys.exit(1)", "main(False)"])
+def test_a_crash_that_the_game_prints_before_it_quits_or_shows_a_dialog_counts(launch, then):
+    source = f"""{START}
+import sys, traceback
+def main(is_faulty):
+    while True:
+        try: is_faulty and open("optional")
+        except OSError: traceback.print_exc()
+        if pygame.event.get(pygame.KEYDOWN) and is_faulty: [].pop()
+        pygame.display.flip()
+try: main(True)
+except Exception:
+    traceback.print_exc()
+    {then}
+"""
+    game = launch(source).wait(3)
+    error = failure(lambda: game.do("tap", "a"))
+    assert (error.fault, error.message[:10]) == ("crash", "IndexError")

@@ -5,9 +5,9 @@ from pygame_games import loop
 LOG = "if event.type in (pygame.KEYDOWN, pygame.KEYUP): log += '-+'[event.type == pygame.KEYDOWN]"
 
 
-def test_events_and_polled_state_agree(play):
+def test_events_and_polled_state_agree(launch):
     source = loop("log = ''", LOG, "down = pygame.key.get_pressed()[pygame.K_LEFT]")
-    game = play(source, log="log", down="down")
+    game = launch(source, log="log", down="down")
 
     def seen(*command):
         return tuple(game.do(*command).fields.values())
@@ -22,18 +22,18 @@ def test_events_and_polled_state_agree(play):
     assert "refused" not in game.do("keys", "Left_Shift page_up keypad_1 f1 7 enter").frame
 
 
-def test_a_held_key_repeats_if_the_game_asks(play):
-    game = play(loop("log = ''\npygame.key.set_repeat(500, 100)", LOG), log="log")
+def test_a_held_key_repeats_if_the_game_asks(launch):
+    game = launch(loop("log = ''\npygame.key.set_repeat(500, 100)", LOG), log="log")
     assert game.do("keys", "a", times=29)["log"] == "+"
     assert game.do("keys", "a", times=29)["log"] == "+" * 6
 
 
-def test_text_comes_as_both_kinds_of_event(play):
+def test_text_comes_as_both_kinds_of_event(launch):
     event = """
         if event.type == pygame.KEYDOWN: keys += event.unicode
         if event.type == pygame.TEXTINPUT: text += event.text
     """
-    game = play(loop("keys = text = ''", event), keys="keys", text="text")
+    game = launch(loop("keys = text = ''", event), keys="keys", text="text")
     game.do("type", "Zoë 1!").do("keys", "left_shift a")
     assert game.fields == {"keys": "Zoë 1!A", "text": "Zoë 1!A"}
     assert game.insight()["text"]
@@ -52,7 +52,7 @@ MENU = """
 """
 
 
-def test_a_button_is_pressed_by_its_text_while_it_is_shown(play):
+def test_a_button_is_pressed_by_its_text_while_it_is_shown(launch):
     event = """
         if event.type == pygame.MOUSEBUTTONDOWN:
             chosen = "".join(it.words for it in buttons if it.rect.collidepoint(event.pos))
@@ -62,7 +62,7 @@ def test_a_button_is_pressed_by_its_text_while_it_is_shown(play):
         if chosen != "Start": buttons.draw(screen)
         else: screen.blit(font.render("Level 1", True, "white"), (0, 0))
     """
-    game = play(loop(MENU, event, frame), chosen="chosen")
+    game = launch(loop(MENU, event, frame), chosen="chosen")
     assert game.insight()["buttons"] == ["Start", "Options"]
     assert "`Start`, `Options`" in game.do("press", "Quit").frame["refused"][0]["why"]
     assert game.do("press", "options")["chosen"] == "Options"
@@ -73,24 +73,24 @@ def test_a_button_is_pressed_by_its_text_while_it_is_shown(play):
     assert game.insight()["buttons"] == ["Level 1"]
 
 
-def test_text_that_was_drawn_once_on_a_scaled_canvas_can_be_pressed(play):
+def test_text_that_was_drawn_once_on_a_scaled_canvas_can_be_pressed(launch):
     setup = """
         canvas, at = pygame.Surface((160, 120)), (0, 0)
         canvas.blit(pygame.font.Font(None, 20).render("Go", True, "white"), (100, 80))
         screen.blit(pygame.transform.scale(canvas, (320, 240)), (0, 0))
     """
     frame = "if pygame.mouse.get_pressed()[0]: at = pygame.mouse.get_pos()"
-    game = play(loop(setup, frame=frame), x="at[0]", y="at[1]").wait(5).do("press", "Go")
+    game = launch(loop(setup, frame=frame), x="at[0]", y="at[1]").wait(5).do("press", "Go")
     assert 200 < game["x"] < 240
     assert 160 < game["y"] < 190
 
 
-def test_the_keys_are_found_however_the_game_names_them(play):
+def test_the_keys_are_found_however_the_game_names_them(launch):
     event = """
         if event.type == pygame.KEYDOWN:
             hit = event.key in (27, ord("q")), event.unicode.lower() in "xy", event.key == K_UP
             hit = pygame.K_1 <= event.key <= pygame.K_3, pygame.key.name(event.key) == "left shift"
     """
-    game = play(loop("from pygame.locals import *", event, "pygame.key.get_pressed()[100 + 22]"))
+    game = launch(loop("from pygame.locals import *", event, "pygame.key.get_pressed()[100 + 22]"))
     expected = {"escape", "q", "x", "y", "up", "1", "2", "3", "left_shift", "z"}
     assert set(game.insight()["keys"]) == expected

@@ -66,8 +66,8 @@ LOOPS = {
 
 
 @pytest.mark.parametrize("style", LOOPS)
-def test_a_loop_takes_each_press_and_can_go_back(play, style):
-    game = play(START + HANDLE + textwrap.dedent(LOOPS[style]), presses="presses").wait(3)
+def test_a_loop_takes_each_press_and_can_go_back(launch, style):
+    game = launch(START + HANDLE + textwrap.dedent(LOOPS[style]), presses="presses").wait(3)
     game.ask("save", snapshot=1)
     start = game.frame["time"]
     first = game.do("tap", "a", times=30).wait(30).state()
@@ -77,14 +77,14 @@ def test_a_loop_takes_each_press_and_can_go_back(play, style):
     assert game.do("tap", "a", times=30).wait(30).state() == first
 
 
-def test_all_clocks_agree_with_the_frames(play):
+def test_all_clocks_agree_with_the_frames(launch):
     setup = """
         import datetime, time
         from datetime import datetime as moment
         pygame.time.set_timer(pygame.USEREVENT, 250)
         start, day, beats = time.time(), moment.now(), 0
     """
-    game = play(
+    game = launch(
         loop(setup, "beats += event.type == pygame.USEREVENT"),
         ticks="pygame.time.get_ticks()",
         seconds="time.time() - start",
@@ -99,7 +99,7 @@ def test_all_clocks_agree_with_the_frames(play):
     assert game["beats"] == 8
 
 
-def test_the_seed_decides_all_randomness(play):
+def test_the_seed_decides_all_randomness(launch):
     pytest.importorskip("numpy")
     setup = """
         import numpy, os, random, secrets, time, uuid
@@ -118,28 +118,28 @@ def test_the_seed_decides_all_randomness(play):
         draws.append(random.random())
     """
     watch = {f"draw{n}": f"str(draws[{n}])" for n in range(10)}
-    game = play(loop(setup), order="order", **watch)
+    game = launch(loop(setup), order="order", **watch)
     first = dict(game.fields)
-    assert play(loop(setup), order="order", **watch).fields == first
+    assert launch(loop(setup), order="order", **watch).fields == first
     game.reset(2)
     assert [name for name in watch if game[name] == first[name]] == []
     assert game.reset(1).fields == first
 
 
-def test_sounds_last_as_long_as_their_files(play):
+def test_sounds_last_as_long_as_their_files(launch):
     setup = """
         import wave
         with wave.open("beep.wav", "wb") as file:
             file.setparams((1, 2, 8000, 0, "NONE", ""))
             file.writeframes(bytes(8000))
         beep, ends = pygame.mixer.Sound("beep.wav"), 0
-        free = sum(beep.play() is not None for _ in range(10))
+        free = sum(beep.launch() is not None for _ in range(10))
         pygame.mixer.music.load("beep.wav")
         pygame.mixer.music.set_endevent(pygame.USEREVENT)
-        pygame.mixer.music.play(1)
+        pygame.mixer.music.launch(1)
     """
     source = loop(setup, "ends += event.type == pygame.USEREVENT")
-    game = play(source, free="free", busy="pygame.mixer.get_busy()", ends="ends")
+    game = launch(source, free="free", busy="pygame.mixer.get_busy()", ends="ends")
     assert game["free"] == 8
     assert game.wait(28)["busy"]
     assert not game.wait(4)["busy"]
@@ -147,7 +147,7 @@ def test_sounds_last_as_long_as_their_files(play):
     assert game.wait(4)["ends"] == 1
 
 
-def test_threads_take_turns_and_are_restored_by_replay(play):
+def test_threads_take_turns_and_are_restored_by_replay(launch):
     setup = """
         import queue, threading, time
         from concurrent.futures import ThreadPoolExecutor
@@ -167,7 +167,7 @@ def test_threads_take_turns_and_are_restored_by_replay(play):
         threading.Thread(target=work, daemon=True).start()
     """
     source = loop(setup, "if event.type == pygame.KEYDOWN: jobs.put(1)")
-    game = play(source, done="len(done)", squares="squares").do("tap", "a", times=10)
+    game = launch(source, done="len(done)", squares="squares").do("tap", "a", times=10)
     assert (game["squares"], game["done"]) == (14, 2)
     game.ask("save", snapshot=1)
     later = game.wait(20).state()
@@ -176,7 +176,7 @@ def test_threads_take_turns_and_are_restored_by_replay(play):
     assert game.wait(20).state() == later
 
 
-def test_what_the_dummy_driver_refuses_is_granted(play):
+def test_what_the_dummy_driver_refuses_is_granted(launch):
     setup = """
         pygame.display.set_mode((0, 0), pygame.FULLSCREEN | pygame.SCALED, vsync=1)
         pygame.display.toggle_fullscreen()
@@ -188,17 +188,19 @@ def test_what_the_dummy_driver_refuses_is_granted(play):
         pygame.init()
         screen = pygame.display.set_mode((30, 20))
     """
-    game = play(loop(setup), rate="pygame.mixer.get_init()[0]")
+    game = launch(loop(setup), rate="pygame.mixer.get_init()[0]")
     assert game["rate"] == 22050
     assert game.ask("screenshot")["png"].startswith("iVBORw0KGgo")
 
 
-def test_the_game_runs_as_a_script_with_its_own_modules(play):
+def test_the_game_runs_as_a_script_with_its_own_modules(launch):
     setup = "import sys, queue, uuid, playproof, _wire\nname = __name__"
     files = {f"{name}.py": "OWN = 1" for name in ("queue", "uuid", "playproof", "_wire")}
     own = "queue.OWN + uuid.OWN + playproof.OWN + _wire.OWN"
-    game = play(loop(setup), "--level", "3", files=files, own=own, name="name", level="sys.argv[2]")
+    game = launch(
+        loop(setup), "--level", "3", files=files, own=own, name="name", level="sys.argv[2]"
+    )
     assert game.fields == {"own": 4, "name": "__main__", "level": "3"}
-    assert not list(play.folder.rglob("__pycache__"))
+    assert not list(launch.folder.rglob("__pycache__"))
     files["uuid.py"] = "OWN = 2"
-    assert play(loop(setup), files=files).description["version"] != game.description["version"]
+    assert launch(loop(setup), files=files).description["version"] != game.description["version"]

@@ -21,8 +21,8 @@ COIN_KEYS = """
 """
 
 
-def test_sprites_are_entities_until_they_are_killed_or_dropped(play):
-    game = play(loop(COINS, COIN_KEYS), player='"Coin"')
+def test_sprites_are_entities_until_they_are_killed_or_dropped(launch):
+    game = launch(loop(COINS, COIN_KEYS), player='"Coin"')
     assert list(game.entities) == ["Coin", "Coin_2", "Coin_3"]
     assert game.entities["Coin_2"]["at"] == [105, 10, 0]
     assert game.me == {"at": [5, 10, 0], "present": True, "width": 10, "height": 20, "depth": 0}
@@ -35,8 +35,8 @@ def test_sprites_are_entities_until_they_are_killed_or_dropped(play):
     assert game.do("tap", "r").entities == {}
 
 
-def test_skipping_changes_nothing(play):
-    game = play(loop(COINS, COIN_KEYS))
+def test_skipping_changes_nothing(launch):
+    game = launch(loop(COINS, COIN_KEYS))
     for key in "nknn":
         game.do("tap", key)
     played = game.wait(3).state()
@@ -46,7 +46,7 @@ def test_skipping_changes_nothing(play):
     assert game.wait().state() == played
 
 
-def test_plain_objects_and_named_rects_are_entities(play):
+def test_plain_objects_and_named_rects_are_entities(launch):
     setup = """
         class Ball:
             __slots__ = ("x", "y", "radius")
@@ -64,7 +64,7 @@ def test_plain_objects_and_named_rects_are_entities(play):
         for ball in world.balls[:]:
             if ball.x == 1 and paddle.x == 3: world.balls.remove(ball)
     """
-    game = play(loop(setup, frame=frame), player="paddle")
+    game = launch(loop(setup, frame=frame), player="paddle")
     kinds = {id: it["kind"] for id, it in game.entities.items()}
     assert kinds == {"paddle": "Rect", "door": "Rect", "Ball": "Ball", "Ball_2": "Ball"}
     assert game.entities["Ball_2"]["at"] == [1, 7, 0]
@@ -75,7 +75,7 @@ def test_plain_objects_and_named_rects_are_entities(play):
 
 
 @pytest.mark.parametrize("ending", ["return", "sys.exit()", "pygame.quit(); os._exit(0)"])
-def test_locals_are_watched_up_to_a_clean_quit(play, ending):
+def test_locals_are_watched_up_to_a_clean_quit(launch, ending):
     source = f"""{START}
 import os, sys, rules
 def main():
@@ -86,7 +86,7 @@ def main():
         if score == 3: {ending}
 main()
 """
-    game = play(source, files={"rules.py": "GOAL = 3"}, won="score == rules.GOAL", typo="scor")
+    game = launch(source, files={"rules.py": "GOAL = 3"}, won="score == rules.GOAL", typo="scor")
     assert game.frame["unread"] == {"typo": "NameError: name 'scor' is not defined"}
     assert "over" not in game.wait(2).frame
     for _ in range(2):
@@ -94,7 +94,7 @@ main()
         assert game.frame["won"]
 
 
-def test_values_hold_the_state_under_names_that_work_as_watches(play):
+def test_values_hold_the_state_under_names_that_work_as_watches(launch):
     files = {"data/state.py": "flags = {'has_key': False}\nbag = {'rope'}\nSPEED = 4"}
     source = f"""{START}
 import enum
@@ -117,16 +117,16 @@ class Game:
         while True: Screen().show()
 Game().run()
 """
-    values = play(source, files=files).insight()["values"]
+    values = launch(source, files=files).insight()["values"]
     assert {11, 12, 13, 14, 15, 3, 601, "MENU"} <= set(values.values())
     assert values["data.state.flags['has_key']"] is False
     assert values["'rope' in data.state.bag"] is True
     assert not {4, 99} & set(values.values())
-    game = play(source, files=files, **{f"v{n}": name for n, name in enumerate(values)})
+    game = launch(source, files=files, **{f"v{n}": name for n, name in enumerate(values)})
     assert list(game.fields.values()) == list(values.values())
 
 
-def test_lines_are_listed_once_they_have_run(play):
+def test_lines_are_listed_once_they_have_run(launch):
     source = '''\
 """A game."""
 import pygame
@@ -139,7 +139,7 @@ def main():
 main()
 print("the end")
 '''
-    game = play(source, files={"later.py": "a = 1", "other.py": "b = 1"})
+    game = launch(source, files={"later.py": "a = 1", "other.py": "b = 1"})
     insight = game.insight()
     assert insight["code"] == {"main.py": list(range(2, 11)), "later.py": [1]}
     assert insight["lines"] == {"main.py": [2, 3, 4, 5, 6, 8, 9]}

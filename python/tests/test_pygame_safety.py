@@ -11,7 +11,7 @@ def contents(folder):
     return {it: it.is_file() and it.read_bytes() for it in folder.rglob("*")}
 
 
-def test_the_game_reads_back_what_it_changes_and_the_real_files_stay(play, tmp_path):
+def test_the_game_reads_back_what_it_changes_and_the_real_files_stay(launch, tmp_path):
     (outside := tmp_path / "user").mkdir()
     (outside / "diary").write_text("mine")
     setup = f"""
@@ -41,16 +41,16 @@ def test_the_game_reads_back_what_it_changes_and_the_real_files_stay(play, tmp_p
         open(home + "/settings", "x").close()
     """
     files = {"save.txt": "old", "levels/1.txt": "#"}
-    play(loop(), files=files)
-    before = contents(play.folder) | contents(outside)
+    launch(loop(), files=files)
+    before = contents(launch.folder) | contents(outside)
     # A second episode finds everything as the first did.
-    game = play(loop(setup), files=files).reset()
-    before[play.folder / "main.py"] = loop(setup).encode()
-    assert contents(play.folder) | contents(outside) == before
+    game = launch(loop(setup), files=files).reset()
+    before[launch.folder / "main.py"] = loop(setup).encode()
+    assert contents(launch.folder) | contents(outside) == before
     assert "save.txt in its scratch folder" in game.output()
 
 
-def test_a_snapshot_has_the_files_of_its_own_branch(play):
+def test_a_snapshot_has_the_files_of_its_own_branch(launch):
     setup = """
         import os, sqlite3
         log = open("log.txt", "a", buffering=1)
@@ -64,7 +64,7 @@ def test_a_snapshot_has_the_files_of_its_own_branch(play):
             with base: base.execute("insert into t values (?)", [event.unicode])
             if event.unicode == "b": os.remove("log.txt"); open("log.txt", "w").close()
     """
-    game = play(
+    game = launch(
         loop(setup, event),
         log="''.join(open('log.txt').read().split())",
         saves="''.join(it[0] for it in os.listdir() if it.endswith('.save'))",
@@ -79,7 +79,7 @@ def test_a_snapshot_has_the_files_of_its_own_branch(play):
 
 
 @pytest.mark.parametrize("is_allowed", [False, True])
-def test_programs_and_browsers_start_only_if_allowed(play, tmp_path, monkeypatch, is_allowed):
+def test_programs_and_browsers_start_only_if_allowed(launch, tmp_path, monkeypatch, is_allowed):
     (marks := tmp_path / "marks").mkdir()
     monkeypatch.setenv("BROWSER", f"touch {marks}/%s")
     setup = f"""
@@ -89,7 +89,9 @@ def test_programs_and_browsers_start_only_if_allowed(play, tmp_path, monkeypatch
         subprocess.run(["touch", "{marks}/run"], check=True)
         os.popen("touch {marks}/popen").read()
     """
-    game = play(loop(setup), parameters={"allow_programs": is_allowed, "allow_browser": is_allowed})
+    game = launch(
+        loop(setup), parameters={"allow_programs": is_allowed, "allow_browser": is_allowed}
+    )
     assert len(list(marks.iterdir())) == 4 * is_allowed
     assert game.output().count("playproof: blocked") == 4 * (not is_allowed)
 
@@ -101,37 +103,37 @@ def server():
         yield listener
 
 
-def test_being_offline_ends_a_game_that_cant_bear_it_but_is_no_crash(play, server):
+def test_being_offline_ends_a_game_that_cant_bear_it_but_is_no_crash(launch, server):
     port = server.getsockname()[1]
     event = f"if event.type == pygame.KEYDOWN: urllib.request.urlopen('http://localhost:{port}')"
-    game = play(loop("import urllib.request", event))
+    game = launch(loop("import urllib.request", event))
     assert game.do("tap", "a").frame["over"]
     assert f"blocked a connection to 127.0.0.1:{port}" in game.output()
     with pytest.raises(BlockingIOError):
         server.accept()
 
 
-def test_a_fault_in_the_handling_of_being_offline_is_the_games(play, server):
+def test_a_fault_in_the_handling_of_being_offline_is_the_games(launch, server):
     event = f"""
         if event.type == pygame.KEYDOWN:
             try: socket.create_connection({server.getsockname()})
             except OSError: prnt("offline")
     """
     with pytest.raises(GameFailed, match="NameError"):
-        play(loop("import socket", event)).do("tap", "a")
+        launch(loop("import socket", event)).do("tap", "a")
 
 
-def test_the_network_can_be_allowed(play, server):
+def test_the_network_can_be_allowed(launch, server):
     setup = f"import socket\nsocket.create_connection({server.getsockname()}).close()"
-    play(loop(setup), parameters={"allow_network": True})
+    launch(loop(setup), parameters={"allow_network": True})
     server.accept()[0].close()
 
 
-def test_the_game_reaches_its_own_server_though_the_port_is_taken(play, server):
+def test_the_game_reaches_its_own_server_though_the_port_is_taken(launch, server):
     setup = f"""
         import socket, threading
         own = socket.create_server({server.getsockname()})
         threading.Thread(target=lambda: own.accept()[0].sendall(b"hi")).start()
         said = socket.create_connection({server.getsockname()}).recv(9).decode()
     """
-    assert play(loop(setup), said="said")["said"] == "hi"
+    assert launch(loop(setup), said="said")["said"] == "hi"

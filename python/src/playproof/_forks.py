@@ -160,10 +160,8 @@ class Forks:
         child, status = os.wait()
         while child != player:
             child, status = os.wait()
-        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-        with contextlib.suppress(ChildProcessError):
-            while os.waitpid(-1, os.WNOHANG)[0]:
-                pass
+        signal.signal(signal.SIGCHLD, _reap)
+        _reap()
         if not self._has_died(status):
             os.read(finish_heard, 1)
         os.close(lifeline_holder)
@@ -171,6 +169,11 @@ class Forks:
         waiting.register(finish_heard, select.POLLIN)
         while waiting.poll(_EXIT_PATIENCE_MS) and os.read(finish_heard, 64):
             pass
+        # They have closed their files, and take a moment more to be gone.
+        for _ in range(100):
+            if not _reap():
+                break
+            select.poll().poll(1)
 
     def _has_died(self, status: int) -> bool:
         code = os.waitstatus_to_exitcode(status)
@@ -200,6 +203,16 @@ def open_files() -> Iterator[tuple[int, os.stat_result]]:
             streams.add((status.st_dev, status.st_ino))
         elif stat.S_ISREG(status.st_mode) and (status.st_dev, status.st_ino) not in streams:
             yield file, status
+
+
+def _reap(*_: object) -> bool:
+    """Whether children are left. Unlike ignoring SIGCHLD, it keeps their CPU time on the books."""
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
 
 
 def _flush() -> None:

@@ -17,7 +17,7 @@ import pygame
 from ._facts import Facts
 from ._patches import put
 from ._scopes import Scopes
-from ._shapes import RECT, RECTS, Shape, shape_of
+from ._shapes import RECT, RECTS, Shape, attribute, shape_of
 
 Sprite, Group = pygame.sprite.Sprite, pygame.sprite.AbstractGroup
 
@@ -34,11 +34,10 @@ _barren: set[type] = {int, float, str, bool, type(None), type}
 class Thing:
     """An object with a place, and how it is held."""
 
-    __slots__ = ("has_left", "home", "is_present", "listed", "name", "named", "shape", "value")
-
     def __init__(self, value: Any, shape: Shape, name: str) -> None:
         self.value, self.shape, self.name = value, shape, name
         self.named = self.listed = 0
+        self.outline: Any = None
         self.home: _Holder | None = None
         """The container that it came in."""
         self.has_left = self.is_present = False
@@ -77,6 +76,8 @@ class Census:
     def __init__(self, scopes: Scopes, facts: Facts) -> None:
         self._scopes, self._facts = scopes, facts
         self._things: dict[int, Thing] = {}
+        self._outlines: dict[int, Any] = {}
+        """The rects of things, which a list of walls may hold too."""
         self._affected: dict[int, Thing] = {}
         self._killed: list[Any] = []
         self._active: list[_Holder] = []
@@ -192,9 +193,13 @@ class Census:
 
     def _add(self, holder: _Holder, key: Any, value: Any) -> None:
         child, facts = holder.children.pop(key, None), self._facts
-        name = key if holder.has_names and key != "rect" else holder.name
+        name = key if holder.has_names and not (key == "rect" and holder.name) else holder.name
         is_stale = name in facts.loop_variables and name not in facts.assigned and not holder.name
-        if is_stale or not self._leads_on(value, 0 if holder.has_names else 1):
+        if (
+            is_stale
+            or "dirty" in name.lower()
+            or not self._leads_on(value, 0 if holder.has_names else 1)
+        ):
             return
         is_tuple = type(value) is tuple and not holder.has_names
         if is_tuple and (rects := [it for it in value if isinstance(it, RECTS)]):
@@ -228,6 +233,8 @@ class Census:
         thing = self._things.get(id(value))
         if thing is None:
             thing = self._things[id(value)] = Thing(value, shape, name)
+            if isinstance(outline := attribute(value, "rect"), RECTS):
+                thing.outline = self._outlines[id(outline)] = outline
         if holder.has_names:
             if (
                 not thing.named
@@ -262,11 +269,15 @@ class Census:
         for sprite in self._killed:
             if killed := self._things.get(id(sprite)):
                 killed.has_left, self._affected[id(sprite)] = True, killed
-        gone, come = [], []
+        gone: list[Thing] = []
+        come: list[Thing] = []
         for key, thing in self._affected.items():
             is_present = bool(thing.named or thing.listed)
             if not is_present:
                 del self._things[key]
+                self._outlines.pop(id(thing.outline), None)
+            elif thing.shape is RECT and key in self._outlines:
+                is_present = False
             elif thing.has_left:
                 is_sprite = isinstance(thing.value, Sprite)
                 is_present = _is_alive(thing.value) if is_sprite else thing.listed > 0

@@ -65,6 +65,7 @@ class Facts:
                 self._statement(node)
         self.assigned.update(stores)
         self.changed.update(name for name, count in stores.items() if count > 1)
+        self.changed |= self.assigned_in_loops
         self.reads_mouse |= self.has(*_MOUSE_EVENTS, *_MOUSE_LIBRARIES)
 
     def _word(self, word: str) -> None:
@@ -132,6 +133,9 @@ class Facts:
             self._class(node)
         elif isinstance(node, ast.Global):
             self.changed.update(node.names)
+        elif isinstance(node, ast.While):
+            names = (it for it in ast.walk(node) if isinstance(it, ast.Name))
+            self.changed.update(it.id for it in names if isinstance(it.ctx, ast.Store))
         elif isinstance(node, ast.alias):
             for word in node.name.split("."):
                 self._word(word)

@@ -7,13 +7,40 @@ import os
 import sys
 import traceback
 from types import FrameType
+from typing import Any
 
 from ._blocked import comes_from_blocking
+from ._patches import put
 from ._sources import Sources
 
 _OURS = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
 # Playproof keeps the last 60 lines, and the cause is on the first.
 _MOST_LINES = 50
+
+
+class Logged:
+    """Many games catch everything, print the traceback, and then quit or show a dialog."""
+
+    def __init__(self) -> None:
+        self.error: BaseException | None = None
+        """The last one that was printed in this step."""
+
+    def install(self) -> None:
+        def noting(show: Any) -> Any:
+            def show_and_note(*args: Any, **keywords: Any) -> Any:
+                if isinstance(error := sys.exc_info()[1], Exception):
+                    self.error = error
+                return show(*args, **keywords)
+
+            return show_and_note
+
+        for name in ("print_exception", "format_exception", "print_tb", "format_tb"):
+            put(traceback, name, noting(getattr(traceback, name)))
+
+    def take_if_fatal(self, has_ended: bool) -> BaseException | None:
+        """It is, if the game has ended with it or is drawing frames inside its handler."""
+        error, self.error = self.error, None
+        return error if error and (has_ended or sys.exc_info()[1] is error) else None
 
 
 def describe(error: BaseException, sources: Sources | None) -> str:

@@ -129,7 +129,7 @@ class FileCalls:
         if self._is_inside or not isinstance(path, _PATHS):
             return _scandir(path)
         if self._overlay.is_touched:
-            return _Listing([_Entry(os.fspath(path), name) for name in self._listdir(path)])
+            return _Listing([_Entry(path, name) for name in self._listdir(path)])
         with _scandir(path) as entries:
             return _Listing(sorted(entries, key=lambda it: it.name))
 

@@ -7,6 +7,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable
+from functools import partialmethod
 from typing import NoReturn
 
 import pygame
@@ -98,6 +99,12 @@ class Machine:
             part.install()
         self.labels.install(follows_text=facts.reads_mouse)
         self._install_init_and_quit(has_mixer)
+        if loops := sys.modules.get("asyncio.base_events"):
+            put(
+                loops.BaseEventLoop,
+                "default_exception_handler",
+                partialmethod(_on_lost_task, on_failure),
+            )
         replace(builtins, "input", _no_console)
         put(os, "_exit", on_exit)
         spread()
@@ -125,6 +132,12 @@ class Machine:
         replace(pygame, "init", init_all)
         replace(pygame, "quit", quit_all)
         replace(pygame, "get_init", lambda: is_on)
+
+
+def _on_lost_task(_: object, on_failure: Callable[[BaseException], None], context: Json) -> None:
+    """asyncio only logs the exception of a task that nothing awaits."""
+    if isinstance(error := context.get("exception"), Exception):
+        on_failure(error)
 
 
 def _no_console(prompt: object = "") -> NoReturn:

@@ -66,9 +66,9 @@ class Mixer:
         with open(note) as kept:
             return int(kept.read())
 
-    def settle(self) -> None:
-        """End what has played out."""
-        for number, track in enumerate([*self.tracks, self.music.track]):
+    def settle(self, tracks: list[_Track] | None = None) -> None:
+        """End what has played out, by default on the channels."""
+        for number, track in enumerate(tracks or self.tracks):
             while track.sound and track.paused is None and track.end() <= self.scheduler.now:
                 end, queued = int(track.end()), track.queued
                 self.halt(track, number)
@@ -83,6 +83,8 @@ class Mixer:
     def _pump(self) -> None:
         if _Track.have_end_events:
             self.settle()
+            if self.music.track.end_event:
+                self.settle([self.music.track])
 
     def pre_init(
         self, frequency: int = 0, size: int = 0, channels: int = 0, *_: Any, **__: Any
@@ -413,11 +415,11 @@ class _Music:
     def get_busy(self) -> bool:
         self._mixer.need_init()
         self._mixer.pacing.ask(20)
-        self._mixer.settle()
+        self._mixer.settle([self.track])
         return self.track.sound is not None and self.track.paused is None
 
     def get_pos(self) -> int:
-        self._mixer.settle()
+        self._mixer.settle([self.track])
         now = self._scheduler.now if self.track.paused is None else self.track.paused
         return (now - self.track.start) // MILLISECOND if self.track.sound else -1
 

@@ -41,7 +41,7 @@ def spread() -> None:
     for name, module in list(sys.modules.items()):
         if name.startswith(_UNTOUCHED + _REAL_TIME) or name == "_thread":
             continue
-        owners = [module]
+        owners: list[Any] = [module]
         if name.startswith(_WITH_ALIASES_IN_CLASSES):
             classes = [it for it in vars(module).values() if isinstance(it, type)]
             owners += [it for it in classes if it.__module__ == name]

@@ -48,6 +48,7 @@ class Session:
         self._refusal = ""
         self._steps = 0
         self._process = 0
+        self._logged = _failures.Logged()
         machine.pacing.end_step = self._end_step
 
     def serve(self) -> NoReturn:
@@ -56,6 +57,7 @@ class Session:
             faulthandler.register(signal.SIGTERM, 2, chain=True)
             signal.signal(signal.SIGALRM, self._on_alarm)
         faulthandler.enable(2)
+        self._logged.install()
         start = self._snapshots.keep_fresh()
         while start is None:
             request = self._read()
@@ -97,12 +99,16 @@ class Session:
     def _end_with(self, error: BaseException) -> NoReturn:
         sources, has_drawn = self._machine.sources, self._machine.pacing.has_drawn
         is_quit = isinstance(error, SystemExit) and error.code in (0, None)
+        if isinstance(error, SystemExit):
+            self._check_logged(has_ended=True)
         if is_quit:
             self._play_on_after_the_end(error.__traceback__)
         is_ours = _failures.is_caused_by_us(error, sources)
-        if is_ours and has_drawn:
+        if (is_ours or isinstance(error, Unsupported)) and has_drawn:
             cause = _failures.describe(error, sources).partition("\n")[0]
-            self._machine.blocked.note(f"the game has ended over what was blocked: {cause}")
+            self._machine.blocked.note(
+                f"the game has ended for lack of what it can't have here: {cause}"
+            )
             self._play_on_after_the_end(error.__traceback__)
         self._program.step_aside()
         report = _failures.describe(error, sources)
@@ -115,7 +121,13 @@ class Session:
         never_started = not has_drawn and isinstance(error, (SyntaxError, SystemExit))
         self._fail("start" if never_started else "crash", report)
 
+    def _check_logged(self, has_ended: bool) -> None:
+        error = self._logged.take_if_fatal(has_ended)
+        if error and not _failures.is_caused_by_us(error, self._machine.sources):
+            self._end_with(error)
+
     def _play_on_after_the_end(self, trace: TracebackType | None) -> NoReturn:
+        self._check_logged(has_ended=True)
         if not self._machine.pacing.has_drawn:
             self._fail(
                 "start",
@@ -133,6 +145,8 @@ class Session:
                 cause = f"the game never drew a frame in {_LONGEST_START} s of its own time"
                 self._fail_at("start", f"{cause}: it has to call pygame.display.flip or update")
             return
+        if self._logged.error:
+            self._check_logged(has_ended=False)
         machine.pacing.is_observing = True
         try:
             self._steps += 1

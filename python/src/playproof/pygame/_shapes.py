@@ -44,6 +44,7 @@ def _in_rect(name: str) -> Shape:
 
 
 RECT = Shape((), _of_rect)
+_POINT = Shape((), lambda it: (*_xy(it), 0, 0))
 _IN_RECT = {name: _in_rect(name) for name in _RECT_NAMES}
 
 
@@ -67,9 +68,11 @@ def shape_of(thing: Any) -> Shape | None:
 
 def box_of(value: Any) -> Box | None:
     """The box of whatever a `player` watch gives."""
+    if isinstance(value, (list, tuple)) and point(value):
+        return _POINT.box(value)
     if isinstance(value, dict):
         value = value.get("rect") or value.get("pos") or (value.get("x"), value.get("y"))
-    shape = shape_of(value) or (Shape((), lambda it: (*_xy(it), 0, 0)) if point(value) else None)
+    shape = shape_of(value) or (_POINT if point(value) else None)
     return shape.box(value) if shape else None
 
 
@@ -94,7 +97,7 @@ def _xy(value: Any) -> tuple[float, float]:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+    return isinstance(value, (int, float, numbers.Real)) and not isinstance(value, bool)
 
 
 def _are_numbers(thing: Any, names: tuple[str, ...]) -> bool:

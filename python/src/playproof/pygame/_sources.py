@@ -164,7 +164,7 @@ class Sources:
 
 def _modules(folder: str, parts: list[str]) -> list[str]:
     """The files that importing a dotted name from this folder runs."""
-    found = []
+    found: list[str] = []
     for part in parts:
         folder = os.path.join(folder, part)
         found += filter(os.path.isfile, [os.path.join(folder, "__init__.py"), folder + ".py"])

@@ -7,7 +7,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from types import FunctionType, GeneratorType, SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 import pygame
 
@@ -19,7 +19,7 @@ from ._shapes import RECTS, VECTORS
 from ._wire import Json
 
 _MOST_VALUES = 400
-_MOST_OBJECTS = 300
+_MOST_OBJECTS = 600
 _SHORT_LIST = 8
 _SHORT_DICT = 32
 _LONGEST_TEXT = 32
@@ -37,27 +37,28 @@ class Values:
         self._constants = {name for name in vars(pygame.locals) if name not in facts.assigned}
 
     def walk(self) -> Json:
-        """Breadth first, but what is named like a player comes before the rest."""
+        """Breadth first, but what is named like a player comes first, and items of lists last."""
         values: Json = {}
         visited: dict[int, Any] = {}
         queue: deque[Named] = deque(self._roots())
-        while queue and len(values) < _MOST_VALUES:
-            for name, value in queue.popleft():
+        items: deque[Named] = deque()
+        while (queue or items) and len(values) < _MOST_VALUES:
+            for name, value in (queue or items).popleft():
                 kind = type(value)
                 if kind in _SCALARS or isinstance(value, enum.Enum) or _is_numpy(value, 0):
                     if kind is not str or self._is_short(value):
                         values[name] = _scalar(value)
-                elif (id(value) not in visited or kind is tuple) and len(visited) < _MOST_OBJECTS:
-                    inside = self._inside(name, value)
-                    if inside is not None:
-                        visited[id(value)] = value
-                        is_urgent = isinstance(value, (tuple, *RECTS, *VECTORS))
-                        if is_urgent or _LOOK_FIRST.search(
-                            f"{name.rpartition('.')[2]} {kind.__name__}"
-                        ):
-                            queue.appendleft(inside)
-                        else:
-                            queue.append(inside)
+                    continue
+                is_new = id(value) not in visited or kind is tuple
+                inside = self._inside(name, value) if is_new else None
+                if inside is None:
+                    continue
+                visited[id(value)] = value
+                words = f"{name.rpartition('.')[2]} {kind.__name__}"
+                if _LOOK_FIRST.search(words) or issubclass(kind, (*RECTS, *VECTORS)):
+                    queue.appendleft(inside)
+                elif len(visited) < _MOST_OBJECTS:
+                    (items if name.endswith("]") else queue).append(inside)
         return values
 
     def _is_short(self, text: str) -> bool:
@@ -93,7 +94,10 @@ class Values:
                 continue
             if name.startswith(("__", "_Sprite__")):
                 continue
-            if name.isupper() and name not in facts.changed and not self._is_object(value):
+            is_plain = is_module and type(value) in _SCALARS and name not in facts.loop_variables
+            is_plain = is_plain and not facts.has("globals", "setattr")
+            is_constant = (name.isupper() or is_plain) and name not in facts.changed
+            if is_constant and not self._is_object(value):
                 continue
             is_leftover = name in facts.loop_variables and name not in facts.assigned
             if not (is_leftover and (is_module or not prefix) and type(value) not in _SCALARS):
@@ -119,8 +123,8 @@ class Values:
         if isinstance(value, GeneratorType) and value.gi_frame:
             variables = value.gi_frame.f_locals.items()
             return ((f"{name}.gi_frame.f_locals[{key!r}]", it) for key, it in variables)
-        if _is_numpy(value, 1) and len(value) <= _SHORT_LIST:
-            return ((f"{name}[{place}]", it) for place, it in enumerate(value.tolist()))
+        if _is_numpy(array := cast(Any, value), 1) and len(array) <= _SHORT_LIST:
+            return ((f"{name}[{place}]", it) for place, it in enumerate(array.tolist()))
         return None
 
     def _closure(self, name: str, function: FunctionType) -> Named:
