@@ -20,12 +20,12 @@ func _init(adapter: Adapter, entities: Entities, declared: Dictionary) -> void:
 		InputMap.action_set_deadzone(input, 0.0)
 
 
-## Gives the reasons why any command couldn't be carried out.
-func apply(commands: Dictionary) -> Array[String]:
+## Gives the protocol's refusal of each command that couldn't be carried out.
+func apply(commands: Dictionary) -> Array[Dictionary]:
 	for input in _tapped:
 		_adapter.set_input(input, 0.0)
 	_tapped.clear()
-	var refusals: Array[String] = []
+	var refusals: Array[Dictionary] = []
 	for agent in _adapter.agents:
 		var command: Dictionary = commands.get(agent, {})
 		var action: String = command.get("action", "")
@@ -36,7 +36,7 @@ func apply(commands: Dictionary) -> Array[String]:
 			_steer(body, direction.limit_length())
 		var refusal := "" if action in ["", "move"] else _perform(body, action, args)
 		if not refusal.is_empty():
-			refusals.append(refusal)
+			refusals.append({"agent": agent, "why": refusal})
 	return refusals
 
 

@@ -21,6 +21,7 @@ static func of(adapter: Adapter) -> Dictionary:
 		"truth": true,
 		"screenshots": DisplayServer.get_name() != "headless",
 		"reusable": adapter.reusable,
+		"ends": true,
 	}
 	if adapter.speed > 0.0:
 		description.movement = {

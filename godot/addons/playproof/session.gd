@@ -9,20 +9,26 @@ const Description := preload("description.gd")
 const Entities := preload("entities.gd")
 const ErrorLog := preload("error_log.gd")
 const Frames := preload("frames.gd")
+const UserFolder := preload("user_folder.gd")
 
 const ADAPTER_PATH := "res://playproof_adapter.gd"
 ## A new scene takes a tick to enter the tree, and its bodies and navigation map another each.
 const TICKS_TO_LOAD := 3
+const NO_USER_FOLDER := "can't give `user://` an empty folder in PLAYPROOF_SCRATCH"
 
 var _connection := Connection.new()
 var _errors := ErrorLog.new()
+var _user_folder := UserFolder.new()
+var _tree: SceneTree
 var _adapter: Adapter
 var _description: Dictionary
 var _entities: Entities
 var _commands: Commands
 var _frames: Frames
 var _request: Dictionary
+var _refused: Array[Dictionary] = []
 var _has_ended := false
+var _owes_last_reply := false
 var _first_scene := ""
 var _seed := 0
 var _ticks_left := 0
@@ -43,6 +49,7 @@ func _init() -> void:
 func _ready() -> void:
 	if _has_ended:
 		return
+	_tree = get_tree()
 	# Without a display the window is tiny, and controls would lie outside it.
 	if DisplayServer.get_name() == "headless":
 		get_tree().root.size = Vector2i(
@@ -62,20 +69,44 @@ func _ready() -> void:
 		get_tree().physics_frame.connect(_answer, CONNECT_ONE_SHOT)
 
 
+# The first autoload is freed last, so by now every other node has had its say.
+func _notification(what: int) -> void:
+	if what != NOTIFICATION_PREDELETE:
+		return
+	OS.remove_logger(_errors)
+	var errors := _errors.take()
+	if _owes_last_reply:
+		_reply(_last_reply(errors))
+	elif _tree != null and not errors.is_empty():
+		# The connection has ended, so only the exit status is left to tell it.
+		_tree.quit(1)
+
+
 func _on_tick() -> void:
-	if _time > 0.0 or get_tree().current_scene != null:
+	# Godot tells loggers nothing while this is off, and a game may have turned it off.
+	Engine.print_error_messages = true
+	if _time > 0.0 or get_tree().current_scene != null or _request.get("op") == "end":
 		_ticks_left -= 1
 	if _ticks_left > 0 or _has_ended:
 		return
+	if _request.get("op") == "end":
+		_reply(_last_reply(_errors.take()))
+	else:
+		_send_frame()
+	while _ticks_left <= 0 and _receive():
+		_answer()
+
+
+func _send_frame() -> void:
 	var frame := _frames.build(_time, _request.get("truth", false))
 	frame.errors = _errors.take()
+	frame.refused = _refused
+	_refused = []
 	# A script that failed to compile has lost its properties, and that is the game's fault.
 	if frame.errors.is_empty() and not _entities.mistakes.is_empty():
 		_refuse(_entities.mistakes[0], "protocol")
 	else:
 		_reply({"frame": frame})
-	while _ticks_left <= 0 and _receive():
-		_answer()
 
 
 func _answer() -> void:
@@ -84,9 +115,17 @@ func _answer() -> void:
 			_ticks_left = _adapter.ticks_per_step
 			_time += float(_ticks_left) / Engine.physics_ticks_per_second
 			for refusal in _commands.apply(_request.commands):
-				_errors.add(refusal)
+				if not _adapter.ignored_errors.any(refusal.why.contains):
+					_refused.append(refusal)
+		"end":
+			_end_episode()
 		"reset":
 			_commands.release_all()
+			# A scene may save as it leaves, which must not reach the next episode.
+			get_tree().unload_current_scene()
+			if _adapter.reusable and not _user_folder.renew():
+				_refuse(NO_USER_FOLDER, "start")
+				return
 			get_tree().paused = false
 			Engine.time_scale = 1.0
 			seed(_seed)
@@ -105,8 +144,24 @@ func _begin_episode() -> void:
 	_ticks_left = TICKS_TO_LOAD
 
 
+## Takes the game down, so that what goes wrong on the way out counts against this episode.
+func _end_episode() -> void:
+	if _adapter.reusable:
+		_commands.release_all()
+		get_tree().unload_current_scene()
+		# One tick lets the scene's deferred calls run.
+		_ticks_left = 1
+	else:
+		_owes_last_reply = true
+		_end()
+
+
+func _last_reply(errors: Array[String]) -> Dictionary:
+	return {} if errors.is_empty() else {"error": "\n".join(errors)}
+
+
 func _greet() -> bool:
-	var obstacle := _obstacle()
+	var obstacle := _obstacle() if _user_folder.renew() else NO_USER_FOLDER
 	if not obstacle.is_empty():
 		return _refuse(obstacle, "start")
 	var script: GDScript = load(ADAPTER_PATH) if ResourceLoader.exists(ADAPTER_PATH) else Adapter
@@ -187,6 +242,5 @@ func _refuse(why: String, fault: String) -> bool:
 
 func _end() -> bool:
 	_has_ended = true
-	OS.remove_logger(_errors)
 	(Engine.get_main_loop() as SceneTree).quit()
 	return false
