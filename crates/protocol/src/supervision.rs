@@ -13,18 +13,31 @@ pub trait Supervisor {
     /// whether it did.
     fn configure(&mut self, settings: &Settings) -> Result<bool, GameError>;
 
-    /// Lets a reusable game outlive its episodes, and tells whether it will. The caller must drop
+    /// Says how long one process of the game is used, and where faults go that no call may
+    /// return. It tells whether the process will outlive its episodes. If so, the caller must drop
     /// the game and look at `fault` before it trusts their verdicts.
-    fn keep_open(&mut self, fault: &SharedFault) -> bool;
+    fn set_reuse(&mut self, reuse: Reuse, fault: &SharedFault) -> bool;
 
-    /// Closes the game unless it is kept open, and judges how it went.
+    /// Closes the game unless it outlives its episodes, and judges how it went.
     fn finish(&mut self) -> Result<(), GameError>;
 
     /// The last lines that the game printed, to show with a failure.
     fn output_tail(&mut self) -> String;
 }
 
-/// The first fault of a process that was kept open, which any of its episodes may have caused.
+/// How long one process of a reusable game is used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reuse {
+    /// From one reset to the next, as if it weren't reusable.
+    Never,
+    /// For one episode, however often a search resets it.
+    #[default]
+    WithinEpisode,
+    /// Until it breaks down or is dropped.
+    AcrossEpisodes,
+}
+
+/// The first fault of a process that was reused, which any of its episodes may have caused.
 pub type SharedFault = Arc<OnceLock<GameError>>;
 
 /// Ends the episode for good, and judges all that the game does after its last frame.
@@ -33,9 +46,9 @@ pub fn finish(game: &mut dyn Game) -> Result<(), GameError> {
     game.supervisor().map_or(Ok(()), Supervisor::finish)
 }
 
-/// [`Supervisor::keep_open`], for any game.
-pub fn keep_open(game: &mut dyn Game, fault: &SharedFault) -> bool {
-    game.supervisor().is_some_and(|it| it.keep_open(fault))
+/// [`Supervisor::set_reuse`], for any game.
+pub fn set_reuse(game: &mut dyn Game, reuse: Reuse, fault: &SharedFault) -> bool {
+    game.supervisor().is_some_and(|it| it.set_reuse(reuse, fault))
 }
 
 /// [`Supervisor::output_tail`], for any game.

@@ -1,7 +1,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use playproof_protocol::supervision::{SharedFault, Supervisor};
+use playproof_protocol::supervision::{Reuse, SharedFault, Supervisor};
 use playproof_protocol::wire::{FrameDecoder, Op, Reply, Request};
 use playproof_protocol::{
     AgentMessage, Command, Description, Fault, Frame, Game, GameError, Settings, Snapshot,
@@ -24,8 +24,8 @@ pub struct RemoteGame {
     is_in_episode: bool,
     /// Whether this process played another episode before the present one.
     is_reused: bool,
-    /// Where its faults go besides, if it outlives its episodes.
-    shared_fault: Option<SharedFault>,
+    reuse: Reuse,
+    shared_fault: SharedFault,
     decoder: FrameDecoder,
     /// The episode's snapshots that have been dropped, which the game has yet to be told.
     dropped: Dropped,
@@ -68,7 +68,8 @@ impl RemoteGame {
             has_played,
             is_in_episode: false,
             is_reused: false,
-            shared_fault: None,
+            reuse: Reuse::default(),
+            shared_fault: SharedFault::default(),
             decoder,
             dropped,
             saves,
@@ -84,9 +85,7 @@ impl RemoteGame {
     }
 
     fn share(&self, error: &GameError) {
-        if let Some(fault) = &self.shared_fault {
-            fault.get_or_init(|| error.clone());
-        }
+        self.shared_fault.get_or_init(|| error.clone());
     }
 
     fn ask(&mut self, request: &Request, timeout: Duration) -> Result<Reply, GameError> {
@@ -187,7 +186,7 @@ impl Game for RemoteGame {
             ended =
                 self.connection.end(self.options.step_timeout.max(self.options.connect_timeout));
         }
-        if !self.description.reusable {
+        if !self.description.reusable || self.reuse == Reuse::Never {
             ended = ended.and_then(|()| self.connection.hear_out());
         }
         ended.inspect_err(|error| self.share_if_reused(error))
@@ -243,13 +242,14 @@ impl Supervisor for RemoteGame {
         Ok(true)
     }
 
-    fn keep_open(&mut self, fault: &SharedFault) -> bool {
-        self.shared_fault = self.description.reusable.then(|| fault.clone());
-        self.description.reusable
+    fn set_reuse(&mut self, reuse: Reuse, fault: &SharedFault) -> bool {
+        self.reuse = if self.description.reusable { reuse } else { Reuse::Never };
+        self.shared_fault = fault.clone();
+        self.reuse == Reuse::AcrossEpisodes
     }
 
     fn finish(&mut self) -> Result<(), GameError> {
-        if self.shared_fault.is_some() { Ok(()) } else { self.connection.hear_out() }
+        if self.reuse == Reuse::AcrossEpisodes { Ok(()) } else { self.connection.hear_out() }
     }
 
     fn output_tail(&mut self) -> String {

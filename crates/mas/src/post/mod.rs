@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::DerefMut;
 
 use playproof_core::belief::KEPT_MESSAGES;
-use playproof_protocol::supervision::{SharedFault, Supervisor};
+use playproof_protocol::supervision::{Reuse, SharedFault, Supervisor};
 use playproof_protocol::{
     AgentMessage, Command, Description, Fate, Frame, Game, GameError, Settings, Snapshot, Text,
 };
@@ -192,8 +192,8 @@ impl<G: DerefMut<Target: Game>> Supervisor for PostOffice<G> {
         Ok(is_done)
     }
 
-    fn keep_open(&mut self, fault: &SharedFault) -> bool {
-        self.system.supervisor().is_some_and(|it| it.keep_open(fault))
+    fn set_reuse(&mut self, reuse: Reuse, fault: &SharedFault) -> bool {
+        self.system.supervisor().is_some_and(|it| it.set_reuse(reuse, fault))
     }
 
     fn finish(&mut self) -> Result<(), GameError> {

@@ -6,6 +6,8 @@ mod check;
 mod code;
 mod connecting;
 mod dungeon;
+#[cfg(unix)]
+mod ending;
 mod experience;
 mod exploring;
 mod interrupting;

@@ -2,6 +2,7 @@
 
 mod account;
 mod brief;
+mod endings;
 mod journal;
 mod opening;
 mod softlock;
@@ -209,7 +210,9 @@ impl<'a> Expedition<'a> {
             Err(failed) => return Ok((*failed).into()),
         };
         let Brief { description, plan, hints, watched, goal, .. } = brief;
-        let (launch, watched, goal) = (&|| self.launch(), *watched, goal.as_ref());
+        let endings = endings::Endings::default();
+        let launch = &|| Ok(endings.follow(self.launch()?, plan.parts[0].agent));
+        let (watched, goal) = (*watched, goal.as_ref());
         let stage = Stage { launch, description, plan, seed, opening, watched, goal };
         let strategy =
             if self.options.is_random { Strategy::Random } else { Strategy::Novelty(hints) };
@@ -224,6 +227,7 @@ impl<'a> Expedition<'a> {
             };
         let is_cut_short = interrupt::is_requested();
         found.inquest.take_if(|_| is_cut_short);
+        found.failures.extend(self.late_failures(&stage, &endings));
         let mut results = self.witnesses(&stage, std::mem::take(&mut found.failures))?;
         if let Some((goal, inquest)) = goal.zip(found.inquest.as_ref()) {
             results.extend(self.softlock(&stage, &goal.name, &inquest.conclusion)?);

@@ -38,6 +38,8 @@ pub struct Comparison {
     me: usize,
     /// What may differ: a field as [`Difference::field`] has it, or only its last name.
     pub ignored: BTreeSet<String>,
+    /// Whether all may differ but where the agents are.
+    pub only_positions: bool,
     /// Each agent's map in the recording, and now. Games may repeat ground, so only the sum counts.
     maps: Vec<[Map; 2]>,
 }
@@ -55,7 +57,8 @@ impl Comparison {
     /// Starts before step 0.
     pub fn new(recorded: &Description, now: &Description, me: usize) -> Self {
         let maps = vec![Default::default(); recorded.agents.len()];
-        Self { recorded: recorded.clone(), now: now.clone(), me, ignored: BTreeSet::new(), maps }
+        let (recorded, now, ignored) = (recorded.clone(), now.clone(), BTreeSet::new());
+        Self { recorded, now, me, ignored, only_positions: false, maps }
     }
 
     /// Whether the same agents can be played, without which no command means the same.
@@ -76,6 +79,9 @@ impl Comparison {
         let nothing = Observation::default();
         for (agent, was) in old.observations.iter().enumerate() {
             self.observations(agent, was, new.observations.get(agent).unwrap_or(&nothing))?;
+        }
+        if self.only_positions {
+            return Ok(());
         }
         let (recorded, now) = (&self.recorded.game_fields, &self.now.game_fields);
         self.fields(&"game", (recorded, &old.fields), (now, &new.fields))?;
@@ -114,6 +120,9 @@ impl Comparison {
             false => (format!("agent({id})"), format!(" for {id}")),
         };
         self.position(&who, old.position, new.position)?;
+        if self.only_positions {
+            return Ok(());
+        }
         let (recorded, now) = (&self.recorded.agent_fields, &self.now.agent_fields);
         self.fields(&who, (recorded, &old.fields), (now, &new.fields))?;
         self.entities(("entity", &viewer), &old.entities, &new.entities)?;

@@ -18,6 +18,8 @@ use crate::Result;
 pub struct Tolerance {
     /// These fields, at any step.
     pub fields: BTreeSet<String>,
+    /// Anything but where the agents are, and whether their commands are taken.
+    pub all_but_the_route: bool,
     /// Anything, from this step on.
     pub from_step: Option<u64>,
 }
@@ -117,7 +119,8 @@ pub fn live(
     let header = &recording.header;
     let mut comparison =
         Comparison::new(&header.setup.description, game.describe(), header.agents[0]);
-    comparison.ignored = tolerance.fields;
+    (comparison.ignored, comparison.only_positions) =
+        (tolerance.fields, tolerance.all_but_the_route);
     if let Err(why) = game.describe().validate() {
         return Ok(Ok(Outcome::unplayed(Finding::new(Reason::Protocol, why))));
     }
@@ -181,6 +184,18 @@ impl Followed<'_> {
             None => self.game.step(commands, frame)?,
         }
         let recorded = recorded.filter(|_| frame.step < self.free_from);
+        let newly_refused = || {
+            let was = &recorded?.frame;
+            let is_new = was.refused.is_empty() && was.errors.is_empty();
+            let now = format!("refused ({})", frame.refused.first().filter(|_| is_new)?.why);
+            Some(Difference {
+                step: frame.step,
+                field: "a command".into(),
+                recorded: "taken".into(),
+                now,
+            })
+        };
+        let refused = refused.or_else(newly_refused);
         match refused.or_else(|| self.comparison.step(&recorded?.frame, frame)) {
             None => {
                 frame.refused.retain(|_| self.refused_at == Some(frame.step));

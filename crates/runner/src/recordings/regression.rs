@@ -1,14 +1,13 @@
 //! Judging a recorded failure on a game that has changed since.
 //!
-//! A check that holds proves nothing if the commands no longer lead to where it broke. So up to
-//! that step the game must still be as recorded, except in what the check itself reads.
-
-use std::collections::BTreeSet;
+//! A check that holds proves nothing if the commands no longer lead to where it broke. A fix may
+//! change any field on the way, so it is the route that must be as recorded: where the agents are,
+//! and that their commands are taken. Where it isn't, only the test itself can tell.
 
 use playproof_core::episode::{self, Outcome, Plan, Step};
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_lang::{Compiler, Script};
-use playproof_protocol::Game;
+use playproof_protocol::{Game, supervision};
 use playproof_recording::Recording;
 
 use super::playback::{self, Tolerance};
@@ -16,7 +15,7 @@ use super::{origin, replay, start};
 use crate::Result;
 use crate::results::TestResult;
 
-/// The verdict of the recording's checks on `game`, where the `ignored` fields may differ too.
+/// The verdict of the recording's checks on `game`, where the `ignored` coordinates may differ too.
 /// There is none if the recording doesn't hold what failed, as for a goal written in Rust.
 pub fn judge(
     recording: &Recording,
@@ -24,23 +23,33 @@ pub fn judge(
     ignored: &[String],
 ) -> Result<Option<TestResult>> {
     let script = origin::script(recording)?;
-    let mut tolerance = Tolerance { fields: ignored.iter().cloned().collect(), from_step: None };
     let failure = match recording.finding() {
         Some(failure) if follows_from_commands(recording, &script, failure)? => failure,
         _ if recording.ending.is_none() => return Ok(None),
         _ => return afresh(recording, &script, game),
     };
-    tolerance.fields.extend(fields_read(failure));
-    tolerance.from_step = failure.step;
+    let fields = ignored.iter().cloned().collect();
+    let from_step = failure.step;
+    let tolerance = Tolerance { fields, all_but_the_route: true, from_step };
     let checks = playback::checks_for(failure, &script, game.describe())?;
     let mut result = match playback::live(recording, game, &checks, tolerance)? {
         Ok(outcome) => replay::result(recording, weigh(failure, &checks, &outcome), outcome.steps),
         Err(difference) => replay::diverged(recording, &difference),
     };
+    if result.finding.is_none()
+        && let Err(error) = supervision::finish(game)
+    {
+        result.finding = Some(Finding::of_game(error));
+    }
+    if matches!(result.reason(), Some(Reason::Diverged | Reason::GameOver))
+        && let Some(anew) = afresh(recording, &script, game)?.filter(|it| it.finding.is_none())
+    {
+        return Ok(Some(anew));
+    }
     result.notes.push(match result.reason() {
         None => format!("the recorded commands no longer lead to this: {}", failure.message),
-        Some(Reason::Diverged) => "that is before the failure, so the commands may no longer test \
-                                   it; if it doesn't matter, add `--ignore FIELD`"
+        Some(Reason::Diverged) => "that is before the failure, so the commands no longer test it, \
+                                   and no recorded test passes in their place"
             .into(),
         Some(_) => "the game differs from the recording, and was judged anew".into(),
     });
@@ -63,17 +72,6 @@ pub fn follows_from_commands(
     Ok(found.is_some_and(|it| {
         (it.reason, &it.check, it.step) == (failure.reason, &failure.check, failure.step)
     }))
-}
-
-/// The last names in what the check read: `score` for `prev(me.score)`.
-fn fields_read(failure: &Finding) -> BTreeSet<String> {
-    let name = |rest: &str| match rest.strip_prefix('`') {
-        Some(quoted) => quoted.split('`').next().map(String::from),
-        None => rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().map(String::from),
-    };
-    let names = failure.readings.iter().flat_map(|it| it.name.split('.').skip(1).filter_map(name));
-    // Whatever the check reads, an agent that is somewhere else is not on its way to the failure.
-    names.filter(|name| !["x", "y", "z"].contains(&name.as_str())).collect()
 }
 
 /// The recording stops at the failure, so what other triggers are still owed then is no fault.

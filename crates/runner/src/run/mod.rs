@@ -1,5 +1,6 @@
 //! Playing suites: every test with every seed, in parallel, with results in a fixed order.
 
+mod batch;
 mod collector;
 pub mod decisions;
 pub mod episode;
@@ -11,8 +12,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use playproof_core::finding::Site;
+use playproof_protocol::supervision::set_reuse;
 use playproof_protocol::{Game, GameError, Text};
 
 use crate::games::same_as_before;
@@ -28,6 +31,7 @@ use crate::shard::Shard;
 use crate::study::{self, Attendance, Stage};
 use crate::suite::{Compiled, Suite};
 use crate::{Result, parallel};
+use batch::{Batch, Warm};
 use collector::Collector;
 use episode::{Episode, Keep, Played};
 
@@ -94,8 +98,8 @@ impl Selected<'_> {
     }
 }
 
-/// The game that a thread used last, and its suite.
-type Warm = Option<(usize, Box<dyn Game>)>;
+/// An episode's place in the whole run, its test and its seed.
+type Job<'a> = (u64, (&'a Selected<'a>, u64));
 
 impl<'a> Run<'a> {
     /// Selects the tests.
@@ -172,9 +176,12 @@ impl<'a> Run<'a> {
         let jobs = (0..).zip(all).filter(|(it, _)| shard.has(*it) && !finished.contains(*it));
         let threads = self.options.threads.min(self.episodes().try_into().unwrap_or(usize::MAX));
         let collector = Mutex::new(collector);
-        parallel::in_any_order(threads, jobs, |warm: &mut Warm, (episode, (test, seed))| {
-            let played = self.play_one(warm, test, seed)?;
-            parallel::locked(&collector).add(episode, test.suite, played)
+        // Each thread takes jobs for itself, since it has a batch to close after its last.
+        let jobs = Mutex::new(Some(jobs));
+        let next_job = || parallel::locked(&jobs).as_mut()?.next();
+        parallel::in_any_order(threads, 0..threads.max(1), |(): &mut (), _| {
+            let played = self.play_all(std::iter::from_fn(next_job), &collector);
+            played.inspect_err(|_| *parallel::locked(&jobs) = None)
         })?;
         collector.into_inner().unwrap_or_else(PoisonError::into_inner).conclude()
     }
@@ -189,20 +196,42 @@ impl<'a> Run<'a> {
         Ok(sample)
     }
 
+    fn play_all<'s>(
+        &'s self,
+        jobs: impl Iterator<Item = Job<'s>>,
+        collector: &Mutex<Collector<'_>>,
+    ) -> Result<()> {
+        let play = |warm: &mut Warm, (_, (test, seed)): Job<'s>| self.play_one(warm, test, seed);
+        let collect = |certain: Vec<(Job<'s>, Played)>| {
+            certain.into_iter().try_for_each(|((episode, (test, _)), played)| {
+                parallel::locked(collector).add(episode, test.suite, played)
+            })
+        };
+        let (mut batch, mut suite) = (Batch::new(), None);
+        for job @ (_, (test, _)) in jobs {
+            if suite.replace(test.suite) != Some(test.suite) {
+                collect(batch.close(&play)?)?;
+            }
+            collect(batch.play(job, &play)?)?;
+        }
+        collect(batch.close(&play)?)
+    }
+
     fn play_one(&self, warm: &mut Warm, selected: &Selected<'_>, seed: u64) -> Result<Played> {
         let episode = Episode { name: selected.name, site: Some(selected.site), seed };
         let Suite { script, game: line, launcher, catalog, .. } = &self.suites[selected.suite];
-        let mut played = match self.start(warm.take(), selected.suite) {
+        let mut played = match self.start(warm, selected.suite) {
             Ok((compiled, game)) => {
                 let test = (script, &compiled.tests[selected.place], &compiled.description);
                 let opening = (&**catalog, line, &*script.folder);
                 let mut stage = Stage::new(test, opening, Arc::clone(launcher), game);
+                stage.reuse = (warm.reuse, warm.fault.clone());
                 let archive = self.archives[selected.suite].as_ref();
                 let player = |game: &mut dyn Game, run: Attendance<'_>| {
                     self.play_run((compiled, selected, seed), game, run)
                 };
                 let played = study::play(&mut stage, episode, &selected.stem, archive, &player)?;
-                *warm = stage.into_game().map(|game| (selected.suite, game));
+                warm.game = stage.into_game();
                 played
             }
             Err(error) => episode.unstarted(error),
@@ -248,14 +277,18 @@ impl<'a> Run<'a> {
 
     fn start(
         &self,
-        warm: Warm,
+        warm: &mut Warm,
         suite: usize,
     ) -> std::result::Result<(&Compiled, Box<dyn Game>), GameError> {
         let compiled = self.suites[suite].compiled.as_ref().map_err(GameError::clone)?;
-        if let Some((_, game)) = warm.filter(|(warm_suite, _)| *warm_suite == suite) {
+        if let Some(game) = warm.game.take() {
             return Ok((compiled, game));
         }
+        let began = Instant::now();
         let game = self.suites[suite].launcher.launch()?;
-        Ok((compiled, same_as_before(game, &compiled.description)?))
+        warm.start_time = began.elapsed();
+        let mut game = same_as_before(game, &compiled.description)?;
+        warm.is_kept_open = set_reuse(&mut *game, warm.reuse, &warm.fault);
+        Ok((compiled, game))
     }
 }

@@ -8,9 +8,11 @@ use std::time::{Duration, Instant};
 use playproof_core::episode::{self, Part, Plan};
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::{Goal, seq};
+use playproof_protocol::supervision::{AFTER_PLAY, Reuse, SharedFault, output_tail, set_reuse};
 use playproof_protocol::{Description, Game, GameError, Point};
 use playproof_recording::Commands;
 
+use super::identity::{fingerprint, is_same};
 use super::log::add;
 use super::{Case, Judge, Line, Log, Rate};
 use crate::recordings::sending::send;
@@ -25,6 +27,10 @@ pub struct Bench<'a> {
     pub description: Description,
     /// The failure to reproduce.
     pub wanted: Option<&'a Finding>,
+    /// The fingerprint that it has on today's game, if that is always the same.
+    pub fingerprint: Option<Vec<String>>,
+    /// The commands that a play must end with.
+    pub last_commands: &'a [Commands],
     pub plays: u64,
     /// What tells, in place of its finding, whether a play shows that failure.
     pub judge: Option<Judge<'a>>,
@@ -45,6 +51,8 @@ impl<'a> Bench<'a> {
             case,
             description: game.describe().clone(),
             wanted: None,
+            fingerprint: None,
+            last_commands: &[],
             plays: 0,
             judge: None,
             steps_left: u64::MAX,
@@ -75,10 +83,10 @@ impl<'a> Bench<'a> {
     }
 
     pub fn is_wanted(&self, log: &Log) -> bool {
-        log.finding
-            .as_deref()
-            .zip(self.wanted)
-            .is_some_and(|(found, wanted)| is_same(found, wanted))
+        let found = log.finding.as_deref().zip(self.wanted);
+        found.is_some_and(|(found, wanted)| is_same(found, wanted))
+            && self.fingerprint.as_ref().is_none_or(|it| *it == log.fingerprint)
+            && log.commands.ends_with(self.last_commands)
     }
 
     pub fn send(&mut self, commands: &[Commands]) -> Log {
@@ -110,7 +118,16 @@ impl<'a> Bench<'a> {
             Ok(game) => game,
             Err(error) => return Log { finding: Some(Finding::of_game(error)), ..log },
         };
+        // Only a fault in how the game ends is worth a process for each play.
+        if self.wanted.is_none_or(|wanted| !wanted.message.contains(AFTER_PLAY)) {
+            set_reuse(&mut *game, Reuse::AcrossEpisodes, &SharedFault::default());
+        }
         log.finding = episode::play(&mut *game, &plan, seed, &mut log).finding;
+        if let Some(finding) = &log.finding {
+            let has_crashed = finding.reason == Reason::Crash;
+            let output = if has_crashed { output_tail(&mut *game) } else { String::new() };
+            log.fingerprint = fingerprint(finding, &output);
+        }
         use Reason::{Crash, Hang, NoStart, Protocol};
         let reason = log.finding.as_ref().map(|finding| finding.reason);
         let is_broken = matches!(reason, Some(Crash | Hang | NoStart | Protocol));
@@ -154,11 +171,4 @@ impl<'a> Bench<'a> {
         }
         None
     }
-}
-
-/// Whether two findings are of one fault. Where no check of the tester's names it, its words do.
-pub fn is_same(a: &Finding, b: &Finding) -> bool {
-    let words = |it: &Finding| it.message.replace(|c: char| c.is_ascii_digit(), "");
-    let is_unnamed = a.reason == Reason::Violated && a.site.is_none();
-    (a.reason, &a.check) == (b.reason, &b.check) && (!is_unnamed || words(a) == words(b))
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use playproof_core::finding::Verdict;
 use playproof_protocol::{Command, Description, GameError, Point, Text};
 
-use super::bench::{Bench, is_same};
+use super::bench::Bench;
+use super::identity::is_same;
 use super::log::Stance;
 use super::{Case, Line, Log, Statement};
 

@@ -14,6 +14,8 @@ pub struct Log {
     pub commands: Vec<Commands>,
     /// Why the play didn't pass, if it didn't.
     pub finding: Option<Box<Finding>>,
+    /// What tells that failure from others in the same words.
+    pub(super) fingerprint: Vec<String>,
     pub(super) steps: Vec<Moment>,
 }
 

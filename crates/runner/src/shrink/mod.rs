@@ -5,6 +5,7 @@
 mod bench;
 mod commands;
 mod goals;
+mod identity;
 mod log;
 mod routes;
 mod statement;
@@ -111,7 +112,24 @@ pub fn shorten(
     Some(commands::shorten(&mut bench, first).commands)
 }
 
-/// Shortens `commands`, which lead from a reset to `failure`, keeping its reason and its check.
+/// Whether a correct game would fail the same check if less were played. An assertion or an
+/// `eventually` speaks of what the test did, and a game that is over may be so by right.
+pub fn depends_on_all_play(failure: &Finding) -> bool {
+    matches!(failure.reason, Reason::Unfinished | Reason::GameOver)
+        || failure.check.as_deref().is_some_and(write::is_assertion)
+}
+
+/// The last commands, without which a correct game might fail too. Between a trigger and its
+/// deadline, they may be what brings the response about.
+fn essential_ending<'a>(commands: &'a [Commands], failure: &Finding) -> &'a [Commands] {
+    match failure.step.zip(failure.decided_at) {
+        _ if depends_on_all_play(failure) => commands,
+        Some((trigger, _)) => commands.get(trigger as usize..).unwrap_or_default(),
+        None => &[],
+    }
+}
+
+/// Shortens `commands`, which lead from a reset to `failure`, keeping that very failure.
 pub fn shrink(
     case: Case<'_>,
     commands: &[Commands],
@@ -119,7 +137,7 @@ pub fn shrink(
     options: Options,
 ) -> Result<Shrunk, Unshrunk> {
     let mut bench = Bench::new(case, options.time_limit).map_err(Unshrunk::NoGame)?;
-    bench.wanted = Some(failure);
+    (bench.wanted, bench.last_commands) = (Some(failure), essential_ending(commands, failure));
     // Each hang costs a whole time limit.
     let plays =
         |usual: u32| if failure.reason == Reason::Hang { usual.div_ceil(10) } else { usual };
@@ -132,9 +150,15 @@ pub fn shrink(
     let all = logs.len() as u32;
     logs.retain(|log| bench.is_wanted(log));
     bench.expect_rate(Rate { hits: logs.len() as u32, plays: all });
+    if let Some((first, rest)) = logs.split_first()
+        && rest.iter().all(|log| log.fingerprint == first.fingerprint)
+    {
+        bench.fingerprint = Some(first.fingerprint.clone());
+    }
     let first = logs.into_iter().next().ok_or(Unshrunk::NotReproduced(all))?;
 
-    let best = commands::shorten(&mut bench, first);
+    let is_whole = bench.last_commands.len() == commands.len();
+    let best = if is_whole { first } else { commands::shorten(&mut bench, first) };
     let ran_out_of_time = bench.is_out_of_time();
     bench.allow(options.time_limit / 2);
     let lines = match options.in_goals {

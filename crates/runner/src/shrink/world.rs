@@ -7,7 +7,7 @@ use playproof_core::finding::Finding;
 use playproof_lang::{GameLine, Setting};
 use playproof_protocol::Value;
 
-use super::bench::is_same;
+use super::identity::is_same;
 use super::{Log, Rate, Shrunk};
 use crate::run::episode::Episode;
 use crate::study::Stage;

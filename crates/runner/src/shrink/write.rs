@@ -84,6 +84,18 @@ impl Draft {
         true
     }
 
+    /// The statements stop where `failure` came, but a mended game may still owe a response then.
+    pub fn let_deadlines_pass(&mut self, failure: &Finding) {
+        if let (Reason::Violated, Some(trigger), Some(deadline)) =
+            (failure.reason, failure.step, failure.decided_at)
+        {
+            let steps = deadline.saturating_sub(trigger);
+            self.closing = format!(
+                "let last_step = game.step + {steps}; wait until game.over or game.step >= last_step"
+            );
+        }
+    }
+
     /// An assertion inside a goal reads that goal's parameters, so it gets a goal of its own.
     fn assert(&mut self, assertion: &str, failure: &Finding, script: &Script) -> Vec<String> {
         let calls = failure.goals.iter().rev().filter_map(|label| label.split_once('('));
@@ -197,7 +209,8 @@ impl Draft {
 
 /// Whether a check of this name is a statement of the test, rather than a property.
 pub fn is_assertion(check: &str) -> bool {
-    check.starts_with("assert") || check.starts_with("ensure")
+    let word = check.split(|c: char| !c.is_alphanumeric() && c != '_').next();
+    matches!(word, Some("assert" | "ensure"))
 }
 
 /// A run of one statement, in as few lines as read well.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use playproof_core::finding::Reason;
 use playproof_lang::{Compiler, GameLine, Script, Setting, Test};
+use playproof_protocol::supervision::{Reuse, SharedFault, set_reuse};
 use playproof_protocol::{Description, Fault, Game, GameError};
 
 use crate::Result;
@@ -36,6 +37,8 @@ pub struct Stage<'a> {
     game: Option<Box<dyn Game>>,
     /// The test again, where the settings change the description.
     recompiled: Option<(Description, Test)>,
+    /// How long the games that it starts are used, and where they report late faults.
+    pub reuse: (Reuse, SharedFault),
 }
 
 impl<'a> Stage<'a> {
@@ -58,6 +61,7 @@ impl<'a> Stage<'a> {
             launcher,
             game,
             recompiled,
+            reuse: Default::default(),
         }
     }
 
@@ -80,7 +84,8 @@ impl<'a> Stage<'a> {
                 self.game = None;
                 let opened = self.catalog.open(&self.line(), self.folder);
                 self.launcher = opened.map_err(|why| Unstaged::Refused(why.message().into()))?;
-                self.game = Some(self.launcher.launch().map_err(Unstaged::Broken)?);
+                let game = self.game.insert(self.launcher.launch().map_err(Unstaged::Broken)?);
+                set_reuse(&mut **game, self.reuse.0, &self.reuse.1);
             }
             self.recompile().inspect_err(|_| self.game = None)?;
         }

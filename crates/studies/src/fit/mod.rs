@@ -10,6 +10,7 @@ use playproof_core::finding::Verdict;
 use playproof_experience::persona::Persona;
 use playproof_input::Diagnostic;
 use playproof_lang::{Compiler, Script};
+use playproof_protocol::supervision::{Reuse, set_reuse};
 use playproof_protocol::{Description, Game};
 use playproof_recording::Recording;
 use playproof_runner::games::Launcher;
@@ -145,6 +146,8 @@ impl Fitting<'_> {
                 .map_or_else(|| self.launcher.launch(), Ok);
             let (game, mut habits) =
                 (warm.insert(game.map_err(|error| error.message)?), Habits::default());
+            // A crash is no result here, so how the game ends needn't be judged.
+            set_reuse(&mut **game, Reuse::AcrossEpisodes, &Default::default());
             match episode::play(&mut **game, &plan, seed, &mut habits).finding {
                 Some(finding) if finding.reason.verdict() == Verdict::Error => Err(finding.message),
                 _ => Ok(habits),

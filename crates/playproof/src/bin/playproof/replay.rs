@@ -22,7 +22,7 @@ pub struct Args {
     /// If the game has changed, judge it anew: pass if the recorded failure is gone
     #[arg(long)]
     regression: bool,
-    /// Let this field differ from the recording, such as `time` or `me.mana`. Repeatable
+    /// Let this coordinate differ from the recording too, such as `me.y`. Repeatable
     #[arg(long, value_name = "FIELD", requires = "regression")]
     ignore: Vec<String>,
     #[command(flatten)]

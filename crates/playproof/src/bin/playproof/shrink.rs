@@ -18,7 +18,9 @@ use playproof_runner::recordings::{origin, replay};
 use playproof_runner::results::{Status, TestResult};
 use playproof_runner::run::episode::{Episode, Keep};
 use playproof_runner::shrink::write::{self, Draft};
-use playproof_runner::shrink::{Case, Options, Rate, Shrunk, Unshrunk, shrink};
+use playproof_runner::shrink::{
+    Case, Options, Rate, Shrunk, Unshrunk, depends_on_all_play, shrink,
+};
 
 use crate::recorded::{Opened, RecordedGame};
 use crate::reporting::{Reporting, warn};
@@ -127,13 +129,16 @@ pub fn execute(args: &Args) -> Result<Status> {
                 script.sources.clone(),
             )
         }
-        None => (draft.file(&origin, &shrunk.lines, &game), draft.attached()),
+        None => {
+            draft.let_deadlines_pass(failure);
+            (draft.file(&origin, &shrunk.lines, &game), draft.attached())
+        }
     };
     let written = write::compile_with(&text, &path, &game, &others)?;
     let tries = if shrunk.is_deterministic { 1 } else { MOST_TRIES };
     let mut result = play_written(written, &opened, &game, &reporting.out, tries)?;
     write::save(&path, &text)?;
-    annotate(&mut result, &shrunk, before, &path, &draft);
+    annotate(&mut result, &shrunk, before, &path, failure);
     if let Some((note, settings)) = world.as_ref().and_then(smaller::account) {
         result.notes.push(note);
         result.details_mut().shrunk_settings = Some(settings);
@@ -178,10 +183,8 @@ fn draft<'a>(
     let is_check = draft.check_for(failure, script, &header.setup.description);
     let game = &header.setup.description;
     let is_special = own_test.is_some_and(|test| smaller::is_special(test, game));
-    // An assertion that reads a local name means nothing without the statements around it.
-    let reads_locals = || Draft { game: "any()".into(), ..draft.clone() }.plan(game).is_err();
     if (is_special && !(is_check && draft.closing.is_empty()))
-        || (own_test.is_some() && is_check && reads_locals())
+        || (own_test.is_some() && is_check && depends_on_all_play(failure))
     {
         return Ok((Draft { closing: String::new(), ..draft }, failure, true));
     }
@@ -191,9 +194,7 @@ fn draft<'a>(
             .error(format!(
                 "no check broke here: a goal failed ({reason}), whatever the commands were"
             ))
-            .help(
-                "a broken property or assertion, a crash, a hang and `game_over` can be shrunk",
-            ));
+            .help("a broken property, an engine error, a crash and a hang can be shrunk"));
     }
     Ok((draft, failure, false))
 }
@@ -234,7 +235,13 @@ fn play_written(
     play()
 }
 
-fn annotate(result: &mut TestResult, shrunk: &Shrunk, before: usize, path: &Path, draft: &Draft) {
+fn annotate(
+    result: &mut TestResult,
+    shrunk: &Shrunk,
+    before: usize,
+    path: &Path,
+    failure: &Finding,
+) {
     let Rate { hits, plays } = shrunk.rate;
     let details = result.details_mut();
     details.test = Some(path.to_string_lossy().into());
@@ -250,10 +257,9 @@ fn annotate(result: &mut TestResult, shrunk: &Shrunk, before: usize, path: &Path
     if shrunk.ran_out_of_time {
         result.notes.push("time ran out; a longer `--time-limit` may find a shorter test".into());
     }
-    let is_assertion = result.reason() == Some(Reason::Violated) && !draft.closing.is_empty();
-    if is_assertion || result.reason() == Some(Reason::Unfinished) {
-        let caution = "this check can also fail because too little was played: see that a correct \
-                       game would pass the written test";
-        result.notes.push(caution.into());
+    if depends_on_all_play(failure) {
+        let why = "no step was cut, since a correct game could fail this check if less were \
+                   played; a property that must always hold can be shrunk";
+        result.notes.push(why.into());
     }
 }

@@ -57,7 +57,7 @@ fn ones_own_recording_starts_nothing_in_a_folder_that_came_with_it() {
 }
 
 #[test]
-fn after_a_fix_the_recording_passes_as_a_regression_test_only_if_it_gets_there() {
+fn after_a_fix_the_recording_passes_as_a_regression_test_whatever_fields_changed() {
     for (fault, reason, field) in [("debt", "violated", "me.gold"), ("crash", "crash", "the game")]
     {
         let project = shop(fault, DIRECT);
@@ -72,7 +72,8 @@ fn after_a_fix_the_recording_passes_as_a_regression_test_only_if_it_gets_there()
         assert_eq!(replay(&project, &[SOLD, "--regression"]).status, 0);
 
         project.write("game/fault", "smaller bag");
-        assert_eq!(only(&replay(&project, &[SOLD, "--regression"]))["field"], "me.bag");
+        assert_eq!(only(&replay(&project, &[SOLD]))["field"], "me.bag");
+        assert_eq!(replay(&project, &[SOLD, "--regression"]).status, 0);
         assert_eq!(replay(&project, &[SOLD, "--regression", "--ignore", "me.bag"]).status, 0);
     }
 }

@@ -171,6 +171,16 @@ fn a_recording_of_format_version_1_still_replays() {
 }
 
 #[test]
+fn a_recording_of_format_version_3_still_opens_with_its_refusal() {
+    let project = Project::empty();
+    project.write("v3.rec", include_bytes!("../../fixtures/version-3.rec"));
+    let recording = playproof_recording::Recording::open(&project.path("v3.rec")).unwrap();
+    let mut steps = recording.steps().unwrap();
+    steps.advance().unwrap();
+    assert_eq!(steps.advance().unwrap().unwrap().frame.refused[0].why, "the bag is empty");
+}
+
+#[test]
 fn rust_tests_record_and_replay() {
     let project = Project::empty();
     let lab = || Lab::new(Level::read(&example("levels/office.csv")).unwrap());

@@ -20,14 +20,28 @@ fn a_shrunk_test_is_in_goals_and_survives_a_redrawn_level() {
 }
 
 #[test]
-fn an_assertion_inside_a_goal_keeps_its_arguments() {
-    let tests = "goal shut(door) { look(door); assert not entity(door).open }
-                 test \"t\" { explore(); wait 30; interact(\"b1\"); shut(\"d1\") }";
-    let project = Project::on("office", tests);
-    let original = only(&project.run(&[]));
-    let result = shrink(&project, &["playproof-out/t-seed1.rec", "--commands"]);
-    assert_eq!(result["check"], original["check"]);
-    assert!(result["step"].as_u64() <= Some(6), "{result}");
+fn a_check_on_what_the_test_did_is_written_so_that_a_mended_game_passes() {
+    for tests in [
+        "test 't' { wait 3; interact('b1'); assert entity('d1').open }",
+        "property 'opens': eventually truth('d1').open\ntest 't' { wait 3; interact('b1') }",
+        "property 'opens': eventually[0, 9] truth('d1').open\ntest 't' { interact('b1'); wait 12 }",
+        "property 'opens': always (game.step == 1 implies eventually[0, 8] truth('d1').open)
+         test 't' { interact('b1'); wait 12 }",
+    ] {
+        let project = Project::on("office", tests);
+        let mended = project.read("level.csv");
+        assert_eq!(project.run(&[]).status, 0, "{tests}");
+        edit(&project, "level.csv", "b1,d1", "b1,d2");
+        let original = only(&project.run(&[]));
+        let result = shrink(&project, &[original["recording"].as_str().unwrap()]);
+        assert_eq!(
+            (&result["reason"], &result["check"]),
+            (&original["reason"], &original["check"])
+        );
+        project.write("level.csv", mended);
+        let ran = project.playproof(&["run", result["test"].as_str().unwrap()]);
+        assert_eq!(ran.status, 0, "{tests}: {}", ran.stdout);
+    }
 }
 
 #[test]
