@@ -15,7 +15,7 @@ use crate::{Options, Target, quote};
 /// A dying process closes its streams a moment before its end can be seen.
 const TIME_TO_DIE: Duration = Duration::from_secs(1);
 /// Time for a game to write its logs and coverage counts once its input has ended.
-const TIME_TO_EXIT: Duration = Duration::from_secs(2);
+pub const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 /// The same for a game at fault, whose error has to come quickly.
 const TIME_TO_EXIT_AT_FAULT: Duration = Duration::from_millis(300);
 const ERROR_LINES: usize = 60;
@@ -129,13 +129,14 @@ impl Connection {
         }
     }
 
-    /// Closes a game that is well, and judges what it then reports and how it exits.
-    pub fn hear_out(&mut self) -> Result<(), GameError> {
+    /// Closes a game that is well, and judges what it then reports and how it exits. One that
+    /// is still there after `patience` is stopped.
+    pub fn hear_out(&mut self, patience: Duration) -> Result<(), GameError> {
         if self.broken.is_some() {
             return Ok(());
         }
         self.lines.stream().end_input();
-        let reported = self.last_error();
+        let reported = self.last_error(patience);
         let bad_exit = self.process.as_mut().and_then(|process| {
             let ending = process.ending(Duration::ZERO).filter(|_| !process.has_succeeded());
             process.stop(Duration::ZERO);
@@ -146,10 +147,10 @@ impl Connection {
     }
 
     /// Reads on until the game has gone or has had its time, so that a full pipe can't hold it up.
-    fn last_error(&mut self) -> Option<GameError> {
+    fn last_error(&mut self, patience: Duration) -> Option<GameError> {
         let (start, mut error, mut is_dead) = (Instant::now(), None, false);
         self.lines.start_line();
-        while start.elapsed() < TIME_TO_EXIT {
+        while start.elapsed() < patience {
             match self.lines.advance() {
                 Ok(Progress::More) => continue,
                 Ok(Progress::Line) => error = error.or_else(|| late_error(self.lines.line())),
@@ -164,7 +165,7 @@ impl Connection {
             self.lines.start_line();
         }
         if let Some(process) = &mut self.process {
-            process.ending(TIME_TO_EXIT.saturating_sub(start.elapsed()));
+            process.ending(patience.saturating_sub(start.elapsed()));
         }
         error.or_else(|| late_error(self.lines.line()))
     }

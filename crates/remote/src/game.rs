@@ -1,5 +1,5 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use playproof_protocol::supervision::{Reuse, SharedFault, Supervisor};
 use playproof_protocol::wire::{FrameDecoder, Op, Reply, Request};
@@ -7,8 +7,11 @@ use playproof_protocol::{
     AgentMessage, Command, Description, Fault, Frame, Game, GameError, Settings, Snapshot,
 };
 
-use crate::connection::Connection;
+use crate::connection::{Connection, TIME_TO_EXIT};
 use crate::{Options, Target};
+
+/// The games that have once failed to exit by themselves, and so aren't worth a long wait.
+static LINGERING: Mutex<Vec<Target>> = Mutex::new(Vec::new());
 
 /// A game behind the protocol. Dropping it ends every process that it started.
 ///
@@ -80,8 +83,21 @@ impl RemoteGame {
     /// Ends the game's processes or the connection now. The next reset starts afresh.
     pub fn close(&mut self) {
         let ended = self.end();
-        let closed = self.connection.hear_out();
+        let closed = self.hear_out();
         ended.and(closed).inspect_err(|error| self.share(error)).ok();
+    }
+
+    /// A game that is slow to exit may still fail, so it gets as long as for a step.
+    fn hear_out(&mut self) -> Result<(), GameError> {
+        let lingering = || LINGERING.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_awaited = self.has_played && !lingering().contains(&self.target);
+        let patience = self.options.step_timeout.max(TIME_TO_EXIT);
+        let start = Instant::now();
+        let heard = self.connection.hear_out(if is_awaited { patience } else { TIME_TO_EXIT });
+        if is_awaited && start.elapsed() >= patience {
+            lingering().push(self.target.clone());
+        }
+        heard
     }
 
     fn share(&self, error: &GameError) {
@@ -104,7 +120,7 @@ impl RemoteGame {
         self.end().inspect_err(|error| self.share(error))?;
         let is_usable = self.connection.is_usable();
         if !is_usable {
-            self.connection.hear_out().inspect_err(|error| self.share(error))?;
+            self.hear_out().inspect_err(|error| self.share(error))?;
         }
         self.is_reused = self.has_played && is_usable;
         Ok(is_usable)
@@ -187,7 +203,7 @@ impl Game for RemoteGame {
                 self.connection.end(self.options.step_timeout.max(self.options.connect_timeout));
         }
         if !self.description.reusable || self.reuse == Reuse::Never {
-            ended = ended.and_then(|()| self.connection.hear_out());
+            ended = ended.and_then(|()| self.hear_out());
         }
         ended.inspect_err(|error| self.share_if_reused(error))
     }
@@ -249,7 +265,7 @@ impl Supervisor for RemoteGame {
     }
 
     fn finish(&mut self) -> Result<(), GameError> {
-        if self.reuse == Reuse::AcrossEpisodes { Ok(()) } else { self.connection.hear_out() }
+        if self.reuse == Reuse::AcrossEpisodes { Ok(()) } else { self.hear_out() }
     }
 
     fn output_tail(&mut self) -> String {

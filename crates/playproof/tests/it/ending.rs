@@ -121,6 +121,16 @@ fn a_refusal_fails_a_test_but_no_search() {
 }
 
 #[test]
+fn a_failure_that_a_search_found_among_refusals_replays_and_shrinks() {
+    let tests = "property 'light': always me.bag < 3\ntest 't' { solve me.bag == 4 }";
+    let project = stall("none reusable", tests);
+    let original = failure(&project.run(&[]));
+    assert_replays(&project, &original);
+    let ran = project.playproof(&["shrink", "--json", original["recording"].as_str().unwrap()]);
+    assert_eq!(failure(&ran)["shrunk_steps"], 3);
+}
+
+#[test]
 fn a_python_game_hashes_alike_in_every_process() {
     let project = stall("none", "test 't' (seeds = 1..2) { assert me.hash == 0 }");
     let mut command = project.command(&["run", "t.play", "--json"]);

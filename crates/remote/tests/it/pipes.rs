@@ -211,3 +211,14 @@ fn a_flood_of_output_keeps_its_start_and_its_end_in_bounded_space() {
     let log = std::fs::read(log.path()).unwrap();
     assert!(log.starts_with(b"first\n") && log.ends_with(b"\nlast\n") && log.len() < 17 << 20);
 }
+
+#[test]
+fn a_game_that_is_slow_to_exit_is_still_judged() {
+    let script = format!(
+        r#"read l; echo '{HELLO}'; read l; echo '{{"id":2,"frame":{{}}}}'; read l; sleep 2.5; exit 4"#
+    );
+    let mut game = open(Path::new("."), &script, 20.0).unwrap();
+    game.reset(1, &mut Frame::new(game.describe(), false)).unwrap();
+    let message = game.end().unwrap_err().message;
+    assert_eq!(message, "the game exited with status 4 after its last answer");
+}

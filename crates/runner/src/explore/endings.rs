@@ -118,7 +118,12 @@ impl Game for Followed {
     fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError> {
         self.steps.push((self.tip.flatten(), commands[self.agent].clone()));
         self.tip = Some(Some(self.steps.len() - 1));
-        self.game.step(commands, frame).inspect_err(|error| self.note(error, true))
+        self.game.step(commands, frame).inspect_err(|error| self.note(error, true))?;
+        // A command that was turned down did nothing, and would fail a script.
+        if let Some((_, next)) = self.steps.last_mut().filter(|_| !frame.refused.is_empty()) {
+            *next = None;
+        }
+        Ok(())
     }
 
     fn save(&mut self) -> Result<Snapshot, GameError> {

@@ -232,6 +232,6 @@ impl Game for Followed<'_> {
 }
 
 /// Only a refusal that failed the test stops a playback. Earlier ones were a search's guesses.
-fn step_of_refusal(recording: &Recording) -> Option<u64> {
+pub(super) fn step_of_refusal(recording: &Recording) -> Option<u64> {
     recording.finding().filter(|it| it.check.as_deref() == Some(episode::ENGINE_CHECK))?.step
 }

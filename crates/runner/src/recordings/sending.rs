@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use playproof_core::belief::Belief;
 use playproof_core::goal::{Choice, Goal, Skill, Turn, by_skill};
-use playproof_recording::{Commands, Recording};
+use playproof_recording::{Commands, RecordedStep, Recording};
 
+use super::playback::step_of_refusal;
 use crate::Result;
 
 /// The most steps that are held in memory, to shrink them or to start a test from them.
@@ -19,10 +20,20 @@ pub fn recorded_commands(recording: &Recording) -> Result<Vec<Commands>> {
         if commands.len() == MOST_STEPS {
             return Err(recording.error(format!("this passes the limit of {MOST_STEPS} steps")));
         }
-        commands.push(step.commands.clone());
+        commands.push(taken_commands(recording, step));
     }
     commands.extend(recording.ending.as_ref().and_then(|ending| ending.unanswered.clone()));
     Ok(commands)
+}
+
+/// The commands of `step`, without a search's guesses that were turned down: sent by a script,
+/// they would fail it.
+pub fn taken_commands(recording: &Recording, step: &RecordedStep) -> Commands {
+    let mut commands = step.commands.clone();
+    if step_of_refusal(recording) != Some(step.frame.step) {
+        step.frame.refused.iter().for_each(|refusal| commands[refusal.agent] = None);
+    }
+    commands
 }
 
 /// Sends the commands of the agent at place `agent`, one a step.

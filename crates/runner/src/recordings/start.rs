@@ -11,7 +11,7 @@ use playproof_protocol::{Description, Frame};
 use playproof_recording::{Commands, Recording};
 
 use super::compare::Comparison;
-use super::sending::{MOST_STEPS, send};
+use super::sending::{MOST_STEPS, send, taken_commands};
 use crate::Result;
 
 /// Puts the recorded steps before the test's own statements, if it starts from a recording.
@@ -57,7 +57,7 @@ fn prefix(recording: &Recording, start: &Start) -> Result<(Arc<[Commands]>, Fram
     }
     let (mut commands, mut steps) = (Vec::new(), recording.steps()?);
     while let Some(step) = steps.advance()? {
-        commands.push(step.commands.clone());
+        commands.push(taken_commands(recording, step));
         if step.frame.step == at {
             return Ok((commands[1..].into(), step.frame.clone()));
         }

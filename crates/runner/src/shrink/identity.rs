@@ -3,7 +3,10 @@
 use playproof_core::finding::{Finding, Reason};
 
 /// What marks a line of a game's output as part of its account of a crash.
-const ALARMS: [&str; 7] = ["error", "exception", "panic", "assert", "fatal", "abort", "fault"];
+const ALARMS: [&str; 7] =
+    ["error", "exception", "panic", "assert", "fatal", "abort", "segmentation"];
+/// How many lines a game may print after that account.
+const MOST_LAST_WORDS: usize = 6;
 
 /// Whether two findings are of one fault. Where no check of the tester's names it, its words do.
 pub fn is_same(a: &Finding, b: &Finding) -> bool {
@@ -29,7 +32,9 @@ pub fn fingerprint(finding: &Finding, output: &str) -> Vec<String> {
             && (names_source || ALARMS.iter().any(|it| lower.contains(it)))
     };
     // The account comes last. What went before it belongs to the way there.
-    let lines = output.lines().rev().skip_while(|line| !is_account(line));
+    let skipped = output.lines().rev().take(MOST_LAST_WORDS).position(|line| is_account(&line));
+    let has_only_died = !finding.message.starts_with("the game failed");
+    let lines = output.lines().rev().skip(skipped.filter(|_| has_only_died).unwrap_or(usize::MAX));
     let account = lines.take_while(|line| is_account(line) || line.starts_with(' '));
     [&*finding.message].into_iter().chain(account).map(|text| wording(text, true)).collect()
 }
@@ -40,8 +45,8 @@ fn wording(text: &str, with_lines: bool) -> String {
     for piece in text.split_inclusive(|c: char| !c.is_alphanumeric()) {
         let before = &text[..read];
         let is_exit = before.ends_with("status ") || before.ends_with("signal: ");
-        let is_line = before.ends_with("line ")
-            || before.strip_suffix(':').is_some_and(|it| it.ends_with(char::is_alphabetic));
+        let is_line =
+            before.ends_with("line ") || before.strip_suffix(':').is_some_and(ends_in_file_name);
         read += piece.len();
         if is_exit || (is_line && with_lines) || !piece.contains(|c: char| c.is_ascii_digit()) {
             kept += piece;
@@ -50,6 +55,11 @@ fn wording(text: &str, with_lines: bool) -> String {
         }
     }
     kept.replace('-', "")
+}
+
+fn ends_in_file_name(text: &str) -> bool {
+    let stem = text.trim_end_matches(char::is_alphabetic);
+    stem.len() < text.len() && stem.ends_with('.')
 }
 
 #[cfg(test)]

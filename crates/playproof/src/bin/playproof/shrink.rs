@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use playproof_core::finding::{Finding, Reason, Verdict};
+use playproof_core::finding::{Finding, Verdict};
 use playproof_input::printable;
 use playproof_lang::{Script, Test};
 use playproof_protocol::Description;
