@@ -96,14 +96,15 @@ fn a_late_fault_on_a_branch_that_a_search_leaves_is_recorded_with_that_branch() 
 }
 
 #[test]
-fn a_sound_reusable_game_is_started_once_and_told_of_each_end() {
+fn a_sound_reusable_game_plays_all_seeds_in_one_process_and_is_told_of_each_end() {
+    // The first start only reads the description.
     let project = stall("none reusable ends", TRADE);
     assert_eq!(project.run(&["--jobs=1"]).status, 0);
-    assert_eq!(project.read("log"), "start\nend\nend\nend\nend\n");
+    assert_eq!(project.read("log"), "start\nstart\nend\nend\nend\nend\n");
 
     let project = stall("none reusable ends", "test 't' (seeds = 1..2) { assert me.bag == 9 }");
     assert_eq!(project.run(&["--jobs=1"]).outcomes(), ["violated"; 2]);
-    assert_eq!(project.read("log"), "start\nend\nend\n");
+    assert_eq!(project.read("log"), "start\nstart\nend\nend\n");
 }
 
 #[test]

@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use playproof_core::episode::Plan;
 use playproof_core::finding::{Finding, Reason};
+use playproof_monitor::Formula;
 use playproof_protocol::{Game, GameError};
 use playproof_recording::Commands;
 
@@ -114,16 +115,32 @@ pub fn shorten(
 
 /// Whether a correct game would fail the same check if less were played. An assertion or an
 /// `eventually` speaks of what the test did, and a game that is over may be so by right.
-pub fn depends_on_all_play(failure: &Finding) -> bool {
+pub fn depends_on_all_play(failure: &Finding, plan: &Plan) -> bool {
+    let broken = plan.properties.iter().find(|it| Some(&it.name) == failure.check.as_ref());
     matches!(failure.reason, Reason::Unfinished | Reason::GameOver)
-        || failure.check.as_deref().is_some_and(write::is_assertion)
+        || broken.map_or_else(
+            || failure.check.as_deref().is_some_and(write::is_assertion),
+            |property| !holds_at_each_step(&property.formula),
+        )
+}
+
+fn holds_at_each_step(formula: &Formula) -> bool {
+    match formula {
+        Formula::And(p, q) => holds_at_each_step(p) && holds_at_each_step(q),
+        Formula::Not(p) => matches!(**p, Formula::Eventually(..)),
+        other => matches!(other, Formula::Always(..)),
+    }
 }
 
 /// The last commands, without which a correct game might fail too. Between a trigger and its
 /// deadline, they may be what brings the response about.
-fn essential_ending<'a>(commands: &'a [Commands], failure: &Finding) -> &'a [Commands] {
+fn essential_ending<'a>(
+    commands: &'a [Commands],
+    failure: &Finding,
+    plan: &Plan,
+) -> &'a [Commands] {
     match failure.step.zip(failure.decided_at) {
-        _ if depends_on_all_play(failure) => commands,
+        _ if depends_on_all_play(failure, plan) => commands,
         Some((trigger, _)) => commands.get(trigger as usize..).unwrap_or_default(),
         None => &[],
     }
@@ -137,7 +154,8 @@ pub fn shrink(
     options: Options,
 ) -> Result<Shrunk, Unshrunk> {
     let mut bench = Bench::new(case, options.time_limit).map_err(Unshrunk::NoGame)?;
-    (bench.wanted, bench.last_commands) = (Some(failure), essential_ending(commands, failure));
+    (bench.wanted, bench.last_commands) =
+        (Some(failure), essential_ending(commands, failure, case.plan));
     // Each hang costs a whole time limit.
     let plays =
         |usual: u32| if failure.reason == Reason::Hang { usual.div_ceil(10) } else { usual };

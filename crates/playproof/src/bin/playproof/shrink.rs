@@ -136,9 +136,10 @@ pub fn execute(args: &Args) -> Result<Status> {
     };
     let written = write::compile_with(&text, &path, &game, &others)?;
     let tries = if shrunk.is_deterministic { 1 } else { MOST_TRIES };
+    let is_uncut = depends_on_all_play(failure, &written.1.plan);
     let mut result = play_written(written, &opened, &game, &reporting.out, tries)?;
     write::save(&path, &text)?;
-    annotate(&mut result, &shrunk, before, &path, failure);
+    annotate(&mut result, &shrunk, before, &path, is_uncut);
     if let Some((note, settings)) = world.as_ref().and_then(smaller::account) {
         result.notes.push(note);
         result.details_mut().shrunk_settings = Some(settings);
@@ -184,7 +185,7 @@ fn draft<'a>(
     let game = &header.setup.description;
     let is_special = own_test.is_some_and(|test| smaller::is_special(test, game));
     if (is_special && !(is_check && draft.closing.is_empty()))
-        || (own_test.is_some() && is_check && depends_on_all_play(failure))
+        || (is_check && own_test.is_some_and(|test| depends_on_all_play(failure, &test.plan)))
     {
         return Ok((Draft { closing: String::new(), ..draft }, failure, true));
     }
@@ -257,7 +258,7 @@ fn annotate(
     if shrunk.ran_out_of_time {
         result.notes.push("time ran out; a longer `--time-limit` may find a shorter test".into());
     }
-    if depends_on_all_play(failure) {
+    if is_uncut {
         let why = "no step was cut, since a correct game could fail this check if less were \
                    played; a property that must always hold can be shrunk";
         result.notes.push(why.into());
