@@ -236,13 +236,7 @@ fn play_written(
     play()
 }
 
-fn annotate(
-    result: &mut TestResult,
-    shrunk: &Shrunk,
-    before: usize,
-    path: &Path,
-    failure: &Finding,
-) {
+fn annotate(result: &mut TestResult, shrunk: &Shrunk, before: usize, path: &Path, is_uncut: bool) {
     let Rate { hits, plays } = shrunk.rate;
     let details = result.details_mut();
     details.test = Some(path.to_string_lossy().into());
