@@ -1,11 +1,15 @@
 //! What the tester can do to a game in another process, besides playing it.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use crate::{Game, GameError, Settings};
 
 /// The words by which an error says that it came after an episode's last frame.
 pub const AFTER_PLAY: &str = "after its last answer";
+
+/// The longest that a game is left running to show a late fault.
+pub const LONGEST_LINGER: Duration = Duration::from_secs(1);
 
 /// The tester's end of a connection.
 pub trait Supervisor {
@@ -17,6 +21,9 @@ pub trait Supervisor {
     /// return. It tells whether the process will outlive its episodes. If so, the caller must drop
     /// the game and look at `fault` before it trusts their verdicts.
     fn set_reuse(&mut self, reuse: Reuse, fault: &SharedFault) -> bool;
+
+    /// Leaves the game running for this long before it is closed, for what its timers have in store.
+    fn linger(&mut self, time: Duration);
 
     /// Closes the game unless it outlives its episodes, and judges how it went.
     fn finish(&mut self) -> Result<(), GameError>;
@@ -49,6 +56,11 @@ pub fn finish(game: &mut dyn Game) -> Result<(), GameError> {
 /// [`Supervisor::set_reuse`], for any game.
 pub fn set_reuse(game: &mut dyn Game, reuse: Reuse, fault: &SharedFault) -> bool {
     game.supervisor().is_some_and(|it| it.set_reuse(reuse, fault))
+}
+
+/// [`Supervisor::linger`], for any game.
+pub fn linger(game: &mut dyn Game, time: Duration) {
+    game.supervisor().into_iter().for_each(|it| it.linger(time));
 }
 
 /// [`Supervisor::output_tail`], for any game.

@@ -129,14 +129,15 @@ impl Connection {
         }
     }
 
-    /// Closes a game that is well, and judges what it then reports and how it exits. One that
-    /// is still there after `patience` is stopped.
-    pub fn hear_out(&mut self, patience: Duration) -> Result<(), GameError> {
+    /// Closes a game that is well after `linger`, and judges what it reports and how it exits. One
+    /// that is still there after `patience` more is stopped.
+    pub fn hear_out(&mut self, linger: Duration, patience: Duration) -> Result<(), GameError> {
         if self.broken.is_some() {
             return Ok(());
         }
+        let early = self.last_error(linger);
         self.lines.stream().end_input();
-        let reported = self.last_error(patience);
+        let reported = early.or(self.last_error(patience));
         let bad_exit = self.process.as_mut().and_then(|process| {
             let ending = process.ending(Duration::ZERO).filter(|_| !process.has_succeeded());
             process.stop(Duration::ZERO);

@@ -11,7 +11,7 @@ use crate::connection::{Connection, TIME_TO_EXIT};
 use crate::{Options, Target};
 
 /// The games that have once failed to exit by themselves, and so aren't worth a long wait.
-static LINGERING: Mutex<Vec<Target>> = Mutex::new(Vec::new());
+static SLOW_TO_EXIT: Mutex<Vec<Target>> = Mutex::new(Vec::new());
 
 /// A game behind the protocol. Dropping it ends every process that it started.
 ///
@@ -28,6 +28,7 @@ pub struct RemoteGame {
     /// Whether this process played another episode before the present one.
     is_reused: bool,
     reuse: Reuse,
+    linger: Duration,
     shared_fault: SharedFault,
     decoder: FrameDecoder,
     /// The episode's snapshots that have been dropped, which the game has yet to be told.
@@ -72,6 +73,7 @@ impl RemoteGame {
             is_in_episode: false,
             is_reused: false,
             reuse: Reuse::default(),
+            linger: Duration::ZERO,
             shared_fault: SharedFault::default(),
             decoder,
             dropped,
@@ -89,13 +91,14 @@ impl RemoteGame {
 
     /// A game that is slow to exit may still fail, so it gets as long as for a step.
     fn hear_out(&mut self) -> Result<(), GameError> {
-        let lingering = || LINGERING.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_awaited = self.has_played && !lingering().contains(&self.target);
+        let slow = || SLOW_TO_EXIT.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_awaited = self.has_played && !slow().contains(&self.target);
         let patience = self.options.step_timeout.max(TIME_TO_EXIT);
         let start = Instant::now();
-        let heard = self.connection.hear_out(if is_awaited { patience } else { TIME_TO_EXIT });
+        let heard =
+            self.connection.hear_out(self.linger, if is_awaited { patience } else { TIME_TO_EXIT });
         if is_awaited && start.elapsed() >= patience {
-            lingering().push(self.target.clone());
+            slow().push(self.target.clone());
         }
         heard
     }
@@ -262,6 +265,10 @@ impl Supervisor for RemoteGame {
         self.reuse = if self.description.reusable { reuse } else { Reuse::Never };
         self.shared_fault = fault.clone();
         self.reuse == Reuse::AcrossEpisodes
+    }
+
+    fn linger(&mut self, time: Duration) {
+        self.linger = time;
     }
 
     fn finish(&mut self) -> Result<(), GameError> {

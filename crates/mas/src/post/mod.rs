@@ -196,6 +196,10 @@ impl<G: DerefMut<Target: Game>> Supervisor for PostOffice<G> {
         self.system.supervisor().is_some_and(|it| it.set_reuse(reuse, fault))
     }
 
+    fn linger(&mut self, time: std::time::Duration) {
+        self.system.supervisor().into_iter().for_each(|it| it.linger(time));
+    }
+
     fn finish(&mut self) -> Result<(), GameError> {
         self.system.supervisor().map_or(Ok(()), Supervisor::finish)
     }

@@ -4,6 +4,8 @@ import json
 import os
 import pathlib
 import sys
+import threading
+import time
 
 FAULT, *DECLARED = sys.argv[1:]
 DESCRIPTION = {
@@ -23,6 +25,11 @@ def note(word):
         print(word, file=log)
 
 
+def die_soon():
+    time.sleep(0.1)
+    os._exit(9)
+
+
 note("start")
 bag = sales = seed = 0
 is_spoilt = False
@@ -40,6 +47,8 @@ for line in sys.stdin:
     if request["op"] == "reset":
         if is_spoilt and FAULT == "late":
             break
+        if is_spoilt and FAULT == "timer":
+            time.sleep(60)
         bag, sales, seed = 0, 0, request["seed"]
     elif action == "buy":
         bag += 1
@@ -50,6 +59,8 @@ for line in sys.stdin:
     elif action == "sell":
         bag, sales = bag - 1, sales + 1
         is_spoilt |= seed == 2
+        if is_spoilt and FAULT == "timer":
+            threading.Thread(target=die_soon, daemon=True).start()
         if sales == 3 and FAULT == "raises":
             {}["bonus"]
     frame["agents"] = {"p": {"fields": {"bag": bag, "hash": hash("stall")}}}

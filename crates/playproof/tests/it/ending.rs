@@ -43,7 +43,7 @@ fn assert_replays(project: &Project, failure: &Value) {
 
 #[test]
 fn a_late_fault_fails_the_seed_that_caused_it_and_replays() {
-    for fault in LATE_FAULTS {
+    for fault in LATE_FAULTS.into_iter().chain(["timer reusable"]) {
         let project = stall(fault, TRADE);
         let ran = project.run(&["--jobs=1"]);
         assert_eq!(ran.outcomes(), ["pass", "crash", "pass", "pass"], "{fault}");

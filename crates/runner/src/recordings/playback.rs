@@ -131,6 +131,9 @@ pub fn live(
     let steps = recording.last_step()?.unwrap_or(0) + u64::from(unanswered.is_some());
     let mut plan = standing_by(recording, checks, steps);
     plan.wants_truth &= game.describe().reveals_truth;
+    if recording.finding().is_some_and(|it| it.message.contains(supervision::AFTER_PLAY)) {
+        supervision::linger(game, supervision::LONGEST_LINGER);
+    }
     let mut game = Followed {
         game,
         steps: recording.steps()?,

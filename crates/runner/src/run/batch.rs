@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use playproof_core::episode::ENGINE_CHECK;
 use playproof_core::finding::{Finding, Reason, Verdict};
-use playproof_protocol::supervision::{AFTER_PLAY, Reuse, SharedFault};
+use playproof_protocol::supervision::{AFTER_PLAY, LONGEST_LINGER, Reuse, SharedFault};
 use playproof_protocol::{Game, GameError};
 
 use super::episode::Played;
@@ -19,6 +19,8 @@ const MOST_HELD: usize = 1000;
 const LONGEST_HOLD: Duration = Duration::from_secs(5);
 /// A game that is slow to start gets longer, so that restarts stay a small share of the run.
 const STARTS_PER_HOLD: u32 = 20;
+/// How many of the latest episodes are tried for a timer that went off after they had ended.
+const MOST_LINGERING: usize = 10;
 
 /// What the episodes of a batch share.
 #[derive(Default)]
@@ -27,6 +29,8 @@ pub struct Warm {
     pub game: Option<Box<dyn Game>>,
     /// How long one process of it may be used.
     pub reuse: Reuse,
+    /// How long it is left running before it is closed.
+    pub linger: Duration,
     /// Where it reports late faults.
     pub fault: SharedFault,
     /// Whether it outlives its episodes.
@@ -68,13 +72,14 @@ impl<J: Copy> Batch<J> {
 
     /// Closes the game, and gives all results that were held.
     pub fn close(&mut self, play: Play<'_, J>) -> Result<Vec<(J, Played)>> {
+        let linger = LONGEST_LINGER.min(self.began.elapsed());
         let (mut held, fault) = self.take();
         let Some((fault, (last, _))) = fault.zip(held.last()) else { return Ok(held) };
         let earlier: Vec<J> = held[..held.len() - 1].iter().map(|(job, _)| *job).collect();
         let (mut again, is_earlier) = Self::together(&earlier, play)?;
         let (played, is_last) = alone(*last, play)?;
         again.push((*last, played));
-        if is_earlier || is_last {
+        if is_earlier || is_last || find_timer(&mut again, linger, play)? {
             discard_recordings(&held, &again);
             return Ok(again);
         }
@@ -146,6 +151,25 @@ fn alone<J: Copy>(job: J, play: Play<'_, J>) -> Result<(Played, bool)> {
         _ => played.result.finding = Some(Finding::of_game(fault)),
     }
     Ok((played, true))
+}
+
+/// Gives the latest episodes `linger` to break down once they are over, and tells whether one does.
+fn find_timer<J: Copy>(
+    plays: &mut [(J, Played)],
+    linger: Duration,
+    play: Play<'_, J>,
+) -> Result<bool> {
+    for (job, played) in plays.iter_mut().rev().take(MOST_LINGERING) {
+        let mut warm = Warm { linger, ..Warm::default() };
+        let again = play(&mut warm, *job)?;
+        warm.game = None;
+        discard_recording(played, &again);
+        *played = again;
+        if is_breakdown(played) || warm.fault.get().is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn is_breakdown(played: &Played) -> bool {

@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use playproof_core::finding::Site;
-use playproof_protocol::supervision::set_reuse;
+use playproof_protocol::supervision::{linger, set_reuse};
 use playproof_protocol::{Game, GameError, Text};
 
 use crate::games::same_as_before;
@@ -288,6 +288,7 @@ impl<'a> Run<'a> {
         let game = self.suites[suite].launcher.launch()?;
         warm.start_time = began.elapsed();
         let mut game = same_as_before(game, &compiled.description)?;
+        linger(&mut *game, warm.linger);
         warm.is_kept_open = set_reuse(&mut *game, warm.reuse, &warm.fault);
         Ok((compiled, game))
     }
