@@ -90,6 +90,11 @@ def test_parameters_seeds_and_odd_values_arrive_whole(probe):
     )
 
 
+def test_a_whole_number_that_godot_would_round_is_refused(probe):
+    result = probe.play("assert game.level > 0", "--set", f"level={2**53 + 1}")
+    assert result["verdict"] == "error" and "`level` is past 2^53" in result["message"], result
+
+
 def test_the_seed_decides_godots_random_numbers(probe):
     def die(seed):
         return probe.play("assert game.die < 0", "--seeds", seed)["message"]

@@ -5,6 +5,9 @@ const Adapter := preload("adapter.gd")
 const Controls := preload("controls.gd")
 const Entities := preload("entities.gd")
 
+## Godot reads every JSON number as a float.
+const LARGEST_EXACT := (1 << 53) - 1
+
 var _adapter: Adapter
 var _entities: Entities
 var _declared: Dictionary
@@ -67,6 +70,8 @@ func _perform(body: Node, action: String, args: Array) -> String:
 		var value: Variant = args[place]
 		match _declared[action][place].type:
 			"int":
+				if absf(value) > LARGEST_EXACT:
+					return "`%s` is given a number past 2^53, which Godot would round" % action
 				value = int(value)
 			"float":
 				value = {"inf": INF, "-inf": -INF}.get(value, value)

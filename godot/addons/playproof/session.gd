@@ -176,7 +176,10 @@ func _greet() -> bool:
 	var parameters := Description.parameters(_adapter)
 	for parameter in parameters:
 		if parameter.name in _request.get("parameters", {}):
-			_adapter.set(parameter.name, _request.parameters[parameter.name])
+			var value: Variant = _request.parameters[parameter.name]
+			if parameter.type == "int" and value is float and absf(value) > Commands.LARGEST_EXACT:
+				mistakes.append("`%s` is past 2^53, which Godot would round" % parameter.name)
+			_adapter.set(parameter.name, value)
 	mistakes.append_array(Description.mistakes(_adapter))
 	if not _adapter.scene.is_empty() and not ResourceLoader.exists(_adapter.scene):
 		return _refuse("there is no scene `%s`" % _adapter.scene, "start")
@@ -190,6 +193,8 @@ func _greet() -> bool:
 
 ## Why an error could hang the game or go unnoticed, or "".
 func _obstacle() -> String:
+	if not OS.is_debug_build():
+		return "a release export doesn't report most script errors: test a debug export"
 	if EngineDebugger.is_active():
 		return "Godot's debugger would wait at the first error: leave out -d and --remote-debug"
 	for setting in ProjectSettings.get_property_list():
