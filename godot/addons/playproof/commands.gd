@@ -65,6 +65,10 @@ func _perform(body: Node, action: String, args: Array) -> String:
 			return _input(action, args[0])
 	if action not in _adapter.actions and InputMap.has_action(action):
 		return _input("tap", action)
+	return _call_adapter(body, action, args)
+
+
+func _call_adapter(body: Node, action: String, args: Array) -> String:
 	var values: Array = [body]
 	for place in args.size():
 		var value: Variant = args[place]
