@@ -133,10 +133,10 @@ def test_sounds_last_as_long_as_their_files(launch):
             file.setparams((1, 2, 8000, 0, "NONE", ""))
             file.writeframes(bytes(8000))
         beep, ends = pygame.mixer.Sound("beep.wav"), 0
-        free = sum(beep.launch() is not None for _ in range(10))
+        free = sum(beep.play() is not None for _ in range(10))
         pygame.mixer.music.load("beep.wav")
         pygame.mixer.music.set_endevent(pygame.USEREVENT)
-        pygame.mixer.music.launch(1)
+        pygame.mixer.music.play(1)
     """
     source = loop(setup, "ends += event.type == pygame.USEREVENT")
     game = launch(source, free="free", busy="pygame.mixer.get_busy()", ends="ends")

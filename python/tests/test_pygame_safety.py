@@ -15,7 +15,7 @@ def test_the_game_reads_back_what_it_changes_and_the_real_files_stay(launch, tmp
     (outside := tmp_path / "user").mkdir()
     (outside / "diary").write_text("mine")
     setup = f"""
-        import glob, os, pathlib, pwd, shelve, shutil, sqlite3
+        import datetime, glob, os, pathlib, pwd, shelve, shutil, sqlite3
         with open("save.txt", "a") as file: file.write(" new")
         assert pathlib.Path("save.txt").read_text() == "old new"
         os.replace("save.txt", "save.bak")
@@ -33,6 +33,7 @@ def test_the_game_reads_back_what_it_changes_and_the_real_files_stay(launch, tmp
         os.chdir("../..")
         with sqlite3.connect("scores.db") as base: base.execute("create table t as select 1")
         assert sqlite3.connect("scores.db").execute("select * from t").fetchall() == [(1,)]
+        base.execute("select ?", [datetime.datetime.now()])
         with shelve.open("shelf") as shelf: shelf["a"] = 1
         assert shelve.open("shelf")["a"] == 1
         os.remove({str(outside / "diary")!r})
@@ -94,6 +95,11 @@ def test_programs_and_browsers_start_only_if_allowed(launch, tmp_path, monkeypat
     )
     assert len(list(marks.iterdir())) == 4 * is_allowed
     assert game.output().count("playproof: blocked") == 4 * (not is_allowed)
+
+
+def test_a_game_that_needs_a_blocked_programs_output_has_not_crashed(launch):
+    event = "if event.type == pygame.KEYDOWN: int(subprocess.check_output(['echo', '1']))"
+    assert launch(loop("import subprocess", event)).do("tap", "a").frame["over"]
 
 
 @pytest.fixture

@@ -34,6 +34,8 @@ from os import _exit, fork, fstat, listdir, mkfifo, unlink
 from os import open as open_descriptor
 from typing import NoReturn
 
+from ._mappings import clean_library_data
+
 CAN_FORK = hasattr(os, "fork")
 
 # Not 0, which a game that calls the C library's `exit` would give.
@@ -76,6 +78,7 @@ class Forks:
                     _exit(0)
         os.close(lifeline_holder)
         os.close(finish_heard)
+        clean_library_data()
 
     def save(self, name: str) -> bytes | None:
         """Return `None` now, and the note of each later `restore` in a new process."""

@@ -16,6 +16,8 @@ class Blocked:
     """Lists each attempt once, on whatever branch it is made."""
 
     def __init__(self, folder: str) -> None:
+        self.has_withheld_output = False
+        """Whether, in this step, the game has read what a program that never ran has printed."""
         self._folder = folder
         self._said: set[str] = set()
 

@@ -261,7 +261,8 @@ class Census:
                 thing.named -= 1
             else:
                 thing.listed -= 1
-                thing.has_left |= is_removal and thing.home is holder
+                is_home = thing.home is holder or isinstance(holder.source, Group)
+                thing.has_left |= is_removal and is_home
             self._affected[id(thing.value)] = thing
 
     def _settle(self) -> tuple[list[Thing], list[Thing]]:

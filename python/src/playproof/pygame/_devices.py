@@ -32,6 +32,7 @@ class Devices:
         self.pointer = (0, 0)
         self._scheduler, self._events = scheduler, events
         # What the player's hands do.
+        self._command: tuple[str | None, list[Any]] = (None, [])
         self._held: list[Control] = []
         self._for_step: list[Control] = []
         self._tapped: list[Control] = []
@@ -48,10 +49,11 @@ class Devices:
 
     def begin_step(self, action: str | None, args: list[Any]) -> None:
         """Carry out a command. It raises `Refusal` before it has done anything."""
-        if not (action or self._tapped or self._for_step):
+        if (action, args) == self._command and action in (None, "keys"):
             return
         names = args[0].split() if action == "keys" else args if action in _TAKE_A_KEY else []
         controls = [self._control(name) for name in names]
+        self._command = action, args
         before = dict.fromkeys(self._held + self._for_step)
         for control in self._tapped:
             self._unseen.append(partial(self._change, control, False))

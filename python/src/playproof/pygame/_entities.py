@@ -107,6 +107,13 @@ class Entities:
 
     def update(self, gone: list[Thing], come: list[Thing]) -> None:
         self.changes, self.destroyed = [], []
+        added = self._exchange(gone, come) if gone or come else {}
+        for batch in self._batches.values():
+            for entity in batch.changed() if batch.entities else ():
+                if entity.id not in added:
+                    self._read(entity)
+
+    def _exchange(self, gone: list[Thing], come: list[Thing]) -> dict[str, _Entity]:
         removed = [self._remove(thing) for thing in gone]
         added = {entity.id: entity for entity in map(self._add, come)}
         for entity in removed:
@@ -118,10 +125,7 @@ class Entities:
                 self.destroyed.append(entity.id)
         for entity in added.values():
             self._read(entity)
-        for batch in self._batches.values():
-            for entity in batch.changed() if batch.entities else ():
-                if entity.id not in added:
-                    self._read(entity)
+        return added
 
     def _add(self, thing: Thing) -> _Entity:
         value = thing.value
@@ -136,7 +140,9 @@ class Entities:
             if thing.shape.names or not fields
             else ("topleft", "size", *fields)
         )
-        batch = self._batches.get(names) or self._batches.setdefault(names, _Batch(names))
+        # A class has a batch of its own, so that still tiles are not held up by what moves.
+        key = (kind, *names)
+        batch = self._batches.get(key) or self._batches.setdefault(key, _Batch(names))
         entity = _Entity(thing, kind, base, self._number(base), batch)
         while entity.id in self._ids:
             entity = _Entity(thing, kind, base, self._number(base), batch)
@@ -169,7 +175,11 @@ class Entities:
             if self._shown.pop(entity.id, None):
                 self.destroyed.append(entity.id)
             return
-        fields = entity.fields = {name: _field(value, name) for name in self._kinds[entity.kind]}
+        if names := self._kinds[entity.kind]:
+            entity.fields = {name: _field(value, name) for name in names}
+            # 0.0 after 0 is not sent as a change, so a whole frame must go on giving 0.
+            entity.fields |= {it: old for it, old in old_fields.items() if old == entity.fields[it]}
+        fields = entity.fields
         if before is None:
             self._shown[entity.id] = entity
             self.changes.append(_whole(entity))

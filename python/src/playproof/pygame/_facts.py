@@ -141,8 +141,12 @@ class Facts:
                 self._word(word)
         elif isinstance(node, ast.ImportFrom):
             self.words.update((node.module or "").split("."))
-        elif isinstance(node, (ast.Set, ast.SetComp)):
+        elif isinstance(node, ast.SetComp):
             self.has_sets = True
+        elif isinstance(node, ast.Set):
+            self.has_sets |= not all(
+                isinstance(it, ast.Constant) or last_name(it).startswith("K_") for it in node.elts
+            )
 
     def _class(self, node: ast.ClassDef) -> None:
         self.bases.setdefault(node.name, []).extend(map(last_name, node.bases))

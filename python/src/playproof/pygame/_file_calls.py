@@ -126,7 +126,7 @@ class FileCalls:
         return list(map(os.fsencode, names)) if isinstance(path, bytes) else names
 
     def _scandir(self, path: Any = ".") -> Any:
-        if self._is_inside or not isinstance(path, _PATHS):
+        if self._is_inside or path is None or type(path) is int:
             return _scandir(path)
         if self._overlay.is_touched:
             return _Listing([_Entry(path, name) for name in self._listdir(path)])

@@ -79,6 +79,8 @@ class Machine:
         if facts.has("freetype"):
             with contextlib.suppress(ImportError):
                 __import__("pygame.freetype")
+        # Before sqlite3 is imported, which keeps the class of dates.
+        self._clocks.install()
         files = self.files
         if has_mixer:
             mixer = Mixer(scheduler, pacing, self.events, files.locate, self._folder("sounds"))
@@ -95,7 +97,7 @@ class Machine:
             _NETWORK_LAG if is_online else 0,
         )
         self._randomness.install(self.sources)
-        for part in (self._clocks, self.events, self.devices, self.display, self.code):
+        for part in (self.events, self.devices, self.display, self.code):
             part.install()
         self.labels.install(follows_text=facts.reads_mouse)
         self._install_init_and_quit(has_mixer)

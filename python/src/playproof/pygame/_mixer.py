@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Callable
 from typing import Any
@@ -10,14 +9,14 @@ from typing import Any
 import pygame
 
 from ._events import Events
+from ._music import Music
 from ._pacing import Pacing
 from ._patches import put, replace, replace_all
-from ._threads import MILLISECOND, SECOND, Scheduler
+from ._sounds import Channel, Sound, Track
+from ._threads import SECOND, Scheduler
 
 _DEFAULT = (44_100, -16, 2)
 _CHANNELS = 8
-# For music that SDL can't measure, or can play only with a synthesiser that may not be there.
-_USUAL_MUSIC = 120 * SECOND
 
 
 def open_decoder() -> bool:
@@ -41,8 +40,8 @@ class Mixer:
         self.scheduler, self.pacing, self.events, self.locate = scheduler, pacing, events, locate
         self.decode = pygame.mixer.Sound
         self.format: tuple[int, int, int] | None = None
-        self.tracks = [_Track() for _ in range(_CHANNELS)]
-        self.music = _Music(self)
+        self.tracks = [Track() for _ in range(_CHANNELS)]
+        self.music = Music(self)
         self._preferred = _DEFAULT
         self._reserved = 0
         self._cache = cache
@@ -66,7 +65,7 @@ class Mixer:
         with open(note) as kept:
             return int(kept.read())
 
-    def settle(self, tracks: list[_Track] | None = None) -> None:
+    def settle(self, tracks: list[Track] | None = None) -> None:
         """End what has played out, by default on the channels."""
         for number, track in enumerate(tracks or self.tracks):
             while track.sound and track.paused is None and track.end() <= self.scheduler.now:
@@ -75,13 +74,13 @@ class Mixer:
                 if queued:
                     track.play(queued, 0, 0, end)
 
-    def halt(self, track: _Track, number: int = 0) -> None:
+    def halt(self, track: Track, number: int = 0) -> None:
         if track.sound and track.end_event:
             self.events.add(track.end_event, code=number)
         track.sound = track.queued = track.paused = None
 
     def _pump(self) -> None:
-        if _Track.have_end_events:
+        if Track.have_end_events:
             self.settle()
             if self.music.track.end_event:
                 self.settle([self.music.track])
@@ -98,8 +97,8 @@ class Mixer:
         self.format = self.format or (frequency or rate, size or bits, channels or count)
 
     def quit(self) -> None:
-        self.format, self.music.track = None, _Track()
-        self.tracks = [_Track() for _ in range(_CHANNELS)]
+        self.format, self.music.track = None, Track()
+        self.tracks = [Track() for _ in range(_CHANNELS)]
 
     def get_init(self) -> tuple[int, int, int] | None:
         return self.format
@@ -131,7 +130,7 @@ class Mixer:
         return any(track.sound for track in self.tracks)
 
     def set_num_channels(self, count: int) -> None:
-        self.tracks = (self.tracks + [_Track() for _ in range(count)])[:count]
+        self.tracks = (self.tracks + [Track() for _ in range(count)])[:count]
 
     def get_num_channels(self) -> int:
         return len(self.tracks)
@@ -166,272 +165,3 @@ class Mixer:
             replace(pygame.sndarray, "make_sound", lambda array: Sound(array=array))
             for name in ("array", "samples"):
                 replace(pygame.sndarray, name, lambda sound: sound._samples(samples))
-
-
-class _Track:
-    """What one channel, or the music, is playing."""
-
-    have_end_events = False
-
-    def __init__(self) -> None:
-        self.sound: Any = None
-        self.queued: Any = None
-        self.paused: int | None = None
-        self.start = self.loops = self.end_event = 0
-        self.limit = math.inf
-        self.volume = 1.0
-
-    def play(self, sound: Any, loops: int, most: int, now: int) -> None:
-        self.sound, self.loops, self.start, self.queued, self.paused = sound, loops, now, None, None
-        self.limit = most * MILLISECOND if most > 0 else math.inf
-
-    def end(self) -> float:
-        length = math.inf if self.loops < 0 else (self.loops + 1) * self.sound._length
-        return self.start + min(length, self.limit)
-
-    def pause(self, now: int) -> None:
-        self.paused = now if self.paused is None else self.paused
-
-    def unpause(self, now: int) -> None:
-        self.start, self.paused = (
-            self.start + (0 if self.paused is None else now - self.paused),
-            None,
-        )
-
-    def fade(self, milliseconds: int, now: int) -> None:
-        self.limit = min(self.limit, now - self.start + milliseconds * MILLISECOND)
-
-    def set_end_event(self, kind: int) -> None:
-        self.end_event, _Track.have_end_events = kind, True
-
-
-def _volume(value: float) -> float:
-    return int(min(max(value, 0), 1) * 128) / 128
-
-
-class Sound:
-    _mixer: Mixer
-
-    def __init__(self, file: Any = None, *, buffer: Any = None, array: Any = None) -> None:
-        rate, bits, channels = self._mixer.need_init()
-        self._loudness, self._file = 1.0, None
-        self._data = array if array is not None else buffer if buffer is not None else file
-        if isinstance(self._data, Sound):
-            vars(self).update(vars(self._data))
-        elif isinstance(self._data, (str, os.PathLike)) or hasattr(self._data, "read"):
-            self._file, self._length = self._data, self._mixer.length_of(self._data)
-        elif array is not None:
-            self._length = len(array) * SECOND // rate
-        else:
-            size = memoryview(self._data).nbytes
-            self._length = size * 8 * SECOND // (rate * abs(bits) * channels)
-
-    def _decoded(self) -> Any:
-        if hasattr(self._file, "seek"):
-            self._data.seek(0)
-        return self._mixer.decode(self._mixer.locate(self._file))
-
-    def _samples(self, samples: Any) -> Any:
-        if self._file is None:
-            is_array = hasattr(self._data, "shape")
-            return self._data.copy() if is_array else samples(self._mixer.decode(buffer=self._data))
-        stereo = samples(self._decoded())
-        return stereo[:, 0].copy() if self._mixer.need_init()[2] == 1 else stereo
-
-    def _channels(self) -> list[Channel]:
-        return [it for it in self._mixer.channels() if it.get_sound() is self]
-
-    def play(self, loops: int = 0, maxtime: int = 0, fade_ms: int = 0) -> Channel | None:
-        channel = self._mixer.find_channel()
-        if channel:
-            channel.play(self, loops, maxtime)
-        return channel
-
-    def stop(self) -> None:
-        for channel in self._channels():
-            channel.stop()
-
-    def fadeout(self, time: int) -> None:
-        for channel in self._channels():
-            channel.fadeout(time)
-
-    def set_volume(self, value: float) -> None:
-        self._loudness = _volume(value)
-
-    def get_volume(self) -> float:
-        return self._loudness
-
-    def get_num_channels(self) -> int:
-        self._mixer.pacing.ask(20)
-        return len(self._channels())
-
-    def get_length(self) -> float:
-        return self._length / SECOND
-
-    def get_raw(self) -> bytes:
-        return bytes(self._data if self._file is None else self._decoded().get_raw())
-
-    def copy(self) -> Sound:
-        return Sound(self)
-
-
-class Channel:
-    _mixer: Mixer
-
-    def __init__(self, id: int) -> None:
-        self._mixer.need_init()
-        if not 0 <= id < len(self._mixer.tracks):
-            raise IndexError("invalid channel index")
-        self.id = id
-
-    def _track(self) -> _Track:
-        self._mixer.settle()
-        return self._mixer.tracks[self.id] if self.id < len(self._mixer.tracks) else _Track()
-
-    def play(self, sound: Sound, loops: int = 0, maxtime: int = 0, fade_ms: int = 0) -> None:
-        if not isinstance(sound, Sound):
-            raise TypeError(f"argument 1 must be pygame.mixer.Sound, not {type(sound).__name__}")
-        self.stop()
-        self._track().play(sound, loops, maxtime, self._mixer.scheduler.now)
-
-    def queue(self, sound: Sound) -> None:
-        if self.get_sound():
-            self._track().queued = sound
-        else:
-            self.play(sound)
-
-    def stop(self) -> None:
-        self._mixer.halt(self._track(), self.id)
-
-    def pause(self) -> None:
-        self._track().pause(self._mixer.scheduler.now)
-
-    def unpause(self) -> None:
-        self._track().unpause(self._mixer.scheduler.now)
-
-    def fadeout(self, time: int) -> None:
-        self._track().fade(time, self._mixer.scheduler.now)
-
-    def set_volume(self, left: float, right: float | None = None) -> None:
-        self._track().volume = _volume(left) if right is None else 1.0
-
-    def get_volume(self) -> float:
-        return self._track().volume
-
-    def set_source_location(self, angle: float, distance: float) -> None:
-        """Nobody listens."""
-
-    def get_busy(self) -> bool:
-        self._mixer.pacing.ask(20)
-        return self.get_sound() is not None
-
-    def get_sound(self) -> Any:
-        return self._track().sound
-
-    def get_queue(self) -> Any:
-        return self._track().queued
-
-    def set_endevent(self, type: int = 0) -> None:
-        self._track().set_end_event(type)
-
-    def get_endevent(self) -> int:
-        return self._track().end_event
-
-
-class _Piece:
-    """Measuring music is slow, and is put off until it has played for long enough to matter."""
-
-    def __init__(self, mixer: Mixer, file: Any) -> None:
-        self._mixer, self._file = mixer, file
-        self._measured: int | None = None
-        self._least = 0
-        if not hasattr(file, "read"):
-            path = mixer.locate(file)
-            if not os.path.isfile(path):
-                raise pygame.error(f"No such file or directory: '{os.fsdecode(file)}'.")
-            # No format takes more than a megabyte for a second.
-            self._file = os.path.abspath(file)
-            self._least = os.path.getsize(path) * SECOND // 1_000_000
-        self.skipped = 0
-
-    @property
-    def _length(self) -> int:
-        if self._measured is None:
-            if (
-                self._mixer.scheduler.now - self._mixer.music.track.start
-                < self._least - self.skipped
-            ):
-                return self._least - self.skipped
-            try:
-                self._measured = self._mixer.length_of(self._file)
-            except (pygame.error, OSError, ValueError):
-                self._measured = _USUAL_MUSIC
-        return max(self._measured - self.skipped, MILLISECOND)
-
-
-class _Music:
-    def __init__(self, mixer: Mixer) -> None:
-        self.track = _Track()
-        self._mixer, self._scheduler = mixer, mixer.scheduler
-        self._loaded: _Piece | None = None
-
-    def load(self, filename: Any, namehint: str = "") -> None:
-        self.unload()
-        self._loaded = _Piece(self._mixer, filename)
-
-    def unload(self) -> None:
-        self._mixer.need_init()
-        self._loaded = self.track.sound = self.track.queued = None
-
-    def play(self, loops: int = 0, start: float = 0.0, fade_ms: int = 0) -> None:
-        self._mixer.need_init()
-        if self._loaded is None:
-            raise pygame.error("music not loaded")
-        self._loaded.skipped = round(start * SECOND)
-        self.track.play(self._loaded, loops, 0, self._scheduler.now)
-
-    def queue(self, filename: Any, namehint: str = "", loops: int = 0) -> None:
-        self.track.queued = _Piece(self._mixer, filename)
-
-    def stop(self) -> None:
-        self._mixer.need_init()
-        self._mixer.halt(self.track)
-
-    def pause(self) -> None:
-        self.track.pause(self._scheduler.now)
-
-    def unpause(self) -> None:
-        self.track.unpause(self._scheduler.now)
-
-    def rewind(self) -> None:
-        self.set_pos(0)
-
-    def set_pos(self, position: float) -> None:
-        self.track.start = self._scheduler.now - round(position * SECOND)
-
-    def fadeout(self, time: int) -> None:
-        self.track.fade(time, self._scheduler.now)
-
-    def get_busy(self) -> bool:
-        self._mixer.need_init()
-        self._mixer.pacing.ask(20)
-        self._mixer.settle([self.track])
-        return self.track.sound is not None and self.track.paused is None
-
-    def get_pos(self) -> int:
-        self._mixer.settle([self.track])
-        now = self._scheduler.now if self.track.paused is None else self.track.paused
-        return (now - self.track.start) // MILLISECOND if self.track.sound else -1
-
-    def set_volume(self, volume: float) -> None:
-        self._mixer.need_init()
-        self.track.volume = _volume(volume)
-
-    def get_volume(self) -> float:
-        return self.track.volume
-
-    def set_endevent(self, kind: int = 0) -> None:
-        self.track.set_end_event(kind)
-
-    def get_endevent(self) -> int:
-        return self.track.end_event

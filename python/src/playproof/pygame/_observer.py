@@ -38,7 +38,6 @@ class Observer:
         self._has_watches = bool(watches.game_fields()) or any(
             it in watches for it in ("won", "over", "player")
         )
-        self._fields: Json = {}
         self._body: Box | None = None
         self._named_keys: tuple[int, list[str]] = (-1, [])
         self._census.install()
@@ -58,8 +57,7 @@ class Observer:
             frame["over"] = True
         if self._has_watches:
             reading = self._watches.read(self._scopes.for_watches())
-            if is_whole or reading.fields != self._fields:
-                frame["fields"] = self._fields = reading.fields
+            frame["fields"] = reading.fields
             if reading.won:
                 frame["won"] = True
             if reading.over:
@@ -72,7 +70,8 @@ class Observer:
             x, y, width, height = body or (0, 0, 0, 0)
             sizes = (width, height, 0) if body else (None, None, None)
             seen["at"] = x, y, 0
-            seen["fields"] = dict(zip(AGENT_FIELDS, (body is not None, *sizes)))
+            if is_whole or not (body and self._body and body[2:] == self._body[2:]):
+                seen["fields"] = dict(zip(AGENT_FIELDS, (body is not None, *sizes)))
         if listed := entities.whole() if is_whole else entities.changes:
             seen["entities"] = listed
         if entities.destroyed:

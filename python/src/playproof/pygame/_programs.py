@@ -88,6 +88,7 @@ class Programs:
                 start(process, args, *rest, **keywords)
                 return
             self._pretend(args)
+            self._blocked.has_withheld_output |= keywords.get("stdout") == subprocess.PIPE
             takes_input = keywords.get("stdin") == subprocess.PIPE and os.name == "posix"
             keywords |= {"shell": True, "executable": None, "cwd": None, "env": None}
             start(process, "cat >/dev/null" if takes_input else "exit 0", *rest[:1], **keywords)

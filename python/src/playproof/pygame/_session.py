@@ -26,6 +26,7 @@ from ._wire import Json, Wire
 
 _LONGEST_START = 60
 """The seconds of game time within which a game has to draw."""
+_OF_PARSING = (LookupError, ValueError, AttributeError)
 _DONE: Json = {}
 
 
@@ -44,7 +45,7 @@ class Session:
         self._snapshots = Snapshots(forks, machine)
         self._start_patience, self._step_patience = patience
         self._unplayed: Iterator[Json | None] = iter(())
-        self._owes_frame = self._wants_insight = self._has_ended = False
+        self._owes_frame = self._wants_insight = self._has_ended = self._is_playing = False
         self._refusal = ""
         self._steps = 0
         self._process = 0
@@ -62,7 +63,7 @@ class Session:
         while start is None:
             request = self._read()
             if request["op"] == "reset":
-                start = request
+                start = request | {"id": self._wire.id}
             elif request["op"] == "screenshot":
                 self._wire.reply({})
             else:
@@ -103,7 +104,8 @@ class Session:
             self._check_logged(has_ended=True)
         if is_quit:
             self._play_on_after_the_end(error.__traceback__)
-        is_ours = _failures.is_caused_by_us(error, sources)
+        is_misled = self._machine.blocked.has_withheld_output and isinstance(error, _OF_PARSING)
+        is_ours = is_misled or _failures.is_caused_by_us(error, sources)
         if (is_ours or isinstance(error, Unsupported)) and has_drawn:
             cause = _failures.describe(error, sources).partition("\n")[0]
             self._machine.blocked.note(
@@ -167,7 +169,7 @@ class Session:
         self._snapshots.note_step(command)
         self._set_alarm(self._step_patience)
         action, args = (command["action"], command.get("args", [])) if command else (None, [])
-        self._refusal = ""
+        self._refusal, self._machine.blocked.has_withheld_output = "", False
         try:
             if action == "press":
                 action, args = "click", self._observer.find_button(args[0])
@@ -179,8 +181,9 @@ class Session:
 
     def _answer(self) -> None:
         """Answer what has been played, and then whatever is asked, until there is more to play."""
-        self._wire.reply({"frame": self._frame()} if self._owes_frame else {})
-        self._set_alarm(0)
+        reply = {"frame": self._frame()} if self._owes_frame else {}
+        self._is_playing = False
+        self._wire.reply(reply)
         self._observer.is_whole |= not self._owes_frame
         while True:
             request = self._read()
@@ -205,11 +208,11 @@ class Session:
             if note := self._snapshots.save(str(request["snapshot"])):
                 self._wire.id, self._observer.is_whole, self._process = note["id"], True, getpid()
         elif operation == "restore":
-            self._snapshots.restore(str(request["snapshot"]), {"id": request["id"]})
+            self._snapshots.restore(str(request["snapshot"]), {"id": self._wire.id})
         elif operation == "free":
             self._snapshots.free([str(it) for it in request["snapshots"]])
         elif operation == "reset":
-            self._snapshots.reset({"id": request["id"], "seed": request["seed"]})
+            self._snapshots.reset({"id": self._wire.id, "seed": request["seed"]})
         elif operation == "screenshot":
             png = self._machine.display.png()
             return {"png": png} if png else {}
@@ -229,10 +232,13 @@ class Session:
         return self._wire.read() or self._forks.finish()
 
     def _set_alarm(self, seconds: float) -> None:
+        self._is_playing = True
         if CAN_FORK:
             signal.setitimer(signal.ITIMER_REAL, seconds)
 
     def _on_alarm(self, _: int, frame: FrameType | None) -> None:
+        if not self._is_playing:
+            return
         thread = self._machine.scheduler.current.thread
         frame = sys._current_frames().get(thread.ident or 0, frame)
         if self._steps:

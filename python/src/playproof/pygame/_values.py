@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import re
 from collections import Counter, deque
@@ -15,7 +16,7 @@ from .._watches import plain
 from ._census import Group, Sprite, attributes
 from ._facts import Facts
 from ._scopes import Scopes
-from ._shapes import RECTS, VECTORS
+from ._shapes import RECTS, VECTORS, attribute, point
 from ._wire import Json
 
 _MOST_VALUES = 400
@@ -43,7 +44,7 @@ class Values:
         queue: deque[Named] = deque(self._roots())
         items: deque[Named] = deque()
         while (queue or items) and len(values) < _MOST_VALUES:
-            for name, value in (queue or items).popleft():
+            for name, value in _as_far_as_possible((queue or items).popleft()):
                 kind = type(value)
                 if kind in _SCALARS or isinstance(value, enum.Enum) or _is_numpy(value, 0):
                     if kind is not str or self._is_short(value):
@@ -159,15 +160,15 @@ class Values:
             yield from ((f"{name}[{place}]", it) for place, it in enumerate(items))
         else:
             yield from self._rare(name, items)
+            listed = f"{name}.sprites()" if is_group else name
             if len(items) <= _SHORT_LIST:
-                yield from ((f"{name}.sprites()[{place}]", it) for place, it in enumerate(items))
-            elif (
-                not is_group
-                and isinstance(items[0], (list, tuple, *VECTORS))
-                and len(items[0]) == 2
-            ):
+                yield from ((f"{listed}[{place}]", it) for place, it in enumerate(items))
+            elif point(items[0]) or isinstance(items[0], RECTS):
                 # The head of a snake is at one of the ends.
-                yield from ((f"{name}[{place}]", items[place]) for place in (0, -1))
+                yield from ((f"{listed}[{place}]", items[place]) for place in (0, -1))
+            elif isinstance(rect := attribute(items[0], "rect"), RECTS):
+                # Where the world scrolls past the player, only its tiles tell how far it has come.
+                yield f"{listed}[0].rect", rect
 
     def _rare(self, name: str, items: Any) -> Named:
         """The one player among many sprites, by a name that outlasts the others."""
@@ -175,6 +176,12 @@ class Values:
             if count == 1 and (self._scopes.is_own_class(kind) or issubclass(kind, Sprite)):
                 expression = f"next(it for it in {name} if type(it).__name__ == {kind.__name__!a})"
                 yield expression, next(it for it in items if type(it) is kind)
+
+
+def _as_far_as_possible(members: Named) -> Named:
+    """A container of the game's own may raise anything."""
+    with contextlib.suppress(Exception):
+        yield from members
 
 
 def _is_numpy(value: Any, dimensions: int) -> bool:

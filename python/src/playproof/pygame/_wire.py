@@ -27,11 +27,12 @@ class Wire:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
         self._unread = b""
+        self._last: tuple[bytes | None, Json] = (None, {})
         self.id: int | None = None
         """The request that is to be answered."""
 
     def read(self) -> Json | None:
-        """The next request, or `None` when the input has ended."""
+        """The next request without its `id`, or `None` when the input has ended."""
         while True:
             while b"\n" not in self._unread:
                 more = os.read(self._requests, 1 << 16)
@@ -39,9 +40,14 @@ class Wire:
                     return None
                 self._unread += more
             line, _, self._unread = self._unread.partition(b"\n")
+            first, _, rest = line.partition(b",")
+            if rest == self._last[0] and first.startswith(b'{"id":'):
+                # Most steps are the one before over again.
+                self.id = int(first[6:])
+                return self._last[1]
             if line.strip():
                 request: Json = _decode(line.decode())
-                self.id = request["id"]
+                self.id, self._last = request.pop("id"), (rest, request)
                 return request
 
     def reply(self, reply: Json) -> None:
