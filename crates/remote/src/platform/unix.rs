@@ -4,6 +4,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
+use playproof_protocol::wire::SCRATCH_VARIABLE;
 use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitIdStatus, waitid};
@@ -11,9 +12,11 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitIdStatus, waitid};
 use crate::stream::{SLICE, Stream};
 
 /// Reads the game's group, waits for its input to end, and kills the group. The input ends when
-/// Playproof does, however that happens: no signal handler could cover SIGKILL.
-const KEEPER: &str =
-    r#"trap '' HUP INT QUIT TERM; read group || exit; read end; kill -s KILL -- "-$group" 2>&-"#;
+/// Playproof does, however that happens: no signal handler could cover SIGKILL. It then removes the
+/// game's scratch folder, at a second try if a dying process was still writing there.
+const KEEPER: &str = r#"trap '' HUP INT QUIT TERM; read group || exit; read end
+kill -s KILL -- "-$group" 2>&-
+[ -z "$1" ] || command -p rm -rf -- "$1" 2>&- || command -p rm -rf -- "$1""#;
 
 /// A program and all that it starts. Dropping it kills them.
 pub struct Tree {
@@ -23,9 +26,11 @@ pub struct Tree {
 
 impl Tree {
     pub fn spawn(command: Command) -> io::Result<Self> {
+        let scratch = command.get_envs().find(|(name, _)| *name == SCRATCH_VARIABLE);
         // The keeper shares standard error, so whoever reads that to its end outwaits the kill.
         let mut keeper = Command::new("/bin/sh")
             .args(["-c", KEEPER, "playproof-keeper"])
+            .args(scratch.and_then(|(_, folder)| folder))
             .env_clear()
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

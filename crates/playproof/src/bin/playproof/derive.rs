@@ -110,7 +110,8 @@ fn head(file: &GoalFile, model: &Path, folder: &Path, level: &str) -> String {
     if let Some((line, written)) = &file.game {
         let mut settings: Vec<_> =
             line.settings.iter().map(|it| (it.key.clone(), it.value.clone())).collect();
-        let key = if line.name == "exec" { "folder" } else { "level" };
+        let is_program = matches!(line.name.as_str(), "exec" | "pygame");
+        let key = if is_program { "folder" } else { "level" };
         let own = settings.extract_if(.., |(own, _)| own == key).last();
         let own =
             own.as_ref().and_then(|(_, value)| value.as_str()).or((key == "folder").then_some(""));

@@ -9,6 +9,8 @@ use playproof_runner::output::write_file;
 use playproof_runner::recordings::paths::shell_word;
 use playproof_runner::results::Status;
 
+use crate::games::pygame_line;
+
 const STARTER: [(&str, &str); 2] = [
     ("starter.play", include_str!("starter/starter.play")),
     ("levels/starter.csv", include_str!("starter/levels/starter.csv")),
@@ -22,7 +24,14 @@ pub struct Args {
 }
 
 pub fn execute(Args { folder }: &Args) -> Result<Status> {
-    let files = STARTER.map(|(name, text)| (folder.join(name), text));
+    let script = playproof_engines::pygame::find_script(folder);
+    let files = match &script {
+        Some(script) => {
+            let text = format!("{}\n{}", pygame_line(script), include_str!("starter/pygame.play"));
+            vec![(folder.join("game.play"), text)]
+        }
+        None => STARTER.map(|(name, text)| (folder.join(name), text.to_owned())).into(),
+    };
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(Diagnostic::error("it already exists, so nothing was written")
             .in_path(path)
@@ -33,6 +42,10 @@ pub fn execute(Args { folder }: &Args) -> Result<Status> {
         write_file(path, |file| file.write_all(text.as_bytes()))?;
         _ = writeln!(out, "wrote {}", printable(&path.to_string_lossy()));
     }
-    _ = writeln!(out, "Now play it: playproof run {}", printable(&shell_word(&files[0].0)));
+    let file = printable(&shell_word(&files[0].0)).into_owned();
+    _ = writeln!(out, "Now play it: playproof run {file}");
+    if let Some(script) = script {
+        _ = writeln!(out, "Look for crashes in {}: playproof explore {file}", printable(&script));
+    }
     Ok(Status::Passed)
 }

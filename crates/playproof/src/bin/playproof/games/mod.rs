@@ -3,6 +3,7 @@
 mod arcade;
 mod dungeon;
 mod lab;
+mod pygame;
 mod remote;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use playproof_lang::{GameLine, Script, Setting, error_at};
 use playproof_runner::Result;
 use playproof_runner::games::{Catalog, Launcher, overridden, parse_setting};
 use playproof_runner::suite::Suite;
+pub use pygame::game_line as pygame_line;
 
 /// The flags of every command that starts a game.
 #[derive(clap::Args, Clone)]
@@ -44,7 +46,7 @@ pub fn no_game(file: &Path) -> Diagnostic {
 
 /// Refuses a line that names no game that there is.
 pub fn check_name(line: &GameLine) -> Result<()> {
-    const NAMES: [&str; 6] = ["exec", "attach", "lab", "dungeon", "platform", "forage"];
+    const NAMES: [&str; 7] = ["exec", "attach", "pygame", "lab", "dungeon", "platform", "forage"];
     let name = line.name.as_str();
     match NAMES.contains(&name) {
         true => Ok(()),
@@ -54,9 +56,10 @@ pub fn check_name(line: &GameLine) -> Result<()> {
 }
 
 impl Games {
-    /// The file's tests with its game, which it must have.
+    /// The file's tests with its game, which it must have. A game's own file has no tests.
     pub fn suite(&self, file: &Path) -> Result<Suite> {
-        Suite::prepare(Script::read(file)?, self, &self.set, &[])?.ok_or_else(|| no_game(file))
+        let script = pygame::script_for(file).unwrap_or_else(|| Script::read(file))?;
+        Suite::prepare(script, self, &self.set, &[])?.ok_or_else(|| no_game(file))
     }
 
     /// Whether the user has named the game.
@@ -66,7 +69,7 @@ impl Games {
 
     /// Whether a setting says how to reach a game, rather than being the game's own.
     pub fn is_about_reaching(key: &str) -> bool {
-        remote::OWN_KEYS.contains(&key)
+        remote::OWN_KEYS.contains(&key) || key == "python"
     }
 
     /// The same flags, for a line that `--game` and `--set` have been applied to.
@@ -99,6 +102,7 @@ impl Catalog for Games {
         match line.name.as_str() {
             "platform" | "forage" => arcade::open(line, folder),
             "dungeon" => dungeon::open(line),
+            "pygame" => pygame::open(line, folder, &self.supervision),
             "lab" => lab::open(line, folder),
             _ => self.supervision.open(line, folder),
         }

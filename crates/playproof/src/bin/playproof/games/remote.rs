@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use playproof_engines::Scratch;
 use playproof_input::suggestion;
 use playproof_lang::{GameLine, Setting, error_at};
 use playproof_protocol::wire::Access;
@@ -81,8 +82,20 @@ impl Supervision {
         }
     }
 
-    /// Starts the game at once, since only its description can tell a misspelt parameter.
     pub fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>> {
+        self.open_target(line, |options| match line.name.as_str() {
+            "attach" => Ok((attach(line, &options.access)?, None)),
+            _ => Ok((exec(line, folder, &options.access)?, None)),
+        })
+    }
+
+    /// Starts the game at once, since only its description can tell a misspelt parameter. `find`
+    /// says where it is, and may give a folder that has to last as long as it can be started.
+    pub fn open_target(
+        &self,
+        line: &GameLine,
+        find: impl FnOnce(&Options) -> Result<(Target, Option<Scratch>)>,
+    ) -> Result<Arc<dyn Launcher>> {
         let settings = || line.settings.iter().filter(|it| !OWN_KEYS.contains(&it.key.as_str()));
         let defaults = Options::default();
         let options = Options {
@@ -92,20 +105,17 @@ impl Supervision {
             access: self.access(),
             log_folder: self.out.0.as_ref().map(|out| out.join("game-output")),
         };
-        let target = match line.name.as_str() {
-            "attach" => attach(line, &options.access)?,
-            _ => exec(line, folder, &options.access)?,
-        };
+        let (target, _scratch) = find(&options)?;
         let first = RemoteGame::open(target.clone(), options.clone());
         if let Ok(game) = &first {
             settings().try_for_each(|setting| check(game.describe(), setting))?;
         }
-        Ok(Arc::new(RemoteLauncher { target, options, first: Mutex::new(Some(first)) }))
+        Ok(Arc::new(RemoteLauncher { target, options, first: Mutex::new(Some(first)), _scratch }))
     }
 }
 
 /// An argument as a command line has it.
-fn word(value: &Value) -> String {
+pub fn word(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
@@ -155,6 +165,7 @@ struct RemoteLauncher {
     options: Options,
     /// The game that was started to check the settings, for the first launch to take.
     first: Mutex<Option<std::result::Result<RemoteGame, GameError>>>,
+    _scratch: Option<Scratch>,
 }
 
 impl Launcher for RemoteLauncher {
