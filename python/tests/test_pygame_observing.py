@@ -144,3 +144,15 @@ print("the end")
     assert insight["code"] == {"main.py": list(range(2, 11)), "later.py": [1]}
     assert insight["lines"] == {"main.py": [2, 3, 4, 5, 6, 8, 9]}
     assert game.do("tap", "a").insight()["lines"] == {"main.py": [7], "later.py": [1]}
+
+
+@pytest.mark.parametrize("point", ["[1, 2]", "pygame.Vector2(1, 2)", "numpy.array([1.0, 2.0])"])
+def test_a_position_that_changes_in_place_is_followed(launch, point):
+    setup = f"""
+        import numpy
+        class Ship:
+            def __init__(self): self.pos, self.fuel = {point}, 3
+        ship = Ship()
+    """
+    game = launch(loop(setup, frame="ship.pos[0] += 1"))
+    assert game.wait(5).entities["Ship"]["at"] == [7, 2, 0]

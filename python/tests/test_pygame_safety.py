@@ -36,6 +36,8 @@ def test_the_game_reads_back_what_it_changes_and_the_real_files_stay(launch, tmp
         base.execute("select ?", [datetime.datetime.now()])
         with shelve.open("shelf") as shelf: shelf["a"] = 1
         assert shelve.open("shelf")["a"] == 1
+        pathlib.Path("options.py").write_text("VOLUME = 3")
+        assert __import__("options").VOLUME == 3
         os.remove({str(outside / "diary")!r})
         home = pwd.getpwuid(os.getuid()).pw_dir
         assert home == os.path.expanduser("~") != {os.path.expanduser("~")!r}

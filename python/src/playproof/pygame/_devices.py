@@ -51,6 +51,8 @@ class Devices:
         """Carry out a command. It raises `Refusal` before it has done anything."""
         if (action, args) == self._command and action in (None, "keys"):
             return
+        if action == "type" and not all(it.isprintable() or it in "\n\r\t\b" for it in args[0]):
+            raise Refusal("no keyboard can type this text")
         names = args[0].split() if action == "keys" else args if action in _TAKE_A_KEY else []
         controls = [self._control(name) for name in names]
         self._command = action, args

@@ -79,6 +79,8 @@ class _Batch:
 def _kept(value: Any) -> Any:
     if type(value) in _CHANGE_IN_PLACE:
         return value.copy()
+    if type(value).__name__ == "ndarray":
+        return None  # It can't be compared, so it is read at every frame.
     return pygame.Rect(tuple(value)) if hasattr(value, "topleft") else value
 
 

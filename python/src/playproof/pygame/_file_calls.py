@@ -5,12 +5,14 @@ from __future__ import annotations
 import builtins
 import contextlib
 import errno
-import importlib
+import importlib.util
 import io
 import os
 import shutil
 import stat
+import sys
 from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -159,6 +161,15 @@ class FileCalls:
         put(shutil, "_use_fd_functions", False)
         put(shutil, "_rmtree_impl", vars(shutil)["_rmtree_unsafe"])
         self._install_c_libraries(has_databases)
+        finder: Any = SimpleNamespace(find_spec=self._find_written_module)
+        sys.meta_path.append(finder)
+
+    def _find_written_module(self, name: str, folders: Any, target: Any = None) -> Any:
+        """Some games keep their settings in a Python file."""
+        for folder in (folders or sys.path) if self._overlay.is_touched else ():
+            if os.path.isfile(path := os.path.join(folder, name.rpartition(".")[2] + ".py")):
+                return importlib.util.spec_from_file_location(name, path)
+        return None
 
     def _install_c_libraries(self, has_databases: bool) -> None:
         def loading(load: Any) -> Any:

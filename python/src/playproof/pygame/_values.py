@@ -115,7 +115,7 @@ class Values:
         if isinstance(value, (Group, list, tuple, deque, set, frozenset, dict)):
             return self._contents(name, value)
         if isinstance(value, type):
-            is_own = self._scopes.is_own_class(value) and not issubclass(value, enum.Enum)
+            is_own = self._scopes.is_own_class(value) and not issubclass(value, (enum.Enum, tuple))
             return self._members(f"{name}.", vars(value), False) if is_own else None
         if self._is_object(value):
             return self._members(f"{name}.", attributes(value), False)

@@ -8,6 +8,19 @@ their version.
 
 import os
 import sys
+from importlib.machinery import FileFinder, SourceFileLoader
+from types import CodeType
+
+
+class CachingLoader(SourceFileLoader):
+    """Writes bytecode for our own files alone, since each crash is followed by a new start."""
+
+    def get_code(self, fullname: str) -> "CodeType | None":
+        sys.dont_write_bytecode = False
+        try:
+            return super().get_code(fullname)
+        finally:
+            sys.dont_write_bytecode = True
 
 
 def launch() -> None:
@@ -26,6 +39,8 @@ def launch() -> None:
     package = type(sys)("_playproof")
     package.__path__ = [os.path.dirname(here)]
     sys.modules[package.__name__] = package
+    for folder in (here, os.path.dirname(here)):
+        sys.path_importer_cache[folder] = FileFinder(folder, (CachingLoader, [".py"]))
     __import__("_playproof.pygame._main", fromlist=["serve"]).serve(sys.argv[1:], at_start)
 
 
