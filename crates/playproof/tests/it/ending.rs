@@ -132,6 +132,17 @@ fn a_failure_that_a_search_found_among_refusals_replays_and_shrinks() {
 }
 
 #[test]
+fn a_regression_replay_fails_if_its_commands_miss_a_fault_that_the_test_still_finds() {
+    let tests = "property 'light': always me.bag < 3\ntest 't' { solve me.bag == 4 }";
+    let project = stall("none reusable", tests);
+    let original = failure(&project.run(&[]));
+    project.write("stall.py", project.read("stall.py").replace("seed = 0, 0,", "seed = -1, 0,"));
+    let path = original["recording"].as_str().unwrap();
+    let ran = project.playproof(&["replay", "--json", "--regression", path]);
+    assert_eq!(failure(&ran)["check"], "light");
+}
+
+#[test]
 fn a_python_game_hashes_alike_in_every_process() {
     let project = stall("none", "test 't' (seeds = 1..2) { assert me.hash == 0 }");
     let mut command = project.command(&["run", "t.play", "--json"]);

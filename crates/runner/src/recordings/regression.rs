@@ -14,12 +14,15 @@ use super::playback::{self, Tolerance};
 use super::{origin, replay, start};
 use crate::Result;
 use crate::results::TestResult;
+use crate::shrink::is_same;
 
-/// The verdict of the recording's checks on `game`, where the `ignored` coordinates may differ too.
+/// The verdict of the recording's checks on `game`, which differs from the step `first_difference`
+/// on. The `ignored` coordinates may differ too.
 /// There is none if the recording doesn't hold what failed, as for a goal written in Rust.
 pub fn judge(
     recording: &Recording,
     game: &mut dyn Game,
+    first_difference: Option<u64>,
     ignored: &[String],
 ) -> Result<Option<TestResult>> {
     let script = origin::script(recording)?;
@@ -45,6 +48,13 @@ pub fn judge(
         && let Some(anew) = afresh(recording, &script, game)?.filter(|it| it.finding.is_none())
     {
         return Ok(Some(anew));
+    }
+    // The commands may only have missed a failure that the test's agents still find.
+    if result.finding.is_none() && first_difference < failure.step {
+        let is_back = |it: &TestResult| it.finding.as_ref().is_some_and(|it| is_same(it, failure));
+        if let Some(anew) = afresh(recording, &script, game)?.filter(is_back) {
+            return Ok(Some(anew));
+        }
     }
     result.notes.push(match result.reason() {
         None => format!("the recorded commands no longer lead to this: {}", failure.message),

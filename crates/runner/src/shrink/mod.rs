@@ -23,6 +23,7 @@ use playproof_recording::Commands;
 use crate::games::Launcher;
 use bench::Bench;
 pub use goals::in_goals;
+pub(crate) use identity::is_same;
 pub use log::Log;
 pub use statement::{Line, Statement};
 

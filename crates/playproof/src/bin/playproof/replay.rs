@@ -64,8 +64,9 @@ fn judge(recording: &Recording, launcher: &dyn Launcher, args: &Args) -> Result<
     if result.reason() != Some(Reason::Diverged) || !(args.regression || had_failed) {
         return Ok(result);
     }
+    let first_difference = result.finding.as_ref().and_then(|it| it.step);
     let anew = match launcher.launch() {
-        Ok(mut game) => regression::judge(recording, &mut *game, &args.ignore),
+        Ok(mut game) => regression::judge(recording, &mut *game, first_difference, &args.ignore),
         Err(error) => Ok(Some(unstarted(error))),
     };
     if !args.regression {
