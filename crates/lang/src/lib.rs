@@ -9,6 +9,7 @@ mod personas;
 mod script;
 mod syntax;
 mod system;
+mod watches;
 
 use playproof_core::finding::Site;
 use playproof_input::Diagnostic;
@@ -17,6 +18,7 @@ pub use compile::{Column, Compiler, Element, Objective, Study, Test, Wanted, mac
 pub use limits::FILE_BYTES;
 pub use script::{GameLine, Script, Setting, Start, seed_range};
 pub use system::{GOALS_EXTENSION, GoalFile, System};
+pub use watches::WATCH_PREFIX;
 
 /// An error about what is written at `site`.
 pub fn error_at(site: &Site, message: impl Into<String>) -> Diagnostic {

@@ -32,6 +32,7 @@ pub struct Script {
     pub sources: Vec<Arc<Source>>,
     /// What it says about a multi-agent system.
     pub system: System,
+    watches: Vec<(Name, Name)>,
     pub(crate) lets: BTreeMap<Text, Definition<Term>>,
     pub(crate) goals: BTreeMap<Text, Definition<Block>>,
     pub(crate) properties: Vec<ast::Property>,
@@ -187,7 +188,8 @@ impl Script {
         Ok(())
     }
 
-    fn checked(self) -> Result<Self> {
+    fn checked(mut self) -> Result<Self> {
+        crate::watches::attach(&self.watches, self.game.as_mut())?;
         let oracles = self.system.oracles();
         let properties = self.properties.iter().map(|property| &property.name);
         distinct("property", oracles.iter().map(|(name, _)| name).chain(properties))?;
@@ -272,6 +274,7 @@ impl Script {
                 Item::Affect(block) => declare(&mut self.affect, block)?,
                 Item::Load(block) => declare(&mut self.load, block)?,
                 Item::Persona(call) => define(&mut self.personas, personas::declared(call)?)?,
+                Item::Watch(name, expression) => self.watches.push((name, expression)),
                 Item::Import(path) => imports.push(path),
                 Item::Let(definition) => define(&mut self.lets, definition)?,
                 Item::Goal(Definition { name, .. })

@@ -43,11 +43,11 @@ pub use playproof_core::goal::{
     repeat_while, send, seq, success, wait, wait_until,
 };
 pub use playproof_core::message::{Message, Recipient};
-pub use playproof_core::navigate::{explore, interact, look, reach, reach_point};
 pub use playproof_core::tactic::{Effect, Tactic, abort, act, act_on, any_of};
 pub use playproof_input::Diagnostic as InputError;
 pub use playproof_protocol as game;
 pub use playproof_protocol::{Command, Point, Text, Value};
+pub use playproof_search::pilot::{explore, interact, look, reach, reach_point};
 pub use program::Program;
 pub use replay::replay;
 pub use results::{Results, TestResult};

@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    Action, Command, Field, Kind, KindId, Messaging, Param, Parameter, Text, Type, Value, When,
+    Action, Command, Controls, Field, Kind, KindId, Messaging, Param, Parameter, Text, Type, Value,
+    When,
 };
 
 /// Everything a game declares about itself. Tests are checked against it before play starts.
@@ -54,6 +55,12 @@ pub struct Description {
     pub shows_all_state: bool,
     /// How many snapshots it can hold at once, if they are costly. Other moments are replayed.
     pub most_snapshots: Option<usize>,
+    /// What says that it is played by its inputs.
+    pub controls: Option<Controls>,
+    /// Whether the agent has a position only while its field `present` is true.
+    pub body_comes_and_goes: bool,
+    /// Whether the game implements [`skip`](crate::Game::skip).
+    pub skips: bool,
     /// How its agents' messages are carried, if it is a multi-agent system that exposes them.
     pub messaging: Option<Messaging>,
     /// Whether its process can be given other parameters between episodes, which saves starting
@@ -176,6 +183,9 @@ impl Description {
             wired: false,
             shows_all_state: false,
             most_snapshots: None,
+            controls: None,
+            body_comes_and_goes: false,
+            skips: false,
             messaging: None,
             configurable: false,
         }
@@ -269,6 +279,10 @@ impl Description {
             self.needs_action("movement", action, 2)?;
         }
         self.movement.check_distances()?;
+        let present = Field::new(crate::PRESENT_FIELD, Type::Bool);
+        if self.body_comes_and_goes && !self.agent_fields.contains(&present) {
+            return Err("`body` needs the true-or-false agent field `present`".into());
+        }
         for kind in &self.kinds {
             let owner = format!("kind `{}`", kind.name);
             distinct(&format!("field of {owner}:"), names(&kind.fields))?;

@@ -1,4 +1,8 @@
-use crate::{AgentMessage, Cell, Description, Entities, Link, Point, Polygon, Text, Tile, Value};
+use std::sync::Arc;
+
+use crate::{
+    AgentMessage, Cell, Description, Entities, Insight, Link, Point, Polygon, Text, Tile, Value,
+};
 
 /// The state of play after a reset or a step. The game receives it empty and fills it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +30,12 @@ pub struct Frame {
     pub refused: Vec<Refusal>,
     /// What the system's agents sent during this step, in order. See [`Description::messaging`].
     pub messages: Vec<AgentMessage>,
+    /// The watches that have had no value yet, each with the game's own reason.
+    pub unread: Vec<(Text, String)>,
+    /// Whether a search asks for `insight` at this step. The tester sets it.
+    pub wants_insight: bool,
+    /// What a game with [`Controls`](crate::Controls) tells that search.
+    pub insight: Option<Arc<Insight>>,
 }
 
 /// What one agent perceives at one step.
@@ -115,6 +125,8 @@ impl Frame {
         self.events.clear();
         self.errors.clear();
         self.refused.clear();
+        self.unread.clear();
+        self.insight = None;
         self.messages.clear();
         if let Some(truth) = &mut self.truth {
             truth.clear();

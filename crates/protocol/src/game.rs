@@ -19,6 +19,12 @@ pub trait Game {
     /// checked against the description; `None` waits.
     fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError>;
 
+    /// Plays each list of commands for so many steps, with no frames. It makes going back by replay
+    /// quicker, and is called only if [`Description::skips`] is set.
+    fn skip(&mut self, _steps: &[(&[Option<Command>], usize)]) -> Result<(), GameError> {
+        Err(GameError::new(Fault::Protocol, "the game declares that it skips, but has no `skip`"))
+    }
+
     /// Takes the messages that arrive in the next step, in order. It is called before a step at
     /// which any do, and only if [`Description::messaging`] is set.
     fn deliver(&mut self, _messages: Vec<AgentMessage>) -> Result<(), GameError> {

@@ -6,6 +6,7 @@
 //! A game that is a program of its own calls [`serve`], and is tested with `game exec("my-game")`.
 
 mod command;
+mod controls;
 mod description;
 mod entities;
 mod frame;
@@ -23,6 +24,7 @@ mod value;
 pub mod wire;
 
 pub use command::{Action, Command, Param, Parameter, Settings};
+pub use controls::{Controls, Insight, KEYS_ACTION, PRESENT_FIELD, SIZE_FIELDS, View};
 pub use description::{Description, Diagonals, Movement, Player};
 pub use entities::{Entities, Entity};
 pub use frame::{Event, Frame, Observation, Refusal};

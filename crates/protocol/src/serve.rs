@@ -224,6 +224,7 @@ impl<'a> Session<'a> {
         if request.truth != self.frame.truth.is_some() {
             self.frame.truth = request.truth.then(Default::default);
         }
+        self.frame.wants_insight = request.insight;
         match request.op {
             Op::Hello => return Err(misuse("`hello` came twice")),
             Op::Configure => {
@@ -259,6 +260,14 @@ impl<'a> Session<'a> {
                 }
             }
             Op::End => game.end()?,
+            Op::Skip => {
+                self.encoder.restart();
+                for wire::Skipped { commands, repeat } in request.steps {
+                    read_commands(&**game, commands, &mut self.commands)?;
+                    game.skip(&[(&self.commands, repeat)])?;
+                    self.frame.step += repeat as u64;
+                }
+            }
             Op::Screenshot => return Ok(Reply::screenshot(game.screenshot()?.as_deref())),
         }
         check_other_threads()?;

@@ -129,6 +129,8 @@ pub enum Type {
     Text,
     /// An entity's id, as text.
     Entity,
+    /// Whatever a watch gives.
+    Any,
 }
 
 impl Type {
@@ -136,6 +138,7 @@ impl Type {
     #[inline]
     pub fn admits(self, value: &Value) -> bool {
         match value {
+            _ if self == Self::Any => true,
             Value::Missing => true,
             Value::Bool(_) => self == Self::Bool,
             Value::Int(_) => matches!(self, Self::Int | Self::Float),
@@ -155,6 +158,7 @@ impl fmt::Display for Type {
             Self::Float => "a number",
             Self::Text => "text",
             Self::Entity => "an entity's id",
+            Self::Any => "any value",
         })
     }
 }

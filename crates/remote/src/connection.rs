@@ -59,6 +59,7 @@ impl Connection {
     ) -> Result<Description, GameError> {
         let mut hello = self.request(Op::Hello);
         (hello.protocol, hello.parameters) = (Some(wire::VERSION), Some(options.settings.clone()));
+        hello.watch = wire::Named(options.watch.clone());
         if let Target::Attach(_) = target {
             hello.token.clone_from(&options.access.token);
         }

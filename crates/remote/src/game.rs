@@ -2,7 +2,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use playproof_protocol::supervision::{Reuse, SharedFault, Supervisor};
-use playproof_protocol::wire::{FrameDecoder, Op, Reply, Request};
+use playproof_protocol::wire::{FrameDecoder, Named, Op, Reply, Request, Skipped};
 use playproof_protocol::{
     AgentMessage, Command, Description, Fault, Frame, Game, GameError, Settings, Snapshot,
 };
@@ -157,6 +157,11 @@ impl RemoteGame {
         Ok(())
     }
 
+    fn by_agent(&self, commands: &[Option<Command>]) -> Named<Command> {
+        let pairs = self.description.agents.iter().zip(commands);
+        pairs.filter_map(|(agent, command)| Some((agent.id.clone(), command.clone()?))).collect()
+    }
+
     fn about_snapshot(&mut self, op: Op, number: u64) -> Result<(), GameError> {
         let mut request = self.connection.request(op);
         request.snapshot = Some(number);
@@ -182,12 +187,20 @@ impl Game for RemoteGame {
     }
 
     fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError> {
-        let pairs = self.description.agents.iter().zip(commands);
-        let given = pairs.filter_map(|(agent, command)| Some((agent.id.clone(), command.clone()?)));
         let mut request = self.connection.request(Op::Step);
-        request.commands = Some(given.collect());
+        (request.commands, request.insight) = (Some(self.by_agent(commands)), frame.wants_insight);
         request.deliver = self.arriving.drain(..).map(Into::into).collect();
         self.play(request, self.options.step_timeout, frame)
+    }
+
+    fn skip(&mut self, steps: &[(&[Option<Command>], usize)]) -> Result<(), GameError> {
+        let mut request = self.connection.request(Op::Skip);
+        let skipped = |&(commands, repeat)| Skipped { commands: self.by_agent(commands), repeat };
+        request.steps = steps.iter().map(skipped).collect();
+        self.decoder.restart();
+        // Each step has been played in time before, and hardly any takes a hundredth of its limit.
+        let count: usize = steps.iter().map(|(_, repeat)| repeat).sum();
+        self.ask(&request, self.options.step_timeout.mul_f64(1.0 + count as f64 / 100.0)).map(drop)
     }
 
     fn deliver(&mut self, messages: Vec<AgentMessage>) -> Result<(), GameError> {

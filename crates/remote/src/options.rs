@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use playproof_protocol::Settings;
 use playproof_protocol::wire::Access;
+use playproof_protocol::{Settings, Text};
 
 /// Where a game is.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +31,8 @@ pub struct Exec {
 pub struct Options {
     /// The game's parameters.
     pub settings: Settings,
+    /// The expressions that it should watch, by name.
+    pub watch: Vec<(Text, String)>,
     /// How long it may take to start and answer `hello`.
     pub connect_timeout: Duration,
     /// How long any later reply may take. A reset, which may load a level, gets the longer of the two.
@@ -45,6 +47,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             settings: Settings::new(),
+            watch: Vec::new(),
             connect_timeout: Duration::from_secs(30),
             step_timeout: Duration::from_secs(10),
             access: Access::default(),

@@ -15,6 +15,7 @@ pub mod output;
 pub mod parallel;
 pub mod recordings;
 pub mod results;
+pub mod routes;
 pub mod run;
 pub mod sample;
 pub mod shard;

@@ -24,6 +24,8 @@ pub enum Gap {
     UnlistedArguments(Text),
     /// A joystick has more directions and speeds than were tried.
     FreeMovement,
+    /// Inputs can be combined and timed in more ways than any search tries.
+    OtherTimings,
     /// This other agent stood still.
     OtherAgent(Text),
     /// The key rounds numbers, or leaves something out.
@@ -46,6 +48,7 @@ impl fmt::Display for Gap {
             Self::LongerWaits(steps) => write!(f, "waits of more than {steps} steps"),
             Self::UnlistedArguments(action) => write!(f, "all the arguments of `{action}`"),
             Self::FreeMovement => f.write_str("other directions and speeds of walking"),
+            Self::OtherTimings => f.write_str("other timings and combinations of the inputs"),
             Self::OtherAgent(id) => write!(f, "any move by `{id}`, who stood still"),
             Self::RoughKey => f.write_str("states that differ only a little from those played"),
             Self::IgnoredField(name) => write!(f, "states that differ only in `{name}`"),

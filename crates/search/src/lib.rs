@@ -9,3 +9,4 @@ pub mod claim;
 pub mod graph;
 pub mod key;
 pub mod moves;
+pub mod pilot;

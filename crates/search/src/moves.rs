@@ -15,7 +15,8 @@ pub const MOST_LISTED: usize = 256;
 pub type Move = Option<Command>;
 
 /// One move, made for some steps in a row.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Hold {
     /// What is sent at each step.
     pub command: Move,

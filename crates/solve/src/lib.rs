@@ -11,6 +11,7 @@ mod chores;
 mod exhaustive;
 mod guided;
 pub mod model;
+mod piloted;
 mod search;
 mod survey;
 mod verdict;

@@ -25,7 +25,7 @@ const FIRST_NOTE: u64 = 64;
 ///
 /// It fails as `unreachable` only when the search was exhausted, and then from where it began.
 pub fn solve(wish: Wish) -> Goal {
-    by_skill(Solve::new(wish, false))
+    crate::piloted::unless_piloted(wish.clone(), by_skill(Solve::new(wish, false)))
 }
 
 /// Learns all that can be learnt of what flips what, and goes back to where it began. The

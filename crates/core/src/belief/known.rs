@@ -119,6 +119,7 @@ pub struct Known {
     pub(crate) first_seen: u64,
     pub(crate) last_seen: u64,
     pub(crate) seen_from: Point,
+    pub(crate) size: Point,
     pub(crate) in_sight: bool,
     pub(crate) destroyed: bool,
     /// Whether expressions must take its state and position as missing.
@@ -139,6 +140,11 @@ impl Known {
     /// Where it was last seen.
     pub fn position(&self) -> Point {
         self.history.now.position
+    }
+
+    /// The width, height and depth of its box, in a game with controls. Elsewhere it is zero.
+    pub fn size(&self) -> Point {
+        self.size
     }
 
     /// A field's last known value. It is `None` if that is missing or the slot is for another kind.

@@ -1,5 +1,6 @@
 //! What one agent knows: everything it has observed, and nothing else.
 
+mod body;
 mod known;
 mod mailbox;
 mod notebook;
@@ -9,12 +10,13 @@ mod slot;
 
 use std::sync::Arc;
 
-use playproof_protocol::{Description, Event, KindId, Point, Text, Value};
+use playproof_protocol::{Description, Event, Insight, KindId, Point, Text, Value};
 use rustc_hash::FxHashMap;
 
 use crate::expr::Memory;
 use crate::message::Message;
 use crate::navigate::Terrain;
+pub(crate) use body::is_present;
 use known::History;
 pub use known::{Known, State, are_same, holds};
 pub use mailbox::{KEPT_MESSAGES, Mailbox, Reader};
@@ -45,6 +47,7 @@ pub struct Belief {
     /// The places of the entities that this step showed to be new, changed or destroyed.
     pub(crate) changed: Vec<usize>,
     events: Vec<Event>,
+    insight: Option<Arc<Insight>>,
     pub(crate) inbox: Vec<Message>,
     pub(crate) latest_messages: Vec<Message>,
     mailbox: Mailbox,
@@ -75,6 +78,7 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
         visible: Vec::new(),
         changed: Vec::new(),
         events: Vec::new(),
+        insight: None,
         inbox: Vec::new(),
         latest_messages: Vec::new(),
         mailbox: Mailbox::default(),
@@ -220,7 +224,11 @@ impl Belief {
 
     /// Whether `known` is within the game's reach.
     pub fn is_near(&self, known: &Known) -> bool {
-        !known.destroyed && self.distance_to(known) <= self.description.reach
+        let gap = match self.description.controls {
+            Some(_) => self.gap_to(known.position(), known.size),
+            None => self.has_body().then(|| self.distance_to(known)),
+        };
+        !known.destroyed && gap.is_some_and(|gap| gap <= self.description.reach)
     }
 
     /// The events of this step that concern the agent.

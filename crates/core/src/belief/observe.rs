@@ -36,6 +36,12 @@ pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {
     }
     belief.mailbox.observe(&frame.messages);
     belief.merge_entities(observation)?;
+    if belief.description.controls.is_some() {
+        belief.insight.clone_from(&frame.insight);
+        for (place, entity) in belief.visible.iter().zip(observation.entities.iter()) {
+            belief.known[*place].size = entity.size;
+        }
+    }
     Terrain::observe(belief, observation)
 }
 
@@ -96,6 +102,7 @@ impl Belief {
             first_seen: self.step,
             last_seen: self.step,
             seen_from: self.position(),
+            size: Point::default(),
             in_sight: false,
             destroyed: false,
             is_doubted: false,

@@ -3,6 +3,7 @@
 mod difference;
 mod snapshots;
 mod trail;
+mod unread;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::finding::{Finding, Reason};
 pub use difference::difference;
 use snapshots::Snapshots;
 use trail::{Segment, Trail};
+pub use unread::Unread;
 
 type Attempt<T = ()> = Result<T, Box<Finding>>;
 
@@ -104,6 +106,7 @@ pub struct Driver<'a> {
     /// Whether the game is where the trail ends.
     is_in_step: bool,
     cost: Cost,
+    unread: Unread,
 }
 
 impl<'a> Driver<'a> {
@@ -121,9 +124,9 @@ impl<'a> Driver<'a> {
     fn new(source: Source<'a>, description: Arc<Description>, seed: u64) -> Self {
         let snapshots =
             Snapshots::new(description.most_snapshots.unwrap_or(DEFAULT_MOST_SNAPSHOTS));
-        let (trail, cost) = Default::default();
+        let (trail, cost, unread) = Default::default();
         let (keeps_trail, is_in_step) = (true, false);
-        Self { source, description, seed, trail, snapshots, keeps_trail, is_in_step, cost }
+        Self { source, description, seed, trail, snapshots, keeps_trail, is_in_step, cost, unread }
     }
 
     /// Keeps this many snapshots, unless the game has a limit of its own.
@@ -147,6 +150,11 @@ impl<'a> Driver<'a> {
         self.cost
     }
 
+    /// The watches that have never had a value.
+    pub fn unread(&self) -> &Unread {
+        &self.unread
+    }
+
     /// Starts from the seed, and fills `frame` as step 0.
     pub fn reset(&mut self, frame: &mut Frame) -> Attempt {
         self.is_in_step = false;
@@ -163,6 +171,7 @@ impl<'a> Driver<'a> {
         }
         frame.begin(0);
         self.source.call(|game| game.reset(self.seed, frame))?;
+        self.unread.follow(frame);
         self.is_in_step = true;
         Ok(())
     }
@@ -173,7 +182,8 @@ impl<'a> Driver<'a> {
         self.cost.played += 1;
         self.trail.extend(self.keeps_trail.then_some(commands));
         frame.begin(frame.step + 1);
-        self.source.call(|game| game.step(commands, frame)).inspect_err(|_| self.is_in_step = false)
+        let stepped = self.source.call(|game| game.step(commands, frame));
+        stepped.inspect(|()| self.unread.follow(frame)).inspect_err(|_| self.is_in_step = false)
     }
 
     /// Marks this moment.
@@ -229,26 +239,20 @@ impl<'a> Driver<'a> {
 
     fn replay(&mut self, from: Option<&Arc<Segment>>, to: &Arc<Segment>, first: &Frame) -> Attempt {
         let is_ahead = |it: &&Arc<Segment>| from.is_none_or(|from| !Arc::ptr_eq(from, it));
-        let ahead: Vec<_> = to.lineage().take_while(is_ahead).collect();
+        let mut ahead: Vec<_> = to.lineage().take_while(is_ahead).collect();
         let mut frame = Frame::new(&self.description, first.truth.is_some());
         match from {
             Some(ancestor) => frame.step = ancestor.step,
             None => self.reset(&mut frame)?,
         }
-        for segment in ahead.into_iter().rev() {
-            for commands in segment.commands() {
-                if frame.over {
-                    break;
-                }
-                self.cost.replayed += 1;
-                frame.begin(frame.step + 1);
-                self.source.call(|game| game.step(commands, &mut frame))?;
-            }
-            // With a snapshot of the first bookmark, no other needs a reset.
-            if segment.is_first() && !frame.over {
-                self.keep_snapshot(segment)?;
+        // With a snapshot of the first bookmark, no other needs a reset.
+        if let Some(first) = ahead.pop_if(|it| it.is_first() && self.description.saves) {
+            self.play_again(first.runs().collect(), &mut frame)?;
+            if !frame.over {
+                self.keep_snapshot(first)?;
             }
         }
+        self.play_again(ahead.iter().rev().flat_map(|it| it.runs()).collect(), &mut frame)?;
         let Some(part) = difference(&frame, first) else { return self.keep_snapshot(to) };
         let how = if from.is_some() { "restore" } else { "reset" };
         let message = format!(
@@ -257,6 +261,34 @@ impl<'a> Driver<'a> {
             first.step
         );
         Err(Finding::new(Reason::Diverged, message))
+    }
+
+    /// Plays each list of commands so many times. Only the last step's frame is needed.
+    fn play_again(
+        &mut self,
+        mut runs: Vec<(&[Option<Command>], usize)>,
+        frame: &mut Frame,
+    ) -> Attempt {
+        if self.description.skips
+            && let Some((last, count)) = runs.pop()
+        {
+            runs.extend((count > 1).then_some((last, count - 1)));
+            let skipped = runs.iter().map(|(_, count)| *count as u64).sum::<u64>();
+            if skipped > 0 {
+                self.source.call(|game| game.skip(&runs))?;
+            }
+            (self.cost.replayed, frame.step) = (self.cost.replayed + skipped, frame.step + skipped);
+            runs = vec![(last, 1)];
+        }
+        for commands in runs.into_iter().flat_map(|(it, count)| std::iter::repeat_n(it, count)) {
+            if frame.over {
+                break;
+            }
+            self.cost.replayed += 1;
+            frame.begin(frame.step + 1);
+            self.source.call(|game| game.step(commands, frame))?;
+        }
+        Ok(())
     }
 
     fn keep_snapshot(&mut self, segment: &Arc<Segment>) -> Attempt {

@@ -30,8 +30,9 @@ impl Segment {
         self.before.is_none()
     }
 
-    pub fn commands(&self) -> impl Iterator<Item = &[Option<Command>]> {
-        self.runs.iter().flat_map(|(commands, count)| std::iter::repeat_n(&**commands, *count))
+    /// Each list of commands, and for how many steps in a row it was sent.
+    pub fn runs(&self) -> impl Iterator<Item = (&[Option<Command>], usize)> {
+        self.runs.iter().map(|(commands, count)| (&**commands, *count))
     }
 
     pub fn snapshot(&self) -> MutexGuard<'_, Option<(Snapshot, u64)>> {

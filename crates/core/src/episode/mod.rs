@@ -9,6 +9,7 @@ mod plan;
 mod rewind;
 mod session;
 
+use std::mem::take;
 use std::sync::Arc;
 
 use playproof_protocol::{Command, Description, Frame, Game};
@@ -83,6 +84,7 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
     let stop = episode.run().err().map(|finding| episode.state.blame(finding));
     let State { agents, doubt, frame, .. } = episode.state;
     let mut outcome = Outcome::weigh(plan, agents, stop, doubt, episode.driver.cost());
+    outcome.finding = episode.driver.unread().weigh(outcome.finding);
     drop(episode.driver);
     // A game that has failed stays open for its screenshot.
     if outcome.verdict() < Verdict::Fail
@@ -160,7 +162,7 @@ impl State {
     fn collect_mail(&mut self) -> Attempt<Vec<(Recipient, Message)>> {
         let mut mail = Vec::new();
         for sender in 0..self.agents.len() {
-            for (to, topic, value) in std::mem::take(&mut self.agents[sender].outbox) {
+            for (to, topic, value) in take(&mut self.agents[sender].outbox) {
                 let sender = &self.agents[sender];
                 if !self.agents.iter().any(|agent| agent.answers_to(&to)) {
                     let message =
@@ -187,6 +189,8 @@ impl Episode<'_> {
                 break;
             }
             self.check_limits()?;
+            let asking = self.state.agents.iter_mut().map(|it| take(&mut it.lasting.wants_insight));
+            self.state.frame.wants_insight = asking.fold(false, |any, it| any | it);
             let stepped = self.driver.step(&self.commands, &mut self.state.frame);
             stepped.and_then(|()| self.perceive(&mail)).inspect_err(|finding| {
                 // An engine's error comes with a frame, which the observer has seen.

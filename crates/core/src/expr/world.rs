@@ -5,7 +5,7 @@ use playproof_protocol::{KindId, Point, Value};
 
 use super::eval::{all, value_of};
 use super::{Context, EntityPart, Expr, GamePart, Live, Part, Quantifier, Variable};
-use crate::belief::{Belief, Known};
+use crate::belief::{Belief, Known, is_present};
 
 impl Live {
     pub(super) fn value(&self, context: &Context<'_>) -> Value {
@@ -41,7 +41,7 @@ impl Live {
             Self::Near(id) => belief.is_near(located(belief, place_of(id)?, context)?).into(),
             Self::Distance(id) => {
                 let known = located(belief, place_of(id)?, context)?;
-                (!known.destroyed).then(|| belief.distance_to(known))?.into()
+                (!known.destroyed && belief.has_body()).then(|| belief.distance_to(known))?.into()
             }
             Self::Happened(name, id) => {
                 let mut events = belief.events().iter().filter(|event| event.name == *name);
@@ -92,7 +92,7 @@ impl Part {
     fn of(self, belief: &Belief, agent: usize, at: Point, fields: &[Value]) -> Option<Value> {
         match self {
             Self::Id => Some(belief.description.agents.get(agent)?.id.clone().into()),
-            Self::Axis(axis) => Some(axis_of(at, axis)),
+            Self::Axis(axis) => is_present(&belief.description, fields).then(|| axis_of(at, axis)),
             Self::Field(place) => fields.get(place).cloned(),
         }
     }

@@ -17,6 +17,8 @@ pub struct Lasting {
     pub notes: Notes,
     /// Whether another agent of the test still has a goal. It stands still during a search.
     pub has_company: bool,
+    /// Whether the game should give insight with the next step.
+    pub wants_insight: bool,
     /// How much of the test's budget is left.
     pub allowance: Allowance,
 }

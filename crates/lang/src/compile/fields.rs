@@ -61,6 +61,11 @@ impl Compiler<'_> {
             (Meaning::Game, Some(game)) => {
                 let (part, ty) =
                     part("`game`", name, &game.game_fields, GamePart::Field, &GAME_PARTS)?;
+                if matches!(part, GamePart::Won) && game.controls.is_some_and(|it| !it.wins) {
+                    return Err(error_at(&whole.site, "nothing tells when this game is won").help(
+                        "name what does in the game's own code: `watch won = \"Game.won\"`",
+                    ));
+                }
                 (Live::Game(part), ty)
             }
             (Meaning::Truth(id, kind), Some(game)) => {

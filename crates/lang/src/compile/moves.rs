@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use playproof_core::belief::Belief;
 use playproof_core::expr::Expr;
 use playproof_core::goal::{self, Goal};
 use playproof_core::message::Recipient;
-use playproof_core::navigate;
 use playproof_input::suggestion;
 use playproof_protocol::{Command, Point, Text, Value};
+use playproof_search::pilot;
 
 use super::Compiler;
 use super::functions::{arity, only_options};
@@ -19,6 +20,9 @@ use crate::syntax::ast::{Addressee, Call, Name, Term};
 use crate::{Result, error_at};
 
 pub const BUILT_IN_GOALS: [&str; 4] = ["reach", "interact", "look", "explore"];
+
+/// The inputs that take a second frame, in which the key or the button comes up.
+pub const RELEASED_INPUTS: [&str; 3] = ["tap", "click", "press"];
 
 type Builder = fn(&[Value]) -> Goal;
 
@@ -41,12 +45,12 @@ impl Compiler<'_> {
         let id = Ty::Entity(None);
         let (allowed, want, build): (&[usize], _, Builder) = match name {
             "reach" if call.args.len() == 3 => {
-                (&[3], Ty::Number, |it| navigate::reach_point(point_in(it)))
+                (&[3], Ty::Number, |it| pilot::reach_point(point_in(it)))
             }
-            "reach" => (&[1, 3], id, |it| navigate::reach(id_in(it))),
-            "interact" => (&[1], id, |it| navigate::interact(id_in(it))),
-            "look" => (&[1], id, |it| navigate::look(id_in(it))),
-            "explore" => (&[0], id, |_| navigate::explore()),
+            "reach" => (&[1, 3], id, |it| pilot::reach(id_in(it))),
+            "interact" => (&[1], id, |it| pilot::interact(id_in(it))),
+            "look" => (&[1], id, |it| pilot::look(id_in(it))),
+            "explore" => (&[0], id, |_| pilot::explore()),
             _ => return self.own_goal(call, scope),
         };
         arity(&call.name, &call.args, allowed)?;
@@ -100,10 +104,18 @@ impl Compiler<'_> {
     /// `do ACTION(args)`.
     pub(super) fn command(&mut self, call: &Call, scope: &Scope) -> Result<Recipe> {
         let (name, operands) = self.action(call, scope)?;
+        let has_controls = self.game.is_some_and(|game| game.controls.is_some());
+        let release = u64::from(has_controls && RELEASED_INPUTS.contains(&name.as_str()));
         Ok(with_values(operands, move |values, _| {
             let label = format!("do {}", label(&name, &values));
-            goal::command(values.into_iter().fold(Command::new(name.clone()), Command::arg))
-                .named(label)
+            let command = values.into_iter().fold(Command::new(name.clone()), Command::arg);
+            match release {
+                0 => goal::command(command).named(label),
+                _ => {
+                    let release = goal::if_else(Belief::over, goal::success(), goal::wait(release));
+                    goal::seq([goal::command(command), release]).named(label)
+                }
+            }
         }))
     }
 

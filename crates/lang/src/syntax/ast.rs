@@ -198,6 +198,7 @@ pub enum Grabbing {
 #[derive(Debug)]
 pub enum Item {
     Game(Call),
+    Watch(Name, Name),
     Import(Name),
     Let(Definition<Term>),
     Goal(Definition<Block>),

@@ -14,6 +14,7 @@ use crate::{Result, error_at};
 
 const ITEM_WORDS: &[&str] = &[
     "game",
+    "watch",
     "test",
     "property",
     "goal",
@@ -79,6 +80,11 @@ impl Parser<'_> {
             "load" => Item::Load(self.model(&site, Self::load_line)?),
             "persona" => Item::Persona(self.call("the persona's name")?),
             "game" => Item::Game(self.call("a game's name")?),
+            "watch" => {
+                let name = self.name("the watch's name")?;
+                self.expect("=")?;
+                Item::Watch(name, self.string("an expression in the game's language")?)
+            }
             "import" => Item::Import(self.string("a path")?),
             "let" => {
                 let (name, params) = self.signature()?;

@@ -1,4 +1,5 @@
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::frame::{EntityForm, EventForm, FrameForm, LinkForm, ObservationForm, TileForm};
 use super::scalar::{At, Named, typed};
@@ -65,7 +66,8 @@ impl FrameDecoder {
         frame.begin(frame.step);
         frame.observations.resize_with(game.agents.len(), Observation::default);
         (frame.time, frame.over, frame.won) = (form.time, form.over, form.won);
-        frame.errors = form.errors;
+        (frame.errors, frame.unread) = (form.errors, form.unread.0);
+        frame.insight = form.insight.map(|form| Arc::new((*form).into()));
         self.advance_time(game, form.time)?;
         set_fields(&game.game_fields, form.fields, &mut self.fields)
             .map_err(|why| format!("the game's {why}"))?;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::controls::ControlsForm;
 use super::messaging::MessagingForm;
 use super::scalar::{Named, is_default, typed};
 use crate::{
@@ -52,6 +53,12 @@ pub(super) struct DescriptionForm {
     #[serde(skip_serializing_if = "Option::is_none")]
     most_snapshots: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    controls: Option<ControlsForm>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    body: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    skips: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     messaging: Option<MessagingForm>,
     #[serde(default, skip_serializing_if = "is_default")]
     configurable: bool,
@@ -80,7 +87,7 @@ macro_rules! twin {
 }
 pub(super) use twin;
 
-twin!(TypeForm, "Type", Type: Bool, Int, Float, Text, Entity);
+twin!(TypeForm, "Type", Type: Bool, Int, Float, Text, Entity, Any);
 twin!(DiagonalsForm, "Diagonals", Diagonals: Never, NoCornerCutting, Always);
 
 /// An argument of an action, or a parameter of the game. Only a parameter has a default.
@@ -195,6 +202,9 @@ impl Serialize for Description {
             wired: self.wired,
             shows_all_state: self.shows_all_state,
             most_snapshots: self.most_snapshots,
+            controls: self.controls.map(Into::into),
+            body: self.body_comes_and_goes,
+            skips: self.skips,
             messaging: self.messaging.clone().map(Into::into),
             configurable: self.configurable,
         };
@@ -230,6 +240,9 @@ impl<'de> Deserialize<'de> for Description {
             wired: form.wired,
             shows_all_state: form.shows_all_state,
             most_snapshots: form.most_snapshots,
+            controls: form.controls.map(Into::into),
+            body_comes_and_goes: form.body,
+            skips: form.skips,
             messaging: form.messaging.map(Into::into),
             configurable: form.configurable,
             name: form.name,

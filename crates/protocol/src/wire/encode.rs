@@ -58,6 +58,8 @@ impl FrameEncoder {
             errors: frame.errors.clone(),
             refused: frame.refused.iter().map(|it| refusal(game, it)).collect::<Result<_, _>>()?,
             messages: frame.messages.iter().cloned().map(Into::into).collect(),
+            unread: Named(frame.unread.clone()),
+            insight: frame.insight.as_deref().map(|insight| Box::new(insight.clone().into())),
         };
         self.remember(frame);
         Ok(form)

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::AgentMessageForm;
+use super::controls::InsightForm;
 use super::description::twin;
 use super::scalar::{At, Named, is_default, whole};
 use crate::{Command, Direction, Text, Value};
@@ -34,6 +35,10 @@ pub struct FrameForm {
     pub(super) refused: Vec<RefusalForm>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) messages: Vec<AgentMessageForm>,
+    #[serde(skip_serializing_if = "Named::is_empty")]
+    pub(super) unread: Named<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) insight: Option<Box<InsightForm>>,
 }
 
 /// What one agent perceives.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::description::twin;
 use super::scalar::{Named, is_default, whole};
-use super::{AgentMessageForm, FrameForm, VERSION};
+use super::{AgentMessageForm, FrameForm, Skipped, VERSION};
 use crate::{Command, Description, Fault, GameError, Settings, Text};
 
 /// What a request asks for.
@@ -25,13 +25,24 @@ pub enum Op {
     Screenshot,
     Configure,
     End,
+    Skip,
 }
 
 impl Op {
     /// Its name on the wire.
     pub fn name(self) -> &'static str {
-        ["hello", "reset", "step", "save", "restore", "free", "screenshot", "configure", "end"]
-            [self as usize]
+        [
+            "hello",
+            "reset",
+            "step",
+            "save",
+            "restore",
+            "free",
+            "screenshot",
+            "configure",
+            "end",
+            "skip",
+        ][self as usize]
     }
 }
 
@@ -71,6 +82,15 @@ pub struct Request {
     /// For `free`: snapshots that won't be restored again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapshots: Option<Vec<u64>>,
+    /// For `hello`: the expressions to watch, by name.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub watch: Named<String>,
+    /// For `step`: whether the frame should give `insight`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub insight: bool,
+    /// For `skip`: what to play.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Skipped>,
 }
 
 impl Request {
@@ -88,6 +108,9 @@ impl Request {
             truth: false,
             snapshot: None,
             snapshots: None,
+            watch: Named::default(),
+            insight: false,
+            steps: Vec::new(),
         }
     }
 }

@@ -6,6 +6,7 @@
 //! a [`FrameDecoder`].
 
 mod address;
+mod controls;
 mod decode;
 mod description;
 mod encode;
@@ -18,6 +19,7 @@ mod schema;
 
 pub use crate::serve::listen;
 pub use address::{Access, AddressError};
+pub use controls::Skipped;
 pub use decode::FrameDecoder;
 pub use encode::FrameEncoder;
 pub use frame::FrameForm;

@@ -126,8 +126,8 @@ impl<'de> Deserialize<'de> for Value {
 /// What `value` means in a place that holds `ty`.
 pub(crate) fn typed(value: Value, ty: Type) -> Value {
     match (ty, value.as_str()) {
-        (Type::Float, Some("inf")) => Value::Float(f64::INFINITY),
-        (Type::Float, Some("-inf")) => Value::Float(f64::NEG_INFINITY),
+        (Type::Float | Type::Any, Some("inf")) => Value::Float(f64::INFINITY),
+        (Type::Float | Type::Any, Some("-inf")) => Value::Float(f64::NEG_INFINITY),
         _ => value,
     }
 }

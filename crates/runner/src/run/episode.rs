@@ -41,6 +41,8 @@ pub struct Keep<'a> {
     pub observer: Option<&'a mut dyn Observer>,
     /// Where to write the model, if a search learns one.
     pub model: Option<PathBuf>,
+    /// The file of the pilot's routes, to start from and to write.
+    pub routes: Option<PathBuf>,
     /// How much to measure.
     pub detail: Detail,
     /// Whether the test has nothing in it, and so can't pass.
@@ -60,6 +62,9 @@ pub struct Played {
 impl Episode<'_> {
     /// Plays `plan`. An error is about the files that it writes.
     pub fn play(self, game: &mut dyn Game, plan: &Plan, keep: Keep<'_>) -> Result<Played> {
+        let routes = keep.routes.filter(|_| game.describe().controls.is_some());
+        let recalled = routes.as_ref().map(|path| crate::routes::recall(plan, path));
+        let plan = recalled.as_ref().and_then(|it| it.as_ref().ok()).unwrap_or(plan);
         let mut trace =
             keep.trace.map(|(path, columns)| Trace::create(path, columns)).transpose()?;
         let mut log = keep.decisions.then(DecisionLog::default);
@@ -76,6 +81,10 @@ impl Episode<'_> {
         let mut played = self.ended(episode::play(game, plan, self.seed, &mut observers));
         if let Some((model, path)) = played.notes.get().zip(keep.model) {
             crate::models::keep(model, plan.notes.get(), &path, &mut played.result);
+        }
+        played.result.notes.extend(recalled.as_ref().and_then(|it| it.as_ref().err()).cloned());
+        if let Some((learnt, path)) = played.notes.get().zip(routes) {
+            crate::routes::keep(learnt, &path, &mut played.result);
         }
         if keep.is_empty {
             played.checked_nothing();

@@ -262,6 +262,7 @@ impl<'a> Run<'a> {
             recording: archive.map(|it| (it, stem)),
             observer: observer.map(|it| it as _),
             model: models::path_for(&self.options.out, &selected.stem, seed, &selected.seeds),
+            routes: Some(crate::routes::path_for(&self.options.out, &selected.stem, seed)),
             is_empty: test.is_empty,
             detail: Detail {
                 fields: test.has_persona,

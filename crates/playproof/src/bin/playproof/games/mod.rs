@@ -3,6 +3,7 @@
 mod arcade;
 mod dungeon;
 mod lab;
+mod player;
 mod pygame;
 mod remote;
 

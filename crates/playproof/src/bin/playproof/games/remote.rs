@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use playproof_engines::Scratch;
 use playproof_input::suggestion;
-use playproof_lang::{GameLine, Setting, error_at};
+use playproof_lang::{GameLine, Setting, WATCH_PREFIX, error_at};
 use playproof_protocol::wire::Access;
-use playproof_protocol::{Description, Game, GameError, Value};
+use playproof_protocol::{Description, Game, GameError, Type, Value};
 use playproof_remote::{Exec, Options, RemoteGame, Target};
 use playproof_runner::Result;
 use playproof_runner::games::{Launcher, setting_error};
 
+use super::player;
 use crate::values::parse_seconds;
 
 /// Settings that say how to reach the game, which it never sees.
@@ -96,9 +97,13 @@ impl Supervision {
         line: &GameLine,
         find: impl FnOnce(&Options) -> Result<(Target, Option<Scratch>)>,
     ) -> Result<Arc<dyn Launcher>> {
-        let settings = || line.settings.iter().filter(|it| !OWN_KEYS.contains(&it.key.as_str()));
+        let is_own = |key: &str| OWN_KEYS.contains(&key) || key.starts_with(WATCH_PREFIX);
+        let settings = || line.settings.iter().filter(|it| !is_own(&it.key));
+        let watch =
+            |it: &Setting| Some((it.key.strip_prefix(WATCH_PREFIX)?.into(), word(&it.value)));
         let defaults = Options::default();
-        let options = Options {
+        let mut options = Options {
+            watch: line.settings.iter().filter_map(watch).collect(),
             settings: settings().map(|it| (it.key.clone(), it.value.clone())).collect(),
             connect_timeout: self.connect_timeout.unwrap_or(defaults.connect_timeout),
             step_timeout: self.step_timeout.unwrap_or(defaults.step_timeout),
@@ -106,9 +111,20 @@ impl Supervision {
             log_folder: self.out.0.as_ref().map(|out| out.join("game-output")),
         };
         let (target, _scratch) = find(&options)?;
-        let first = RemoteGame::open(target.clone(), options.clone());
-        if let Ok(game) = &first {
+        let mut first = RemoteGame::open(target.clone(), options.clone());
+        if let Ok(game) = &mut first {
             settings().try_for_each(|setting| check(game.describe(), setting))?;
+            line.settings.iter().try_for_each(|setting| check_watch(game.describe(), setting))?;
+            if player::is_open(game.describe())
+                && options.watch.iter().all(|it| it.0 != player::WATCH)
+            {
+                let args: Vec<_> = line.args.iter().map(|(value, _)| value).collect();
+                let launch = format!("{} {args:?} {:?}", line.name, options.settings);
+                let found = player::find(game, &launch, self.out.0.as_deref());
+                options.watch.extend(found.map(|watch| (player::WATCH.into(), watch)));
+                game.close();
+                first = RemoteGame::open(target.clone(), options.clone());
+            }
         }
         Ok(Arc::new(RemoteLauncher { target, options, first: Mutex::new(Some(first)), _scratch }))
     }
@@ -158,6 +174,20 @@ fn check(game: &Description, setting: &Setting) -> Result<()> {
         return Err(setting_error(setting, message).help(suggestion(&setting.key, declared)));
     };
     parameter.param.check(&setting.value).map_err(|why| setting_error(setting, why))
+}
+
+/// A game that doesn't know watches would ignore them, and `watch won` would then do nothing.
+fn check_watch(game: &Description, setting: &Setting) -> Result<()> {
+    let Some(name) = setting.key.strip_prefix(WATCH_PREFIX) else { return Ok(()) };
+    let is_special = ["won", "over", player::WATCH].contains(&name);
+    let takes_watches =
+        game.controls.is_some() || game.game_fields.iter().any(|it| it.ty == Type::Any);
+    match game.game_fields.iter().any(|field| field.name == name && field.ty == Type::Any) {
+        false if !(is_special && takes_watches) => {
+            Err(setting_error(setting, format!("the game `{}` doesn't take this watch", game.name)))
+        }
+        _ => Ok(()),
+    }
 }
 
 struct RemoteLauncher {

@@ -1,0 +1,68 @@
+//! The routes that the pilot leaves in the output folder, to try first in the next run.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use playproof_core::episode::Plan;
+use playproof_core::goal::Notes;
+use playproof_input::{Diagnostic, Source};
+use playproof_search::pilot::{Learnt, Route};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::output::write_file;
+use crate::results::TestResult;
+
+const VERSION: u64 = 1;
+const MOST_BYTES: u64 = 16 << 20;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    version: u64,
+    routes: Vec<Route>,
+}
+
+/// The file of one test and seed.
+pub fn path_for(out: &Path, stem: &str, seed: u64) -> PathBuf {
+    out.join("routes").join(format!("{stem}-seed{seed}.json"))
+}
+
+/// The routes in a file.
+pub fn read(path: &Path) -> Result<Vec<Route>> {
+    let refusal = |why: String| Diagnostic::error(why).in_path(path);
+    let file: File =
+        serde_json::from_str(&Source::read(path, MOST_BYTES)?.text).map_err(|error| {
+            refusal(error.to_string()).at_line(error.line().try_into().unwrap_or(1))
+        })?;
+    match file.version {
+        VERSION => Ok(file.routes),
+        other => {
+            Err(refusal(format!("it is of version {other}, and this Playproof reads {VERSION}")))
+        }
+    }
+}
+
+/// `plan` with the routes in `path`, if that is there. Routes only save time, so a file that can't be
+/// read gives a note and no error.
+pub fn recall(plan: &Plan, path: &Path) -> std::result::Result<Plan, String> {
+    let stored = if path.is_file() { read(path) } else { Ok(Vec::new()) };
+    let stored =
+        stored.map_err(|error| format!("{} is ignored: {}", path.display(), error.message()))?;
+    Ok(Plan { notes: Notes::new(Learnt { stored, ..Learnt::default() }), ..plan.clone() })
+}
+
+/// Stores the routes that an episode found, unless they are there already.
+pub fn keep(learnt: &Learnt, path: &Path, result: &mut TestResult) {
+    let file = File { version: VERSION, routes: learnt.routes() };
+    if file.routes == learnt.stored {
+        return;
+    }
+    let written = write_file(path, |out| {
+        serde_json::to_writer(&mut *out, &file)?;
+        writeln!(out)
+    });
+    if let Err(error) = written {
+        result.notes.push(format!("the route wasn't kept: {}", error.message()));
+    }
+}

@@ -1,0 +1,170 @@
+//! Choosing where to go on from: a world, something to aim for in it, and the moment nearest to that.
+
+use playproof_core::random::Random;
+use playproof_protocol::Text;
+
+use super::archive::{Archive, Node, World};
+use super::dice::Dice;
+use super::motion::Physics;
+use super::names;
+use super::vector::Vector;
+
+/// What one try from a moment weighs against it, and what being in the air does, in grains.
+const PER_TRY: f64 = 1.5;
+const AIRBORNE: f64 = 7.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Aim {
+    /// As far as it goes in one direction.
+    Direction(Vector),
+    Landmark(Text),
+    /// The place that the goal names.
+    Point(Vector),
+    /// Wherever has been tried least.
+    Anywhere,
+    /// On from where play last got to.
+    Onward,
+    /// Where new code ran, or a variable took a new value.
+    Notable,
+    /// The best score, and the next thing to collect.
+    Richest,
+    /// Where the goal's condition is closest to holding.
+    Closest,
+}
+
+/// How well each aim has done in one world.
+#[derive(Clone, Debug, Default)]
+pub struct Record(Vec<(Aim, Standing)>);
+
+#[derive(Clone, Copy, Debug)]
+struct Standing {
+    success: f64,
+    /// The tries in a row that found nothing, though the player came to no harm.
+    dead_ends: u32,
+}
+
+impl Record {
+    fn promise(&self, aim: &Aim) -> f64 {
+        let standing = self.0.iter().find(|(own, _)| own == aim).map(|(_, standing)| standing);
+        standing
+            .map_or(0.8, |it| it.success + 0.15 / (1.0 + f64::from(it.dead_ends) / 4.0).min(8.0))
+    }
+
+    pub fn add(&mut self, aim: &Aim, is_fruitful: bool, has_died: bool) {
+        let place = self.0.iter().position(|(own, _)| own == aim).unwrap_or_else(|| {
+            self.0.push((aim.clone(), Standing { success: 0.5, dead_ends: 0 }));
+            self.0.len() - 1
+        });
+        let standing = &mut self.0[place].1;
+        // A death says that there is more to be had there, by better timing.
+        let rate = if has_died && !is_fruitful { 0.12 } else { 0.35 };
+        standing.success += (f64::from(is_fruitful) - standing.success) * rate;
+        standing.dead_ends = match (is_fruitful, has_died) {
+            (true, _) => 0,
+            (false, true) => standing.dead_ends / 2,
+            (false, false) => standing.dead_ends + 1,
+        };
+    }
+}
+
+/// What there is to aim for.
+#[derive(Clone, Copy)]
+pub struct Prospects<'a> {
+    pub physics: &'a Physics,
+    pub is_flat: bool,
+    pub target_id: Option<&'a Text>,
+    pub target_point: Option<Vector>,
+    pub has_tally: bool,
+    /// The least shortfall so far, if the goal has shown more than one.
+    pub least_shortfall: Option<f64>,
+    pub is_exploring: bool,
+}
+
+impl Prospects<'_> {
+    /// The world that has had least of its share of the effort.
+    pub fn world(&self, archive: &Archive, random: &mut Random) -> Option<usize> {
+        let mut priority = |world: &World| {
+            let history = &world.history;
+            let spent = 1.0 + f64::from(history.fruitless) / (6.0 + world.members.len() as f64);
+            let is_closest = self.least_shortfall == Some(world.least_shortfall);
+            // To explore, the last world is worth little more than the first.
+            let weight = if self.is_exploring { world.weight.powf(0.2) } else { world.weight };
+            let weight = weight * [1.0, 4.0][usize::from(history.is_live)];
+            weight * [1.0, 4.0][usize::from(is_closest)] * random.between(0.7, 1.0)
+                / ((200.0 + history.effort) * spent.powi(4))
+        };
+        let inhabited = archive.worlds.iter().enumerate().filter(|(_, it)| !it.members.is_empty());
+        let ranked = inhabited.map(|(place, world)| (place, priority(world)));
+        ranked.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
+    }
+
+    pub fn aim(&self, world: &World, random: &mut Random) -> Aim {
+        let mut aims =
+            vec![(Aim::Anywhere, 1.0), (Aim::Notable, [0.3, 3.0][usize::from(self.is_exploring)])];
+        aims.extend(
+            self.least_shortfall.filter(|_| self.target_id.is_none()).map(|_| (Aim::Closest, 2.0)),
+        );
+        aims.extend(self.has_tally.then_some((Aim::Richest, 1.0)));
+        if world.history.is_live {
+            let upward = if self.physics.has_gravity { 0.4 } else { f64::from(self.is_flat) };
+            let axes = [
+                (Vector::RIGHT, 1.0),
+                (Vector::UP, upward),
+                (Vector::BACK, f64::from(!self.is_flat)),
+            ];
+            let both_ways =
+                axes.into_iter().flat_map(|(axis, it)| [(axis, it), (axis * -1.0, it * 0.6)]);
+            aims.extend(both_ways.map(|(way, weight)| (Aim::Direction(way), weight)));
+            aims.push((Aim::Onward, 0.7));
+            aims.extend(self.target_point.map(|point| (Aim::Point(point), 8.0)));
+            let landmarks = &world.history.landmarks;
+            let share = (4.0 / landmarks.len() as f64).min(1.0);
+            aims.extend(landmarks.iter().map(|landmark| {
+                let weight = match () {
+                    () if self.target_id == Some(&landmark.id) => 8.0,
+                    () if names::is_objective(&landmark.id) => 2.5,
+                    () => share,
+                };
+                (Aim::Landmark(landmark.id.clone()), weight)
+            }));
+        }
+        let promising =
+            aims.into_iter().map(|(aim, it)| (it * world.history.record.promise(&aim), aim));
+        random.weighted(promising.map(|(weight, aim)| (aim, weight))).unwrap_or(Aim::Anywhere)
+    }
+
+    /// The moment of `world` to go on from.
+    pub fn node(&self, archive: &Archive, world: &World, aim: &Aim, random: &mut Random) -> usize {
+        let (grain, target) = (self.physics.grain(), aim.place(world));
+        let mut cost = |index: usize, node: &Node| {
+            let at = node.motion.at.unwrap_or_default();
+            let airborne = if self.physics.is_stable(&node.motion) { 0.0 } else { AIRBORNE };
+            let penalty = node.tries * PER_TRY + airborne + random.between(0.0, 4.0);
+            match (aim, target) {
+                (_, Some(target)) => penalty + (target - at).length() / grain,
+                (Aim::Direction(way), _) => penalty - at.dot(*way) / grain,
+                (Aim::Onward, _) => penalty * 2.0 - index as f64,
+                (Aim::Notable, _) => penalty - 6.0 * node.merit.ln_1p() - 6.0 * node.merit.min(1.0),
+                (Aim::Richest, _) => penalty + node.to_loot - 20.0 * node.score,
+                (Aim::Closest, _) => {
+                    penalty + 30.0 * (node.shortfall - world.least_shortfall).ln_1p()
+                }
+                _ => penalty,
+            }
+        };
+        let costs = world.members.iter().map(|&index| (index, cost(index, &archive.nodes[index])));
+        costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+    }
+}
+
+impl Aim {
+    pub fn place(&self, world: &World) -> Option<Vector> {
+        match self {
+            Self::Point(point) => Some(*point),
+            Self::Landmark(id) => {
+                world.history.landmarks.iter().find(|it| it.id == *id).map(|it| it.at)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The moments worth going back to: for each world, the best one found in each cell.
+
+use playproof_protocol::Text;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::aims::Record;
+use super::motion::{Motion, Physics, Stance};
+use super::route::Leg;
+use super::variables::{Values, Variables};
+use super::vector::Vector;
+use crate::key::digest;
+use crate::moves::Hold;
+
+/// Past these, only a moment that brought something new is kept.
+const MOST_NODES: usize = 200_000;
+const MOST_WORLDS: usize = 5_000;
+
+/// A moment, known by the way to it.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub parent: Option<usize>,
+    /// The moves since the parent.
+    pub moves: Box<[Hold]>,
+    pub step: u64,
+    pub motion: Motion,
+    pub values: Values,
+    pub score: f64,
+    /// How far the goal is from being met.
+    pub shortfall: f64,
+    /// The distance to the nearest thing to collect, in grains.
+    pub to_loot: f64,
+    /// How much was new here besides the place: lines of code, and values.
+    pub merit: f64,
+    /// How often play has gone on from here, and how much else speaks against it.
+    pub tries: f64,
+}
+
+/// Something that stands out in a world, and so may be worth a visit.
+#[derive(Clone, Debug)]
+pub struct Landmark {
+    pub id: Text,
+    pub at: Vector,
+}
+
+/// The moments at which the variables that matter have the same values.
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    pub members: Vec<usize>,
+    /// The place among those of each cell's moment.
+    cells: FxHashMap<u64, usize>,
+    /// The best score with which each region was entered.
+    regions: FxHashMap<u64, f64>,
+    /// Its claim on the search's effort.
+    pub weight: f64,
+    pub least_shortfall: f64,
+    pub history: History,
+}
+
+/// What play in a world has shown.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// Whether the body has moved under the inputs. It doesn't in a menu, a pause or after a death.
+    pub is_live: bool,
+    /// The seconds of input to which it didn't.
+    pub ignored: f64,
+    /// The frames spent here since that last led to something new.
+    pub effort: f64,
+    pub fruitless: u32,
+    pub landmarks: Vec<Landmark>,
+    pub record: Record,
+}
+
+/// What tells moments apart.
+#[derive(Clone, Copy)]
+pub struct Keying<'a> {
+    pub variables: &'a Variables,
+    pub physics: &'a Physics,
+    /// How often the cells have been made finer.
+    pub refinement: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Archive {
+    pub nodes: Vec<Node>,
+    pub worlds: Vec<World>,
+    places: FxHashMap<u64, usize>,
+    facts: FxHashSet<u64>,
+}
+
+impl Keying<'_> {
+    fn cell(self, node: &Node, is_live: bool) -> u64 {
+        let Motion { at, stance, velocity, .. } = node.motion;
+        let is_stable = self.physics.is_stable(&node.motion);
+        let is_roomy = !is_stable || !self.physics.has_gravity;
+        let side = self.physics.grain() * if is_roomy { 2.0 } else { 1.0 }
+            / f64::from(1 << self.refinement.min(2));
+        let place = at.filter(|_| is_live).map(|at| at.cube(side));
+        let stance = if self.physics.has_gravity && is_live { stance } else { Stance::Standing };
+        let course = (self.refinement >= 1).then(|| velocity.level().unit().cube(1.0));
+        let detail = (self.refinement >= 2).then(|| self.variables.detail(&node.values));
+        let age = (self.refinement >= 3).then(|| node.step.max(1).ilog2());
+        digest((place, stance, course, detail, age))
+    }
+
+    fn region(self, motion: &Motion) -> Option<u64> {
+        Some(digest((self.physics.region(motion.at?), self.physics.is_stable(motion))))
+    }
+}
+
+impl World {
+    /// Whether the body is here but does nothing, whatever is pressed.
+    pub fn is_frozen(&self) -> bool {
+        !self.history.is_live && self.history.ignored > 1.5
+    }
+
+    /// Tells whether the body is in a region that is new here, or with a better score than ever.
+    pub fn enter(&mut self, motion: &Motion, score: f64, keying: Keying<'_>) -> bool {
+        let Some(region) = keying.region(motion).filter(|_| self.history.is_live) else {
+            return false;
+        };
+        let best = self.regions.entry(region).or_insert(f64::MIN);
+        score > std::mem::replace(best, score.max(*best))
+    }
+
+    pub fn has_entered(&self, at: Vector, physics: &Physics) -> bool {
+        self.regions.contains_key(&digest((physics.region(at), true)))
+    }
+}
+
+impl Archive {
+    pub fn find(&self, values: &[f64], variables: &Variables) -> Option<usize> {
+        self.places.get(&variables.world(values)).copied()
+    }
+
+    /// The world of these values, which play entered from world `from`. With it comes whether a
+    /// variable has a value there that it never had.
+    pub fn world(
+        &mut self,
+        values: &[f64],
+        from: Option<usize>,
+        variables: &Variables,
+    ) -> (usize, bool) {
+        if let Some(world) = self.find(values, variables) {
+            return (world, false);
+        }
+        let is_new = variables.facts(values).filter(|fact| self.facts.insert(*fact)).count() > 0;
+        if let Some(from) = from.filter(|_| !is_new && self.worlds.len() >= MOST_WORLDS) {
+            return (from, false);
+        }
+        // What the player brought about is likelier to be progress than what was set in a menu.
+        let weight = from.map_or(1.0, |from| {
+            let World { weight, history, .. } = &self.worlds[from];
+            weight * [[0.5, 1.0], [1.2, 2.0]][usize::from(history.is_live)][usize::from(is_new)]
+        });
+        self.places.insert(variables.world(values), self.worlds.len());
+        let (weight, least_shortfall) = (weight.clamp(1e-6, 1e12), f64::MAX);
+        self.worlds.push(World { weight, least_shortfall, ..World::default() });
+        (self.worlds.len() - 1, is_new)
+    }
+
+    /// Whether `node` would be its cell's moment. One that has been tried in vain may make way for
+    /// any other if `refreshes`, since what moves in the level is then somewhere else.
+    pub fn wants(&self, world: usize, node: &Node, keying: Keying<'_>, refreshes: bool) -> bool {
+        let world = &self.worlds[world];
+        let held = world.cells.get(&keying.cell(node, world.history.is_live));
+        let is_better = |old: &Node| match node.score.total_cmp(&old.score) {
+            std::cmp::Ordering::Equal => {
+                node.shortfall < old.shortfall - keying.physics.grain()
+                    || node.step + 10 + node.step / 4 < old.step
+                    || (refreshes && old.tries >= 6.0)
+            }
+            order => order.is_gt(),
+        };
+        self.nodes.len() < MOST_NODES
+            && held.is_none_or(|it| is_better(&self.nodes[world.members[*it]]))
+    }
+
+    pub fn add(&mut self, node: Node) -> usize {
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+
+    /// Makes a node its cell's moment, and tells whether the cell is new. One with merit stays a
+    /// member when another takes its cell.
+    pub fn file(&mut self, world: usize, index: usize, keying: Keying<'_>) -> bool {
+        let world = &mut self.worlds[world];
+        let cell = keying.cell(&self.nodes[index], world.history.is_live);
+        world.least_shortfall = world.least_shortfall.min(self.nodes[index].shortfall);
+        let held = world.cells.get(&cell).copied();
+        match held.filter(|place| self.nodes[world.members[*place]].merit == 0.0) {
+            Some(place) => {
+                let old = std::mem::replace(&mut world.members[place], index);
+                if self.nodes[old].score >= self.nodes[index].score {
+                    self.nodes[index].tries += self.nodes[old].tries / 2.0;
+                }
+            }
+            None => {
+                world.cells.insert(cell, world.members.len());
+                world.members.push(index);
+            }
+        }
+        held.is_none()
+    }
+
+    /// Sorts the moments anew, after a change in what tells them apart.
+    pub fn refile(&mut self, keying: Keying<'_>) {
+        let old = std::mem::take(&mut self.worlds);
+        let of_world = old.iter().enumerate();
+        let mut members: Vec<(usize, usize)> = of_world
+            .flat_map(|(place, it)| it.members.iter().map(move |node| (*node, place)))
+            .collect();
+        members.sort_unstable();
+        (self.places, self.facts) = Default::default();
+        for (index, old_world) in members {
+            let (variables, values) = (keying.variables, self.nodes[index].values.clone());
+            let parent = self.nodes[index].parent.map(|parent| &self.nodes[parent].values);
+            let from = parent.and_then(|it| self.find(it, variables));
+            let (world, _) =
+                self.world(&values, from.or(self.worlds.len().checked_sub(1)), variables);
+            let (history, earlier) = (&mut self.worlds[world].history, &old[old_world].history);
+            if (earlier.is_live, earlier.effort) > (history.is_live, history.effort)
+                || history.landmarks.is_empty() && earlier.is_live >= history.is_live
+            {
+                history.clone_from(earlier);
+            }
+            let node = &mut self.nodes[index];
+            node.score = variables.score(&values);
+            self.worlds[world].enter(&node.motion, node.score, keying);
+            if node.merit > 0.0 || self.wants(world, &self.nodes[index], keying, false) {
+                self.file(world, index, keying);
+            }
+        }
+    }
+
+    /// A node, and then its ancestors.
+    pub fn lineage(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(index), |node| self.nodes[*node].parent)
+    }
+
+    /// The way from the first node to this one.
+    pub fn legs(&self, index: usize) -> Vec<Leg> {
+        let leg = |node: &Node| {
+            let from = self.nodes[node.parent?].motion.at.map(|at| [at.x, at.y, at.z]);
+            Some(Leg { from, moves: node.moves.to_vec() })
+        };
+        let mut legs: Vec<Leg> =
+            self.lineage(index).filter_map(|it| leg(&self.nodes[it])).collect();
+        legs.reverse();
+        legs
+    }
+}

@@ -1,0 +1,98 @@
+//! The styles of play. Each gives the inputs for one frame at a time.
+
+mod run;
+mod tap;
+
+use std::collections::VecDeque;
+
+use playproof_core::random::Random;
+use playproof_protocol::{Description, Insight};
+
+use super::archive::World;
+use super::dice::Dice;
+use super::hazards::Hazards;
+use super::inputs::{Chord, Inputs};
+use super::motion::{Motion, Physics};
+use super::route::Playback;
+use super::vector::Vector;
+use crate::moves::Move;
+pub use run::Run;
+pub use tap::{Tap, Tapped};
+
+/// What a style may go by.
+pub struct Scene<'a> {
+    pub game: &'a Description,
+    pub insight: &'a Insight,
+    pub inputs: &'a Inputs,
+    pub physics: &'a Physics,
+    pub hazards: &'a Hazards,
+    pub motion: &'a Motion,
+    pub world: &'a World,
+    /// Stands for the world and the region in it.
+    pub situation: u64,
+    /// Where the player wants to get to.
+    pub target: Option<Vector>,
+    /// Whether it is by a landmark that a key might operate, or by one that must be left alone.
+    pub is_by_landmark: bool,
+    pub must_not_operate: bool,
+    pub is_exploring: bool,
+}
+
+/// The input for one frame.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Press {
+    Chord(Chord),
+    Other(Move),
+}
+
+#[derive(Clone, Debug)]
+pub enum Gait {
+    /// Walking and jumping toward something.
+    Run(Run),
+    /// One input at a time, as in a menu or a puzzle.
+    Tap(Tap),
+    /// Any inputs, each held for a while.
+    Mash(VecDeque<Chord>),
+    /// The rest of a stored route.
+    Follow(Playback),
+}
+
+impl Gait {
+    /// The next input, unless it has no more.
+    pub fn next(
+        &mut self,
+        scene: &Scene<'_>,
+        tapped: &mut Tapped,
+        random: &mut Random,
+    ) -> Option<Press> {
+        match self {
+            Self::Run(run) => Some(Press::Chord(run.next(scene, random))),
+            Self::Tap(tap) => Some(tap.next(scene, tapped, random)),
+            Self::Mash(queue) => {
+                if queue.is_empty() {
+                    let frames = scene.motion.frames(random.between(0.15, 1.1).powi(2));
+                    queue.resize(frames as usize, mash(scene, random));
+                }
+                queue.pop_front().map(Press::Chord)
+            }
+            Self::Follow(playback) => playback.next().map(Press::Other),
+        }
+    }
+}
+
+fn mash(scene: &Scene<'_>, random: &mut Random) -> Chord {
+    let heading = scene.target.zip(scene.motion.at).map(|(target, at)| (target - at).unit());
+    let count = if scene.inputs.has_chords { random.one_of(&[0, 1, 1, 2, 2, 2, 3]) } else { 1 };
+    let mut draw = || {
+        random.weighted(scene.inputs.each().map(|(bit, input)| {
+            let push = input.push();
+            let along = heading.map_or(0.0, |heading| heading.dot(push).max(0.0));
+            let is_barred = scene.must_not_operate && push == Vector::ZERO;
+            (
+                bit,
+                f64::from(!is_barred) * input.safety() * (1.0 + 2.0 * push.length() + 3.0 * along),
+            )
+        }))
+    };
+    (0..count).filter_map(|_| draw()).fold(0, |chord, bit| chord | bit)
+}

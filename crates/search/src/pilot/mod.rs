@@ -1,0 +1,34 @@
+//! Playing a game that has only inputs: menus, held keys and physics.
+//!
+//! The pilot keeps one moment for each place and state of the world that it has got to (`archive`).
+//! It goes back to a promising one (`aims`), and plays on from there (`rollout`) in some style
+//! (`gait`) until nothing new comes. As it plays, it learns what the inputs do (`inputs`) and which
+//! of the game's variables matter (`variables`). It has no model of any game's physics, so whatever
+//! it finds has really been played.
+
+mod aims;
+mod archive;
+mod body;
+mod dice;
+mod gait;
+mod goals;
+mod hazards;
+mod inputs;
+mod motion;
+mod names;
+mod objective;
+mod operate;
+mod rollout;
+mod route;
+mod search;
+mod seek;
+mod trials;
+mod variables;
+mod vector;
+
+pub use body::{Body, find_body};
+pub use goals::{explore, interact, look, reach, reach_point, solve};
+pub use objective::{Condition, Objective};
+pub use route::{Extent, Learnt, Route};
+pub use search::{Order, Pilot};
+pub use trials::Reading;

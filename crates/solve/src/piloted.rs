@@ -1,0 +1,30 @@
+//! `solve` in a game with controls, which is the pilot's job.
+
+use std::sync::Arc;
+
+use playproof_core::belief::Belief;
+use playproof_core::goal::{Goal, choose};
+use playproof_protocol::Movement;
+use playproof_search::pilot::{self, Objective};
+
+use crate::Wish;
+
+impl pilot::Condition for Wish {
+    fn holds(&self, belief: &Belief) -> bool {
+        Wish::holds(self, belief, u64::MAX)
+    }
+
+    fn shortfall(&self, belief: &Belief) -> f64 {
+        Wish::shortfall(self, belief)
+    }
+}
+
+/// The pilot's search for `condition` where it has no other way to get about, and else `search`.
+pub fn unless_piloted(condition: Wish, search: Goal) -> Goal {
+    let piloted = pilot::solve(&condition.text.clone(), Objective::Condition(Arc::new(condition)));
+    choose(move |belief| {
+        let game = belief.description();
+        let is_piloted = game.controls.is_some() && game.movement == Movement::None;
+        if is_piloted { piloted.clone() } else { search.clone() }
+    })
+}
