@@ -184,6 +184,7 @@ def test_what_the_dummy_driver_refuses_is_granted(launch):
         pygame.scrap.init()
         pygame.font.SysFont("arial", 12).render("a", True, "white")
         pygame.quit()
+        __import__("os").environ["SDL_VIDEODRIVER"] = "windib"
         pygame.mixer.pre_init(22050, -16, 1)
         pygame.init()
         screen = pygame.display.set_mode((30, 20))
@@ -204,3 +205,10 @@ def test_the_game_runs_as_a_script_with_its_own_modules(launch):
     assert not list(launch.folder.rglob("__pycache__"))
     files["uuid.py"] = "OWN = 2"
     assert launch(loop(setup), files=files).description["version"] != game.description["version"]
+
+
+@pytest.mark.parametrize("statement", ["from . import rules", "from game import rules"])
+def test_a_script_in_a_package_runs_as_its_module(launch, statement):
+    game = launch(loop(statement), files={"rules.py": "GOAL = 3"}, goal="rules.GOAL")
+    assert game["goal"] == 3
+    assert set(game.insight()["code"]) == {"main.py", "rules.py"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+import os
 from typing import Any
 
 import pygame
@@ -16,6 +17,11 @@ from ._patches import put, replace, replace_all
 _DESKTOP = (1920, 1080)
 _MODES = [_DESKTOP, (1600, 900), (1280, 1024), (1280, 720), (1024, 768), (800, 600), (640, 480)]
 _NEED_A_SCREEN = pygame.FULLSCREEN | pygame.SCALED | pygame.HWSURFACE | pygame.DOUBLEBUF
+
+
+def keep_headless() -> None:
+    """Some games ask for a driver by name."""
+    os.putenv("SDL_VIDEODRIVER", "dummy")
 
 
 class Display:
@@ -47,6 +53,7 @@ class Display:
             raise Unsupported("it draws with OpenGL, which needs a real screen")
         self._is_fullscreen = bool(flags & pygame.FULLSCREEN)
         size = _DESKTOP if tuple(size) == (0, 0) else size
+        keep_headless()
         is_new = pygame.display.get_surface() is None
         surface = self._set_mode(size, flags & ~_NEED_A_SCREEN, depth)
         if is_new:
@@ -78,6 +85,13 @@ class Display:
 
     def install(self) -> None:
         display = pygame.display
+        init = display.init
+
+        def init_headless() -> None:
+            keep_headless()
+            init()
+
+        replace(display, "init", init_headless)
         for name in ("flip", "update"):
             replace(display, name, self._drawing(getattr(display, name)))
         replace_all(display, self, "set_mode toggle_fullscreen is_fullscreen")

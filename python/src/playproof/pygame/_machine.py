@@ -16,7 +16,7 @@ from ._blocked import Blocked, Unsupported
 from ._clocks import Clocks
 from ._code import Code
 from ._devices import Devices
-from ._display import Display
+from ._display import Display, keep_headless
 from ._events import Events
 from ._file_calls import FileCalls
 from ._home import Home
@@ -118,6 +118,7 @@ class Machine:
         def init_all() -> tuple[int, int]:
             nonlocal is_on
             is_on = True
+            keep_headless()
             counts: tuple[int, int] = init()
             if has_mixer:
                 pygame.mixer.init()

@@ -27,7 +27,9 @@ class Program:
         self._hide_namesakes()
         self._hidden["__main__"], sys.modules["__main__"] = sys.modules["__main__"], main
         sys.argv = [sources.script, *self._arguments]
-        sys.path.insert(0, sources.folder)
+        # The script's folder stays too, for a script that makes its package importable itself.
+        sys.path[:0] = dict.fromkeys([sources.import_root, sources.folder])
+        main.__package__ = sources.package
         code = self._code.of(sources.script)
         facts = sources.facts
         is_bare_pgzero = (

@@ -39,6 +39,7 @@ class Sources:
         self._roots = [self.folder]
         self._index: list[str] | None = None
         self._read(self.script)
+        self.import_root, self.package = self._find_package()
         self._add_roots()
         self._follow([self.script])
         if self.facts.has(*_IMPORTS_BY_NAME):
@@ -99,6 +100,26 @@ class Sources:
             return False
         return True
 
+    def _find_package(self) -> tuple[str, str | None]:
+        """A script that imports the package that it is in is meant for `python -m`."""
+        root, package = os.path.split(self.folder)
+        while os.path.isfile(os.path.join(root, "__init__.py")) and os.path.dirname(root) != root:
+            root, outer = os.path.split(root)
+            package = f"{outer}.{package}"
+        top, names = package.partition(".")[0], []
+        for node in ast.walk(self.files[self.script][1]):
+            if isinstance(node, ast.ImportFrom):
+                if node.level:
+                    return root, package
+                names.append(node.module or "")
+            elif isinstance(node, ast.Import):
+                names += [it.name for it in node.names]
+        is_imported = any(it.partition(".")[0] == top for it in names)
+        is_elsewhere = os.path.isdir(os.path.join(self.folder, top)) or _modules(self.folder, [top])
+        if is_imported and not is_elsewhere and not PathFinder.find_spec(top):
+            return root, package
+        return self.folder, None
+
     def _add_roots(self) -> None:
         """A launcher may put a folder on `sys.path`."""
         if self.facts.has("sys") and self.facts.has("path"):
@@ -136,7 +157,7 @@ class Sources:
         return []
 
     def _places(self, beside: str) -> Iterator[str]:
-        yield from (beside, *self._roots, os.path.dirname(self.folder))
+        yield from (beside, self.import_root, *self._roots, os.path.dirname(self.folder))
         for path in self._all():
             yield from (os.path.dirname(path), os.path.dirname(os.path.dirname(path)))
 
