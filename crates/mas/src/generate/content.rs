@@ -74,15 +74,35 @@ fn add_fields(ontology: &Ontology, concept: &Concept, above: &[Text], cases: &mu
             true => Case::Boundary(path.clone(), Some(value)),
             false => Case::Invalid(path.clone(), Some(value)),
         }));
-        let single = if let Kind::Several(item) = &shape.kind { item } else { shape };
-        if let Kind::Concept(name) = &single.kind
-            && let Some(inner) = ontology.concept(name).filter(|_| path.len() < DEEPEST)
-        {
+        let single = if let Kind::Several(_) = &shape.kind { &usual_item(shape) } else { shape };
+        for inner in narrowest(ontology, single).into_iter().filter(|_| path.len() < DEEPEST) {
             add_fields(ontology, inner, &path, cases);
         }
     }
     if concept.is_closed {
         cases.push(Case::Invalid(path("unexpected"), Some(1.into())));
+    }
+}
+
+/// The shape of a list's first item.
+pub(super) fn usual_item(shape: &Shape) -> Shape {
+    let needed = shape.quotas.iter().find(|it| it.least > 0).and_then(|it| shape.item_for(it));
+    needed.or_else(|| shape.item().cloned()).unwrap_or_default()
+}
+
+/// The concepts that an object must be, without those that another of them descends from.
+fn narrowest<'a>(ontology: &'a Ontology, shape: &Shape) -> Vec<&'a Concept> {
+    let all: Vec<_> = shape.concepts().filter_map(|it| ontology.concept(it)).collect();
+    let is_above = |name: &Text| all.iter().any(|it| it.name.text != *name && it.is_a(name));
+    all.iter().copied().filter(|it| !is_above(&it.name.text)).collect()
+}
+
+/// Adds to an object what another has, at any depth.
+fn merge(content: &mut Json, other: Json) {
+    if let (Json::Object(own), Json::Object(others)) = (content, other) {
+        for (key, value) in others {
+            merge(own.entry(key).or_insert_with(|| value.clone()), value);
+        }
     }
 }
 
@@ -126,8 +146,13 @@ fn edges(ontology: &Ontology, shape: &Shape) -> Vec<Json> {
         }
         (_, Kind::Text) => lengths.clone().map(|length| "a".repeat(length).into()).collect(),
         (_, Kind::List(item)) => lists(item),
-        (_, Kind::Several(item)) if shape.longest == Some(1) => return edges(ontology, item),
-        (_, Kind::Several(item)) => [edges(ontology, item), lists(item)].concat(),
+        (_, Kind::Several(_)) if shape.longest == Some(1) => {
+            return edges(ontology, &usual_item(shape));
+        }
+        (_, Kind::Several(_)) => {
+            let item = usual_item(shape);
+            [edges(ontology, &item), lists(&item)].concat()
+        }
         (_, Kind::Any | Kind::Concept(_)) => Vec::new(),
     };
     values.push(if matches!(shape.kind, Kind::Text) { json!(7) } else { json!("seven") });
@@ -227,6 +252,9 @@ impl Maker {
                 );
             }
         }
+        if concept.declares_tag {
+            object.insert(TYPE_KEY.into(), concept.name.text.as_str().into());
+        }
         object.into()
     }
 
@@ -243,6 +271,9 @@ impl Maker {
         }
         if let Some(choices) = &shape.choices {
             return draws.pick(choices).cloned().unwrap_or_default();
+        }
+        if let Some(sample) = shape.sample.filter(|it| ontology.admits(shape, &(*it).into())) {
+            return sample.into();
         }
         let mut length = |usual: usize| {
             let longest =
@@ -265,11 +296,38 @@ impl Maker {
                 let letters = 0..length(8);
                 letters.map(|_| char::from(b'a' + draws.below(26) as u8)).collect::<String>().into()
             }
-            Kind::Concept(name) => ontology.concept(name).map_or(Json::Null, |concept| {
-                let known = self.prefers_instances && !self.is_seeking;
-                let instance = known.then(|| self.instance(concept, draws)).flatten();
-                instance.unwrap_or_else(|| self.object(ontology, concept, depth, draws))
-            }),
+            Kind::Concept(_) => {
+                let made = narrowest(ontology, shape).into_iter().map(|concept| {
+                    let known = self.prefers_instances && !self.is_seeking;
+                    let instance = known.then(|| self.instance(concept, draws)).flatten();
+                    instance.unwrap_or_else(|| self.object(ontology, concept, depth, draws))
+                });
+                let merged = made.reduce(|mut all, other| {
+                    merge(&mut all, other);
+                    all
+                });
+                merged.unwrap_or_default()
+            }
+            Kind::Several(item) if shape.quotas.iter().any(|it| it.least > 0) => {
+                let mut items = Vec::new();
+                for quota in &shape.quotas {
+                    let Some(own) = shape.item_for(quota) else { continue };
+                    let had = items.iter().filter(|it| ontology.admits(&own, it)).count();
+                    for _ in had..quota.least.min(LONGEST) {
+                        let mut value = self.value(ontology, &own, depth, draws);
+                        if let (Some(given), [only]) =
+                            (value.as_object_mut(), &narrowest(ontology, &own)[..])
+                        {
+                            given.entry(TYPE_KEY).or_insert(only.name.text.as_str().into());
+                        }
+                        items.push(value);
+                    }
+                }
+                while items.len() < shape.shortest.min(LONGEST) {
+                    items.push(self.value(ontology, item, depth, draws));
+                }
+                if items.len() == 1 { items.remove(0) } else { items.into() }
+            }
             Kind::Several(item) if shape.shortest <= 1 => self.value(ontology, item, depth, draws),
             Kind::List(item) | Kind::Several(item) => {
                 let length = if depth > DEEPEST {

@@ -55,7 +55,7 @@ impl Domain {
             (Some(choices), ..) => {
                 Some(Self::Listed(choices.iter().map(|it| value_at(it, &[])).collect()))
             }
-            (_, Kind::Several(item), _) => Self::of_shape(item),
+            (_, Kind::Several(_), _) => Self::of_shape(&super::content::usual_item(shape)),
             (_, Kind::Bool, _) => Some(Self::Listed(vec![false.into(), true.into()])),
             (_, kind, [Some(least), Some(greatest)]) => {
                 Self::between(least, greatest, matches!(kind, Kind::Whole))

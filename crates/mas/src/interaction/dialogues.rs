@@ -1,7 +1,7 @@
 //! Following every conversation through its protocol.
 //!
-//! An agent is blamed only for what it could know. A conversation moves on when a message is sent,
-//! but the time for an answer runs from its arrival. Once the tester has dropped a message of it or
+//! An agent is blamed only for what it could know. A message is judged by what had reached its sender,
+//! and the time for an answer runs from its arrival. Once the tester has dropped a message of it or
 //! broken the protocol, it is no longer judged.
 
 use std::collections::{BTreeMap, VecDeque};
@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use playproof_protocol::{AgentMessage, Text};
 
+use super::views::Views;
 use super::{Protocol, Role, State};
 use crate::Json;
 use crate::content::{concept_of, is_same, quoted};
@@ -32,11 +33,13 @@ type Key = (Text, [Text; 2]);
 #[derive(Clone)]
 struct Dialogue {
     protocol: usize,
+    views: Views,
+    /// The state in which an answer is due, while it is open.
     state: usize,
     /// When the last message arrives.
     since: u64,
     is_unjudged: bool,
-    /// Whether each role got a message twice, and so may answer twice.
+    /// Whether each role got a message twice or out of order, and so may answer out of turn.
     has_echo: [bool; 2],
     /// Whether the tester plays each role.
     is_tester: [bool; 2],
@@ -77,9 +80,9 @@ impl Dialogues {
         Self { conventions, open: [].into(), ended: [].into(), ended_in_order: [].into() }
     }
 
-    /// Takes in a message. If it belongs to a protocol, it gives that one's place, and how the
-    /// system breaks it if it does.
-    pub fn hear(&mut self, message: &AgentMessage) -> Option<(usize, Option<String>)> {
+    /// Takes in a message that is sent at `step`. If it belongs to a protocol, it gives that
+    /// one's place, and how the system breaks it if it does.
+    pub fn hear(&mut self, message: &AgentMessage, step: u64) -> Option<(usize, Option<String>)> {
         let AgentMessage { sender, receiver, conversation, fate, .. } = message;
         let key = |a: &Text, b: &Text| (conversation.clone(), [a.clone(), b.clone()]);
         let keys =
@@ -101,14 +104,14 @@ impl Dialogues {
         dialogue.is_tester[role as usize] |= fate.is_injected;
         dialogue.is_tester[1 - role as usize] |= fate.is_for_mock;
         let is_excused = dialogue.is_unjudged || fate.is_injected;
-        let breach = dialogue.advance(protocol, conventions.ontology.as_ref(), role, message).err();
+        let breach =
+            dialogue.advance(protocol, conventions.ontology.as_ref(), role, message, step).err();
         dialogue.is_unjudged |= fate.arrivals.is_empty() || breach.is_some();
         dialogue.has_echo[1 - role as usize] |= fate.arrivals.len() > 1;
         let place = dialogue.protocol;
-        if dialogue.is_unjudged || protocol.states[dialogue.state].is_end {
-            self.retire(key, dialogue);
-        } else {
-            self.open.insert(key, dialogue);
+        match dialogue.views.owing(protocol).filter(|_| !dialogue.is_unjudged) {
+            Some(state) => _ = self.open.insert(key, Dialogue { state, ..dialogue }),
+            None => self.retire(key, dialogue),
         }
         Some((place, breach.filter(|_| !is_excused).map(|why| format!("{message}: {why}"))))
     }
@@ -180,7 +183,16 @@ pub fn choices(state: &State, role: Role) -> Option<String> {
 impl Dialogue {
     fn new(protocol: usize) -> Self {
         let (is_unjudged, has_echo, is_tester, kept) = Default::default();
-        Self { protocol, state: 0, since: 0, is_unjudged, has_echo, is_tester, kept }
+        Self {
+            protocol,
+            views: Views::new(),
+            state: 0,
+            since: 0,
+            is_unjudged,
+            has_echo,
+            is_tester,
+            kept,
+        }
     }
 
     fn advance(
@@ -189,9 +201,16 @@ impl Dialogue {
         ontology: Option<&Ontology>,
         role: Role,
         message: &AgentMessage,
+        step: u64,
     ) -> Result<(), String> {
-        let state = &protocol.states[self.state];
-        let Some(next) = state.after(role, &message.performative) else {
+        let arrival = message.fate.arrivals.first().copied().unwrap_or(0);
+        let overtakes = role == Role::Initiator
+            && message.performative == "cancel"
+            && self.views.is_awaiting_post(Role::Participant, arrival);
+        self.has_echo[Role::Participant as usize] |= overtakes;
+        let said = self.views.say(protocol, role, &message.performative, [step, arrival]);
+        let Some(answers_cancel) = said else {
+            let state = &protocol.states[self.views.state_of(role)];
             return match (choices(state, role), state.is_end) {
                 _ if self.has_echo[role as usize] => {
                     self.has_echo[1 - role as usize] = true;
@@ -206,7 +225,7 @@ impl Dialogue {
                 }
             };
         };
-        (self.state, self.since) = (next, message.fate.arrivals.first().copied().unwrap_or(0));
+        self.since = self.since.max(arrival);
         for key in protocol.written.same.iter().map(|it| &it.text) {
             let Some(value) = message.content.get(key.as_str()) else { continue };
             let first = self.kept.entry(key.clone()).or_insert_with(|| value.clone());
@@ -219,7 +238,7 @@ impl Dialogue {
             said == wanted
                 || ontology.and_then(|it| it.concept(said)).is_some_and(|it| it.is_a(wanted))
         };
-        match protocol.concepts(&message.performative) {
+        match protocol.concepts(&message.performative).filter(|_| !answers_cancel) {
             // The tester sends wrong content on purpose, and an answer to it is still owed.
             Some(wanted)
                 if !message.fate.is_injected && !wanted.iter().any(|it| is_a(&it.text)) =>

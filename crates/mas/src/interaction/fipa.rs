@@ -29,6 +29,11 @@ const CONTRACT_NET: &[Row] = &[
     ("accepted", Participant, "failure", "done"),
 ];
 
+/// The state between a `cancel` and its answer.
+pub const CANCELLED: &str = "cancelled";
+/// The answer that says that a `cancel` has worked. After any other, the conversation may go on.
+pub const CONFIRMATION: &str = "inform";
+
 const BUILT_IN: [(&str, &[Row]); 2] =
     [("fipa-request", REQUEST), ("fipa-contract-net", CONTRACT_NET)];
 
@@ -45,20 +50,17 @@ pub fn fill_in(written: &mut Written) -> Result<usize> {
     let mut open: Vec<_> = rows.iter().map(|row| row.0).skip(1).collect();
     open.dedup();
     // At any point, either side may not have understood, and the initiator may cancel.
-    let escapes = open.into_iter().flat_map(|state| {
-        [
-            (state, Participant, "not-understood", "done"),
-            (state, Initiator, "not-understood", "done"),
-            (state, Initiator, "cancel", "cancelled"),
-        ]
+    let cancels = open.iter().map(|state| (*state, Initiator, "cancel", CANCELLED));
+    let puzzles = open.iter().chain(&[CANCELLED, "done"]).flat_map(|state| {
+        [Participant, Initiator].map(|role| (*state, role, "not-understood", "misunderstood"))
     });
-    let cancelling = ["inform", "failure"].map(|answer| ("cancelled", Participant, answer, "done"));
-    let escapes: Vec<Row> = escapes.collect();
+    let cancelling = [CONFIRMATION, "failure"].map(|it| (CANCELLED, Participant, it, "done"));
+    let escapes: Vec<Row> = puzzles.chain(cancels).collect();
     let name = |text: &str| Name { text: text.into(), site: site.clone() };
     let all = rows.iter().chain(&cancelling).chain(&escapes);
     written
         .moves
         .extend(all.map(|(from, role, said, to)| (name(from), *role, (*said).into(), name(to))));
-    written.ends.push(name("done"));
+    written.ends.extend(["done", "misunderstood"].map(name));
     Ok(escapes.len())
 }

@@ -3,6 +3,7 @@
 mod acts;
 pub mod dialogues;
 mod fipa;
+mod views;
 
 use std::collections::BTreeSet;
 
@@ -52,6 +53,8 @@ pub struct Protocol {
     pub written: Written,
     /// Its states, starting with the first.
     pub states: Vec<State>,
+    /// The place of the state that FIPA's `cancel` leads to, if it is built in.
+    cancelled: Option<usize>,
 }
 
 /// One state of a conversation.
@@ -102,7 +105,7 @@ impl Protocol {
     /// Checks what is written.
     pub fn new(mut written: Written) -> Result<Self> {
         let escapes = if written.moves.is_empty() { fipa::fill_in(&mut written)? } else { 0 };
-        let mut protocol = Self { states: Vec::new(), written: written.clone() };
+        let mut protocol = Self { states: Vec::new(), written: written.clone(), cancelled: None };
         for (place, (from, role, performative, to)) in written.moves.iter().enumerate() {
             if place == MOST_MOVES {
                 return Err(error_at(
@@ -117,6 +120,10 @@ impl Protocol {
             let is_escape = place + escapes >= written.moves.len();
             let performative = performative.clone();
             protocol.states[state].moves.push(Move { role: *role, performative, to, is_escape });
+        }
+        if escapes > 0 {
+            protocol.cancelled =
+                protocol.states.iter().position(|it| it.name.text == fipa::CANCELLED);
         }
         for end in &written.ends {
             protocol.state(end)?.is_end = true;

@@ -1,17 +1,20 @@
 //! Whether content means something in the ontology.
 
-use super::{Bound, Concept, Kind, Ontology, Shape};
+use playproof_protocol::Text;
+
+use super::schema::ROOT;
+use super::{Bound, Concept, Kind, Ontology, Property, Quota, Shape};
 use crate::Json;
 use crate::content::{TYPE_KEY, concept_of, is_same, quoted};
 
 /// What is wrong: the keys that lead to it, innermost first, and the cause.
-type Checked = Result<(), (Vec<String>, String)>;
+pub type Checked = Result<(), (Vec<String>, String)>;
 
 fn wrong(cause: String) -> Checked {
     Err((Vec::new(), cause))
 }
 
-fn under(key: impl ToString, checked: Checked) -> Checked {
+pub fn under(key: impl ToString, checked: Checked) -> Checked {
     checked.map_err(|(mut path, cause)| {
         path.push(key.to_string());
         (path, cause)
@@ -25,20 +28,35 @@ fn worded(root: &str, checked: Checked) -> Result<(), String> {
     })
 }
 
+pub fn rules(concept: &Concept, content: &Json) -> Checked {
+    match concept.rules.iter().find(|rule| !rule.is_in_schema && rule.is_broken_by(content)) {
+        Some(rule) => wrong(format!("breaks the rule `{}`", rule.text.text)),
+        None => Ok(()),
+    }
+}
+
 impl Ontology {
     /// Says what is wrong with a message's content, if anything is. It may have none.
     pub fn check(&self, content: &Json) -> Result<(), String> {
         match concept_of(content).map(|name| (name, self.concept(name))) {
             None if content.is_null() => Ok(()),
             None => Err(format!("the content names no concept under `{TYPE_KEY}`")),
-            Some((_, Some(concept))) if concept.is_named() => self.check_as(concept, content),
+            Some((_, Some(concept))) if concept.is_named() => {
+                self.check_as(concept, content)?;
+                let Some(validator) = &self.validator else { return Ok(()) };
+                worded(&concept.name.text, validator.check(ROOT, &self.plain(concept, content)))
+            }
             Some((name, _)) => Err(format!("the ontology has no concept `{name}`")),
         }
     }
 
     /// The same, for content that need not name its concept.
     pub fn check_as(&self, concept: &Concept, content: &Json) -> Result<(), String> {
-        worded(&concept.name.text, self.object(concept, content))
+        let checked = match &self.validator {
+            Some(validator) => self.validated(validator, concept, content),
+            None => self.object(concept, content),
+        };
+        worded(&concept.name.text, checked)
     }
 
     /// Whether `shape` takes `value`.
@@ -46,25 +64,109 @@ impl Ontology {
         self.value(shape, value).is_ok()
     }
 
+    /// The concept that an object in a field of the concept `wanted` says it is, if it says.
+    pub(super) fn claimed<'a>(&self, wanted: &str, value: &'a Json) -> Option<&'a str> {
+        let has_own_type = self.concept(wanted).is_some_and(|it| it.field(TYPE_KEY).is_some());
+        concept_of(value).filter(|_| !wanted.contains('.') && !has_own_type)
+    }
+
+    /// Judges by a concept's fields and rules, as OWL is judged.
     fn object(&self, concept: &Concept, content: &Json) -> Checked {
         let Some(given) = content.as_object() else {
             return wrong(format!("is {}, but must be an object", quoted(content)));
         };
         for field in &concept.fields {
             let checked = match given.get(field.name.text.as_str()) {
-                Some(value) => self.value(&field.shape, value),
-                None if field.is_required => wrong("is missing".into()),
-                None => Ok(()),
+                Some(value)
+                    if !(value.is_null() && field.is_required && self.validator.is_none()) =>
+                {
+                    self.value(&field.shape, value)
+                }
+                _ if field.is_required => wrong("is missing".into()),
+                _ => Ok(()),
             };
             under(&field.name.text, checked)?;
         }
-        let is_stray = |key: &&String| *key != TYPE_KEY && concept.field(key).is_none();
-        if let Some(key) = given.keys().filter(|_| concept.is_closed).find(is_stray) {
-            return wrong(format!("has no field `{key}`"));
+        self.other_keys(Some(concept), content)?;
+        rules(concept, content)
+    }
+
+    /// Judges the keys that are no fields of the concept by the properties of their names.
+    fn other_keys(&self, concept: Option<&Concept>, content: &Json) -> Checked {
+        let is_other =
+            |key: &str| key != TYPE_KEY && concept.is_none_or(|it| it.field(key).is_none());
+        for (key, value) in content.as_object().into_iter().flatten().filter(|it| is_other(it.0)) {
+            // Properties of several vocabularies may share a name, and then any of them will do.
+            let named = self.properties.iter().filter(|it| it.field.name.text == key);
+            let judged = named.map(|it| self.property(it, concept, value));
+            under(key, judged.reduce(Result::or).unwrap_or(Ok(())))?;
         }
-        match concept.rules.iter().find(|rule| rule.is_broken_by(content)) {
-            Some(rule) => wrong(format!("breaks the rule `{}`", rule.text.text)),
-            None => Ok(()),
+        Ok(())
+    }
+
+    fn property(&self, property: &Property, owner: Option<&Concept>, value: &Json) -> Checked {
+        let own = owner.map_or("", |it| it.name.text.as_str());
+        let is_barred = |class: &Text| self.disjoint_pair([own, class.as_str()]).is_some();
+        match property.domains.iter().find(|union| union.iter().all(is_barred)) {
+            Some(union) => {
+                wrong(format!("belongs to a `{}`, which no `{own}` is", union.join("` or `")))
+            }
+            None => self.value(&property.field.shape, value),
+        }
+    }
+
+    /// Judges an object or the name of an individual, which must be of all concepts of `shape`.
+    fn individual(&self, shape: &Shape, value: &Json) -> Checked {
+        let mut judged = Vec::new();
+        for wanted in shape.concepts() {
+            let refuse = || {
+                wrong(format!(
+                    "is {}, but must be {}",
+                    quoted(value),
+                    Kind::Concept(wanted.clone())
+                ))
+            };
+            if let Some(name) = value.as_str() {
+                let mut classes = self.individuals.get(name).into_iter().flatten();
+                match classes.any(|it| self.concept(it).is_some_and(|it| it.is_a(wanted))) {
+                    true => continue,
+                    false => return refuse(),
+                }
+            }
+            let named = self.claimed(wanted, value).unwrap_or(wanted);
+            match self.concept(named).filter(|it| it.is_a(wanted)) {
+                Some(_) if judged.contains(&named) => {}
+                Some(concept) => self.object(concept, value).map(|()| judged.push(named))?,
+                None => return refuse(),
+            }
+        }
+        Ok(())
+    }
+
+    /// Judges how many of `items`, which are each right for `shape`, count toward the quota.
+    fn quota(&self, shape: &Shape, quota: &Quota, items: &[Json]) -> Checked {
+        let judged: Vec<_> = items.iter().map(|it| self.value(&quota.item, it)).collect();
+        let fitting = || items.iter().zip(&judged).filter(|it| it.1.is_ok()).map(|it| it.0);
+        // An object that names no concept may be of the class, but is only known to be by its range.
+        let ranges =
+            || shape.item().into_iter().flat_map(Shape::concepts).filter_map(|it| self.concept(it));
+        let is_implied = quota.item.concepts().all(|class| ranges().any(|it| it.is_a(class)));
+        let is_sure = |it: &&Json| is_implied || !it.is_object() || concept_of(it).is_some();
+        let (possible, sure) = (fitting().count(), fitting().filter(is_sure).count());
+        let what = match (&quota.item.choices, &quota.item.kind) {
+            (Some(choices), _) => format!("one of {}", quoted(&choices.clone().into())),
+            (_, kind @ Kind::Concept(_)) => kind.to_string(),
+            _ => "in the restricted range".into(),
+        };
+        match (quota.most, &judged[..]) {
+            (_, [Err(why)]) if quota.least > 0 => Err(why.clone()),
+            _ if possible < quota.least => {
+                wrong(format!("has {possible} values that are {what}, but needs {}", quota.least))
+            }
+            (Some(most), _) if sure > most => {
+                wrong(format!("has {sure} values that are {what}, but may have {most}"))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -77,12 +179,14 @@ impl Ontology {
         }
         let length = match (&shape.kind, value) {
             (_, Json::Null) if shape.is_nullable => return Ok(()),
-            (Kind::Concept(name), Json::Object(_)) => {
-                let named = concept_of(value).filter(|_| !name.contains('.')).unwrap_or(name);
-                return match self.concept(named).filter(|concept| concept.is_a(name)) {
-                    Some(concept) => self.object(concept, value),
-                    None => must(format!("be a `{name}`")),
-                };
+            (Kind::Concept(_), Json::Object(_) | Json::String(_)) => {
+                self.individual(shape, value).map(|()| None)?
+            }
+            (Kind::Any, Json::Object(_)) if self.validator.is_none() => {
+                match concept_of(value).and_then(|it| self.concept(it)) {
+                    Some(concept) => self.object(concept, value).map(|()| None)?,
+                    None => self.other_keys(None, value).map(|()| None)?,
+                }
             }
             (Kind::List(item) | Kind::Several(item), Json::Array(items)) => {
                 (0..).zip(items).try_for_each(|(place, it)| under(place, self.value(item, it)))?;
@@ -100,6 +204,11 @@ impl Ontology {
             (Kind::Any, _) | (Kind::Bool, Json::Bool(_)) | (Kind::Number, Json::Number(_)) => None,
             (kind, _) => return must(format!("be {kind}")),
         };
+        if let Some(form) = shape.forms.iter().find(|it| !value.is_null() && !(it.takes)(value)) {
+            return must(format!("be {}", form.name));
+        }
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        shape.quotas.iter().try_for_each(|it| self.quota(shape, it, items))?;
         match (length, shape.longest) {
             (Some(length), _) if length < shape.shortest => {
                 return must(format!("have a length of at least {}", shape.shortest));

@@ -6,7 +6,8 @@ use playproof_core::finding::Site;
 use playproof_input::{Diagnostic, suggestion};
 use playproof_protocol::Text;
 
-use super::{ACTION, Concept, DEEPEST, Kind, Ontology, Shape};
+use super::{ACTION, Concept, DEEPEST, Kind, Ontology, Property, Shape};
+use crate::content::TYPE_KEY;
 use crate::generate::content::witness;
 use crate::{Result, error_at};
 
@@ -37,9 +38,15 @@ pub fn settle(concepts: Vec<Concept>) -> Result<Ontology> {
     for name in written.keys() {
         inherit(name, &written, &mut Vec::new(), &mut ontology)?;
     }
-    ontology.concepts.values().try_for_each(|concept| ontology.check_fields(concept))?;
-    ontology.check_finite()?;
-    ontology.concepts.values().try_for_each(|concept| ontology.check_rules(concept))?;
+    let tagged = ontology.concepts().filter(|concept| {
+        let name = concept.name.text.as_str().into();
+        concept.field(TYPE_KEY).is_some_and(|it| ontology.admits(&it.shape, &name))
+    });
+    let tagged: BTreeSet<_> = tagged.map(|it| it.name.text.clone()).collect();
+    for concept in ontology.concepts.values_mut().filter(|it| tagged.contains(&it.name.text)) {
+        concept.declares_tag = true;
+        concept.fields.retain(|it| it.name.text != TYPE_KEY);
+    }
     Ok(ontology)
 }
 
@@ -72,6 +79,7 @@ fn inherit(
         inherit(&parent.text, written, below, ontology)?;
         let parent = &ontology.concepts[&parent.text];
         concept.is_action |= parent.is_action || parent.name.text == ACTION;
+        concept.limits_keys |= parent.limits_keys;
         parent.fields.iter().try_for_each(|field| concept.constrain(field.clone()))?;
         let ancestors = parent.ancestors.iter().filter(|it| !concept.is_a(&it.text)).cloned();
         concept.ancestors.extend(ancestors.collect::<Vec<_>>());
@@ -97,6 +105,20 @@ fn inherit(
 }
 
 impl Ontology {
+    pub(super) fn check_consistency(&self) -> Result<()> {
+        self.concepts.values().try_for_each(|concept| self.check_fields(concept))?;
+        for Property { field, .. } in &self.properties {
+            if let Some(why) = self.why_empty(&field.shape) {
+                return Err(contradiction(
+                    &field.name.site,
+                    format!("`{}` {why}", field.name.text),
+                ));
+            }
+        }
+        self.check_finite()?;
+        self.concepts.values().try_for_each(|concept| self.check_rules(concept))
+    }
+
     fn check_fields(&self, concept: &Concept) -> Result<()> {
         for field in &concept.fields {
             if let Some(why) = self.why_empty(&field.shape) {
@@ -119,6 +141,18 @@ impl Ontology {
     }
 
     fn why_empty(&self, shape: &Shape) -> Option<String> {
+        if let Some([a, b]) = self.disjoint_pair(shape.concepts().map(Text::as_str)) {
+            return Some(format!("must be both `{a}` and `{b}`, which are disjoint"));
+        }
+        for quota in shape.quotas.iter().filter(|it| it.least > 0) {
+            match shape.item_for(quota).map(|it| self.why_empty(&it)) {
+                None => {
+                    return Some(format!("needs {}, which is outside its range", quota.item.kind));
+                }
+                Some(None) => {}
+                Some(why) => return why,
+            }
+        }
         match (shape.ends(), shape.longest, &shape.choices, &shape.kind) {
             ([Some(least), Some(greatest)], ..) if least > greatest => {
                 let [low, high] = [shape.low?.at, shape.high?.at];
@@ -147,7 +181,9 @@ impl Ontology {
                 _ if shape.is_nullable => None,
                 Kind::Concept(name) => Some(name),
                 Kind::List(item) if shape.shortest > 0 => needed(item),
-                Kind::Several(item) if shape.shortest > 0 => needed(item),
+                Kind::Several(item) if shape.shortest > 0 => needed(item).or_else(|| {
+                    shape.quotas.iter().filter(|it| it.least > 0).find_map(|it| needed(&it.item))
+                }),
                 _ => None,
             }
         }

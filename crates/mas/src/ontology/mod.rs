@@ -5,7 +5,6 @@ mod consistency;
 mod owl;
 mod schema;
 mod shape;
-mod triples;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,7 +16,7 @@ use playproof_protocol::Text;
 
 use crate::content::value_at;
 use crate::{Json, Name, Result, error_at};
-pub use shape::{Bound, Kind, Shape};
+pub use shape::{Bound, Form, Kind, Quota, Shape};
 
 /// The concept that actions descend from.
 const ACTION: &str = "AgentAction";
@@ -31,6 +30,19 @@ pub type RuleCompiler<'a> = &'a dyn Fn(&Arc<Source>) -> Result<(Expr, Vec<Text>)
 #[derive(Debug, Default)]
 pub struct Ontology {
     concepts: BTreeMap<Text, Concept>,
+    /// What judges content, if the ontology is JSON Schema.
+    validator: Option<schema::Validator>,
+    /// OWL's properties, which keep their limits in content of any concept.
+    properties: Vec<Property>,
+    /// The classes of each of OWL's individuals, by its name.
+    individuals: BTreeMap<Text, Vec<Text>>,
+}
+
+#[derive(Debug)]
+struct Property {
+    field: Field,
+    /// Whatever has it is of some class of each of these lists.
+    domains: Vec<Vec<Text>>,
 }
 
 /// One kind of content, with all that it inherits.
@@ -50,6 +62,10 @@ pub struct Concept {
     pub rules: Vec<Rule>,
     /// Its examples, or its individuals.
     pub instances: Vec<(Json, Site)>,
+    /// Whether its schema expects the key that names it, which is then not among the fields.
+    pub declares_tag: bool,
+    /// Whether its schema would take that key for a stray field.
+    limits_keys: bool,
     /// The concepts that it can't also be.
     disjoint: Vec<Name>,
 }
@@ -72,6 +88,8 @@ pub struct Rule {
     pub text: Name,
     condition: Expr,
     paths: Vec<Vec<Text>>,
+    /// Whether it only repeats a keyword of the schema, so that content can be made to break it.
+    is_in_schema: bool,
 }
 
 impl Rule {
@@ -80,7 +98,7 @@ impl Rule {
             |it: Diagnostic| error_at(&text.site, format!("in this rule: {}", it.message()));
         let (condition, names) = compile(&Source::new("a rule", &text.text)).map_err(refuse)?;
         let paths = names.iter().map(|name| name.split('.').map(Text::from).collect()).collect();
-        Ok(Self { text, condition, paths })
+        Ok(Self { text, condition, paths, is_in_schema: false })
     }
 
     /// A rule about a field that is left out isn't broken.
@@ -94,8 +112,19 @@ impl Rule {
 impl Concept {
     fn new(name: Name) -> Self {
         let (ancestors, fields, rules, instances, disjoint) = Default::default();
-        let (is_action, is_closed) = (false, false);
-        Self { name, is_action, ancestors, fields, is_closed, rules, instances, disjoint }
+        let (is_action, is_closed, declares_tag, limits_keys) = Default::default();
+        Self {
+            name,
+            is_action,
+            ancestors,
+            fields,
+            is_closed,
+            rules,
+            instances,
+            declares_tag,
+            limits_keys,
+            disjoint,
+        }
     }
 
     /// The field with this key.
@@ -135,16 +164,16 @@ impl Ontology {
 
     /// Reads JSON Schema, or OWL in Turtle, by the file's name.
     pub fn parse(source: &Arc<Source>, compile: RuleCompiler<'_>) -> Result<Self> {
-        let concepts = match source.name.to_lowercase().ends_with(".json") {
+        let ontology = match source.name.to_lowercase().ends_with(".json") {
             true => schema::read(source, compile)?,
             false => owl::read(source, compile)?,
         };
-        if concepts.is_empty() {
+        if ontology.concepts.is_empty() {
             let start = Site { source: Arc::clone(source), span: 0..0 };
             return Err(error_at(&start, "this ontology has no concept")
                 .help("list object schemas under `$defs`, or declare an `owl:Class`"));
         }
-        consistency::settle(concepts)
+        ontology.check_consistency().map(|()| ontology)
     }
 
     /// The concept of this name.
@@ -165,8 +194,19 @@ impl Ontology {
         self.concepts.values().filter(|concept| concept.is_named())
     }
 
+    /// Two disjoint concepts that whatever is all of these would be, if there are any.
+    fn disjoint_pair<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Option<[&Text; 2]> {
+        let concepts: Vec<_> = names.into_iter().filter_map(|it| self.concept(it)).collect();
+        let kin = concepts.iter().flat_map(|&it| [&it.name].into_iter().chain(&it.ancestors));
+        kin.filter_map(|it| self.concept(&it.text)).find_map(|kin| {
+            let is_had = |other: &&Name| concepts.iter().any(|it| it.is_a(&other.text));
+            Some([&kin.name.text, &kin.disjoint.iter().find(is_had)?.text])
+        })
+    }
+
     /// The keys of all fields of all concepts.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.concepts.values().flat_map(|it| &it.fields).map(|field| field.name.text.as_str())
+        let fields = self.concepts.values().flat_map(|it| &it.fields);
+        fields.chain(self.properties.iter().map(|it| &it.field)).map(|it| it.name.text.as_str())
     }
 }

@@ -1,9 +1,10 @@
 //! The values that a field takes.
 
 use std::fmt;
+use std::sync::Arc;
 
 use playproof_protocol::Text;
-use regex_lite::Regex;
+use regex::Regex;
 
 use crate::Json;
 use crate::content::is_same;
@@ -27,6 +28,34 @@ pub struct Shape {
     pub longest: Option<usize>,
     /// What a text must match.
     pub patterns: Vec<Regex>,
+    /// What else a value must be.
+    pub forms: Vec<Form>,
+    /// A text to use in content, where letters at random won't do.
+    pub sample: Option<&'static str>,
+    /// The concepts that an object must be besides that of its `kind`.
+    pub also: Vec<Text>,
+    /// How many items of a list must be of a narrower shape.
+    pub quotas: Vec<Arc<Quota>>,
+}
+
+/// A demand on a value that has a name.
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    /// What the value must be, in words.
+    pub name: &'static str,
+    /// Whether it is.
+    pub takes: fn(&Json) -> bool,
+}
+
+/// OWL's qualified cardinality. The other items of the list may be anything.
+#[derive(Clone, Debug)]
+pub struct Quota {
+    /// The items that count.
+    pub item: Shape,
+    /// How many there must be.
+    pub least: usize,
+    /// How many there may be.
+    pub most: Option<usize>,
 }
 
 /// A type of value.
@@ -79,6 +108,18 @@ impl Shape {
         }
     }
 
+    /// The concepts that it must be, if it is an object.
+    pub fn concepts(&self) -> impl Iterator<Item = &Text> + Clone {
+        let first = if let Kind::Concept(name) = &self.kind { Some(name) } else { None };
+        first.into_iter().chain(&self.also)
+    }
+
+    /// The shape of those of its items that count toward `quota`, unless there can be none.
+    pub fn item_for(&self, quota: &Quota) -> Option<Shape> {
+        let mut item = self.item()?.clone();
+        item.narrow(&quota.item).ok().map(|()| item)
+    }
+
     /// Keeps only the values that `other` takes too, or says why the types have none in common.
     pub(super) fn narrow(&mut self, other: &Self) -> Result<(), String> {
         let takes_null = |it: &Self| it.is_nullable || matches!(it.kind, Kind::Any);
@@ -89,9 +130,10 @@ impl Shape {
             (Kind::List(own), Kind::List(item)) | (Kind::Several(own), Kind::Several(item)) => {
                 own.narrow(item)?;
             }
-            // Which of two concepts is the narrower is known only later, so the first stands.
-            (_, Kind::Any) | (Kind::Whole, Kind::Number) | (Kind::Concept(_), Kind::Concept(_)) => {
+            (Kind::Concept(own), Kind::Concept(name)) if own != name => {
+                self.also.push(name.clone())
             }
+            (_, Kind::Any) | (Kind::Whole, Kind::Number) => {}
             (own, kind) if std::mem::discriminant(own) == std::mem::discriminant(kind) => {}
             (own, kind) => return Err(format!("must be both {own} and {kind}")),
         }
@@ -110,6 +152,18 @@ impl Shape {
         self.shortest = self.shortest.max(other.shortest);
         self.longest = self.longest.into_iter().chain(other.longest).min();
         self.patterns.extend(other.patterns.iter().cloned());
+        self.forms.extend(&other.forms);
+        self.sample = self.sample.or(other.sample);
+        self.also.extend(other.also.iter().cloned());
+        // A field that is inherited along many paths would otherwise double at each.
+        self.also.sort();
+        self.also.dedup();
+        self.patterns.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+        self.patterns.dedup_by(|a, b| a.as_str() == b.as_str());
+        self.forms.sort_by_key(|it| it.name);
+        self.forms.dedup_by_key(|it| it.name);
+        let is_new = |it: &&Arc<Quota>| !self.quotas.iter().any(|own| Arc::ptr_eq(own, it));
+        self.quotas.extend(other.quotas.iter().filter(is_new).cloned().collect::<Vec<_>>());
         Ok(())
     }
 }

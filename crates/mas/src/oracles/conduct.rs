@@ -30,7 +30,8 @@ impl Oracle for Conduct {
     fn judge(&mut self, frame: &Frame, _: &Context<'_>) -> Judgement {
         let mut judgement = Judgement::Nothing;
         for message in &frame.messages {
-            let heard = self.dialogues.hear(message).filter(|(it, _)| *it == self.protocol);
+            let heard =
+                self.dialogues.hear(message, frame.step).filter(|(it, _)| *it == self.protocol);
             if let Some((_, breach)) = heard
                 && !message.fate.is_injected
                 && !matches!(judgement, Judgement::Broken(_))

@@ -82,7 +82,8 @@ struct Deadlock {
 
 impl Oracle for Deadlock {
     fn judge(&mut self, frame: &Frame, context: &Context<'_>) -> Judgement {
-        let heard = frame.messages.iter().filter_map(|it| self.dialogues.hear(it)).count();
+        let heard =
+            frame.messages.iter().filter_map(|it| self.dialogues.hear(it, frame.step)).count();
         self.dialogues.forgive(frame.step);
         let is_old = |it: &Wait<'_>| frame.step >= it.since.saturating_add(self.within);
         if let Some(ring) = ring(self.dialogues.waits().filter(is_old).collect()) {

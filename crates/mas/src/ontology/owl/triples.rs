@@ -1,5 +1,6 @@
 //! The statements of a Turtle file, each with its line.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -32,6 +33,11 @@ impl Node {
         matches!(self, Self::Named(own) if own == name)
     }
 
+    /// Whether it is a term of RDF, OWL or XML Schema.
+    pub fn is_standard(&self) -> bool {
+        matches!(self, Self::Named(name) if is_standard(name))
+    }
+
     /// What content calls it: the end of its IRI.
     pub fn word(&self) -> &str {
         match self {
@@ -40,6 +46,10 @@ impl Node {
             Self::Literal(text, _) => text,
         }
     }
+}
+
+pub fn is_standard(term: &str) -> bool {
+    PREFIXES.iter().any(|(_, short)| term.starts_with(short))
 }
 
 pub fn local_name(iri: &str) -> &str {
@@ -51,6 +61,15 @@ pub struct Triple {
     pub predicate: String,
     pub object: Node,
     pub site: Site,
+    /// Whether it has had its effect on the ontology.
+    pub is_used: Cell<bool>,
+}
+
+impl Triple {
+    pub fn used(&self) -> &Self {
+        self.is_used.set(true);
+        self
+    }
 }
 
 pub struct Graph {
@@ -101,6 +120,7 @@ impl Graph {
                     predicate: shortened(triple.predicate.as_str()),
                     object: node(triple.object),
                     site: site(first..first + line.trim().len()),
+                    is_used: Cell::new(false),
                 });
             }
             start += line.len();
@@ -110,6 +130,14 @@ impl Graph {
 
     pub fn about(&self, subject: &Node) -> impl Iterator<Item = &Triple> + use<'_> {
         self.by_subject.get(subject).into_iter().flatten().map(|place| &self.triples[*place])
+    }
+
+    pub fn all(
+        &self,
+        subject: &Node,
+        predicate: &'static str,
+    ) -> impl Iterator<Item = &Triple> + use<'_> {
+        self.about(subject).filter(move |triple| triple.predicate == predicate)
     }
 
     pub fn one(&self, subject: &Node, predicate: &str) -> Option<&Triple> {
@@ -122,14 +150,14 @@ impl Graph {
 
     /// The items of the list that is the object of `triple`.
     pub fn list<'a>(&'a self, triple: &'a Triple) -> Result<Vec<&'a Node>> {
-        let (mut items, mut rest) = (Vec::new(), &triple.object);
+        let (mut items, mut rest) = (Vec::new(), &triple.used().object);
         while !rest.is("rdf:nil") {
             let cell = self.one(rest, "rdf:first").zip(self.one(rest, "rdf:rest"));
             let (first, next) = cell
                 .filter(|_| items.len() < LONGEST_LIST)
                 .ok_or_else(|| error_at(&triple.site, "expected a list in round brackets"))?;
-            items.push(&first.object);
-            rest = &next.object;
+            items.push(&first.used().object);
+            rest = &next.used().object;
         }
         Ok(items)
     }
