@@ -7,7 +7,7 @@ use playproof_fuzz::{accepted, lines};
 
 fn run(bytes: &[u8]) -> Option<()> {
     lines("a.info", bytes).and_then(|mut lines| accepted(lcov::read(&mut lines, drop)));
-    let name = ["a.c", "a.rs"][bytes.len() % 2];
+    let name = ["a.c", "a.rs", "a.py", "a.gd"][bytes.len() % 4];
     let subject = accepted(Subject::new(name.as_ref(), bytes.into()))?;
     let mutant = accepted(subject.mutants(&[], &[]))?.pop()?;
     assert_ne!(subject.mutated(&mutant), bytes, "{mutant}");

@@ -57,6 +57,12 @@ impl Output {
         _ = self.drained.recv_timeout(Duration::from_millis(500));
     }
 
+    /// All that is kept in memory, as it is.
+    pub fn long_tail(&self) -> String {
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        String::from_utf8_lossy(kept.tail.make_contiguous()).into()
+    }
+
     /// The last lines, safe to print, and where the rest is.
     pub fn tail(&self) -> String {
         // What a live game printed just before its last reply may still be on its way.

@@ -16,6 +16,8 @@ pub struct Ran {
     pub took: Duration,
     /// The last lines that it printed, safe to print.
     pub output: String,
+    /// The last 64 KiB of it, as they are.
+    pub long_output: String,
 }
 
 /// Runs `line` in the system's shell, in `folder`, with more variables in its environment.
@@ -34,5 +36,10 @@ pub fn run(
     let succeeded = process.ending(limit).map(|_| process.has_succeeded());
     let took = start.elapsed();
     process.stop(Duration::ZERO);
-    Ok(Ran { succeeded, took, output: process.output.tail() })
+    Ok(Ran {
+        succeeded,
+        took,
+        output: process.output.tail(),
+        long_output: process.output.long_tail(),
+    })
 }

@@ -19,7 +19,7 @@ test("coverage by file and by run", async (context) => {
 });
 
 test("surviving mutants come first", async (context) => {
-  const args = ["mutate", "a.c", "--test", "! grep -qE 'playproof|<|>=|!=' a.c"];
+  const args = ["mutate", "a.c", "--build", "! grep -q playproof a.c", "--test", "! grep -qE '<|>=|!=' a.c"];
   const page = await open(context, playproof(context, { "a.c": "int is_full(int bag) { return bag == LIMIT; }" }, args, 1));
   assert.deepEqual((await rows(page, "Mutants")).map(([fate]) => fate), ["✗ survived", ...Array(4).fill("✓ killed")]);
 });

@@ -26,11 +26,37 @@ pub struct Record {
     pub source: String,
     /// Its items, and whether each was reached.
     pub items: Vec<(Item, bool)>,
+    /// How many lines with code it says that the file has.
+    pub total: Option<usize>,
+    /// The checksums of its lines. That of line 0 is the version of the whole file.
+    pub checksums: Vec<(u32, SmolStr)>,
+}
+
+impl Record {
+    /// The lines with code that it lists.
+    pub fn lines(&self) -> impl Iterator<Item = u32> {
+        self.items
+            .iter()
+            .filter_map(|it| if let Item::Line(line) = it.0 { Some(line) } else { None })
+    }
+
+    /// Lost lines would change the share. llvm-cov's total is no proof of any: it counts a line
+    /// once for each function that it is in.
+    fn check_total(&self) -> Result<()> {
+        let has_functions = self.items.iter().any(|it| matches!(it.0, Item::Function(_)));
+        let listed = self.lines().count();
+        match self.total.filter(|total| *total > listed && !has_functions) {
+            Some(total) => Err(Diagnostic::error(format!(
+                "`LF:` says that `{}` has {total} lines of code, but {listed} are listed",
+                printable(&self.source)
+            ))),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Records that only add up others, or that no measure here uses.
-const UNUSED: [&str; 12] =
-    ["LF", "LH", "FNF", "FNH", "BRF", "BRH", "VER", "FNL", "MCDC", "MCF", "MCH", "KF"];
+const UNUSED: [&str; 10] = ["LH", "FNF", "FNH", "BRF", "BRH", "FNL", "MCDC", "MCF", "MCH", "KF"];
 
 /// Hands each record to `take`. A file with none, or one that is cut short, is an error.
 pub fn read(lines: &mut Lines, mut take: impl FnMut(Record)) -> Result<()> {
@@ -47,20 +73,30 @@ pub fn read(lines: &mut Lines, mut take: impl FnMut(Record)) -> Result<()> {
             (kind, _) if kind.starts_with('#') || UNUSED.contains(&kind) => {}
             ("TN", None) => test = rest.trim().into(),
             ("SF", None) if !rest.trim().is_empty() => {
-                let source = rest.trim().replace('\\', "/");
-                open = Some(Record { test: test.clone(), source, items: Vec::new() });
+                let source = rest.trim().replace('\\', "/").trim_start_matches("./").into();
+                let (items, total, checksums) = Default::default();
+                open = Some(Record { test: test.clone(), source, items, total, checksums });
             }
             ("TN" | "SF", Some(_)) => {
                 return Err(refusal("`end_of_record` is missing before this"));
             }
-            ("end_of_record", Some(_)) => {
+            ("LF", Some(record)) => {
+                record.total = Some(rest.trim().parse().map_err(|_| refusal("this is malformed"))?);
+            }
+            ("VER", Some(record)) => record.checksums.push((0, rest.trim().into())),
+            ("end_of_record", Some(record)) => {
+                record.check_total().map_err(|it| lines.locate(it))?;
                 open.take().into_iter().for_each(&mut take);
                 has_records = true;
             }
             (kind @ ("DA" | "FN" | "FNDA" | "FNA" | "BRDA"), Some(record)) => {
-                record.items.push(item(kind, rest).ok_or_else(|| refusal("this is malformed"))?);
+                let item = item(kind, rest).ok_or_else(|| refusal("this is malformed"))?;
+                if let (Item::Line(line), Some(checksum)) = (&item.0, rest.split(',').nth(2)) {
+                    record.checksums.push((*line, checksum.trim().into()));
+                }
+                record.items.push(item);
             }
-            ("DA" | "FN" | "FNDA" | "FNA" | "BRDA" | "end_of_record", None) => {
+            ("DA" | "FN" | "FNDA" | "FNA" | "BRDA" | "LF" | "VER" | "end_of_record", None) => {
                 return Err(refusal("no `SF:` line says which source file this is about"));
             }
             _ => return Err(refusal("this is not LCOV")),

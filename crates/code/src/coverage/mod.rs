@@ -2,18 +2,20 @@
 
 pub mod lcov;
 mod summary;
+mod versions;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glob::Pattern;
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, printable};
 use playproof_traces::Lines;
 use rustc_hash::FxHashMap;
 
 use crate::Result;
 use lcov::Item;
 pub use summary::{Coverage, Share};
+use versions::Version;
 
 /// Which source files count.
 #[derive(Default)]
@@ -44,6 +46,9 @@ struct File {
     marks: Vec<Mark>,
     /// The lines that each run reached, by the run's place.
     lines_by_run: BTreeMap<usize, usize>,
+    version: Version,
+    /// The first LCOV file that lists it.
+    first_in: Option<PathBuf>,
 }
 
 /// Who reached one item. Runs come group by group, so the last of each is enough to count it once.
@@ -81,13 +86,18 @@ struct Gathered {
     groups: Vec<(String, Reached)>,
 }
 
-/// Whether a file in a folder is taken for LCOV.
-pub fn is_lcov_name(path: &Path) -> bool {
-    matches!(&*playproof_traces::extension(&path.to_string_lossy()), "info" | "lcov")
+/// Whether a file in a folder is taken for LCOV: by its name, or by its first line.
+pub fn is_lcov(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    match &*playproof_traces::extension(&name) {
+        "info" | "lcov" => true,
+        // A copy of an earlier run.
+        "bak" | "old" | "orig" => false,
+        _ => !name.ends_with('~') && starts_as_lcov(path),
+    }
 }
 
-/// Whether a file's first line is one that LCOV starts with.
-pub fn starts_as_lcov(path: &Path) -> bool {
+fn starts_as_lcov(path: &Path) -> bool {
     let starts_so = |mut lines: Lines| {
         lines.advance().is_ok_and(|has_line| has_line)
             && lines.text().is_ok_and(|it| it.starts_with("TN:") || it.starts_with("SF:"))
@@ -118,18 +128,41 @@ pub fn measure(files: &[PathBuf], selection: &Selection) -> Result<Coverage> {
         .help("--only and --exclude match the paths on the `SF:` lines, or any tail of them"))
 }
 
+fn mismatch(source: &str, [first, path]: [&Path; 2], why: &str) -> Diagnostic {
+    let other =
+        if first == path { "another of its records".into() } else { first.to_string_lossy() };
+    let (source, other) = (printable(source), printable(&other));
+    Diagnostic::error(format!("this measures another `{source}` than {other} does: {why}"))
+        .in_path(path)
+        .help("runs add up only if they come from one build; delete the older files")
+}
+
 impl Gathered {
     fn read(&mut self, path: &Path, selection: &Selection) -> Result<()> {
         // A test's records may be spread over the file.
         let mut tests: BTreeMap<String, Vec<(String, Vec<usize>)>> = BTreeMap::new();
+        let mut versions: BTreeMap<(String, String), Version> = BTreeMap::new();
+        let mut clash = None;
         lcov::read(&mut Lines::open(path, None)?, |record| {
-            let sources = tests.entry(record.test).or_default();
+            let sources = tests.entry(record.test.clone()).or_default();
             if selection.has(&record.source) {
+                let key = (record.source.clone(), record.test.clone());
+                if let Err(why) = versions.entry(key).or_default().add(&record) {
+                    clash.get_or_insert_with(|| mismatch(&record.source, [path, path], &why));
+                }
                 let file = self.files.entry(record.source.clone()).or_default();
                 let places = record.items.into_iter().map(|(item, hit)| (file.place(item), hit));
                 sources.push((record.source, places.filter(|it| it.1).map(|it| it.0).collect()));
             }
         })?;
+        clash.map_or(Ok(()), Err)?;
+        for ((source, _), version) in versions {
+            let file = self.files.entry(source.clone()).or_default();
+            let first = file.first_in.get_or_insert_with(|| path.into());
+            file.version
+                .join(version, &source)
+                .map_err(|why| mismatch(&source, [first, path], &why))?;
+        }
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         for (test, sources) in tests {
             let name = if test.is_empty() {

@@ -1,77 +1,50 @@
-//! Finding the bodies of functions, without knowing the language.
+//! Finding the bodies of functions.
 
 use std::ops::Range;
 
-use super::tokens::{Kind, Token};
+use tree_sitter::{Node, Tree};
 
-/// What may stand before a call, and never before the name in a definition.
-const BEFORE_A_CALL: [&str; 18] = [
-    "if", "else", "while", "for", "match", "switch", "return", "in", "new", "case", "do", ".", "=",
-    "!", "(", ",", "||", "==",
-];
-const NO_NAMES: [&str; 9] =
-    ["if", "while", "for", "foreach", "switch", "catch", "return", "using", "lock"];
-/// How many tokens may lie between the parameters and the body.
-const LONGEST_PREAMBLE: usize = 400;
+use super::syntax::{Place, walk};
 
-/// Each definition's name, and the places of its body's tokens.
-pub fn definitions<'a>(
-    tokens: &[Token<'a>],
-    closers: &[Option<usize>],
-) -> Vec<(&'a str, Range<usize>)> {
-    let definition = |place: usize| {
-        let Token { kind: Kind::Word, text: name, .. } = tokens[place] else { return None };
-        let before = place.checked_sub(1).map_or("", |before| tokens[before].text);
-        if NO_NAMES.contains(&name) || BEFORE_A_CALL.contains(&before) {
-            return None;
-        }
-        let open = type_arguments_end(tokens, place + 1).unwrap_or(place) + 1;
-        let close = closers.get(open).copied().flatten().filter(|_| tokens[open].text == "(")?;
-        let body = close + 1 + preamble_length(&tokens[open + 1..close], &tokens[close + 1..])?;
-        Some((name, body..closers[body]?))
-    };
-    (0..tokens.len()).filter_map(definition).collect()
+/// What the grammars call a function, with or without a name of its own.
+const FUNCTIONS: [&str; 7] =
+    ["function", "method", "constructor", "destructor", "lambda", "closure", "accessor"];
+
+/// Each function's name, and the bytes of its body.
+pub fn definitions(tree: &Tree, text: &[u8]) -> Vec<(String, Range<usize>)> {
+    let mut found = Vec::new();
+    walk(tree, |Place { node, parent, .. }| {
+        let is_function = || FUNCTIONS.iter().any(|it| node.kind().contains(it));
+        let Some(body) = node.child_by_field_name("body").filter(|_| is_function()) else { return };
+        let name = match node.kind() {
+            "constructor_definition" => Some("_init".into()),
+            _ => (name(node).or_else(|| holder(node, parent)))
+                .map(|it| String::from_utf8_lossy(&text[it.byte_range()]).into_owned()),
+        };
+        found.extend(name.map(|name| (name, body.byte_range())));
+    });
+    found
 }
 
-/// How many of `after` come before the body, if there is one.
-fn preamble_length(parameters: &[Token<'_>], after: &[Token<'_>]) -> Option<usize> {
-    let length = after.iter().take(LONGEST_PREAMBLE).position(|token| token.text == "{")?;
-    let preamble = &after[..length];
-    let starts_well = |it: &Token<'_>| it.kind == Kind::Word || ["->", ":", "("].contains(&it.text);
-    if !preamble.first().is_none_or(starts_well) || preamble.iter().any(|it| it.text == "}") {
-        return None;
-    }
-    let Some(first_end) = preamble.iter().position(|token| token.text == ";") else {
-        return Some(length);
+/// The innermost name, without the class or the pointers around it.
+fn name(node: Node<'_>) -> Option<Node<'_>> {
+    let inner = |it: &Node<'_>| match it.kind() {
+        "reference_declarator" | "parenthesized_declarator" => Some(""),
+        _ => ["declarator", "name", "property"]
+            .into_iter()
+            .find(|f| it.child_by_field_name(f).is_some()),
     };
-    // Old-style C declares its parameters there.
-    let is_parameter = |it: &Token<'_>| parameters.iter().any(|name| name.text == it.text);
-    let are_names =
-        parameters.iter().step_by(2).all(|it| it.kind == Kind::Word && it.text != "void")
-            && parameters.iter().skip(1).step_by(2).all(|it| it.text == ",");
-    let declares_one =
-        preamble[..first_end].iter().any(|it| it.kind == Kind::Word && is_parameter(it));
-    (are_names && declares_one && preamble[length - 1].text == ";").then_some(length)
+    let names = std::iter::successors(Some(node), |it| match inner(it)? {
+        "" => it.named_child(0),
+        field => it.child_by_field_name(field),
+    });
+    names.skip(1).last()
 }
 
-/// If the token at `place` opens type arguments, as in `Map<int, List<Item>>`, where they end.
-pub fn type_arguments_end(tokens: &[Token<'_>], place: usize) -> Option<usize> {
-    let (name, open) = (tokens.get(place.checked_sub(1)?)?, tokens.get(place)?);
-    if open.text != "<" || name.span.end != open.span.start {
-        return None;
-    }
-    let mut depth = 0_usize;
-    for (place, token) in tokens.iter().enumerate().skip(place).take(100) {
-        match (token.kind, token.text) {
-            (_, "<") => depth += 1,
-            (_, closing @ (">" | ">>" | ">>>")) => depth = depth.checked_sub(closing.len())?,
-            (Kind::Word | Kind::Number, _) => {}
-            (_, "," | "::" | ":" | "." | "*" | "&" | "[" | "]" | "?") => {}
-            _ => return None,
-        }
-        if depth == 0 {
-            return Some(place);
-        }
-    }
-    None
+/// The variable or key that a function without a name is given to.
+fn holder<'a>(function: Node<'a>, parent: Node<'a>) -> Option<Node<'a>> {
+    let field = |name| parent.child_by_field_name(name);
+    ["value", "right"].into_iter().filter_map(field).find(|it| *it == function)?;
+    let target = ["name", "left", "key", "pattern"].into_iter().find_map(field)?;
+    name(target).or(Some(target))
 }

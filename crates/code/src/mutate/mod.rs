@@ -1,24 +1,28 @@
-//! Mutation testing of C-like source.
+//! Mutation testing of a game's source.
 
 mod functions;
+mod language;
 mod operators;
-mod tokens;
+mod syntax;
 mod workshop;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use playproof_input::{Diagnostic, decode, printable, suggestion};
 use serde::Serialize;
+use tree_sitter::Tree;
 
 use crate::Result;
+use language::Language;
 pub use operators::Operator;
-use operators::{Edit, Parsed};
+use operators::{Edit, Editor};
 pub use workshop::{Commands, Fate, Workshop};
 
-const LARGEST_SOURCE: u64 = 16 << 20;
+const LARGEST_SOURCE: u64 = 4 << 20;
 /// How much of the line on each side of a change is shown.
 const CONTEXT_BYTES: usize = 100;
 
@@ -27,6 +31,7 @@ pub struct Subject {
     /// Its path, as the user gave it.
     pub path: PathBuf,
     bytes: Vec<u8>,
+    language: Language,
 }
 
 /// One change to it.
@@ -79,7 +84,12 @@ impl Subject {
             let text = decode(&bytes).map_err(|error| error.in_path(path))?;
             bytes = format!("\u{feff}{text}").into();
         }
-        Ok(Self { path: path.into(), bytes })
+        let language = Language::of(path).ok_or_else(|| {
+            Diagnostic::error("its name doesn't end as that of a language that can be mutated")
+                .in_path(path)
+                .help(format!("these are {}", language::NAMES))
+        })?;
+        Ok(Self { path: path.into(), bytes, language })
     }
 
     /// The mutants of these functions and lines, or of all the file if there are none.
@@ -88,34 +98,70 @@ impl Subject {
         functions: &[String],
         lines: &[RangeInclusive<u64>],
     ) -> Result<Vec<Mutant>> {
-        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
-        let tokens = tokens::tokens(&self.bytes, &extension);
-        let parsed = Parsed { source: &self.bytes, closers: tokens::closers(&tokens), tokens };
-        let definitions = functions::definitions(&parsed.tokens, &parsed.closers);
-        let mut bodies = Vec::new();
-        for function in functions {
-            let named = definitions.iter().filter(|(name, _)| name == function);
-            if named.clone().next().is_none() {
-                return Err(self
-                    .error(format!("no function `{function}` is defined here"))
-                    .help(suggestion(function, definitions.iter().map(|(name, _)| *name)))
-                    .help("--lines selects code of any form"));
-            }
-            bodies.extend(named.map(|(_, body)| body));
-        }
-        let last_line = parsed.tokens.last().map_or(0, |token| token.line);
+        let text = syntax::plain(&self.bytes);
+        let trees = syntax::trees(&text, self.language);
+        let bodies = self.bodies(functions, &trees, &text)?;
+        let last_line = text.trim_ascii_end().split(|it| *it == b'\n').count() as u64;
         if let Some(range) = lines.iter().find(|range| *range.start() > last_line) {
             return Err(self.error(format!(
                 "its code ends at line {last_line}, before line {}",
                 range.start()
             )));
         }
-        let edits = parsed.edits(|place| {
-            (bodies.is_empty() && lines.is_empty())
-                || bodies.iter().any(|body| body.contains(&place))
-                || lines.iter().any(|range| range.contains(&parsed.tokens[place].line))
-        });
-        Ok(edits.into_iter().map(|(line, edit)| self.mutant(line, edit)).collect())
+        let editor = Editor { source: &self.bytes, language: self.language };
+        let mut edits = BTreeMap::new();
+        for tree in &trees {
+            syntax::walk(tree, |place| {
+                let (at, line) =
+                    (place.node.start_byte(), place.node.start_position().row as u64 + 1);
+                let is_wanted = (bodies.is_empty() && lines.is_empty())
+                    || bodies.iter().any(|body| body.contains(&at))
+                    || lines.iter().any(|range| range.contains(&line));
+                let own = if is_wanted { editor.edits(place) } else { Vec::new() };
+                if let Some(first) = own.first() {
+                    // Trees may differ on whether a sign is part of a number.
+                    let is_constant = first.operator == Operator::Constant;
+                    edits
+                        .entry(if is_constant { first.span.start } else { at })
+                        .or_insert((line, own));
+                }
+            });
+        }
+        let all =
+            edits.into_values().flat_map(|(line, own)| own.into_iter().map(move |it| (line, it)));
+        Ok(all.map(|(line, edit)| self.mutant(line, edit)).collect())
+    }
+
+    fn bodies(
+        &self,
+        functions: &[String],
+        trees: &[Tree],
+        text: &[u8],
+    ) -> Result<Vec<Range<usize>>> {
+        let mut definitions = BTreeMap::new();
+        for tree in trees.iter().filter(|_| !functions.is_empty()) {
+            for (name, body) in functions::definitions(tree, text) {
+                definitions.entry(body.start).or_insert((name, body));
+            }
+        }
+        let mut bodies = Vec::new();
+        for function in functions {
+            let named = definitions.values().filter(|(name, _)| name == function);
+            if named.clone().next().is_none() {
+                return Err(self
+                    .error(format!("no function `{function}` is defined here"))
+                    .help(suggestion(function, definitions.values().map(|(name, _)| name.as_str())))
+                    .help("--lines selects code of any form"));
+            }
+            bodies.extend(named.map(|(_, body)| body.clone()));
+        }
+        Ok(bodies)
+    }
+
+    /// Whether this content of the file has no error of syntax.
+    fn parses(&self, source: &[u8]) -> bool {
+        let tree = syntax::parse(&syntax::plain(source), self.language);
+        tree.is_some_and(|it| !it.root_node().has_error())
     }
 
     /// The file's content with the change.
@@ -125,7 +171,7 @@ impl Subject {
 
     fn mutant(&self, line: u64, Edit { operator, span, replacement }: Edit) -> Mutant {
         let on_line = |bytes: &mut dyn Iterator<Item = &u8>| {
-            bytes.take(CONTEXT_BYTES).take_while(|byte| !tokens::is_line_end(**byte)).count()
+            bytes.take(CONTEXT_BYTES).take_while(|byte| !b"\r\n".contains(byte)).count()
         };
         let start = span.start - on_line(&mut self.bytes[..span.start].iter().rev());
         let end = span.end + on_line(&mut self.bytes[span.end..].iter());

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use serde::Serialize;
+use tree_sitter::Node;
 
-use super::functions::type_arguments_end;
-use super::tokens::{Kind, Token};
+use super::language::Language;
+use super::syntax::Place;
 
 /// A kind of change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -17,7 +18,7 @@ pub enum Operator {
     Arithmetic,
     /// One comparison becomes another.
     Relational,
-    /// `&&` and `||` swap.
+    /// `&&` and `||` swap, as do `and` and `or`, or a `not` goes.
     Logical,
     /// One of `& | ^` becomes another, or shifts swap.
     Bitwise,
@@ -25,23 +26,53 @@ pub enum Operator {
     Condition,
 }
 
+type Family = (Operator, &'static [&'static str]);
+
 /// Signs that stand in for each other.
-const FAMILIES: [(Operator, &[&str]); 9] = [
+const FAMILIES: [Family; 10] = [
     (Operator::Arithmetic, &["+", "-", "*", "/", "%"]),
     (Operator::Arithmetic, &["+=", "-=", "*=", "/=", "%="]),
     (Operator::Relational, &["<", "<=", ">", ">=", "==", "!="]),
     (Operator::Relational, &["===", "!=="]),
     (Operator::Logical, &["&&", "||"]),
+    (Operator::Logical, &["and", "or"]),
     (Operator::Bitwise, &["&", "|", "^"]),
     (Operator::Bitwise, &["&=", "|=", "^="]),
     (Operator::Bitwise, &["<<", ">>"]),
     (Operator::Bitwise, &["<<=", ">>="]),
 ];
-/// Words after which a sign is not between two values.
-const NO_VALUES: [&str; 22] = [
-    "return", "case", "else", "do", "in", "if", "while", "match", "yield", "throw", "sizeof",
-    "const", "void", "char", "int", "long", "short", "float", "double", "unsigned", "auto",
-    "operator",
+/// Python's, which come first there.
+const OF_PYTHON: [Family; 4] = [
+    (Operator::Arithmetic, &["+", "-", "*", "/", "//", "%"]),
+    (Operator::Arithmetic, &["+=", "-=", "*=", "/=", "//=", "%="]),
+    (Operator::Relational, &["is", "is not"]),
+    (Operator::Relational, &["in", "not in"]),
+];
+/// What the grammars call two values with a sign between them.
+const OPERATIONS: [&str; 8] = [
+    "binary_expression",
+    "binary_operator",
+    "boolean_operator",
+    "comparison_operator",
+    "assignment_expression",
+    "augmented_assignment",
+    "augmented_assignment_expression",
+    "compound_assignment_expr",
+];
+/// And numbers.
+const NUMBERS: [&str; 12] = [
+    "number",
+    "number_literal",
+    "integer",
+    "integer_literal",
+    "decimal_integer_literal",
+    "hex_integer_literal",
+    "octal_integer_literal",
+    "binary_integer_literal",
+    "float",
+    "float_literal",
+    "real_literal",
+    "decimal_floating_point_literal",
 ];
 
 /// Bytes to put in place of others.
@@ -51,75 +82,83 @@ pub struct Edit {
     pub replacement: Vec<u8>,
 }
 
-pub struct Parsed<'a> {
+pub struct Editor<'a> {
     pub source: &'a [u8],
-    pub tokens: Vec<Token<'a>>,
-    pub closers: Vec<Option<usize>>,
+    pub language: Language,
 }
 
-impl Parsed<'_> {
-    /// The edits at the tokens that are wanted, each with its token's line.
-    pub fn edits(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<(u64, Edit)> {
-        let (mut edits, mut place) = (Vec::new(), 0);
-        while let Some(token) = self.tokens.get(place) {
-            if let Some(end) = type_arguments_end(&self.tokens, place) {
-                place = end;
-            } else if is_wanted(place) {
-                let own = match token.kind {
-                    Kind::Number => self.constants(token),
-                    Kind::Sign => self.signs(place),
-                    Kind::Word => self.negation(place).into_iter().collect(),
-                    Kind::Quoted => Vec::new(),
-                };
-                edits.extend(own.into_iter().map(|edit| (token.line, edit)));
+impl Editor<'_> {
+    /// The edits that one node gives rise to.
+    pub fn edits(&self, place: Place<'_>) -> Vec<Edit> {
+        match (place.node.is_named(), place.node.kind()) {
+            (true, kind) if NUMBERS.contains(&kind) => self.constants(place),
+            (true, _) => Vec::new(),
+            (_, "if" | "elif" | "while") => self.negation(place).into_iter().collect(),
+            (_, "not" | "!") if self.language.has_logic_in_words() => {
+                self.affirmation(place).into_iter().collect()
             }
-            place += 1;
+            _ => self.signs(place),
         }
-        edits
     }
 
-    fn is_space(&self, at: usize) -> bool {
-        self.source.get(at).is_some_and(u8::is_ascii_whitespace)
-    }
-
-    fn signs(&self, place: usize) -> Vec<Edit> {
-        let Token { text, span, .. } = &self.tokens[place];
-        let family = FAMILIES.iter().find(|(_, family)| family.contains(text));
-        let Some((operator, family)) = family.filter(|_| self.is_between_values(place)) else {
-            return Vec::new();
+    fn signs(&self, Place { node, parent, before, after }: Place<'_>) -> Vec<Edit> {
+        let is_space = |at: usize| self.source.get(at).is_some_and(u8::is_ascii_whitespace);
+        let spaces = [node.start_byte().saturating_sub(1), node.end_byte()].map(is_space);
+        let is_operation = match (parent.kind(), node.kind()) {
+            // The arguments of a macro, and code that doesn't parse, are only tokens.
+            ("token_tree" | "ERROR", _) => {
+                before.is_some_and(|it| it.is_named() || it.kind() == ")")
+                    && after.is_some()
+                    && spaces == [true, true]
+            }
+            // Only a compiler knows that `(name) *p` is a cast, so the spacing must tell.
+            (_, "*" | "&") if matches!(self.language, Language::C | Language::Cpp) => {
+                let is_cast = before.is_some_and(|it| it.kind() == "parenthesized_expression");
+                OPERATIONS.contains(&parent.kind()) && !(is_cast && spaces == [true, false])
+            }
+            (kind, _) => OPERATIONS.contains(&kind),
         };
+        let (mut sign, mut span) = (node.kind(), node.byte_range());
+        if self.language == Language::GdScript {
+            // Its grammar has two nodes for each of these.
+            match (
+                before.filter(|it| it.kind() == "not"),
+                sign,
+                after.filter(|it| it.kind() == "not"),
+            ) {
+                (Some(not), "in", _) => (sign, span.start) = ("not in", not.start_byte()),
+                (_, "is", Some(not)) => (sign, span.end) = ("is not", not.end_byte()),
+                _ => {}
+            }
+        }
+        let own = match self.language {
+            Language::Python => &OF_PYTHON[..],
+            Language::GdScript => &OF_PYTHON[2..],
+            _ => &[],
+        };
+        // A power becomes what a product would, or a product.
+        let kin = if sign.starts_with("**") { &sign[1..] } else { sign };
+        let family = own.iter().chain(&FAMILIES).find(|(_, family)| family.contains(&kin));
+        let Some((operator, family)) = family.filter(|_| is_operation) else { return Vec::new() };
         // Without a space, `a+*p` would become a comment and `a*-b` a decrement.
-        let gap =
-            if self.source.get(span.end).is_some_and(|it| b"+-*&".contains(it)) { " " } else { "" };
+        let gap = if self.source.get(span.end).is_some_and(|it| b"+-*/&".contains(it)) {
+            " "
+        } else {
+            ""
+        };
         let edit = |other| Edit {
             operator: *operator,
             span: span.clone(),
             replacement: format!("{other}{gap}").into(),
         };
-        family.iter().filter(|other| *other != text).map(edit).collect()
+        family.iter().filter(|other| **other != sign).map(edit).collect()
     }
 
-    fn is_between_values(&self, place: usize) -> bool {
-        let Some([before, sign, after]) =
-            place.checked_sub(1).and_then(|it| self.tokens.get(it..it + 3))
-        else {
-            return false;
-        };
-        let follows_value = match before.kind {
-            Kind::Word => !NO_VALUES.contains(&before.text),
-            Kind::Sign => [")", "]", "++", "--"].contains(&before.text),
-            Kind::Number | Kind::Quoted => true,
-        };
-        // `Item *it` and `Item& it` are told from products by their lopsided spacing.
-        let is_lopsided = self.is_space(sign.span.start - 1) != self.is_space(sign.span.end);
-        let is_declarator = ["*", "&"].contains(&sign.text) && is_lopsided;
-        follows_value && !is_declarator && ![")", ",", ">", ";"].contains(&after.text)
-    }
-
-    fn constants(&self, Token { text, span, .. }: &Token<'_>) -> Vec<Edit> {
-        let before = span.start.checked_sub(1).map(|at| self.source[at]);
-        let is_field = text.starts_with('.')
-            && before.is_some_and(|it| it.is_ascii_alphanumeric() || b"_)]".contains(&it));
+    fn constants(&self, Place { node, before, .. }: Place<'_>) -> Vec<Edit> {
+        let is_field = before.is_some_and(|it| it.kind() == ".");
+        // The grammars of C and C++ take a sign for a part of the number.
+        let start = self.source[node.byte_range()].iter().take_while(|it| b"+-".contains(it));
+        let span = node.start_byte() + start.count()..node.end_byte();
         let edit = |number: String| {
             let replacement = if number.starts_with('-') { format!("({number})") } else { number };
             Edit {
@@ -128,32 +167,50 @@ impl Parsed<'_> {
                 replacement: replacement.into(),
             }
         };
-        let digits = text.replace(['_', '\''], "");
+        let digits = String::from_utf8_lossy(&self.source[span.clone()]).replace(['_', '\''], "");
         let others = other_integers(&digits).or_else(|| other_reals(&digits));
         others.filter(|_| !is_field).into_iter().flatten().map(edit).collect()
     }
 
-    fn negation(&self, place: usize) -> Option<Edit> {
-        let (keyword, first) = (self.tokens[place].text, self.tokens.get(place + 1)?);
-        if !["if", "while"].contains(&keyword) || ["let", "constexpr"].contains(&first.text) {
+    fn negation(&self, Place { parent, after, .. }: Place<'_>) -> Option<Edit> {
+        let mut condition = parent.child_by_field_name("condition").or(after)?;
+        let needs_brackets = !self.language.has_logic_in_words()
+            && !matches!(self.language, Language::Rust | Language::CSharp);
+        if needs_brackets {
+            condition = inside_brackets(condition)?;
+        }
+        if !condition.is_named()
+            || ["let_condition", "let_chain", "declaration"].contains(&condition.kind())
+        {
             return None;
         }
-        let goes_on = |close: &usize| {
-            let after = self.tokens.get(close + 1).map_or("", |it| it.text);
-            ["&&", "||", "==", "!=", "<", "<=", ">", ">=", ".", "as", "/", "%"].contains(&after)
+        let span = condition.byte_range();
+        let not: &[u8] = match self.language.has_logic_in_words() {
+            true if self.source[span.start - 1].is_ascii_alphabetic() => b" not (",
+            true => b"not (",
+            false => b"!(",
         };
-        let inside = match self.closers[place + 1].filter(|it| first.text == "(" && !goes_on(it)) {
-            Some(close) => &self.tokens[place + 2..close],
-            // Rust, Go and Swift need no brackets.
-            None => {
-                let rest = &self.tokens[place + 1..];
-                let end = rest.iter().position(|it| ["{", ";", "=>", "let"].contains(&it.text))?;
-                Some(&rest[..end]).filter(|_| rest[end].text == "{")?
-            }
-        };
-        let span = inside.first()?.span.start..inside.last()?.span.end;
-        let replacement = [b"!(", &self.source[span.clone()], b")"].concat();
+        let replacement = [not, &self.source[span.clone()], b")"].concat();
         Some(Edit { operator: Operator::Condition, span, replacement })
+    }
+
+    /// Takes away a `not`.
+    fn affirmation(&self, Place { node, before, after, .. }: Place<'_>) -> Option<Edit> {
+        let operand = after.filter(|it| it.is_named() && before.is_none())?;
+        let replacement =
+            self.source[node.end_byte()..operand.end_byte()].trim_ascii_start().into();
+        let span = node.start_byte()..operand.end_byte();
+        Some(Edit { operator: Operator::Logical, span, replacement })
+    }
+}
+
+fn inside_brackets(node: Node<'_>) -> Option<Node<'_>> {
+    match node.kind() {
+        "condition_clause" => node.child_by_field_name("value"),
+        "parenthesized_expression" => {
+            node.named_children(&mut node.walk()).find(|it| !it.is_extra())
+        }
+        _ => None,
     }
 }
 
@@ -166,7 +223,7 @@ fn other_integers(text: &str) -> Option<Vec<String>> {
     let (radix, rest) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
-        [b'0', b'o', ..] => (8, &text[2..]),
+        [b'0', b'o' | b'O', ..] => (8, &text[2..]),
         [b'0', b'0'..=b'7', ..] => (8, &text[1..]),
         _ => (10, text),
     };

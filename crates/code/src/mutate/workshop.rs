@@ -1,23 +1,26 @@
 //! Building and testing mutants in a copy of the project. The user's source is never written.
 
-use std::fs::{self, File};
+use std::cell::Cell;
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use playproof_input::Diagnostic;
 use playproof_remote::shell::{self, Ran};
+use regex::Regex;
 use serde::Serialize;
 use tempfile::TempDir;
 
 use super::{Mutant, Subject};
 use crate::Result;
 
-/// No C-like language accepts this.
+/// No language accepts this.
 const NONSENSE: &[u8] = b") ] } playproof checks that this file is built ( [ {\n";
 /// A mutant gets this many times as long as the sound code took, and at least [`LEAST_LIMIT`].
 const PATIENCE: u32 = 5;
 const LEAST_LIMIT: Duration = Duration::from_secs(10);
+const SECOND: Duration = Duration::from_secs(1);
 
 /// How to build and test a project.
 pub struct Commands<'a> {
@@ -45,7 +48,7 @@ pub enum Fate {
     Killed,
     /// They ran out of time, which kills it too.
     TimedOut,
-    /// It didn't build, and so counts for nothing.
+    /// It didn't compile, and so counts for nothing.
     Unviable,
 }
 
@@ -58,6 +61,13 @@ pub struct Workshop<'a> {
     file: PathBuf,
     /// For a build, and for tests.
     limits: [Duration; 2],
+    permissions: Permissions,
+    /// The time that the file was last given.
+    modified: Cell<SystemTime>,
+    /// How the tests' output shows that a mutant didn't compile, unless the build has shown that it does.
+    compile_error: Option<Regex>,
+    /// Whether a mutant that doesn't parse can be left untried.
+    is_parsed_first: bool,
 }
 
 impl<'a> Workshop<'a> {
@@ -76,7 +86,19 @@ impl<'a> Workshop<'a> {
         let skipped = [real(scratch.path())?, real(commands.skipped).unwrap_or_default()];
         Copying { original: &original, copy: &root, skipped }.folder(&original, &root)?;
         let (file, limits) = (root.join(within), [Duration::MAX; 2]);
-        let mut workshop = Self { subject, commands, _scratch: scratch, root, file, limits };
+        let metadata = file.metadata().map_err(|error| failure("copy", &subject.path, &error))?;
+        let mut workshop = Self {
+            subject,
+            commands,
+            _scratch: scratch,
+            root,
+            file,
+            limits,
+            permissions: metadata.permissions(),
+            modified: metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH).into(),
+            compile_error: Regex::new(subject.language.compile_error()).ok(),
+            is_parsed_first: subject.language.runs_unchecked() && subject.parses(&subject.bytes),
+        };
         let took = workshop.pass_sound_code("before any mutation")?;
         let [build, test] = took.map(|took| (took * PATIENCE).max(LEAST_LIMIT));
         workshop.limits = [build * PATIENCE, commands.timeout.unwrap_or(test)];
@@ -85,17 +107,36 @@ impl<'a> Workshop<'a> {
                 format!("the tests need {:.1?} without a mutant, which is past --timeout", took[1]);
             return Err(Diagnostic::error(cause));
         }
-        if workshop.judge(&[&subject.bytes, NONSENSE].join(&b'\n'))? == Fate::Survived {
-            return Err(subject
-                .error("the build and the tests pass with this file broken, so they don't use it")
-                .help("they run in a copy of the project: use paths from its root, or $PLAYPROOF_MUTANT"));
+        workshop.try_nonsense().map(|()| workshop)
+    }
+
+    /// Checks that the commands use the file, and that one that doesn't compile can be told.
+    fn try_nonsense(&mut self) -> Result<()> {
+        let subject = self.subject;
+        self.put(&[&subject.bytes, NONSENSE].join(&b'\n'))?;
+        if !self.builds()? {
+            self.compile_error = None;
+            return Ok(());
         }
-        Ok(workshop)
+        match self.test()? {
+            Fate::Survived => Err(subject
+                .error("the build and the tests pass with this file broken, so they don't use it")
+                .help("they run in a copy of the project: use paths from its root, or $PLAYPROOF_MUTANT")),
+            Fate::Killed | Fate::TimedOut if !subject.language.runs_unchecked() => Err(subject
+                .error("a mutant that doesn't compile can't be told from one that a test kills")
+                .help("compile this file in --build, or let --test print the compiler's errors")),
+            _ => Ok(()),
+        }
     }
 
     /// Builds and tests one mutant.
     pub fn try_out(&self, mutant: &Mutant) -> Result<Fate> {
-        self.judge(&self.subject.mutated(mutant))
+        let source = self.subject.mutated(mutant);
+        if self.is_parsed_first && !self.subject.parses(&source) {
+            return Ok(Fate::Unviable);
+        }
+        self.put(&source)?;
+        if self.builds()? { self.test() } else { Ok(Fate::Unviable) }
     }
 
     /// Checks that the sound code still passes. If not, mutants may have died of something else.
@@ -118,13 +159,16 @@ impl<'a> Workshop<'a> {
         Ok(took)
     }
 
-    fn judge(&self, source: &[u8]) -> Result<Fate> {
-        self.put(source)?;
-        if self.run(0)?.is_some_and(|build| build.succeeded != Some(true)) {
-            return Ok(Fate::Unviable);
-        }
-        Ok(match self.run(1)?.and_then(|tests| tests.succeeded) {
+    fn builds(&self) -> Result<bool> {
+        Ok(self.run(0)?.is_none_or(|build| build.succeeded == Some(true)))
+    }
+
+    fn test(&self) -> Result<Fate> {
+        let Some(tests) = self.run(1)? else { return Ok(Fate::Survived) };
+        let is_refused = |it: &Regex| it.is_match(&without_colours(&tests.long_output));
+        Ok(match tests.succeeded {
             Some(true) => Fate::Survived,
+            _ if self.compile_error.as_ref().is_some_and(is_refused) => Fate::Unviable,
             Some(false) => Fate::Killed,
             None => Fate::TimedOut,
         })
@@ -132,7 +176,9 @@ impl<'a> Workshop<'a> {
 
     /// Runs the build, which is stage 0, or the tests.
     fn run(&self, stage: usize) -> Result<Option<Ran>> {
-        let variables = [("PLAYPROOF_MUTANT", &*self.file)];
+        // A build may copy the file, and then its time no longer tells one mutant from the next.
+        let variables =
+            [("PLAYPROOF_MUTANT", &*self.file), ("PYTHONDONTWRITEBYTECODE", "1".as_ref())];
         let run = |line| shell::run(line, &self.root, &variables, self.limits[stage]);
         let ran = [self.commands.build, Some(self.commands.test)][stage].map(run).transpose();
         ran.map_err(|error| failure("start a shell in", &self.root, &error))
@@ -141,13 +187,22 @@ impl<'a> Workshop<'a> {
     fn put(&self, source: &[u8]) -> Result<()> {
         // A new file, since the old one may be read-only.
         _ = fs::remove_file(&self.file);
+        // Builds and Python's bytecode go by whole seconds, so no two contents may share one.
+        let modified = (SystemTime::now() + SECOND * 2).max(self.modified.get() + SECOND);
+        self.modified.set(modified);
         let written = File::create_new(&self.file).and_then(|mut file| {
             file.write_all(source)?;
-            // A build that goes by whole seconds would keep the last mutant's code.
-            file.set_modified(SystemTime::now() + Duration::from_secs(2))
+            file.set_modified(modified)?;
+            file.set_permissions(self.permissions.clone())
         });
         written.map_err(|error| failure("write", &self.file, &error))
     }
+}
+
+fn without_colours(output: &str) -> String {
+    let mut parts = output.split('\x1b');
+    let first = parts.next().into_iter();
+    first.chain(parts.map(|it| it.split_once(char::is_alphabetic).map_or("", |it| it.1))).collect()
 }
 
 fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {

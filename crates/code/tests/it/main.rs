@@ -8,11 +8,25 @@ fn subject(name: &str, source: impl AsRef<[u8]>) -> Subject {
     Subject::new(Path::new(name), source.as_ref().to_vec()).unwrap()
 }
 
-/// The whole text of each mutant of a C file.
-fn mutated(source: &str) -> Vec<String> {
-    let subject = subject("a.c", source);
+/// The whole text of each mutant.
+fn mutated_as(name: &str, source: &str) -> Vec<String> {
+    let subject = subject(name, source);
     let mutants = subject.mutants(&[], &[]).unwrap();
     mutants.iter().map(|it| String::from_utf8(subject.mutated(it)).unwrap()).collect()
+}
+
+/// The same, for a statement of C without its last `;`.
+fn mutated(statement: &str) -> Vec<String> {
+    let all = mutated_as("a.c", &format!("void f() {{ {statement}; }}"));
+    all.iter().map(|it| it["void f() { ".len()..it.len() - "; }".len()].into()).collect()
+}
+
+/// What each mutant takes out, without repeats.
+fn changed(name: &str, source: &str) -> Vec<String> {
+    let mutants = subject(name, source).mutants(&[], &[]).unwrap();
+    let mut all: Vec<_> = mutants.into_iter().map(|it| it.from).collect();
+    all.dedup();
+    all
 }
 
 fn lines_of(function: &str, name: &str, source: &str) -> Vec<u64> {
@@ -47,10 +61,11 @@ fn only_code_is_mutated() {
     for source in [
         "// a + 1\n/* b < 2 */ f(\"3 + \\\" 4\", '5', '\\'');",
         "#define TWO \\\n  (1 + 1)\n#include <a/b.h>",
-        "struct item *it = &all, **more; char* name; return -x; p->q = *r; f((char *) s);",
-        "std::map<int, vector<Item*>> all; s = R\"x(1 \" + 2)x\"; pair.0;",
+        "struct item *it = &all, **more; char* name; return -x; p->q = *r; f((char *) s, (uchar) *s);",
+        "std::map<int, vector<Item*>> all; s = R\"x(1 \" + 2)x\";",
+        "#if A > 1 && B\n#elif C < 2\n#endif\n",
     ] {
-        assert_eq!(mutated(source), [""; 0], "{source}");
+        assert_eq!(mutated_as("a.cpp", source), [""; 0], "{source}");
     }
 }
 
@@ -60,7 +75,7 @@ fn a_regular_expression_is_not_code_but_what_follows_it_is() {
     let mutants = subject("a.js", source).mutants(&[], &[]).unwrap();
     assert_eq!(mutants.iter().map(|it| &*it.from).collect::<Vec<_>>(), ["&&", "/", "/", "/", "/"]);
     for (source, count) in
-        [("a! / b + c", 4), ("o.return / b + c", 4), ("return !/a+b/.test(s)", 0)]
+        [("a! / b + c", 8), ("o.return / b + c", 8), ("return !/a+b/.test(s)", 0)]
     {
         assert_eq!(subject("a.ts", source).mutants(&[], &[]).unwrap().len(), count, "{source}");
     }
@@ -92,4 +107,66 @@ fn a_mutant_keeps_the_encoding_and_the_line_ends() {
     let mutants = subject.mutants(&[], &[3..=3]).unwrap();
     assert_eq!((mutants.len(), mutants[0].operator), (1, Operator::Condition));
     assert_eq!(subject.mutated(&mutants[0]), b"/* caf\xe9 */\r\n\r\nif (!(a)) b;\r\n");
+}
+
+#[test]
+fn python_has_its_own_operators() {
+    assert_eq!(mutated_as("a.py", "a // b"), ["a + b", "a - b", "a * b", "a / b", "a % b"]);
+    assert_eq!(mutated_as("a.py", "a and not b"), ["a or not b", "a and b"]);
+    assert_eq!(mutated_as("a.py", "a is not b in c"), ["a is b in c", "a is not b not in c"]);
+    assert_eq!(
+        mutated_as("a.py", "if a: b\nelif(c): d"),
+        ["if not (a): b\nelif(c): d", "if a: b\nelif not ((c)): d"]
+    );
+    assert_eq!(
+        changed("a.py", "x //= a ** b  # it's 1 + 2\ny = f'{p - q} + 3'"),
+        ["//=", "**", "-"]
+    );
+    assert_eq!(changed("a.py", "y = [p if q else r for p in s if t]"), ["q", "t"]);
+    let no_code =
+        "from a import *\ndef f(*a, b: int | None, **c) -> None:\n    \'\'\'1 + 2\'\'\'\n";
+    assert_eq!(changed("a.py", no_code), [""; 0]);
+    let source =
+        "class A:\n    def heal(self):\n        return 1\n\n    def b(self):\n        return 2\n";
+    assert_eq!(lines_of("heal", "a.py", source), [3]);
+}
+
+#[test]
+fn so_has_gdscript() {
+    let source = "extends Node\nfunc _init():\n\tx = 5 # it's 1 + 2\nfunc heal(a: int) -> void:\n\
+                  \tif a or not b:\n\t\t$Hud/Bar.show(%Label, a not in c, !d && e)\n";
+    assert_eq!(changed("a.gd", source), ["5", "a or not b", "or", "not b", "not in", "!d", "&&"]);
+    assert_eq!(
+        [lines_of("heal", "a.gd", source), lines_of("_init", "a.gd", source)],
+        [vec![5, 6], vec![3]]
+    );
+    assert_eq!(
+        mutated_as("a.gd", "func f():\n\twhile a:\n\t\tpass\n")[0],
+        "func f():\n\twhile not (a):\n\t\tpass\n"
+    );
+}
+
+#[test]
+fn each_language_has_its_functions_conditions_signs_and_numbers() {
+    let body = "{\nif (a) { b -= c < 7; }\n}";
+    for (name, source) in [
+        ("a.c", format!("static int *heal(void) {body}")),
+        ("a.cpp", format!("template <class T> T& A<T>::heal() {body}")),
+        ("a.cs", format!("class A {{ public List<int> heal() {body} }}")),
+        ("a.java", format!("class A {{ List<int[]> heal() throws E {body} }}")),
+        ("a.js", format!("const heal = () => {body}")),
+        ("a.ts", format!("class A {{ heal<T>(x: 1 | 2): T {body} }}")),
+        ("a.rs", format!("fn heal() {}", body.replace("(a)", "a"))),
+    ] {
+        assert_eq!(changed(name, &source), ["a", "-=", "<", "7"], "{source}");
+        assert_eq!(lines_of("heal", name, &source), [2], "{source}");
+    }
+    let rust = "fn f() { if let A = pair.0 { assert!(a < b, &c, d.1); } }";
+    assert_eq!(changed("a.rs", rust), ["<"]);
+}
+
+#[test]
+fn another_language_is_refused() {
+    let refusal = Subject::new(Path::new("a.lua"), b"a = 1".into()).err().unwrap().to_string();
+    assert!(refusal.contains("GDScript"), "{refusal}");
 }

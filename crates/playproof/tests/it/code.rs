@@ -96,6 +96,27 @@ fn broken_coverage_is_refused_with_its_line() {
     }
 }
 
+#[test]
+fn runs_of_different_sources_do_not_add_up() {
+    for (source, records, cause) in [
+        ("a.c", ["DA:1,1,x\nDA:2,0,y", "DA:1,0,x\nDA:2,1,z"], "the checksums of line 2 differ"),
+        ("a.c", ["VER:1\nDA:1,1", "VER:2\nDA:1,1"], "`VER:` lines differ"),
+        ("a.c", ["DA:1,1\nDA:2,0", "DA:1,0\nDA:3,1"], "only one of them has code at line 2"),
+        ("a.c", ["DA:1,1\nLF:1", "DA:1,0\nDA:2,1\nLF:2"], "only one of them has code at line 2"),
+        ("a.c", ["DA:1,1\nLF:9", "DA:1,1"], "has 9 lines of code, but 1 are listed"),
+        ("a.c", ["DA:1,1,x\nDA:2,0\nLF:2", "DA:1,0,x\nDA:2,1,y\nLF:2"], ""),
+        ("a.hpp", ["DA:1,1\nLF:1", "DA:2,1\nLF:1"], ""),
+    ] {
+        let project = Project::empty();
+        for (name, record) in ["runs/a.info", "runs/coverage.dat"].into_iter().zip(records) {
+            project.write(name, format!("SF:{source}\n{record}\nend_of_record\n"));
+        }
+        let ran = project.playproof(&["coverage", "runs", "--at-least", "100"]);
+        let status = if cause.is_empty() { 0 } else { 2 };
+        assert!(ran.status == status && ran.stderr.contains(cause), "{records:?}: {}", ran.stderr);
+    }
+}
+
 #[cfg(unix)]
 mod mutation {
     use super::*;
@@ -145,11 +166,49 @@ mod mutation {
     }
 
     #[test]
+    fn a_mutant_that_the_tests_cannot_compile_is_not_killed() {
+        let project = Project::empty();
+        project
+            .write("a.c", "double sum(double a) { return a + a; }\nint main(void) { return 0; }\n");
+        let test = "cc -fdiagnostics-color=always a.c && ./a.out";
+        for build in [&[][..], &["--build", "true"]] {
+            let args = ["mutate", "a.c", "--function", "sum", "--json", "--test", test];
+            let ran = project.playproof(&[&args, build].concat());
+            assert_eq!(with_fate(&ran, "unviable"), ["%"]);
+            assert_eq!(section(&ran, "mutation")["killed"], 0);
+        }
+    }
+
+    /// Python takes a file of the same size and second for the one that it has compiled.
+    #[test]
+    fn no_mutant_runs_the_bytecode_of_another() {
+        let project = Project::empty();
+        project.write("game.py", "def double(a):\n    return a + a\n");
+        let test =
+            "env -u PYTHONDONTWRITEBYTECODE python3 -c 'import game; assert game.double(2) == 4'";
+        let ran = project.playproof(&["mutate", "game.py", "--json", "--test", test]);
+        assert_eq!(with_fate(&ran, "survived"), ["*"]);
+        assert_eq!(with_fate(&ran, "killed"), ["-", "/", "//", "%"]);
+    }
+
+    #[test]
+    fn a_script_that_does_not_parse_is_not_killed_and_stays_executable() {
+        use std::os::unix::fs::PermissionsExt;
+        let project = Project::empty();
+        project.write("a.js", "#!/bin/sh\nx = {1: y}\n");
+        std::fs::set_permissions(project.path("a.js"), PermissionsExt::from_mode(0o755)).unwrap();
+        let test = "test -x a.js && ! grep -qE 'playproof|-' a.js";
+        let ran = project.playproof(&["mutate", "a.js", "--json", "--test", test]);
+        assert_eq!(with_fate(&ran, "unviable"), ["(-1)"]);
+    }
+
+    #[test]
     fn no_score_comes_of_tests_that_fail_anyway_or_never_see_the_mutant() {
         for (test, cause) in [
             ("echo broken; false", "broken\nerror: the tests fail before any mutation"),
             ("true", "they don't use it"),
-            ("mkdir once", "no score can be trusted"),
+            ("cc src/game.c && mkdir once", "no score can be trusted"),
+            ("cc src/game.c 2> /dev/null && ./a.out", "can't be told from one that a test kills"),
         ] {
             let ran = mutate(&Project::empty(), &["--test", test]);
             assert!(ran.status == 2 && ran.stderr.contains(cause), "{cause}: {}", ran.stderr);
@@ -161,7 +220,7 @@ mod mutation {
         let project = Project::empty();
         project.write("src/game.c", GAME);
         std::os::unix::fs::symlink(project.path("src"), project.path("link")).unwrap();
-        let test = "grep -q playproof link/game.c && exit 1; grep -q '<= 0' link/game.c || kill -KILL $PPID";
+        let test = "cc link/game.c || exit 1; grep -q '<= 0' link/game.c || kill -KILL $PPID";
         let mut command = project.command(&["mutate", "link/game.c", "--test", test]);
         let scratch = Project::empty();
         assert_eq!(command.env("TMPDIR", scratch.path("")).output().unwrap().status.code(), None);

@@ -4,21 +4,20 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use glob::Pattern;
-use playproof_code::coverage::{Selection, is_lcov_name, measure, starts_as_lcov};
+use playproof_code::coverage::{Selection, is_lcov, measure};
 use playproof_code::shown;
 use playproof_core::finding::{Finding, Reason};
-use playproof_input::Diagnostic;
 use playproof_runner::Result;
 use playproof_runner::console::Group;
 use playproof_runner::results::{ALL_SUBJECTS, Status, TestResult};
 
-use crate::reporting::{Reporting, warn};
+use crate::reporting::Reporting;
 use crate::values::parse_percent;
 
 #[derive(clap::Args)]
 #[command(mut_arg("jobs", |it| it.hide(true)), mut_arg("filter", |it| it.hide(true)))]
 pub struct Args {
-    /// LCOV files, patterns, and folders to search for .info and .lcov files. Each folder is also
+    /// LCOV files, patterns, and folders to search for them. Each folder is also
     /// summed up on its own
     #[arg(value_name = "LCOV", required = true)]
     paths: Vec<PathBuf>,
@@ -40,19 +39,10 @@ pub fn execute(args: &Args) -> Result<Status> {
     args.reporting.refuse_filter("--only and --exclude select source files")?;
     let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
     for path in &args.paths {
-        let found = playproof_traces::find_some(path, &is_lcov_name, ".info or .lcov file")?;
+        let found = playproof_traces::find_some(path, &is_lcov, "LCOV file")?;
         files.extend(
             found.into_iter().filter(|it| seen.insert(it.canonicalize().unwrap_or(it.clone()))),
         );
-    }
-    for folder in args.paths.iter().filter(|path| path.is_dir()) {
-        let others = playproof_traces::find(folder, &|it| !is_lcov_name(it) && starts_as_lcov(it))?;
-        for other in
-            others.iter().filter(|it| !it.canonicalize().is_ok_and(|it| seen.contains(&it)))
-        {
-            let doubt = Diagnostic::warning("this looks like LCOV, but is left out").in_path(other);
-            warn(doubt.help("name it on the command line, or end its name in .info"));
-        }
     }
     let selection = Selection { only: args.only.clone(), exclude: args.exclude.clone() };
     let coverage = measure(&files, &selection)?;

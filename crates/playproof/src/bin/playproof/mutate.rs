@@ -8,7 +8,7 @@ use std::time::Duration;
 use playproof_code::mutate::{Commands, Fate, Mutant, Subject, Workshop};
 use playproof_code::{percent, shown};
 use playproof_core::finding::{Finding, Reason};
-use playproof_input::{Diagnostic, printable};
+use playproof_input::printable;
 use playproof_runner::Result;
 use playproof_runner::console::Group;
 use playproof_runner::parallel::{in_any_order, locked};
@@ -19,13 +19,11 @@ use serde_json::json;
 use crate::reporting::{Reporting, warn};
 use crate::values::{parse_percent, parse_seconds};
 
-const WITHOUT_BUILD: &str = "with no --build, a mutant that doesn't compile counts as killed";
-
 #[derive(clap::Args)]
 #[command(mut_arg("filter", |it| it.hide(true)))]
 #[command(mut_arg("jobs", |it| it.help("How many copies of the project to work in at once [default: 1]")))]
 pub struct Args {
-    /// A source file in C, C++, C#, Java, JavaScript, Rust or the like. It is never written
+    /// A source file in C, C++, C#, Java, JavaScript, TypeScript, Rust, Python or GDScript. It is never written
     #[arg(value_name = "FILE")]
     file: PathBuf,
     /// Mutate this function [default: the whole file]
@@ -82,9 +80,6 @@ pub fn execute(args: &Args) -> Result<Status> {
         return Ok(Status::Passed);
     };
     let (build, timeout) = (args.build.as_deref(), args.timeout);
-    if build.is_none() {
-        warn(Diagnostic::warning(WITHOUT_BUILD).help("compile or parse it in --build"));
-    }
     let commands = Commands {
         root: &args.root,
         skipped: &reporting.out,
