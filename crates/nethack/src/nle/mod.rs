@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod abi;
+mod abort;
 mod tables;
 mod truth;
 mod view;
@@ -69,6 +70,7 @@ impl Session {
             playground(home).map_err(|why| format!("can't make a folder to play in: {why}"))?;
         let mut settings = settings(playground.path(), opening)?;
         let library = load(&home.library())?;
+        abort::print_on_abort(playground.path().join("paniclog"));
         // SAFETY: the types are those of NLE 1.3.0's headers, and the buffers have its sizes.
         unsafe {
             let start: abi::Start = symbol(&library, "nle_start")?;
