@@ -18,7 +18,7 @@ use actions::Script;
 use answers::Answers;
 use console::Console;
 use dialogue::Dialogue;
-use playproof::game::{Cell, Description, Event, Fault, Frame, Game, GameError, Settings};
+use playproof::game::{Cell, Description, Event, Fault, Frame, Game, GameError, Refusal, Settings};
 use playproof::{Command, Value};
 use prompt::Prompt;
 use scene::Scene;
@@ -145,7 +145,7 @@ impl Game for NetHack {
         match actions::script(command, &play.scene) {
             Ok(Script::Dialogue { keys, answers }) => play.converse(&keys, answers, frame)?,
             Ok(Script::Raw(key)) => play.press(key, frame)?,
-            Err(why) => frame.refused.push(playproof_protocol::Refusal::new(0, why)),
+            Err(why) => frame.refused.push(Refusal::new(0, why)),
         }
         play.console.check_log();
         play.note_wish(command);
