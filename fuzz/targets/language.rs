@@ -10,7 +10,7 @@ use playproof_protocol::Game;
 
 static LEVEL: LazyLock<Level> = LazyLock::new(|| {
     let text = include_bytes!("../../examples/levels/two-players.csv");
-    Level::parse(&source("level.csv", text).unwrap()).unwrap()
+    Level::from_text("level.csv", &source("level.csv", text).unwrap().text).unwrap()
 });
 
 fn run(bytes: &[u8]) -> Option<()> {

@@ -6,12 +6,12 @@ use playproof_lab::mutation::{Change, mutants};
 use playproof_lab::{Lab, Level};
 
 fn run(bytes: &[u8]) -> Option<()> {
-    let level = accepted(Level::parse(&source("level.csv", bytes)?))?;
+    let level = accepted(Level::from_text("level.csv", &source("level.csv", bytes)?.text))?;
     level.warnings().iter().for_each(|warning| _ = warning.to_string());
     let change = [Change::Move, Change::Walls, Change::Rewire, Change::Cut][bytes.len() % 4];
     for mutant in accepted(mutants(&level, &[change], 1, 1)).into_iter().flatten() {
-        let text = playproof_input::Source::new("mutant.csv", &mutant.text);
-        assert!(Level::parse(&text).is_ok(), "a mutant must load: {:?}", mutant.changes);
+        let loaded = Level::from_text("mutant.csv", &mutant.text);
+        assert!(loaded.is_ok(), "a mutant must load: {:?}", mutant.changes);
     }
     play(&mut Lab::new(level), exploring());
     None

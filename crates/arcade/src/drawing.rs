@@ -37,12 +37,18 @@ fn has_hole(row: &str, gaps: &str) -> bool {
 }
 
 impl<'a> Drawing<'a> {
-    /// Reads rows of `symbols`. `gaps` stand between cells. Blank lines around the level are skipped.
+    /// Reads rows of `symbols`. `gaps` stand between cells. Blank lines around the level are skipped,
+    /// and so are those inside it unless a space is a symbol.
     pub fn read(source: &'a Source, symbols: &str, gaps: &str) -> Result<Self, Diagnostic> {
         let mut drawing = Self { source, marks: Vec::new(), width: 0, height: 0 };
         let least_margin = source.text.lines().filter_map(|row| margin(row, gaps)).min();
         let lines = (1..).zip(source.text.trim_end().lines());
         for (line, text) in lines.skip_while(|(_, text)| text.trim().is_empty()) {
+            if !symbols.contains(' ')
+                && text.chars().all(|it| gaps.contains(it) || it.is_whitespace())
+            {
+                continue;
+            }
             if has_hole(text, gaps) || margin(text, gaps) > least_margin {
                 return Err(drawing.error(line, "a cell of this row is empty".into()));
             }
@@ -87,5 +93,19 @@ impl<'a> Drawing<'a> {
         self.all(symbol).nth(most).map_or(Ok(()), |extra| {
             Err(self.error(extra.line, format!("a level may have at most {most} of `{symbol}`")))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blank_row_is_a_row_only_where_a_space_is_a_symbol() {
+        let height = |text, symbols, gaps| {
+            Drawing::read(&Source::new("level", text), symbols, gaps).unwrap().height
+        };
+        assert_eq!(height(",,\n3,.\n\n,,\n.,2\n", ".23", " ,"), 2);
+        assert_eq!(height("S\n\n#\n", "S# ", ""), 3);
     }
 }

@@ -6,7 +6,6 @@ use playproof_core::episode::{Plan, Step, play};
 use playproof_core::goal::{Goal, seq, wait};
 use playproof_core::navigate::{explore, reach, reach_point};
 use playproof_core::random::Random;
-use playproof_input::Source;
 use playproof_lab::{Lab, Level};
 use playproof_protocol::Cell;
 
@@ -44,7 +43,7 @@ fn office(rooms: usize) -> Level {
     };
     let walls = layer(|cell| if cell == "w" { "w" } else { "" });
     let text = format!("|{}|{walls}|{walls}", layer(|cell| cell));
-    Level::parse(&Source::new("office", &text)).expect("the generated level loads")
+    Level::from_text("office", &text).expect("the generated level loads")
 }
 
 /// The steps that `goal` takes after `before`, and the least CPU time for each, in microseconds.

@@ -10,6 +10,8 @@ use crate::clock::Clock;
 
 /// The dimensions, in the order of the model's parts.
 pub const DIMENSIONS: [&str; 3] = ["pleasure", "arousal", "dominance"];
+/// The part that is the first dimension's mean over time. The others follow.
+pub const FIRST_MEAN: usize = DIMENSIONS.len();
 /// Each dimension stays within this distance of 0.
 pub const LIMIT: f64 = 5.0;
 /// Values are whole millionths, so that three falls of 0.4 are exactly 1.2.
@@ -45,14 +47,31 @@ pub struct Affect {
     /// For each rule, the time from which its period is counted.
     since: Vec<i64>,
     clock: Clock,
+    history: History,
     fault: Option<ModelFault>,
+}
+
+/// The levels so far, summed over time.
+#[derive(Clone, Debug, Default)]
+struct History {
+    sums: [i128; 3],
+    until: i64,
+    /// The least time between two steps, for which the latest step counts.
+    shortest_gap: Option<i64>,
 }
 
 impl Affect {
     /// A player who is neutral in every dimension.
     pub fn new(rules: Vec<Rule>) -> Self {
         let (since, clock) = (vec![0; rules.len()], Clock::default());
-        Self { rules: rules.into(), levels: [0; 3], since, clock, fault: None }
+        Self {
+            rules: rules.into(),
+            levels: [0; 3],
+            since,
+            clock,
+            history: History::default(),
+            fault: None,
+        }
     }
 
     /// Whether any rule moves this dimension.
@@ -65,6 +84,17 @@ impl Affect {
         self.fault.is_none().then(|| self.levels[dimension] as f64 / RESOLUTION)
     }
 
+    /// The mean of a dimension so far, in which each level counts for as long as it lasted.
+    pub fn mean(&self, dimension: usize) -> Option<f64> {
+        let History { sums, until, shortest_gap } = self.history;
+        let last = i128::from(shortest_gap.unwrap_or(1));
+        let sum = sums[dimension] + i128::from(self.levels[dimension]) * last;
+        let length = i128::from(until) + last;
+        // The whole part is divided apart, so that a level that never changed is its own mean.
+        let mean = (sum / length) as f64 + (sum % length) as f64 / length as f64;
+        self.fault.is_none().then_some(mean / RESOLUTION)
+    }
+
     fn apply(&mut self, rule: usize, times: i64) {
         let Rule { dimension, change, .. } = self.rules[rule];
         let (change, limit) = ((change * RESOLUTION).round() as i64, (LIMIT * RESOLUTION) as i64);
@@ -72,8 +102,30 @@ impl Affect {
         *level = level.saturating_add(change.saturating_mul(times)).clamp(-limit, limit);
     }
 
-    /// Applies the periods that have ended by `time`.
+    /// Applies the periods that end before `time`, each when it ends.
     fn let_time_pass(&mut self, time: i64) {
+        // Periods that are very many are applied several at once.
+        const MOST_STOPS: i64 = 1000;
+        let least_stride = (time - self.history.until) / MOST_STOPS;
+        let period = |rule: &Rule| match rule.cause {
+            Cause::Every(period) | Cause::Idle(period) => Some(period),
+            Cause::When(_) => None,
+        };
+        while self.history.until < time {
+            let ends = self.rules.iter().zip(&self.since);
+            let ends = ends.filter_map(|(rule, since)| Some(since.saturating_add(period(rule)?)));
+            let earliest = self.history.until.saturating_add(least_stride.max(1));
+            let stop = ends.min().unwrap_or(time).max(earliest).min(time);
+            for (sum, level) in self.history.sums.iter_mut().zip(self.levels) {
+                *sum += i128::from(level) * i128::from(stop - self.history.until);
+            }
+            self.history.until = stop;
+            // What happens at the very end of a period has happened within it.
+            self.end_periods(stop.min(time - 1));
+        }
+    }
+
+    fn end_periods(&mut self, time: i64) {
         for rule in 0..self.rules.len() {
             if let Cause::Every(period) | Cause::Idle(period) = self.rules[rule].cause {
                 let periods = (time - self.since[rule]).max(0) / period;
@@ -110,17 +162,18 @@ impl Model for Affect {
             return;
         }
         self.clock.tick(&context.world);
-        // What happens at the very end of a period has happened within it.
-        self.let_time_pass(self.clock.now - 1);
+        let gap = Some(self.clock.now - self.history.until).filter(|gap| *gap > 0);
+        self.history.shortest_gap = gap.into_iter().chain(self.history.shortest_gap).min();
+        self.let_time_pass(self.clock.now);
         self.fault = self.react(context).err().map(|fault| ModelFault {
             message: format!("affect is unknown: {}", fault.message),
             ..fault
         });
-        self.let_time_pass(self.clock.now);
+        self.end_periods(self.clock.now);
     }
 
     fn value(&self, part: usize) -> Value {
-        self.level(part).into()
+        part.checked_sub(FIRST_MEAN).map_or_else(|| self.level(part), |it| self.mean(it)).into()
     }
 
     fn fault(&self) -> Option<ModelFault> {

@@ -72,13 +72,6 @@ impl Diagnostic {
         self.in_file(&source.name).at_line(line)
     }
 
-    /// Says what the cause is about, such as a column: `subject: cause`.
-    #[doc(hidden)]
-    pub fn about(mut self, subject: &str) -> Self {
-        self.0.message = format!("{subject}: {}", self.0.message);
-        self
-    }
-
     /// Adds a hint on what to do.
     #[doc(hidden)]
     pub fn help(mut self, help: impl Into<String>) -> Self {
@@ -89,6 +82,11 @@ impl Diagnostic {
     /// The cause alone.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// The hints on what to do.
+    pub fn hints(&self) -> &[String] {
+        &self.0.help
     }
 
     /// The file, if one is named.

@@ -8,6 +8,6 @@ mod suggest;
 mod terminal;
 
 pub use diagnostic::{Diagnostic, Label};
-pub use source::{Source, Span, decode};
+pub use source::{Source, Span, composed, decode};
 pub use suggest::{nearest, suggestion};
 pub use terminal::printable;

@@ -1,10 +1,12 @@
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Diagnostic;
 
@@ -52,10 +54,9 @@ impl Source {
     }
 }
 
-/// Decodes UTF-8, UTF-16 with or without a BOM, or else Windows-1252, which spreadsheets write.
+/// Decodes UTF-8, or the UTF-16 that a byte-order mark declares.
 pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
-    let (encoding, bom) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let (text, malformed) = encoding.decode_without_bom_handling(&bytes[bom..]);
+    let (text, encoding, malformed) = UTF_8.decode(bytes);
     if let Some(at) = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
         let error = if bytes.starts_with(b"PK\x03\x04") {
             Diagnostic::error("this is a workbook or a zip archive, not text")
@@ -69,18 +70,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
     Ok(text.into_owned())
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // Mostly-ASCII text in UTF-16 has a zero in every other byte.
-    let sample = &bytes[..bytes.len().min(512)];
-    let zeros = |parity| sample.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
-    match (zeros(0), zeros(1)) {
-        (even, odd) if odd > sample.len() / 4 && odd > even * 4 => UTF_16LE,
-        (even, odd) if even > sample.len() / 4 && even > odd * 4 => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        // Whole UTF-8 characters beside bad bytes mean damage, not another encoding.
-        _ if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => UTF_8,
-        _ => WINDOWS_1252,
-    }
+/// `text` with each accent as part of its letter. macOS stores it after the letter instead.
+#[inline]
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
 fn line_at_end_of(text: &str) -> u64 {
@@ -92,7 +85,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_common_encoding_gives_the_same_text() {
+    fn every_marked_encoding_gives_the_same_text() {
         let text = "porte,café\n";
         let utf16 = |bom: &[u8], unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
             bom.iter().copied().chain(text.encode_utf16().flat_map(unit)).collect()
@@ -102,9 +95,6 @@ mod tests {
             [b"\xef\xbb\xbf", text.as_bytes()].concat(),
             utf16(b"\xff\xfe", u16::to_le_bytes),
             utf16(b"\xfe\xff", u16::to_be_bytes),
-            utf16(b"", u16::to_le_bytes),
-            utf16(b"", u16::to_be_bytes),
-            b"porte,caf\xe9\n".to_vec(),
         ] {
             assert_eq!(decode(&bytes).unwrap(), text);
         }
@@ -113,6 +103,7 @@ mod tests {
     #[test]
     fn binary_and_damaged_files_are_refused_with_their_line() {
         assert_eq!(decode(b"one\ntwo\0three").unwrap_err().line(), Some(2));
+        assert_eq!(decode(b"one\ncaf\xe9\n").unwrap_err().line(), Some(2));
         assert_eq!(decode(b"caf\xc3\xa9\n\n\xff").unwrap_err().line(), Some(3));
     }
 

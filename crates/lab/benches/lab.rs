@@ -2,7 +2,6 @@
 
 use cpu_time::ProcessTime;
 use playproof_bench::{Target, ratio};
-use playproof_input::Source;
 use playproof_lab::{Lab, Level};
 use playproof_protocol::{Command, Frame, Game};
 
@@ -21,7 +20,7 @@ fn rooms(side: usize) -> Level {
         _ => "f",
     };
     let row = |z| (0..side).map(|x| cell(x, z)).collect::<Vec<_>>().join(",") + "\n";
-    Level::parse(&Source::new("rooms", &(0..side).map(row).collect::<String>())).unwrap()
+    Level::from_text("rooms", &(0..side).map(row).collect::<String>()).unwrap()
 }
 
 fn main() {

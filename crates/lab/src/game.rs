@@ -13,11 +13,10 @@ use crate::state::State;
 /// A headless, turn-based model of Lab Recruits.
 ///
 /// ```
-/// use playproof_input::Source;
 /// use playproof_lab::{Lab, Level};
 /// use playproof_protocol::{Command, Frame, Game};
 ///
-/// let level = Level::parse(&Source::new("corridor", "f:a^me,f:g^Finish"))?;
+/// let level = Level::from_text("corridor", "f:a^me,f:g^Finish")?;
 /// let mut lab = Lab::new(level);
 /// let mut frame = Frame::new(lab.describe(), false);
 /// lab.reset(1, &mut frame)?;

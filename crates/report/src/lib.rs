@@ -146,15 +146,9 @@ fn row(
     timeline: Option<usize>,
     learnt: Option<Value>,
 ) -> String {
-    let mut row = serde_json::to_value(Record::from(result)).unwrap_or_default();
+    let record = Record::from(result).with_first_agents(MOST_AGENTS);
+    let mut row = serde_json::to_value(record).unwrap_or_default();
     if let Value::Object(fields) = &mut row {
-        for key in ["failures", "blocked"] {
-            fields
-                .get_mut(key)
-                .and_then(Value::as_array_mut)
-                .into_iter()
-                .for_each(|it| it.truncate(MOST_AGENTS));
-        }
         if let (true, Some(finding)) = (is_in_full || timeline.is_some(), &result.finding) {
             fields.insert("account".into(), finding.to_string().into());
         } else if !is_in_full && timeline.is_none() {

@@ -87,6 +87,8 @@ impl Rules {
         let properties = compile_all(&mut compiler, scripts, formulas, filter)?;
         options.needs_time = properties.iter().any(|property| property.formula.uses_time())
             || (compiler.has_models() && options.time != TimeColumn::None);
+        // Live, each agent is judged on its own. A formula that reads `agent` means to see them all.
+        options.splits_own_traces = compiler.columns().iter().all(|it| it.name != "agent");
         let watch = |property: &Arc<Property>| {
             Watch::new(Arc::clone(property)).map_err(|it| error_at(&property.site, it.to_string()))
         };
@@ -181,7 +183,8 @@ impl Rules {
 
     /// The column that splits the trace, and its value in this group.
     fn label<'a>(&'a self, reader: &'a Reader, group: usize) -> Option<(&'a str, &'a str)> {
-        self.options.by.as_deref().map(|by| (by, reader.group_name(group)))
+        let by = reader.by().filter(|_| self.options.by.is_some() || reader.groups() > 1)?;
+        Some((by, reader.group_name(group)))
     }
 
     fn with_reader_of_absent_column(&self, error: Diagnostic) -> Diagnostic {

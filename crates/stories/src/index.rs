@@ -164,7 +164,16 @@ fn replay(block: &[u8], agent: &str, inspector: &mut Inspector) {
             0 => log::event(text).into_iter().collect(),
             count => (1..count).map(|_| bytes.event()).collect(),
         };
-        inspector.take(&Record { line, step, time, kind, agent, text, events: &events });
+        inspector.take(&Record {
+            line,
+            step,
+            time,
+            kind,
+            agent,
+            text,
+            events: &events,
+            ..Record::default()
+        });
     }
 }
 

@@ -1,14 +1,17 @@
 //! Stories and logs held against each other: names that only one of them has.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use playproof_input::{Diagnostic, printable, suggestion};
-use playproof_lang::{Wanted, error_at};
+use playproof_lang::error_at;
+use playproof_monitor::Duty;
+use playproof_traces::means_no_value;
 use serde_json::{Value as Json, json};
 
 use crate::judge::{Census, Counts};
-use crate::spec::test::{Test, is_unset};
-use crate::spec::{Atom, Condition, GOAL, PLAN, Suite, TYPE, When};
+use crate::spec::test::{Test, flag, is_unset, number};
+use crate::spec::{Atom, Condition, Criterion, GOAL, PLAN, Suite, TYPE, When};
 
 /// The percepts, goals and plans that occur and that no scenario names, most frequent first.
 pub struct Uncovered<'a> {
@@ -19,7 +22,8 @@ pub struct Uncovered<'a> {
 type Kind<'a> = (&'static str, Vec<(&'a str, u64)>, u64);
 
 impl Suite {
-    /// An error for each step that reads a belief which no log holds, or that lists values of one.
+    /// An error for each step that reads a belief which no log holds, or that can't mean what it says
+    /// of one.
     pub fn unknown_beliefs(&self, census: &Census) -> Vec<Diagnostic> {
         let mut errors = Vec::new();
         for slot in self.slots[TYPE + 1..].iter().filter(|slot| !census.beliefs.has(&slot.name)) {
@@ -34,10 +38,51 @@ impl Suite {
         }
         let idle = self.atoms.iter().zip(&census.ever_held).filter(|(_, held)| !**held);
         errors.extend(idle.filter_map(|(atom, _)| several_values(atom, census)));
+        errors.extend((0..self.slots.len()).filter_map(|slot| self.other_type(slot, census)));
+        errors.extend((0..self.atoms.len()).filter_map(|atom| self.misspelt_ban(atom, census)));
         errors
     }
 
-    /// A warning for each condition that never held, where a slip is the likely cause.
+    /// A belief that steps read as a flag or a number, and that the logs never give as one.
+    fn other_type(&self, place: usize, census: &Census) -> Option<Diagnostic> {
+        let (slot, values) = (&self.slots[place], &census.values[place]);
+        let example = values.sample.iter().find(|value| !means_no_value(value))?;
+        let (wanted, help) = if slot.uses.size && !values.has_number {
+            ("a number", "write numbers without a unit, as in 12 or 0.5")
+        } else if slot.uses.flag && values.sample.iter().all(|value| flag(value).is_none()) {
+            ("true or false", "flags are `true` and `false`, `yes` and `no`, or 1 and 0")
+        } else {
+            return None;
+        };
+        let cause = format!("`{}` is never {wanted}: it has values such as `{example}`", slot.name);
+        Some(error_at(slot.sites.first()?, cause).help(help))
+    }
+
+    /// A value that a story rules out, and that the logs have only in another spelling.
+    fn misspelt_ban(&self, place: usize, census: &Census) -> Option<Diagnostic> {
+        let atom = &self.atoms[place];
+        let Condition::Test(test) = &atom.condition else { return None };
+        let Test::Text(wanted) = test.positive() else { return None };
+        let mut thens = atom.criteria.iter().flat_map(|it| &self.criteria[*it].thens);
+        let is_ban = matches!(test, Test::Not(_))
+            || thens.any(|(duty, own)| *own == place && matches!(duty, Duty::Never));
+        let values = &census.values[atom.slots[0]];
+        if !is_ban || is_quoted(atom) || !values.is_whole() || values.sample.contains(&**wanted) {
+            return None;
+        }
+        let readings = ["", "."].map(|mark| number(&wanted.replace(',', mark)));
+        let near = values.sample.iter().find(|value| {
+            value.to_lowercase() == wanted.to_lowercase()
+                || lacks_arguments(wanted, value)
+                || number(value).is_some_and(|it| readings.contains(&Some(it)))
+        })?;
+        let name = &self.slots[atom.slots[0]].name;
+        let cause = format!("`{name}` is never `{wanted}`: did you mean `{near}`?");
+        Some(error_at(&atom.site, cause).help("if you mean exactly what you wrote, quote it"))
+    }
+
+    /// A warning for each condition that never held where a slip is the likely cause, and for each
+    /// percept with two spellings.
     pub fn doubts(&self, census: &Census) -> Vec<Diagnostic> {
         let idle = self.atoms.iter().zip(&census.ever_held).filter(|(_, held)| !**held);
         let warn = |(atom, _): (&Atom, _)| {
@@ -51,23 +96,32 @@ impl Suite {
             let doubt = format!("no record sets `{name}`, so no condition holds of it");
             Some(Diagnostic::warning(doubt).at(&site.source, site.span.clone()))
         });
-        unset.chain(idle.filter_map(warn)).collect()
+        unset.chain(idle.filter_map(warn)).chain(self.twin_percepts(census)).collect()
+    }
+
+    /// A percept that the logs have in two spellings triggers a scenario in only one of them.
+    fn twin_percepts(&self, census: &Census) -> Vec<Diagnostic> {
+        let folded = |name: &str| name.trim_end_matches('.').to_lowercase();
+        let mut spellings = BTreeMap::<_, Vec<_>>::new();
+        census
+            .percepts
+            .names()
+            .for_each(|name| spellings.entry(folded(name)).or_default().push(name));
+        let twin = |criterion: &Criterion| {
+            let When::Sees(percept) = &criterion.when else { return None };
+            let all =
+                spellings.remove(&folded(percept)).filter(|it| it.contains(&percept.as_str()))?;
+            let other = all.into_iter().find(|name| *name != percept.as_str())?;
+            let site = criterion.step_site(criterion.givens.len());
+            let doubt =
+                format!("the logs also have the percept `{other}`, which is not `{percept}`");
+            Some(Diagnostic::warning(doubt).at(&site.source, site.span.clone()))
+        };
+        self.criteria.iter().filter_map(twin).collect()
     }
 
     fn doubt(&self, atom: &Atom, census: &Census) -> Option<String> {
-        let never_a_number = |slot: usize| {
-            let values = &census.values[slot];
-            let example = values.sample.first().filter(|_| !values.has_number)?;
-            Some(format!(
-                "`{}` is never a number: it has values such as `{example}`",
-                self.slots[slot].name
-            ))
-        };
-        let Condition::Test(test) = &atom.condition else {
-            let wants_number =
-                |slot: &usize| self.slots[*slot].columns.iter().any(|it| it.1 == Wanted::Number);
-            return atom.slots.iter().copied().filter(wants_number).find_map(never_a_number);
-        };
+        let Condition::Test(test) = &atom.condition else { return None };
         let slot = atom.slots[0];
         match test {
             Test::Text(wanted) if is_unset(wanted) => Some(
@@ -85,7 +139,6 @@ impl Suite {
                     self.slots[slot].name
                 ))
             }
-            Test::Order(..) => never_a_number(slot),
             _ => None,
         }
     }
@@ -121,16 +174,19 @@ impl Suite {
 /// Read as one value, `Home or Work` would never match, and a `never` would pass.
 fn several_values(atom: &Atom, census: &Census) -> Option<Diagnostic> {
     let Condition::Test(Test::Text(wanted)) = &atom.condition else { return None };
-    let is_quoted = atom.site.text().contains(['"', '\'', '“', '‘']);
     let listed = wanted.trim_start_matches("either ").replace(" or ", ", ").replace(" and ", ", ");
     let values = &census.values[atom.slots[0]].sample;
     let known = listed.split(", ").filter(|part| values.contains(*part)).count();
     // `Search and Rescue` is one value unless both are values.
     let is_list = known > usize::from(!wanted.contains(" or "));
-    (!is_quoted && listed.contains(", ") && is_list).then(|| {
+    (!is_quoted(atom) && listed.contains(", ") && is_list).then(|| {
         error_at(&atom.site, format!("`{wanted}` is more than one value"))
             .help("give each condition a line of its own, or quote the value")
     })
+}
+
+fn is_quoted(atom: &Atom) -> bool {
+    atom.site.text().contains(['"', '\'', '“', '‘'])
 }
 
 /// A recording's goals have their arguments, as in `reach("exit")`.

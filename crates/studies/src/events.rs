@@ -8,10 +8,10 @@ use playproof_core::finding::{Finding, Reason};
 use playproof_experience::diary::{Diary, Entry};
 use playproof_experience::load::{Ledger, MOST_KINDS, Span};
 use playproof_experience::seconds;
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, composed};
 use playproof_protocol::Text;
 use playproof_runner::measures::Measured;
-use playproof_traces::{Lines, Options, TimeUnit};
+use playproof_traces::{Lines, Options, TimeColumn, TimeUse, Times, refuse_total};
 
 use crate::Result;
 use crate::sheet::{Row, Sheet};
@@ -23,7 +23,7 @@ const NAME_COLUMNS: [&str; 4] = ["event", "name", "type", "kind"];
 /// How many moments a picture shows.
 const PICTURED_MOMENTS: i64 = 400;
 /// Times stay this far from 0, so that differences fit: about 140 years.
-const LATEST: f64 = 4.5e18;
+const LATEST: i64 = 4_600_000_000_000_000_000;
 
 /// One player's events.
 #[derive(Debug, Default)]
@@ -35,6 +35,15 @@ pub struct Task {
     bounds: Option<(i64, i64)>,
 }
 
+/// The column that says when each event starts.
+pub fn start_column(options: &Options) -> Result<&str> {
+    match &options.time {
+        TimeColumn::Usual => Ok("start"),
+        TimeColumn::Named(name) => Ok(name),
+        TimeColumn::None => Err(Diagnostic::error("events need their times: leave out --no-time")),
+    }
+}
+
 /// The tasks in a table, and what was odd about it. `bounds` is every task's start and end, in the
 /// table's unit.
 pub fn read(
@@ -43,23 +52,23 @@ pub fn read(
     bounds: Option<(f64, f64)>,
 ) -> Result<(Vec<Task>, Vec<Diagnostic>)> {
     let sheet = Sheet::read(lines, &["event", "start", "end", "duration"], options)?;
-    let unit = match options.time_unit {
-        TimeUnit::Seconds => 1e9,
-        TimeUnit::Millis => 1e6,
-        TimeUnit::Micros => 1e3,
-        TimeUnit::Nanos => 1.0,
-    };
-    // The whole part is scaled apart, or a time since 1970 would lose its last digits.
-    let nanos = |time: f64| {
-        (time.abs() * unit < LATEST)
-            .then(|| time.trunc() as i64 * unit as i64 + (time.fract() * unit).round() as i64)
-    };
-    let time = |row: &Row, column| {
-        nanos(sheet.number(row, column)?).ok_or_else(|| {
+    let fitting =
+        |nanos: i128| i64::try_from(nanos).ok().filter(|it| (-LATEST..LATEST).contains(it));
+    let time = |times: &mut Times, row: &Row, column: usize| {
+        let (name, text) = (&sheet.columns[column], sheet.text(row, column)?);
+        let nanos = times.read(text, row.line).map_err(|error| sheet.locate(row.line, error))?;
+        let nanos = nanos.ok_or_else(|| {
+            sheet.error(row.line, format!("`{name}` is no number: {}", Times::refusal(text)))
+        })?;
+        fitting(nanos).ok_or_else(|| {
             sheet.error(row.line, "this time is too large").help("check `--time-unit`")
         })
     };
-    let (name, start) = (sheet.required(&NAME_COLUMNS)?, sheet.required(&["start"])?);
+    let (name, start) =
+        (sheet.required(&NAME_COLUMNS)?, sheet.required(&[start_column(options)?])?);
+    let mut times = Times::new(&sheet.columns[start], options.time_unit, TimeUse::Lengths);
+    // A length is never a date, whatever its digits.
+    let mut lengths = Times::new("duration", times.unit(), TimeUse::Order);
     let (ending, is_length) = match sheet.named(&["end"])? {
         Some(end) => (end, false),
         None => (sheet.named(&["duration"])?.ok_or_else(|| sheet.lacks("end"))?, true),
@@ -67,15 +76,17 @@ pub fn read(
     let by = options.by.as_deref().map(|by| sheet.required(&[by])).transpose()?;
     let (mut tasks, mut places) = (Vec::<Task>::new(), BTreeMap::new());
     for row in &sheet.rows {
-        let (kind, from) = (sheet.text(row, name)?, time(row, start)?);
+        let (kind, from) = (sheet.text(row, name)?, time(&mut times, row, start)?);
         if row.text(ending).is_none() {
             return Err(sheet.error(
                 row.line,
                 format!("`{kind}` never ends: `{}` is missing", sheet.columns[ending]),
             ));
         }
-        let to =
-            time(row, ending)?.saturating_add(if is_length { from } else { 0 }).min(LATEST as i64);
+        let to = match is_length {
+            true => (from + time(&mut lengths, row, ending)?).min(LATEST),
+            false => time(&mut times, row, ending)?,
+        };
         if to < from {
             let message = format!(
                 "`{kind}` ends at {} s, before it starts at {} s",
@@ -85,6 +96,8 @@ pub fn read(
             return Err(sheet.error(row.line, message));
         }
         let subject = by.map_or(Ok(&*sheet.name), |by| sheet.text(row, by))?;
+        let mut names = [kind].into_iter().chain(by.map(|_| subject));
+        names.try_for_each(refuse_total).map_err(|it| sheet.locate(row.line, it))?;
         let place = *places.entry(subject).or_insert_with(|| {
             tasks.push(Task { subject: subject.into(), ..Task::default() });
             tasks.len() - 1
@@ -101,11 +114,13 @@ pub fn read(
             true => {}
         }
     }
+    times.finish().map_err(|error| error.in_file(&sheet.name))?;
+    let nanos = |time: f64| fitting(times.length(&time.to_string())?);
     let unfit = || Diagnostic::error("`--task` is too long, or has zero length");
     let bounds = bounds
         .map(|(from, to)| nanos(from).zip(nanos(to)).filter(|it| it.0 < it.1).ok_or_else(unfit))
         .transpose()?;
-    let mut warnings = sheet.warnings.clone();
+    let mut warnings = Vec::new();
     for task in &mut tasks {
         let whose = by.map(|_| format!(" of `{}`", task.subject)).unwrap_or_default();
         let Some((from, to)) = bounds.or(task.bounds) else {
@@ -137,7 +152,7 @@ pub fn read(
 
 /// People who type a table don't mean `Menu` and `menu` to differ.
 fn kind_named(name: &str) -> Text {
-    name.trim().to_lowercase().into()
+    composed(name.trim()).to_lowercase().into()
 }
 
 /// Every kind of event: those in `priority` first, then the others as they first appear.

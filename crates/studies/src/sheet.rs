@@ -1,6 +1,8 @@
 //! A small table that people fill in, read whole. Its columns' names are matched loosely.
 
-use playproof_input::{Diagnostic, suggestion};
+use std::collections::BTreeMap;
+
+use playproof_input::{Diagnostic, composed, suggestion};
 use playproof_traces::{Fields, Lines, Options};
 
 use crate::Result;
@@ -12,7 +14,6 @@ pub struct Sheet {
     /// The columns' names, as written.
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
-    pub warnings: Vec<Diagnostic>,
 }
 
 pub struct Row {
@@ -22,7 +23,8 @@ pub struct Row {
 
 /// A name's words in lower case: `Mental_Demand` and `mental demand` are the same.
 pub fn words(name: &str) -> Vec<String> {
-    name.split(|it: char| !it.is_alphanumeric())
+    composed(name)
+        .split(|it: char| !it.is_alphanumeric())
         .filter(|it| !it.is_empty())
         .map(str::to_lowercase)
         .collect()
@@ -41,12 +43,7 @@ impl Sheet {
             [key.to_lowercase(), key.to_uppercase(), key[..1].to_uppercase() + &key[1..]]
         };
         let keys: Vec<_> = keys.iter().flat_map(cases).chain(options.by.clone()).collect();
-        let mut sheet = Self {
-            name: lines.name().into(),
-            columns: Vec::new(),
-            rows: Vec::new(),
-            warnings: Vec::new(),
-        };
+        let mut sheet = Self { name: lines.name().into(), columns: Vec::new(), rows: Vec::new() };
         let (mut fields, mut size) = (Fields::new(lines, &keys, options)?, 0);
         while let Some((line, named)) = fields.next_row()? {
             let (mut cells, mut is_taken) = (Vec::new(), Vec::new());
@@ -81,11 +78,32 @@ impl Sheet {
         if sheet.rows.is_empty() {
             return Err(Diagnostic::error("the table has no rows").in_file(sheet.name));
         }
-        Ok(Self { warnings: fields.warnings(), ..sheet })
+        if options.hold {
+            sheet.fill_down(options.by.as_deref().map(|by| sheet.required(&[by])).transpose()?);
+        }
+        Ok(sheet)
+    }
+
+    /// Gives each empty cell the value above it among the rows that are alike in the column `by`.
+    fn fill_down(&mut self, by: Option<usize>) {
+        let (mut group, mut last_rows) = (None, BTreeMap::new());
+        for row in &mut self.rows {
+            row.cells.resize(self.columns.len(), None);
+            group = by.and_then(|by| row.cells[by].clone()).or(group);
+            let last = last_rows.entry(group.clone()).or_insert_with(|| row.cells.clone());
+            for (cell, above) in row.cells.iter_mut().zip(last) {
+                *above = cell.take().or(above.take());
+                cell.clone_from(above);
+            }
+        }
+    }
+
+    pub fn locate(&self, line: u64, error: Diagnostic) -> Diagnostic {
+        error.in_file(&self.name).at_line(line)
     }
 
     pub fn error(&self, line: u64, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).in_file(&self.name).at_line(line)
+        self.locate(line, Diagnostic::error(message))
     }
 
     /// The one column whose words `fits` accepts, if there is any.

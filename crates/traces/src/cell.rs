@@ -5,17 +5,19 @@ use std::borrow::Cow;
 use playproof_input::Diagnostic;
 use playproof_protocol::Value;
 
+use crate::date::{Dates, SECOND};
 use crate::decimal::Marks;
 use crate::record::{Cell, Form};
-use crate::{Want, json, lines, number, time};
+use crate::{Want, json, lines, literal, number};
 
 /// What a file has shown of its ways so far.
 pub(crate) struct Cells {
     pub marks: Marks,
     /// Whether an empty cell leaves the last value in place.
     pub hold: bool,
-    /// The first line with text that was read as Windows-1252, and that text.
-    pub legacy_text: Option<(u64, String)>,
+    /// Whether `run` wrote the trace, and so marked some text as literal.
+    is_own: bool,
+    dates: Dates,
 }
 
 /// Reads the usual cells into `value`. False for the rest, which [`Cells::update`] takes.
@@ -46,6 +48,7 @@ pub(crate) fn read_quickly(cell: Cell, want: Want, mark: Option<u8>, value: &mut
         // Text seldom changes from row to row. A JSON escape would make equal bytes another text.
         (Want::Text | Want::Any, bytes) => {
             return value.as_str().is_some_and(|last| last.as_bytes() == bytes)
+                && !matches!(bytes, [] | [b'\'', ..])
                 && match cell.form {
                     Form::Plain => bytes.trim_ascii().len() == bytes.len(),
                     Form::String => !bytes.contains(&b'\\'),
@@ -85,6 +88,10 @@ fn read_long_float(bytes: &[u8], value: &mut Value) -> bool {
 }
 
 impl Cells {
+    pub fn new(marks: Marks, hold: bool, is_own: bool) -> Self {
+        Self { marks, hold, is_own, dates: Dates::default() }
+    }
+
     /// Reads any cell into `value`. The error doesn't name the column.
     #[inline(never)]
     pub fn update(
@@ -101,17 +108,23 @@ impl Cells {
             }
             return Ok(());
         }
-        *value =
-            match (is_time && want == Want::Number).then(|| time::stamp(cell.bytes.trim_ascii())) {
-                // So that `time - prev(time)` works however the time is written.
-                Some(Some((nanos, _))) => Value::Float(nanos as f64 / 1e9),
-                _ => self.read(cell, want, line)?,
-            };
+        let is_stamp = is_time && want == Want::Number;
+        let stamp = if is_stamp { self.dates.read(lines::text(cell.bytes)?.trim()) } else { None };
+        *value = match stamp {
+            // So that `time - prev(time)` works however the time is written.
+            Some((nanos, _)) => {
+                Value::Float((nanos / SECOND) as f64 + (nanos % SECOND) as f64 / 1e9)
+            }
+            None => self.read(cell, want, line)?,
+        };
         Ok(())
     }
 
     fn read(&mut self, cell: Cell, want: Want, line: u64) -> Result<Value, Diagnostic> {
-        let text = self.text(cell, line)?;
+        if let (Want::Text | Want::Any, Some(text)) = (want, self.literal(cell)) {
+            return Ok(text.into());
+        }
+        let text = self.text(cell)?;
         let word = text.trim();
         match (cell.form, want) {
             (Form::String | Form::Nested, Want::Any) | (Form::String, Want::Text) => {
@@ -150,26 +163,21 @@ impl Cells {
         }
     }
 
-    /// The warning for text that wasn't UTF-8, if there was any.
-    pub fn warning(&self) -> Option<Diagnostic> {
-        let (line, text) = self.legacy_text.as_ref()?;
-        let cause = format!("the text isn't UTF-8, and was read as Windows-1252: {text}");
-        let help = "if that looks wrong, name the encoding, as in `--encoding shift_jis`";
-        Some(Diagnostic::warning(cause).at_line(*line).help(help))
+    /// The cell's text, without the padding around a plain cell.
+    pub fn text<'a>(&self, cell: Cell<'a>) -> Result<Cow<'a, str>, Diagnostic> {
+        if let Some(text) = self.literal(cell) {
+            return Ok(text.into());
+        }
+        let text = lines::text(cell.bytes)?;
+        Ok(match cell.form {
+            Form::Plain => text.trim().into(),
+            Form::String if text.contains('\\') => json::unescape(text).into(),
+            _ => text.into(),
+        })
     }
 
-    /// The cell's text, without the padding around a plain cell.
-    pub fn text<'a>(&mut self, cell: Cell<'a>, line: u64) -> Result<Cow<'a, str>, Diagnostic> {
-        let text = lines::text(cell.bytes)?;
-        if let (Cow::Owned(text), None) = (&text, &self.legacy_text) {
-            self.legacy_text = Some((line, text.clone()));
-        }
-        Ok(match (cell.form, text) {
-            (Form::Plain, Cow::Borrowed(text)) => text.trim().into(),
-            (Form::Plain, Cow::Owned(text)) => text.trim().to_owned().into(),
-            (Form::String, text) if text.contains('\\') => json::unescape(&text).into(),
-            (_, text) => text,
-        })
+    fn literal(&self, cell: Cell) -> Option<String> {
+        literal::marked_text(self.is_own.then(|| str::from_utf8(cell.bytes))?.ok()?)
     }
 }
 
@@ -190,7 +198,7 @@ pub(crate) fn is_missing(word: &str) -> bool {
 }
 
 /// Whether `word` is how some language or spreadsheet writes that there is no value.
-pub(crate) fn means_no_value(word: &str) -> bool {
+pub fn means_no_value(word: &str) -> bool {
     #[rustfmt::skip]
     const WORDS: [&str; 24] = [
         "", "null", "nan", "-nan", "+nan", "nan(ind)", "-nan(ind)", "na", "n/a", "<na>", "nat",

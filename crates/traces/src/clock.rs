@@ -3,11 +3,11 @@
 use playproof_input::Diagnostic;
 
 use crate::cell::{Cells, means_no_value};
+use crate::date::{self, Style};
 use crate::groups::Group;
 use crate::number::{POWERS_OF_TEN, short};
 use crate::record::{Cell, Form, Names, Span};
-use crate::time::{self, Style};
-use crate::{Options, TimeColumn, TimeUnit};
+use crate::{Options, TimeColumn, TimeUnit, TimeUse, Times, Want};
 
 const USUAL_NAMES: [&str; 9] =
     ["time", "Time", "TIME", "timestamp", "Timestamp", "TimeStamp", "timeStamp", "TIMESTAMP", "t"];
@@ -18,9 +18,15 @@ pub(crate) struct Clock {
     pub slot: Option<usize>,
     /// Where to look for it until then, best first.
     candidates: Vec<usize>,
+    /// Those of them that a formula reads as numbers.
+    read_as_numbers: Vec<usize>,
+    pub unit: Option<TimeUnit>,
+    pub times: Times,
+    /// How the times are written, once that is certain.
+    style: Option<Style>,
     /// Nanoseconds in one unit, as a power of ten.
     shift: u32,
-    style: Option<Style>,
+    has_read: bool,
     needed: bool,
     named: bool,
     hold: bool,
@@ -28,8 +34,8 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    pub fn new(options: &Options, names: &mut Names) -> Self {
-        let candidates = match &options.time {
+    pub fn new(options: &Options, names: &mut Names, columns: &[(usize, Want)]) -> Self {
+        let candidates: Vec<usize> = match &options.time {
             TimeColumn::Named(name) => vec![names.require(name)],
             TimeColumn::None => Vec::new(),
             // `T` may well be a temperature, so it is the time only if something has to be.
@@ -37,17 +43,16 @@ impl Clock {
                 .map(|name| names.optional(name))
                 .collect(),
         };
-        let shift = match options.time_unit {
-            TimeUnit::Seconds => 9,
-            TimeUnit::Millis => 6,
-            TimeUnit::Micros => 3,
-            TimeUnit::Nanos => 0,
-        };
+        let is_number = |slot: &usize| columns.contains(&(*slot, Want::Number));
         Self {
             slot: None,
+            read_as_numbers: candidates.iter().copied().filter(is_number).collect(),
             candidates,
-            shift,
+            unit: options.time_unit,
+            times: Times::new("", None, TimeUse::Order),
             style: None,
+            shift: 0,
+            has_read: false,
             needed: options.needs_time,
             named: matches!(options.time, TimeColumn::Named(_)),
             hold: options.hold,
@@ -80,7 +85,8 @@ impl Clock {
                 short.digits.checked_mul(power)?
             }
             style => {
-                let (nanos, _) = time::stamp(cell.bytes).filter(|stamp| stamp.1 == style)?;
+                let read = if style == Style::Clock { date::clock } else { date::iso };
+                let (nanos, _) = read(cell.bytes).filter(|stamp| stamp.1 == style)?;
                 nanos.try_into().ok()?
             }
         };
@@ -94,6 +100,14 @@ impl Clock {
     pub fn choose(&mut self, spans: &[Span], names: &Names) -> Result<(), Diagnostic> {
         let mut present = self.candidates.iter().filter(|slot| spans[**slot].form != Form::Absent);
         self.slot = present.next().copied();
+        if let Some(slot) = self.slot {
+            let purpose = match self.read_as_numbers.contains(&slot) {
+                true => TimeUse::Numbers,
+                false if self.needed => TimeUse::Lengths,
+                false => TimeUse::Order,
+            };
+            self.times = Times::new(&names.all[slot], self.unit, purpose);
+        }
         match (self.slot.map(|slot| &names.all[slot]), present.next()) {
             (None, _) if self.needed && self.named => {
                 let name = self.candidates.first().map_or("", |slot| &names.all[*slot]);
@@ -120,7 +134,7 @@ impl Clock {
         cells: &mut Cells,
         group: &mut Group,
     ) -> Result<Option<i64>, Diagnostic> {
-        let text = cells.text(cell, line)?;
+        let text = cells.text(cell)?;
         let word = text.trim();
         if self.hold && cell.is_empty() && group.time != Group::NO_TIME {
             return Ok(group.time.try_into().ok());
@@ -129,16 +143,12 @@ impl Clock {
             let error = Diagnostic::error("the time is missing, and a bound in seconds needs it");
             return if self.needed { Err(error) } else { Ok(None) };
         }
-        let read = match time::stamp(word.as_bytes()) {
-            None => time::scaled(&cells.marks.plain(word, line)?, self.shift)
-                .map(|nanos| (nanos, Style::Number)),
-            stamp => stamp,
+        let Some(nanos) = self.times.read(&cells.marks.plain(word, line)?, line)? else {
+            return self.unreadable(word, line);
         };
-        let Some((nanos, style)) = read else { return self.unreadable(word, line) };
-        let first = *self.style.get_or_insert(style);
-        if first != style {
-            let (now, before) = (style.describe(), first.describe());
-            return Err(Diagnostic::error(format!("`{word}` is {now}, after {before}")));
+        self.has_read = true;
+        if let Some(shift) = self.times.shift() {
+            (self.style, self.shift) = (self.times.settled_style(), shift);
         }
         if nanos < group.time {
             let behind = (group.time.abs_diff(nanos)) as f64 / 1e9;
@@ -162,8 +172,8 @@ impl Clock {
 
     /// A column that only has the name of a time is let be, unless something needs the time.
     fn unreadable(&mut self, word: &str, line: u64) -> Result<Option<i64>, Diagnostic> {
-        let cause = format!("`{word}` is not a time in seconds or ISO 8601");
-        if self.needed || self.named || self.style.is_some() {
+        let cause = Times::refusal(word);
+        if self.needed || self.named || self.has_read {
             return Err(Diagnostic::error(cause).help(OTHER_COLUMN));
         }
         let warning = Diagnostic::warning(format!("{cause}, so the rows' order isn't checked"));

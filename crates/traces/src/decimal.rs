@@ -17,7 +17,8 @@ struct Example {
     line: u64,
 }
 
-pub(crate) struct Marks {
+/// What a file has shown of how it writes numbers.
+pub struct Marks {
     /// The decimal mark, once it is known.
     known: Option<Decimal>,
     /// The number that showed it, unless a flag did.
@@ -36,6 +37,7 @@ enum Doubt {
 }
 
 impl Marks {
+    /// `known` is what the user said, and `separator` what stands between a table's cells.
     pub fn new(known: Option<Decimal>, separator: Option<u8>) -> Self {
         Self { known, shown_by: None, guess: None, commas_separate: separator == Some(b',') }
     }

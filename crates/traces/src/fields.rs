@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use playproof_input::{Diagnostic, suggestion};
+use playproof_input::{Diagnostic, composed, suggestion};
 
 use crate::cell::{Cells, is_missing};
 use crate::csv::Table;
@@ -14,7 +14,8 @@ use crate::{Lines, Options, files};
 /// A row's line, and its fields' names and values.
 pub type FieldRow<'a> = (u64, Vec<(&'a str, &'a str)>);
 
-/// Reads a table or JSON Lines. A missing value reads `null`, and a decimal comma becomes a point.
+/// Reads a table or JSON Lines. A missing value reads `null`, a decimal comma becomes a point,
+/// and accents are [`composed`].
 pub struct Fields {
     lines: Lines,
     format: Format,
@@ -38,12 +39,11 @@ impl Fields {
     /// A table's header is its first line with any of `keys`, which skips titles above it.
     pub fn new(mut lines: Lines, keys: &[String], options: &Options) -> Result<Self, Diagnostic> {
         let format = sniff(&mut lines, keys, options).map_err(|error| lines.locate(error))?;
-        let separator = match &format {
-            Format::Table(table, _) => Some(table.separator()),
-            _ => None,
+        let (separator, is_own) = match &format {
+            Format::Table(table, _) => (Some(table.separator()), table.agent_column.is_some()),
+            _ => (None, false),
         };
-        let marks = Marks::new(options.decimal, separator);
-        let cells = Cells { marks, hold: false, legacy_text: None };
+        let cells = Cells::new(Marks::new(options.decimal, separator), false, is_own);
         Ok(Self { lines, format, texts: Texts { cells, all: String::new(), places: Vec::new() } })
     }
 
@@ -55,11 +55,6 @@ impl Fields {
         let text = |range: &Range<usize>| &self.texts.all[range.clone()];
         let fields = self.texts.places.iter().map(|[name, value]| (text(name), text(value)));
         Ok(line.map(|line| (line, fields.collect())))
-    }
-
-    /// What was odd about the file so far, without making it unusable.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.texts.cells.warning().map(|warning| self.lines.locate(warning)).into_iter().collect()
     }
 
     fn read(&mut self) -> Result<Option<u64>, Diagnostic> {
@@ -98,9 +93,10 @@ impl Texts {
         if name.is_empty() {
             return Ok(());
         }
-        let text = self.cells.text(cell, line)?;
+        let text = self.cells.text(cell)?;
         let may_be_decimal = text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '−')
-            && text.contains([',', '.', '−']);
+            && text.contains([',', '.', '−'])
+            && !cell.bytes.starts_with(b"'");
         let text = match cell.form {
             Form::Plain if !text.is_empty() && is_missing(&text) => "null".into(),
             Form::Plain if may_be_decimal => match self.cells.marks.plain(&text, line) {
@@ -110,7 +106,7 @@ impl Texts {
             },
             _ => text.as_ref().into(),
         };
-        self.places.push([name, &text].map(|text| {
+        self.places.push([name, &composed(&text)].map(|text| {
             self.all.push_str(text);
             self.all.len() - text.len()..self.all.len()
         }));
@@ -125,7 +121,8 @@ fn sniff(lines: &mut Lines, keys: &[String], options: &Options) -> Result<Format
         if first == b'{' || matches!(&*files::extension(lines.name()), "jsonl" | "ndjson") {
             return Ok(Format::Objects(Walk::default()));
         }
-        let mut names = Names { needs_any: true, ..Names::default() };
+        let mut names = Names::default();
+        names.needs_any = true;
         let slots: Vec<_> = keys.iter().map(|key| names.optional(key)).collect();
         let record = Record { spans: vec![Span::default(); names.all.len()], ..Record::default() };
         let Some(table) = Table::open(lines, &names, &slots, options)? else { break };

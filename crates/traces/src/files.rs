@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use playproof_input::Diagnostic;
+use walkdir::{DirEntry, WalkDir};
 
 /// The files that `argument` stands for, in a fixed order.
 ///
@@ -60,31 +61,41 @@ pub fn extension(name: &str) -> String {
 struct Search<'a> {
     wanted: &'a dyn Fn(&Path) -> bool,
     found: Vec<PathBuf>,
-    /// Links can lead in a circle.
+    /// Several links can lead to one folder.
     visited: BTreeSet<PathBuf>,
 }
 
 impl Search<'_> {
     fn add(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        let fail = |error| unreadable(path, &error);
-        if !path.metadata().map_err(fail)?.is_dir() {
-            self.found.push(path.to_owned());
-            return Ok(());
-        }
-        if !self.visited.insert(path.canonicalize().map_err(fail)?) {
-            return Ok(());
-        }
-        let mut children = Vec::new();
-        for entry in path.read_dir().map_err(fail)? {
-            let entry = entry.map_err(fail)?;
-            let (child, hidden) = (entry.path(), entry.file_name().as_encoded_bytes()[0] == b'.');
-            if !hidden && (child.is_dir() || (self.wanted)(&child)) {
-                children.push(child);
+        let Self { wanted, found, visited } = self;
+        let is_entered = |entry: &DirEntry| {
+            let is_hidden = entry.depth() > 0 && is_hidden(entry.path());
+            let mut is_new = || entry.path().canonicalize().map_or(true, |it| visited.insert(it));
+            !is_hidden && (!entry.file_type().is_dir() || is_new())
+        };
+        let walk = WalkDir::new(path).follow_links(true).sort_by_key(|it| natural_order(it.path()));
+        for entry in walk.into_iter().filter_entry(is_entered) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.depth() > 0 && !wanted(entry.path()) => {}
+                Ok(entry) => found.push(entry.into_path()),
+                Err(error) => {
+                    let place = error.path().unwrap_or(path);
+                    let matters = error.depth() == 0
+                        || (!is_hidden(place) && (place.is_dir() || wanted(place)));
+                    // A link that leads in a circle has no cause, and hides no file.
+                    if let Some(cause) = error.io_error().filter(|_| matters) {
+                        return Err(unreadable(place, cause));
+                    }
+                }
             }
         }
-        children.sort_by_cached_key(|child| natural_order(child));
-        children.iter().try_for_each(|child| self.add(child))
+        Ok(())
     }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Puts `run2` before `run10`.

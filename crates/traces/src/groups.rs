@@ -1,10 +1,12 @@
 //! The interleaved agents of one trace.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, composed};
 use playproof_protocol::{Text, Value};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::refuse_total;
 
 const MOST_GROUPS: usize = 100_000;
 
@@ -36,10 +38,10 @@ impl Groups {
         if let Some(number) = self.numbers.get(name) {
             return Ok(*number);
         }
-        // An accent is the same whether it is part of its letter or follows it.
-        if !is_nfc(name) {
-            return self.number(&name.nfc().collect::<String>());
+        if let Cow::Owned(name) = composed(name) {
+            return self.number(&name);
         }
+        refuse_total(name)?;
         if self.all.len() == MOST_GROUPS {
             let message = format!("it has more different values than the limit of {MOST_GROUPS}");
             return Err(Diagnostic::error(message).help("`--by` takes a column that names agents"));

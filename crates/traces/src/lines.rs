@@ -1,6 +1,5 @@
 //! The lines of a file or a pipe, whatever its compression, encoding and line ends.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -15,6 +14,8 @@ use crate::stream::{Encoding, Stream, text_of};
 /// The most bytes in one line, or in one row that spans lines.
 pub const LONGEST_LINE: usize = 16 << 20;
 const FIRST_BUFFER: usize = 128 << 10;
+/// Enough of the lines before the last to tell whether that one is like them.
+const KEPT_BEHIND: usize = 8 << 10;
 
 /// Reads one line at a time, and hands each on as soon as its end arrives.
 ///
@@ -25,6 +26,8 @@ pub struct Lines {
     buffer: Vec<u8>,
     /// The start of the buffer, as far as it is UTF-8 text. One check serves all its lines.
     checked: OnceCell<String>,
+    /// The last bytes that have left the buffer.
+    behind: Vec<u8>,
     line: Range<usize>,
     unread: Range<usize>,
     number: u64,
@@ -32,6 +35,7 @@ pub struct Lines {
     after_return: bool,
     put_back: bool,
     ended: bool,
+    is_unended: bool,
 }
 
 impl Lines {
@@ -59,12 +63,14 @@ impl Lines {
             stream,
             buffer: vec![0; FIRST_BUFFER],
             checked: OnceCell::new(),
+            behind: Vec::new(),
             line: 0..0,
             unread: 0..0,
             number: 0,
             after_return: false,
             put_back: false,
             ended: false,
+            is_unended: false,
         })
     }
 
@@ -91,6 +97,7 @@ impl Lines {
             if self.ended {
                 if searched > 0 {
                     self.take(searched, 0);
+                    self.is_unended = true;
                 }
                 return Ok(searched > 0);
             }
@@ -103,20 +110,36 @@ impl Lines {
         self.put_back = true;
     }
 
-    /// The line without its end. It is UTF-8 unless the file is in an unmarked legacy encoding.
+    /// The line without its end. It has not been checked to be UTF-8.
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.buffer[self.line.clone()]
     }
 
-    /// The line as text: UTF-8, or else Windows-1252.
+    /// The line as text.
     #[inline]
-    pub fn text(&self) -> Result<Cow<'_, str>, Diagnostic> {
+    pub fn text(&self) -> Result<&str, Diagnostic> {
         let checked = self.checked.get_or_init(|| leading_text(&self.buffer[..self.unread.end]));
         match checked.get(self.line.clone()) {
-            Some(line) => Ok(Cow::Borrowed(line)),
+            Some(line) => Ok(line),
             None => text(self.bytes()).map_err(|error| self.locate(error)),
         }
+    }
+
+    /// Whether the stream ended in this line, before any line end.
+    #[inline]
+    pub fn is_unended(&self) -> bool {
+        self.is_unended
+    }
+
+    /// Once the stream has ended: its last few lines that aren't blank, the very last first.
+    pub fn last_lines(&self) -> impl Iterator<Item = &[u8]> {
+        let mut behind = self.behind.split(|byte| matches!(byte, b'\n' | b'\r'));
+        if self.behind.len() == KEPT_BEHIND {
+            behind.next();
+        }
+        let unended = self.is_unended.then(|| self.bytes());
+        unended.into_iter().chain(behind.rev()).filter(|line| !line.trim_ascii().is_empty())
     }
 
     /// The line's number, counted from 1.
@@ -166,6 +189,9 @@ impl Lines {
         self.checked.take();
         let kept = self.unread.len();
         if self.unread.start > 0 {
+            let done = self.unread.start.saturating_sub(KEPT_BEHIND)..self.unread.start;
+            self.behind.drain(..(self.behind.len() + done.len()).saturating_sub(KEPT_BEHIND));
+            self.behind.extend_from_slice(&self.buffer[done]);
             self.buffer.copy_within(self.unread.clone(), 0);
         }
         (self.line, self.unread) = (0..0, 0..kept);
@@ -200,18 +226,15 @@ fn leading_text(bytes: &[u8]) -> String {
     text.unwrap_or_default().to_owned()
 }
 
-/// Borrows UTF-8; anything else is decoded as Windows-1252, which spreadsheets write.
-pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
+pub(crate) fn text(bytes: &[u8]) -> Result<&str, Diagnostic> {
     if bytes.contains(&0) {
-        return Err(Diagnostic::error("this is not text: it holds a NUL byte"));
+        return Err(Diagnostic::error("this is not UTF-8 text: it holds a NUL byte")
+            .help("if it is UTF-16 without a byte-order mark, pass `--encoding utf-16le`"));
     }
-    match str::from_utf8(bytes) {
-        Ok(text) => Ok(Cow::Borrowed(text)),
-        Err(_) => playproof_input::decode(bytes).map(Cow::Owned).map_err(|_| {
-            Diagnostic::error("this is not UTF-8 text")
-                .help("name its encoding, as in `--encoding shift_jis`")
-        }),
-    }
+    str::from_utf8(bytes).map_err(|_| {
+        Diagnostic::error("this is not UTF-8 text")
+            .help("save it as UTF-8, or name its encoding, as in `--encoding windows-1252`")
+    })
 }
 
 /// The length of the `\n` or `\r\n` that `bytes` starts with.

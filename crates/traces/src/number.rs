@@ -82,8 +82,17 @@ pub(crate) fn parse(text: &str) -> Option<Result<Value, ()>> {
     } else if float.is_infinite() && text.contains(|c: char| c.is_ascii_digit()) {
         Err(())
     } else if is_whole && float.abs() >= (1u64 << 53) as f64 {
-        Ok(whole.parse().map_or(Value::Float(float), Value::Int))
+        whole.parse().map(Value::Int).map_err(drop)
     } else {
         Ok(float.into())
     })
+}
+
+/// The number that `text` is, written with a decimal point. One too large to hold is none.
+#[inline]
+pub fn plain_number(text: &str) -> Option<Value> {
+    match text.parse::<i64>() {
+        Ok(whole) => Some(whole.into()),
+        Err(_) => parse(text)?.ok().filter(|number| !number.is_missing()),
+    }
 }

@@ -42,10 +42,11 @@ pub enum TimeColumn {
 }
 
 /// What a plain number in the time column counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TimeUnit {
+    /// Days, as a spreadsheet counts its dates.
+    Days,
     /// Seconds.
-    #[default]
     Seconds,
     /// Milliseconds.
     Millis,
@@ -88,11 +89,13 @@ pub struct Options {
     /// Which column holds the time.
     pub time: TimeColumn,
     /// What its numbers count.
-    pub time_unit: TimeUnit,
+    pub time_unit: Option<TimeUnit>,
     /// Whether every row must have a time, as bounds in seconds require.
     pub needs_time: bool,
     /// The column that splits interleaved agents into groups.
     pub by: Option<String>,
+    /// Whether a trace that `run` wrote is split by its `agent` column when `by` names none.
+    pub splits_own_traces: bool,
     /// Whether an empty cell or an absent field keeps its group's last value.
     pub hold: bool,
     /// The byte between cells.

@@ -10,7 +10,7 @@ use crate::decimal::Marks;
 use crate::groups::Groups;
 use crate::json::Objects;
 use crate::record::{Form, Names, Record, Span};
-use crate::{Column, Decimal, Lines, Options, TimeColumn, Want, files};
+use crate::{Column, Decimal, Lines, Options, TimeColumn, TimeUnit, Want, files};
 
 /// One step of a trace.
 #[derive(Clone, Copy, Debug)]
@@ -57,13 +57,21 @@ impl Reader {
         let mut names = Names::default();
         let columns: Vec<_> =
             columns.iter().map(|column| (names.require(&column.name), column.want)).collect();
-        let by = options.by.as_ref().map(|name| names.require(name));
-        let mut clock = Clock::new(options, &mut names);
-        let format =
+        let mut by = options.by.as_ref().map(|name| names.require(name));
+        let mut clock = Clock::new(options, &mut names, &columns);
+        let mut format =
             sniff(&mut lines, &names, &clock, options).map_err(|error| lines.locate(error))?;
-        let marks = match &format {
+        let mut is_own = false;
+        let marks = match &mut format {
             Format::Table(table) => {
                 clock.keep_candidates(|slot| table.has(slot));
+                if let Some(column) = table.agent_column {
+                    is_own = true;
+                    clock.unit.get_or_insert(TimeUnit::Seconds);
+                    if by.is_none() && options.splits_own_traces {
+                        table.pick(*by.insert(names.optional("agent")), column);
+                    }
+                }
                 Marks::new(options.decimal, Some(table.separator()))
             }
             _ => Marks::new(Some(Decimal::Point), None),
@@ -73,7 +81,7 @@ impl Reader {
             groups.number("")?;
         }
         let record = Record { spans: vec![Span::default(); names.all.len()], ..Record::default() };
-        let cells = Cells { marks, hold: options.hold, legacy_text: None };
+        let cells = Cells::new(marks, options.hold, is_own);
         Ok(Self { lines, format, record, names, columns, by, cells, clock, groups })
     }
 
@@ -111,6 +119,16 @@ impl Reader {
         }
     }
 
+    /// The column that splits the trace into groups.
+    pub fn by(&self) -> Option<&str> {
+        self.by.map(|slot| &*self.names.all[slot])
+    }
+
+    /// How many groups there are so far.
+    pub fn groups(&self) -> usize {
+        self.groups.all.len()
+    }
+
     /// The value of the [`Options::by`] column in a group's rows.
     pub fn group_name(&self, group: usize) -> &str {
         &self.groups.all[group].name
@@ -118,7 +136,7 @@ impl Reader {
 
     /// Whether a number such as `1,234` was read in a way that later rows have yet to confirm.
     pub fn is_guessing(&self) -> bool {
-        self.cells.marks.in_doubt()
+        self.cells.marks.in_doubt() || self.clock.times.in_doubt()
     }
 
     /// Whether every name asked for has shown up. In JSON Lines that may take until the end.
@@ -132,7 +150,7 @@ impl Reader {
             Format::Table(table) => table.warning(),
             _ => None,
         };
-        let all = [table, self.cells.warning(), self.clock.warning.clone()];
+        let all = [table, self.clock.warning.clone()];
         all.into_iter().flatten().map(|warning| self.lines.locate(warning)).collect()
     }
 
@@ -150,6 +168,9 @@ impl Reader {
             if !cell::read_quickly(spans[slot].of(row), want, mark, value) {
                 std::hint::cold_path();
                 let cell = spans[slot].of(row);
+                if let (Want::Text | Want::Any, Format::Table(table)) = (want, &self.format) {
+                    table.refuse_second_header(cell.bytes, &self.lines, &self.record)?;
+                }
                 let is_time = self.clock.candidates().contains(&slot);
                 if let Err(error) = self.cells.update(cell, want, is_time, self.record.line, value)
                 {
@@ -168,7 +189,7 @@ impl Reader {
     #[inline(never)]
     fn read_group(&mut self, slot: usize) -> Result<usize, Diagnostic> {
         let cell = self.record.spans[slot].of(self.record.bytes(&self.lines));
-        let name = self.cells.text(cell, self.record.line)?;
+        let name = self.cells.text(cell)?;
         if name.is_empty() || (cell.form != Form::String && matches!(&*name, "null" | "NaN")) {
             return Err(Diagnostic::error("it has no value, so `--by` can't place this row"));
         }
@@ -203,11 +224,13 @@ impl Reader {
             return error;
         }
         let noun = if matches!(self.format, Format::Table(_)) { "column" } else { "field" };
-        error.about(&format!("{noun} `{}`", self.names.all[slot]))
+        let cause = format!("{noun} `{}`: {}", self.names.all[slot], error.message());
+        error.hints().iter().fold(Diagnostic::error(cause), Diagnostic::help)
     }
 
     #[cold]
     fn finish(&self) -> Result<(), Diagnostic> {
+        self.clock.times.finish()?;
         match &self.format {
             Format::Objects(objects) => objects.finish(&self.names),
             _ => self.cells.marks.finish(),

@@ -1,8 +1,9 @@
 //! One row as a format found it: where each asked-for cell lies, with nothing parsed yet.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use playproof_input::{Diagnostic, suggestion};
+use playproof_input::{Diagnostic, composed, suggestion};
 
 use crate::Lines;
 
@@ -89,11 +90,16 @@ pub(crate) struct Names {
     pub required: usize,
     /// Whether a header must have one of the rest.
     pub needs_any: bool,
+    slots: HashMap<Vec<u8>, usize>,
 }
 
 impl Names {
     pub fn slot(&self, name: &[u8]) -> Option<usize> {
-        self.all.iter().position(|known| known.as_bytes() == name)
+        // Hashing costs more than looking through a few.
+        if self.all.len() <= 16 {
+            return self.all.iter().position(|known| known.as_bytes() == name);
+        }
+        self.slots.get(name).copied()
     }
 
     /// The slots of the fields that lie inside the object called `parent`.
@@ -104,8 +110,9 @@ impl Names {
     }
 
     pub fn optional(&mut self, name: &str) -> usize {
-        self.slot(name.as_bytes()).unwrap_or_else(|| {
-            self.all.push(name.to_owned());
+        let name = composed(name);
+        *self.slots.entry(name.as_bytes().to_vec()).or_insert_with(|| {
+            self.all.push(name.into_owned());
             self.all.len() - 1
         })
     }
@@ -119,7 +126,8 @@ impl Names {
 
     /// Fails on the first required name that isn't `present`, a list of `noun`s.
     pub fn check(&self, noun: &str, present: &[&str]) -> Result<(), Diagnostic> {
-        match self.all[..self.required].iter().find(|name| !present.contains(&name.as_str())) {
+        let known: HashSet<&str> = present.iter().copied().collect();
+        match self.all[..self.required].iter().find(|name| !known.contains(name.as_str())) {
             None => Ok(()),
             Some(name) => Err(Diagnostic::error(absent(noun, name))
                 .help(suggestion(name, present.iter().copied()))),

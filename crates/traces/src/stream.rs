@@ -1,9 +1,9 @@
-//! Undoes compression and text encodings, judging both by a stream's first bytes.
+//! Undoes compression and text encodings, as a stream's first bytes or the user declare them.
 
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::str::FromStr;
 
-use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
 
 pub(crate) type Stream = Box<dyn Read>;
 
@@ -21,7 +21,7 @@ impl FromStr for Encoding {
     }
 }
 
-/// The text inside `raw`: as UTF-8 if its encoding is known, and otherwise byte for byte.
+/// The text inside `raw`, as UTF-8. What is UTF-8 already is checked only where it is read.
 pub(crate) fn text_of(raw: Stream, encoding: Option<Encoding>) -> io::Result<Stream> {
     // A download may compress a file that already was.
     const MOST_LAYERS: usize = 3;
@@ -60,13 +60,7 @@ fn decoded(
             return refuse("it is compressed with xz or bzip2; use gzip or zstd, or a pipe");
         }
         b"\xff\xfe\0\0" | b"\0\0\xfe\xff" => return refuse("it is UTF-32; save it as UTF-8"),
-        _ => match (encoding_rs::Encoding::for_bom(head), given, head) {
-            (Some(marked), ..) => marked,
-            (_, Some(Encoding(given)), _) => (given, 0),
-            (_, _, [1..=255, 0, ..]) => (UTF_16LE, 0),
-            (_, _, [0, 1..=255, ..]) => (UTF_16BE, 0),
-            _ => (UTF_8, 0),
-        },
+        _ => encoding_rs::Encoding::for_bom(head).unwrap_or((given.map_or(UTF_8, |it| it.0), 0)),
     };
     whole.read_exact(&mut [0; 4][..mark])?;
     if encoding == UTF_8 {

@@ -1,9 +1,179 @@
-//! Times as whole nanoseconds. No float is involved, so `0.1 + 0.2` is `0.3`.
+//! A column of times as whole nanoseconds. No float is involved, so `0.1 + 0.2` is `0.3`.
 
-const SECOND: i128 = 1_000_000_000;
+use std::ops::Range;
+
+use playproof_input::Diagnostic;
+
+use crate::TimeUnit;
+use crate::date::{self, Dates, SECOND, Style};
+
+const MILLISECOND: i128 = SECOND / 1000;
+/// What spreadsheets call the days of the years 2000 to 2050.
+const DAY_NUMBERS: Range<i128> = 36_526 * SECOND..55_154 * SECOND;
+
+/// What a column's times are read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeUse {
+    /// Only their order, which is the same whatever they count.
+    Order,
+    /// The lengths between them.
+    Lengths,
+    /// A formula reads them as the numbers that they are written as.
+    Numbers,
+}
+
+/// Reads the times of one column, which must all be written in one way.
+pub struct Times {
+    unit: Option<TimeUnit>,
+    purpose: TimeUse,
+    /// Whether the column's name speaks of dates.
+    is_dated: bool,
+    dates: Dates,
+    style: Option<Style>,
+    doubt: Option<Doubt>,
+}
+
+/// Numbers that may be seconds, or a spreadsheet's dates.
+struct Doubt {
+    first: (u64, String),
+    rows: u32,
+    /// Whether there was a time such as `46100.02`, which as a date is no round time of day.
+    has_short_fraction: bool,
+    /// Whether there was one such as `46100.50694`, as most times of day are.
+    has_long_fraction: bool,
+}
+
+impl Times {
+    /// With no `unit`, numbers count what the column's name ends in, as in `time_ms`, or seconds.
+    pub fn new(column: &str, unit: Option<TimeUnit>, purpose: TimeUse) -> Self {
+        let name = column.to_lowercase();
+        let is_dated = ["stamp", "date", "day"].iter().any(|word| name.contains(word));
+        let unit = unit.or_else(|| unit_named_in(column));
+        Self { unit, purpose, is_dated, dates: Dates::default(), style: None, doubt: None }
+    }
+
+    /// The time in a cell, whose decimal mark is a point. `None` if it holds no time.
+    pub fn read(&mut self, word: &str, line: u64) -> Result<Option<i128>, Diagnostic> {
+        let may_be_a_date = self.unit.is_none() && self.purpose != TimeUse::Order;
+        let is_open = may_be_a_date && matches!(self.style, None | Some(Style::Digits));
+        let digits = || is_open.then(|| date::digits(word)).flatten();
+        let number = || Some((self.length(word)?, Style::Number));
+        let Some((nanos, style)) = digits().or_else(number).or_else(|| self.dates.read(word))
+        else {
+            return Ok(None);
+        };
+        if style == Style::Digits && self.purpose == TimeUse::Numbers {
+            return Err(Diagnostic::error(format!("`{word}` looks like a date, not seconds"))
+                .help("write dates as 2026-05-17, or pass `--time-unit s` if it is a number"));
+        }
+        if may_be_a_date && self.style.is_none() && style == Style::Number {
+            let first = (line, word.to_owned());
+            self.doubt =
+                Some(Doubt { first, rows: 0, has_short_fraction: false, has_long_fraction: false });
+        }
+        let first = *self.style.get_or_insert(style);
+        if first != style {
+            let (now, before) = (style.describe(), first.describe());
+            let error = Diagnostic::error(format!("`{word}` is {now}, after {before}"));
+            let help =
+                (first == Style::Digits).then_some("if all are numbers, pass `--time-unit s`");
+            return Err(help.into_iter().fold(error, Diagnostic::help));
+        }
+        self.weigh(nanos);
+        Ok(Some(nanos))
+    }
+
+    /// What its numbers count, if the user or the column's name said.
+    pub fn unit(&self) -> Option<TimeUnit> {
+        self.unit
+    }
+
+    /// A plain number of the column's units.
+    pub fn length(&self, number: &str) -> Option<i128> {
+        match self.shift() {
+            Some(shift) => scaled(number, shift),
+            // A spreadsheet's fifteen digits hold a date to the millisecond and no better.
+            None => {
+                let nanos = scaled(number, 11)?.checked_mul(864)?.checked_add(MILLISECOND / 2)?;
+                Some(nanos.div_euclid(MILLISECOND) * MILLISECOND)
+            }
+        }
+    }
+
+    /// Fails if the column ended without showing what its numbers count.
+    pub fn finish(&self) -> Result<(), Diagnostic> {
+        let doubt = self.doubt.as_ref().filter(|it| self.is_dated || !it.suggests_seconds());
+        let Some(Doubt { first: (line, word), .. }) = doubt else { return Ok(()) };
+        let cause = format!("`{word}` may be seconds, or a date as a spreadsheet counts its days");
+        Err(Diagnostic::error(cause)
+            .at_line(*line)
+            .help("say which: `--time-unit s` or `--time-unit days`"))
+    }
+
+    /// Why `word` is no time.
+    pub fn refusal(word: &str) -> String {
+        if date::has_two_readings(word) {
+            format!("`{word}` may start with the day or with the month; write it as 2026-05-17")
+        } else {
+            format!("`{word}` is not a time in seconds or a date such as 2026-05-17 09:30")
+        }
+    }
+
+    pub(crate) fn in_doubt(&self) -> bool {
+        self.doubt.is_some()
+    }
+
+    /// How the times are written, once nothing more is to be learnt from them.
+    pub(crate) fn settled_style(&self) -> Option<Style> {
+        self.style.filter(|_| self.doubt.is_none())
+    }
+
+    /// The nanoseconds in one unit, if they are a power of ten.
+    pub(crate) fn shift(&self) -> Option<u32> {
+        match self.unit {
+            Some(TimeUnit::Days) => None,
+            Some(TimeUnit::Seconds) | None => Some(9),
+            Some(TimeUnit::Millis) => Some(6),
+            Some(TimeUnit::Micros) => Some(3),
+            Some(TimeUnit::Nanos) => Some(0),
+        }
+    }
+
+    fn weigh(&mut self, nanos: i128) {
+        const ENOUGH_ROWS: u32 = 100;
+        let Some(doubt) = &mut self.doubt else { return };
+        let is_short = nanos % MILLISECOND == 0;
+        doubt.rows = doubt.rows.saturating_add(1);
+        doubt.has_long_fraction |= !is_short;
+        doubt.has_short_fraction |= is_short && nanos % (SECOND / 8) != 0;
+        let is_seconds = doubt.rows >= ENOUGH_ROWS && !self.is_dated && doubt.suggests_seconds();
+        if is_seconds || !DAY_NUMBERS.contains(&nanos) {
+            self.doubt = None;
+        }
+    }
+}
+
+impl Doubt {
+    fn suggests_seconds(&self) -> bool {
+        self.has_short_fraction && !self.has_long_fraction
+    }
+}
+
+/// The unit in `time_ms`, `time (ms)` or `timeMs`.
+fn unit_named_in(column: &str) -> Option<TimeUnit> {
+    let last = column.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty())?;
+    let hump = last.rfind(char::is_uppercase).filter(|_| last.ends_with(char::is_lowercase));
+    match &*last[hump.unwrap_or(0)..].to_lowercase() {
+        "s" | "sec" | "secs" | "seconds" => Some(TimeUnit::Seconds),
+        "ms" | "msec" | "millis" | "milliseconds" => Some(TimeUnit::Millis),
+        "us" | "µs" | "usec" | "micros" | "microseconds" => Some(TimeUnit::Micros),
+        "ns" | "nsec" | "nanos" | "nanoseconds" => Some(TimeUnit::Nanos),
+        _ => None,
+    }
+}
 
 /// A plain decimal such as `-1.5e3`, times ten to the power of `shift`, to the nearest integer.
-pub(crate) fn scaled(text: &str, shift: u32) -> Option<i128> {
+fn scaled(text: &str, shift: u32) -> Option<i128> {
     let (negative, text) = match text.strip_prefix('-') {
         Some(rest) => (true, rest),
         None => (false, text.strip_prefix('+').unwrap_or(text)),
@@ -27,118 +197,4 @@ pub(crate) fn scaled(text: &str, shift: u32) -> Option<i128> {
         .try_fold(0i128, |size, digit| size.checked_mul(10)?.checked_add(digit))?
         .checked_add((padded.next()? >= 5).into())?;
     Some(if negative { -size } else { size })
-}
-
-/// The ways to write a time. Two times can be compared only if they are written the same way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Style {
-    Number,
-    /// `12:30:05.25`
-    Clock,
-    /// An ISO 8601 date and time without an offset.
-    Local,
-    /// An ISO 8601 date and time with `Z` or an offset.
-    Zoned,
-}
-
-impl Style {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Number => "a number",
-            Self::Clock => "a time of day",
-            Self::Local => "a date without a time zone",
-            Self::Zoned => "a date with a time zone",
-        }
-    }
-}
-
-/// Reads ISO 8601 as nanoseconds since 1970, or `H:MM:SS` as nanoseconds since midnight.
-#[inline(never)]
-pub(crate) fn stamp(text: &[u8]) -> Option<(i128, Style)> {
-    date_and_time(&mut Cursor(text)).or_else(|| Some((clock(&mut Cursor(text))?, Style::Clock)))
-}
-
-fn date_and_time(text: &mut Cursor) -> Option<(i128, Style)> {
-    let year = text.digits(4)?;
-    let dashed = text.skip(b"-");
-    let month = text.digits(2)?;
-    (text.skip(b"-") == dashed).then_some(())?;
-    let mut seconds = days_since_1970(year, month, text.digits(2)?)? * 86_400;
-    if text.0.is_empty() {
-        return dashed.then_some((i128::from(seconds) * SECOND, Style::Local));
-    }
-    text.skip(b"Tt ").then_some(())?;
-    let hour = text.digits(2).filter(|hour| *hour <= 24)?;
-    text.skip(b":");
-    seconds += hour * 3600 + text.digits(2).filter(|minute| *minute < 60)? * 60;
-    let has_seconds = text.skip(b":") || text.0.first().is_some_and(u8::is_ascii_digit);
-    let nanos = if has_seconds { text.seconds()? } else { 0 };
-    text.skip(b" ");
-    let style = if text.0.is_empty() { Style::Local } else { Style::Zoned };
-    if !matches!(text.0, b"" | b"Z" | b"z" | b"UTC") {
-        seconds -= offset(text)?;
-    }
-    Some((i128::from(seconds) * SECOND + i128::from(nanos), style))
-}
-
-fn offset(text: &mut Cursor) -> Option<i64> {
-    let sign = if text.skip(b"-") { -1 } else { text.skip(b"+").then_some(1)? };
-    let hours = text.digits(2)?;
-    let minutes = if text.skip(b":") || !text.0.is_empty() { text.digits(2)? } else { 0 };
-    (text.0.is_empty() && hours < 24 && minutes < 60).then_some(sign * (hours * 60 + minutes) * 60)
-}
-
-fn clock(text: &mut Cursor) -> Option<i128> {
-    let width = text.0.iter().position(|byte| *byte == b':').filter(|at| (1..=4).contains(at))?;
-    let hours = text.digits(width)?;
-    text.skip(b":");
-    let minutes = text.digits(2).filter(|minute| *minute < 60)?;
-    text.skip(b":").then_some(())?;
-    let nanos = text.seconds()?;
-    text.0.is_empty().then(|| i128::from(hours * 60 + minutes) * 60 * SECOND + i128::from(nanos))
-}
-
-fn days_since_1970(year: i64, month: i64, day: i64) -> Option<i64> {
-    const DAYS_BEFORE: [i64; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
-    let leap_years_to = |year: i64| year / 4 - year / 100 + year / 400;
-    let leap_day = leap_years_to(year) - leap_years_to(year - 1);
-    let start = |month: i64| {
-        let before = DAYS_BEFORE.get(usize::try_from(month - 1).ok()?)?;
-        Some(before + if month > 2 { leap_day } else { 0 })
-    };
-    let in_year = start(month)? + day - 1;
-    (day >= 1 && in_year < start(month + 1)?)
-        .then(|| (year - 1970) * 365 + leap_years_to(year - 1) - leap_years_to(1969) + in_year)
-}
-
-struct Cursor<'a>(&'a [u8]);
-
-impl Cursor<'_> {
-    fn skip(&mut self, any_of: &[u8]) -> bool {
-        let found = self.0.first().is_some_and(|byte| any_of.contains(byte));
-        self.0 = &self.0[usize::from(found)..];
-        found
-    }
-
-    fn digits(&mut self, count: usize) -> Option<i64> {
-        let (digits, rest) = self.0.split_at_checked(count)?;
-        let value = digits.iter().try_fold(0, |value, digit| {
-            digit.is_ascii_digit().then(|| value * 10 + i64::from(digit - b'0'))
-        })?;
-        self.0 = rest;
-        Some(value)
-    }
-
-    /// Two digits and any fraction, in nanoseconds. A leap second is 60.
-    fn seconds(&mut self) -> Option<i64> {
-        let mut nanos = self.digits(2).filter(|second| *second <= 60)? * SECOND as i64;
-        if self.skip(b".,") {
-            let count = self.0.iter().take_while(|byte| byte.is_ascii_digit()).count();
-            let kept = count.clamp(1, 9);
-            nanos += self.digits(kept)? * crate::number::POWERS_OF_TEN[9 - kept];
-            nanos += i64::from(count > kept && self.0[0] >= b'5');
-            self.0 = &self.0[count - kept..];
-        }
-        Some(nanos)
-    }
 }

@@ -67,7 +67,7 @@ pub fn read(lines: &mut Lines, mut take: impl FnMut(Record)) -> Result<()> {
             let start: String = text.chars().take(60).collect();
             lines.locate(Diagnostic::error(format!("{cause}: `{}`", printable(&start))))
         };
-        let (kind, rest) = text.split_once(':').unwrap_or((&text, ""));
+        let (kind, rest) = text.split_once(':').unwrap_or((text, ""));
         match (kind.trim(), &mut open) {
             ("", _) if rest.is_empty() => {}
             (kind, _) if kind.starts_with('#') || UNUSED.contains(&kind) => {}

@@ -42,8 +42,8 @@ impl Arithmetic {
         }
         let (Some(x), Some(y)) = (a.as_f64(), b.as_f64()) else { return Value::Missing };
         match self {
-            Self::Add => (x + y).into(),
-            Self::Subtract => (x - y).into(),
+            Self::Add => as_timestamps(x + y, x, y).into(),
+            Self::Subtract => as_timestamps(x - y, x, y).into(),
             Self::Multiply => (x * y).into(),
             Self::Divide | Self::Remainder if y == 0.0 => Value::Missing,
             Self::Divide => (x / y).into(),
@@ -70,6 +70,13 @@ impl Arithmetic {
             Self::Greatest => Some(a.max(b)),
         }
     }
+}
+
+/// A float holds the seconds since 1970 to the microsecond, and its further digits are noise. Left
+/// in, they make two times that are 100 ms apart differ by 0.10000014.
+#[inline]
+fn as_timestamps(result: f64, x: f64, y: f64) -> f64 {
+    if (1e9..4e9).contains(&x.abs().max(y.abs())) { (result * 1e6).round() / 1e6 } else { result }
 }
 
 impl Comparison {

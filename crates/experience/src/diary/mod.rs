@@ -21,6 +21,7 @@ pub struct Entry {
     step: u64,
     position: Option<Point>,
     affect: [Option<f64>; 3],
+    affect_means: [Option<f64>; 3],
     /// The account, and whether it would be sound if the task ended here.
     load: Option<(Ledger, bool)>,
 }
@@ -36,6 +37,7 @@ impl Entry {
             step,
             position,
             affect: [0, 1, 2].map(|it| affect.filter(|affect| affect.has(it) || it < 2)?.level(it)),
+            affect_means: [0, 1, 2].map(|it| affect?.mean(it)),
             load: first::<Load>(memory).map(|load| (load.ledger().statement(), load.is_whole())),
         }
     }
@@ -50,14 +52,11 @@ impl Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Diary {
     entries: Thinned<Entry>,
-    affect_sums: [f64; 3],
 }
 
 impl Diary {
     /// Takes in the next step.
     pub fn add(&mut self, entry: Entry) {
-        let sums = self.affect_sums.iter_mut().zip(entry.affect);
-        sums.for_each(|(sum, level)| *sum += level.unwrap_or(0.0));
         self.entries.push(entry);
     }
 
@@ -65,9 +64,9 @@ impl Diary {
     pub fn measures(&self) -> Vec<(String, f64)> {
         let Some(last) = self.entries.last() else { return Vec::new() };
         let mut all = Vec::new();
-        for ((name, level), sum) in DIMENSIONS.iter().zip(last.affect).zip(self.affect_sums) {
-            if let Some(level) = level {
-                all.push((format!("affect.{name}.mean"), sum / self.entries.seen() as f64));
+        for ((name, level), mean) in DIMENSIONS.iter().zip(last.affect).zip(last.affect_means) {
+            if let Some((level, mean)) = level.zip(mean) {
+                all.push((format!("affect.{name}.mean"), mean));
                 all.push((format!("affect.{name}.final"), level));
             }
         }

@@ -24,10 +24,6 @@ impl<T> Thinned<T> {
         self.seen += 1;
     }
 
-    pub fn seen(&self) -> u64 {
-        self.seen
-    }
-
     pub fn last(&self) -> Option<&T> {
         self.tail.as_ref().or(self.kept.last())
     }

@@ -33,17 +33,15 @@ pub(crate) struct World {
 impl Level {
     /// Reads a level file.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        Self::parse(&Source::read(path, MOST_BYTES)?)
+        Self::of(&Source::read(path, MOST_BYTES)?)
     }
 
     /// Reads a level from text, which errors will call `name`.
     pub fn from_text(name: &str, text: &str) -> Result<Self, Diagnostic> {
-        Self::parse(&Source::new(name, text))
+        Self::of(&Source::new(name, text))
     }
 
-    /// Reads a level from a source.
-    #[doc(hidden)]
-    pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
+    fn of(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let refuse = |cause: &str| Diagnostic::error(cause).in_file(&source.name).at_line(1);
         if source.text.len() as u64 > MOST_BYTES {
             let limit = MOST_BYTES >> 20;

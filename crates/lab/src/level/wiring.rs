@@ -1,9 +1,10 @@
 //! Gives every entity an id of its own, and resolves the link table.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use playproof_input::{Diagnostic, Source, nearest};
+use playproof_input::{Diagnostic, Source, composed, nearest};
 use playproof_protocol::Text;
 
 use super::Warnings;
@@ -17,7 +18,7 @@ use crate::things::{Colour, Sort, Thing};
 const MOST_COMPARED: usize = 2000;
 
 /// The things that bear each id in the file. An id that only scenery bears has none.
-type Bearers<'a> = HashMap<&'a str, Vec<usize>>;
+type Bearers<'a> = HashMap<Cow<'a, str>, Vec<usize>>;
 
 pub(super) fn connect(
     source: &Arc<Source>,
@@ -27,7 +28,7 @@ pub(super) fn connect(
 ) -> Result<Vec<Thing>, Diagnostic> {
     let (mut things, bearers) = name(&placed, warnings);
     let mut resolve = |entry: &Entry| -> &[usize] {
-        let found = bearers.get(entry.text);
+        let found = bearers.get(&*composed(entry.text));
         if found.is_none() && !warnings.is_full() {
             let ids = placed.iter().filter_map(|it| it.object.id).take(MOST_COMPARED);
             let help = nearest(entry.text, ids).map(|id| format!("did you mean `{id}`?"));
@@ -66,7 +67,7 @@ fn name<'a>(placed: &[Placed<'a>], warnings: &mut Warnings) -> (Vec<Thing>, Bear
         Text::from(format!("{stem}#{number}"))
     };
     for Placed { object, sort, cell, span } in placed {
-        let namesakes = object.id.map(|id| (id, bearers.entry(id).or_default()));
+        let namesakes = object.id.map(|id| (id, bearers.entry(composed(id)).or_default()));
         let Some(sort) = *sort else { continue };
         let id = match namesakes {
             None => generate(sort.name(), 1),

@@ -1,4 +1,3 @@
-use playproof_input::Source;
 use playproof_lab::{Lab, Level};
 use playproof_protocol::{Cell, Frame};
 
@@ -84,7 +83,7 @@ fn broken_levels_are_refused_with_line_and_cause() {
         (&format!("|f:a{}f{}f", ",".repeat(4090), "\n".repeat(4090)), 4091, "cells"),
         (&format!("x,y\n|f:a{}", ",f:b^x:d^y".repeat(1001)), 1, "links"),
     ] {
-        let error = Level::parse(&Source::new("bad.csv", text)).unwrap_err();
+        let error = Level::from_text("bad.csv", text).unwrap_err();
         assert!(error.message().contains(cause), "{error}");
         assert_eq!((error.file(), error.line()), (Some("bad.csv"), Some(line)), "{error}");
     }
@@ -107,7 +106,7 @@ fn no_slip_of_one_character_panics() {
         for at in 0..clean.len() {
             for slip in ["", "|", "\"", "\n", "\n\n", ",", ":", "^", "#", ">", "é", "r"] {
                 let text = format!("{}{slip}{}", &clean[..at], &clean[at + 1..]);
-                match Level::parse(&Source::new("slip.csv", &text)) {
+                match Level::from_text("slip.csv", &text) {
                     Ok(level) => assert!(!fingerprint(level).1.is_empty()),
                     Err(error) => assert!(error.to_string().starts_with("error: slip.csv:")),
                 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use playproof_input::Source;
 use playproof_lab::Level;
 use playproof_lab::mutation::{Change, mutants};
 
@@ -13,7 +12,7 @@ use crate::play::{corpus, levels_in};
 const LAYOUT: [Change; 2] = [Change::Move, Change::Walls];
 
 fn parsed(text: &str) -> Level {
-    Level::parse(&Source::new("level.csv", text)).unwrap()
+    Level::from_text("level.csv", text).unwrap()
 }
 
 fn office() -> Level {

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use playproof_input::Source;
 use playproof_lab::{Lab, Level};
 use playproof_protocol::{Cell, Command, Direction, Entity, Frame, Game, Point, Tile, Value, When};
 
@@ -27,7 +26,7 @@ pub fn levels_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn level(text: &str) -> Level {
-    Level::parse(&Source::new("test.csv", text)).unwrap_or_else(|error| panic!("{error}"))
+    Level::from_text("test.csv", text).unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn sides() -> impl Iterator<Item = Direction> {

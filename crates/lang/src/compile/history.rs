@@ -31,6 +31,11 @@ impl Compiler<'_> {
         of: &Term,
         scope: &Scope,
     ) -> Result<Meaning> {
+        if aggregate == Aggregate::Mean
+            && let Some(mean) = self.affect_mean(term, of, scope)?
+        {
+            return Ok(mean);
+        }
         let meaning = self.track(term, scope, |this| {
             let (value, condition) = match &of.kind {
                 TermKind::Where(value, condition) => {

@@ -178,8 +178,10 @@ impl Compiler<'_> {
         help: Option<&'static str>,
     ) -> Expr {
         let wanted = want.wanted();
-        let listed = self.columns.iter().position(|it| it.name == name && it.wanted == wanted);
+        let places = self.column_places.entry(name.into()).or_default();
+        let listed = places.iter().copied().find(|place| self.columns[*place].wanted == wanted);
         Expr::Column(listed.unwrap_or_else(|| {
+            places.push(self.columns.len());
             self.columns.push(Column { name: name.into(), wanted, site: site.clone(), help });
             self.columns.len() - 1
         }))

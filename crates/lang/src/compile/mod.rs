@@ -47,6 +47,8 @@ pub struct Compiler<'a> {
     /// With no game, names are a trace's columns.
     game: Option<&'a Description>,
     customs: BTreeMap<Text, Custom>,
+    /// The places in `columns` of each name.
+    column_places: BTreeMap<Text, Vec<usize>>,
     trackers: Vec<Tracker>,
     columns: Vec<Column>,
     wants_truth: bool,
@@ -107,6 +109,7 @@ impl<'a> Compiler<'a> {
             script,
             game: None,
             customs: BTreeMap::new(),
+            column_places: BTreeMap::new(),
             trackers: Vec::new(),
             columns: Vec::new(),
             wants_truth: false,

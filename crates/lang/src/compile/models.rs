@@ -87,6 +87,24 @@ impl Compiler<'_> {
         Ok(meaning)
     }
 
+    /// `mean(of)`, if `of` is a dimension of affect. The model weighs it by time.
+    pub(super) fn affect_mean(
+        &mut self,
+        term: &Term,
+        of: &Term,
+        scope: &Scope,
+    ) -> Result<Option<Meaning>> {
+        let Some(path) = self.model_path(of, scope).filter(|it| it.len() > 1) else {
+            return Ok(None);
+        };
+        let place = self.model(&path[0])?;
+        let Tracked::Model(model) = &self.trackers[place].what else { return Ok(None) };
+        let Some(affect) = (&**model as &dyn Any).downcast_ref() else { return Ok(None) };
+        let part = playproof_experience::affect::FIRST_MEAN + dimension(affect, of, &path[1..])?;
+        let value = self.model_part(place, part);
+        Ok(Some(self.read(term, scope, value, Ty::Number)))
+    }
+
     fn model_part(&mut self, place: usize, part: usize) -> Expr {
         self.trackers.push(Tracker { what: Tracked::Part(place, part), per_entity: None });
         Expr::Tracked(self.trackers.len() - 1)

@@ -1,5 +1,6 @@
 //! The timeline of a CSV or JSON Lines trace.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use playproof_runner::Result;
@@ -25,13 +26,14 @@ pub struct Traces {
 }
 
 impl Traces {
-    fn open(&self, path: &Path, names: &[String]) -> Result<Reader> {
+    fn open(&self, path: &Path, names: &[String], group: Option<&str>) -> Result<Reader> {
         let columns: Vec<_> = names.iter().map(|name| Column::new(name, Want::Any)).collect();
-        Reader::new(Lines::open(path, self.encoding)?, &columns, &self.options)
+        let options = Options { splits_own_traces: group.is_some(), ..self.options.clone() };
+        Reader::new(Lines::open(path, self.encoding)?, &columns, &options)
     }
 
     fn all_columns(&self, path: &Path) -> Result<Vec<String>> {
-        let mut reader = self.open(path, &self.columns)?;
+        let mut reader = self.open(path, &self.columns, None)?;
         for _ in 0..SAMPLED_ROWS {
             if reader.next_row()?.is_none() {
                 break;
@@ -44,11 +46,8 @@ impl Traces {
         let shown =
             names.iter().take(MOST_COLUMNS).filter(|name| !name.is_empty() && !is_nest(name));
         let mut all: Vec<String> = shown.map(|name| (*name).to_owned()).collect();
-        for name in &self.columns {
-            if !all.contains(name) {
-                all.push(name.clone());
-            }
-        }
+        let mut known: BTreeSet<String> = all.iter().cloned().collect();
+        all.extend(self.columns.iter().filter(|name| known.insert((*name).clone())).cloned());
         Ok(all)
     }
 
@@ -75,13 +74,13 @@ impl Traces {
         group: Option<&str>,
         sampling: Sampling,
     ) -> Result<Option<Value>> {
-        let (mut reader, mut store) = (self.open(path, names)?, Store::default());
+        let (mut reader, mut store) = (self.open(path, names, group)?, Store::default());
         let mut tracks = Tracks::new(&mut store, names.iter().map(String::as_str));
         let (mut steps, mut shown) = (0, String::new());
         while let Some(row) = reader.next_row()? {
             let (place, values) = (row.group, sampling.keeps(steps).then(|| row.values.to_vec()));
             if group.map_or(place != 0, |group| {
-                self.options.by.is_some() && reader.group_name(place) != group
+                reader.by().is_some() && reader.group_name(place) != group
             }) {
                 continue;
             }

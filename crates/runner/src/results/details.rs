@@ -115,7 +115,8 @@ details! {
     /// Stories: for how many agents it failed.
     failing_agents: usize,
     /// Stories: each such agent's first failure.
-    failures: Vec<Value>,
+    #[schemars(with = "Option<Vec<Value>>")]
+    failures: super::LazyList,
     /// Stories: for how many agents its `Given` was never met.
     blocked_agents: usize,
     /// Stories: how many instances each `Given` step blocked.

@@ -1,6 +1,7 @@
 //! Results, and the exit status that they add up to.
 
 mod details;
+mod lazy_list;
 mod record;
 
 use std::collections::BTreeSet;
@@ -10,6 +11,7 @@ use playproof_core::finding::{Finding, Reason, Site, Verdict};
 use playproof_protocol::Text;
 
 pub use details::Details;
+pub use lazy_list::LazyList;
 pub use record::{Document, Record};
 
 /// The subject of a result that speaks for all seeds or traces.

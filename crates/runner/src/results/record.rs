@@ -104,6 +104,15 @@ impl Record {
         Details::or_none(&self.details)
     }
 
+    /// The same with at most so many failing and blocked agents listed.
+    pub fn with_first_agents(mut self, most: usize) -> Self {
+        if let Some(details) = &mut self.details {
+            details.failures.iter_mut().for_each(|list| list.truncate(most));
+            details.blocked.iter_mut().for_each(|list| list.truncate(most));
+        }
+        self
+    }
+
     /// Whether every result may have a field of this name.
     pub fn has_field(name: &str) -> bool {
         const FIELDS: &str = "name subject verdict reason step message check line decided_at \

@@ -10,6 +10,7 @@ use playproof_input::Source;
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::{Description, Value};
 use playproof_recording::Branching;
+use playproof_traces::text_cell;
 
 use super::decisions::goal_path;
 use crate::Result;
@@ -90,7 +91,7 @@ impl<'a> Trace<'a> {
             .chain([goal_path(agent).into(), agent.decision().map(|it| it.action.clone()).into()]);
         let cells = values.map(|value: Value| match value {
             Value::Missing => String::new(),
-            Value::Text(text) => spreadsheet_text(&text),
+            Value::Text(text) => text_cell(&text),
             other => other.to_string(),
         });
         self.rows.end().push(cells.collect());

@@ -7,7 +7,7 @@ use playproof_lang::{Compiler, Script};
 use playproof_protocol::Game;
 
 pub fn lab(csv: &str) -> Lab {
-    Lab::new(Level::parse(&Source::new("level.csv", csv)).unwrap())
+    Lab::new(Level::from_text("level.csv", csv).unwrap())
 }
 
 /// The plan of the first test in `file`.

@@ -131,6 +131,11 @@ impl Counts {
 }
 
 impl Values {
+    /// Whether the sample has every value.
+    pub fn is_whole(&self) -> bool {
+        self.sample.len() < MOST_VALUES
+    }
+
     #[inline]
     pub(super) fn note(&mut self, text: &str) {
         self.has_number = self.has_number || number(text).is_some();

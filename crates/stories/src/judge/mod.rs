@@ -5,16 +5,17 @@
 
 mod agents;
 mod census;
+mod order;
 mod outcome;
 mod progress;
+mod spelling;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use playproof_core::expr::{Context, World};
-use playproof_input::Diagnostic;
 use playproof_monitor::Truth;
-use playproof_traces::Lines;
+use playproof_traces::{Lines, Marks, refuse_total};
 
 use crate::Result;
 use crate::log::{self, Event, Options, Reading, Record, Sink};
@@ -22,21 +23,22 @@ use crate::spec::test::typed;
 use crate::spec::{Condition, GOAL, PLAN, Suite, TYPE};
 use agents::Agents;
 pub use census::{Census, Counts};
+use order::Order;
 pub use outcome::{Blocked, Failure, Instance, Judged, Outcome};
 
 impl Suite {
     /// Reads a file, or standard input for `-`, and judges it.
     pub fn judge(&self, path: &Path, options: &Options) -> Result<Judged> {
-        let mut judge = Judge::new(self);
+        let mut judge = Judge::new(self, options);
         let reading = log::read(path, options, &mut judge)?;
-        Ok(judge.finish(reading, &path.display().to_string()))
+        judge.finish(reading, &path.display().to_string())
     }
 
     /// Judges a log that isn't a file.
     pub fn judge_lines(&self, lines: Lines, options: &Options) -> Result<Judged> {
-        let (mut judge, name) = (Judge::new(self), lines.name().to_owned());
+        let (mut judge, name) = (Judge::new(self, options), lines.name().to_owned());
         let reading = log::read_lines(lines, options, &mut judge)?;
-        Ok(judge.finish(reading, &name))
+        judge.finish(reading, &name)
     }
 }
 
@@ -51,8 +53,8 @@ struct Judge<'a> {
     concerned: Vec<usize>,
     marks: Vec<Mark>,
     last_step: i64,
-    backwards: Oddity,
-    retyped: Oddity,
+    order: Order,
+    decimals: Marks,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,28 +63,6 @@ enum Mark {
     Untouched,
     Changed,
     Fired,
-}
-
-/// Something that is reported once, with how often it happened.
-#[derive(Default)]
-struct Oddity {
-    count: u64,
-    first: Option<(u64, String)>,
-}
-
-impl Oddity {
-    #[cold]
-    fn note(&mut self, line: u64, account: impl FnOnce() -> String) {
-        self.count += 1;
-        self.first.get_or_insert_with(|| (line, account()));
-    }
-
-    fn warning(self, log: &str, help: &str) -> Option<Diagnostic> {
-        let (line, account) = self.first?;
-        let more =
-            if self.count > 1 { format!(" (the first of {})", self.count) } else { String::new() };
-        Some(Diagnostic::warning(account + &more).in_file(log).at_line(line).help(help))
-    }
 }
 
 impl Sink for Judge<'_> {
@@ -99,14 +79,17 @@ impl Sink for Judge<'_> {
         let header = &mut self.agents.headers[agent];
         let ordinal_before = header.ordinal;
         if header.kind != record.kind && !record.kind.is_empty() {
-            self.change_type(agent, record);
+            self.change_type(agent, record)?;
         }
         if self.agents.headers[agent].step != record.step {
             self.end_step(agent, record);
         }
         self.agents.headers[agent].line = record.line;
         for event in record.events {
-            self.take(agent, event);
+            self.take(agent, event, record)?;
+        }
+        if !(self.touched.is_empty() && self.concerned.is_empty()) {
+            self.order.check(agent, record)?;
         }
         if !self.agents.memories.is_empty() {
             self.advance_memory(agent);
@@ -123,7 +106,7 @@ impl Sink for Judge<'_> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(suite: &'a Suite) -> Self {
+    fn new(suite: &'a Suite, options: &Options) -> Self {
         Self {
             suite,
             agents: Agents::new(suite),
@@ -133,27 +116,27 @@ impl<'a> Judge<'a> {
             concerned: Vec::new(),
             marks: vec![Mark::Untouched; suite.criteria.len()],
             last_step: i64::MIN,
-            backwards: Oddity::default(),
-            retyped: Oddity::default(),
+            order: Order::default(),
+            decimals: Marks::new(options.table.decimal, None),
         }
     }
 
     #[cold]
     fn welcome(&mut self, record: &Record) -> Result<usize> {
+        refuse_total(record.agent)?;
         self.last_step = self.last_step.max(record.step);
         (0..self.marks.len()).for_each(|criterion| self.mark(criterion, Mark::Changed));
         self.agents.add(record.agent, record.step)
     }
 
     #[cold]
-    fn change_type(&mut self, agent: usize, record: &Record) {
-        let before = std::mem::replace(&mut self.agents.headers[agent].kind, record.kind.into());
-        if !before.is_empty() {
-            let Record { agent, kind, .. } = record;
-            self.retyped
-                .note(record.line, || format!("agent {agent} turns from {before} into {kind}"));
+    fn change_type(&mut self, agent: usize, record: &Record) -> Result<()> {
+        let header = &mut self.agents.headers[agent];
+        if !header.kind.is_empty() {
+            self.order.change_type(agent, header, record)?;
         }
-        self.set(agent, TYPE, record.kind);
+        header.kind = record.kind.into();
+        self.set(agent, TYPE, record.kind, record)
     }
 
     #[inline]
@@ -161,10 +144,7 @@ impl<'a> Judge<'a> {
         let (step, quiet_until) =
             (self.agents.headers[agent].step, self.agents.headers[agent].quiet_until);
         if record.step < step {
-            let Record { agent, step: next, .. } = record;
-            self.backwards.note(record.line, || {
-                format!("agent {agent} goes backwards from step {step} to {next}")
-            });
+            self.order.go_back(agent, step, record);
         }
         if record.step > quiet_until || quiet_until == i64::MIN {
             self.end_duties(agent, Some(record.step));
@@ -175,7 +155,7 @@ impl<'a> Judge<'a> {
     }
 
     #[inline]
-    fn take(&mut self, agent: usize, event: &Event) {
+    fn take(&mut self, agent: usize, event: &Event, record: &Record) -> Result<()> {
         match *event {
             Event::Believes(name, value) => {
                 if let Some(slot) = self.census.beliefs.count(name) {
@@ -184,11 +164,11 @@ impl<'a> Judge<'a> {
                         PLAN => _ = self.census.plans.count(value),
                         _ => {}
                     }
-                    self.set(agent, slot, value);
+                    self.set(agent, slot, value, record)?;
                 }
             }
             Event::Saw(percept) => {
-                let Some(place) = self.census.percepts.count(percept) else { return };
+                let Some(place) = self.census.percepts.count(percept) else { return Ok(()) };
                 for at in 0..self.census.watchers[place].len() {
                     self.mark(self.census.watchers[place][at], Mark::Fired);
                 }
@@ -196,25 +176,31 @@ impl<'a> Judge<'a> {
             Event::Will(goal, plan) => {
                 self.census.goals.count(goal);
                 self.census.plans.count(plan);
-                self.set(agent, GOAL, goal);
-                self.set(agent, PLAN, plan);
+                self.set(agent, GOAL, goal, record)?;
+                self.set(agent, PLAN, plan, record)?;
             }
             Event::Thinks(..) => {}
         }
+        Ok(())
     }
 
-    fn set(&mut self, agent: usize, place: usize, text: &str) {
+    fn set(&mut self, agent: usize, place: usize, text: &str, record: &Record) -> Result<()> {
         let slot = &self.suite.slots[place];
         let value = &mut self.agents.values[agent][place];
         if slot.atoms.is_empty() || value == text {
-            return;
+            return Ok(());
         }
+        let text = match slot.uses.number || slot.uses.flag {
+            true => &*spelling::plain(text, slot, record, &mut self.decimals)?,
+            false => text,
+        };
         *value = text.into();
         self.census.values[place].note(text);
         for &(column, wanted) in &slot.columns {
             self.agents.rows[agent][column] = typed(text, wanted);
         }
         self.touched.extend(&slot.atoms);
+        Ok(())
     }
 
     /// `prev` and aggregates move at every record, so any expression may change at any.
@@ -255,20 +241,17 @@ impl<'a> Judge<'a> {
         self.marks[criterion] = self.marks[criterion].max(mark);
     }
 
-    fn finish(mut self, mut reading: Reading, log: &str) -> Judged {
+    fn finish(mut self, mut reading: Reading, log: &str) -> Result<Judged> {
+        self.decimals.finish().map_err(|error| error.in_file(log))?;
         (0..self.agents.headers.len()).for_each(|agent| self.end_agent(agent));
         self.outcomes.iter_mut().for_each(Outcome::put_in_order);
-        let order = "records are judged in the order in which they stand";
-        reading.warnings.extend(self.backwards.warning(log, order));
-        let ids =
-            "agents are told apart by their id alone; if the fields are misread, pass `--pattern`";
-        reading.warnings.extend(self.retyped.warning(log, ids));
-        Judged {
+        reading.warnings.extend(self.order.warnings(log));
+        Ok(Judged {
             outcomes: self.outcomes,
             census: self.census,
             agents: self.agents.headers.len(),
             steps: self.agents.headers.iter().map(|header| header.ordinal + 1).sum(),
             reading,
-        }
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! What one log showed.
 
+use std::sync::Arc;
+
 use playproof_core::finding::Reason;
 use playproof_protocol::Text;
 use rustc_hash::FxHashSet;
@@ -34,7 +36,7 @@ pub struct Outcome {
     /// The steps with a triggered instance.
     pub triggered_steps: u64,
     /// Each failing agent's gravest failure: violations first, then by the trigger's step.
-    pub failures: Vec<Failure>,
+    pub failures: Arc<Vec<Failure>>,
     /// Each agent for which the `When` fired with a `Given` unmet, by step.
     pub blocked: Vec<Blocked>,
     /// For each `Given`, how many instances it was the first to block.
@@ -42,7 +44,7 @@ pub struct Outcome {
 }
 
 /// A record at which a `When` fired.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Instance {
     /// The agent's id.
     pub agent: Text,
@@ -57,7 +59,7 @@ pub struct Instance {
 }
 
 /// An instance that failed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     /// Its trigger.
     pub instance: Instance,
@@ -98,9 +100,10 @@ impl Outcome {
     }
 
     pub(super) fn put_in_order(&mut self) {
-        self.failures.sort_by_key(|it| (it.reason, it.instance.step, it.instance.line, it.then));
+        let failures = Arc::make_mut(&mut self.failures);
+        failures.sort_by_key(|it| (it.reason, it.instance.step, it.instance.line, it.then));
         let mut agents = FxHashSet::default();
-        self.failures.retain(|failure| agents.insert(failure.instance.agent.clone()));
+        failures.retain(|failure| agents.insert(failure.instance.agent.clone()));
         self.blocked.sort_by_key(|it| (it.first.step, it.first.line));
     }
 }

@@ -1,5 +1,7 @@
 //! One agent's way through one scenario.
 
+use std::sync::Arc;
+
 use playproof_core::finding::Reason;
 use playproof_monitor::Verdict;
 use playproof_protocol::Text;
@@ -125,7 +127,7 @@ impl Judge<'_> {
         let instance = self.instance(agent, trigger, criterion.thens[then].1);
         let (decided_step, decided_line) = (header.step, header.line);
         let failure = Failure { instance, then, reason, decided_step, decided_line };
-        self.outcomes[place].failures.push(failure);
+        Arc::make_mut(&mut self.outcomes[place].failures).push(failure);
     }
 
     fn instance(&self, agent: usize, (step, line): (i64, u64), atom: usize) -> Instance {

@@ -14,13 +14,15 @@ pub(super) fn bare(details: &str) -> &str {
 /// What [`bare`] details say, unless they are prose.
 #[inline]
 pub(crate) fn event(details: &str) -> Option<Event<'_>> {
-    match details.as_bytes().first()? {
-        b'b' => belief(details.strip_prefix("believes ")?),
-        b's' => Some(Event::Saw(details.strip_prefix("saw ")?.trim_ascii_start())),
-        b'w' => {
-            choice(details.strip_prefix("will ")?).map(|(goal, plan, _)| Event::Will(goal, plan))
-        }
-        b't' => match choice(details.strip_prefix("thinks ")?)? {
+    let after = |verb: &str| {
+        let (start, rest) = details.split_at_checked(verb.len())?;
+        (start == verb || start.eq_ignore_ascii_case(verb)).then_some(rest)
+    };
+    match details.as_bytes().first()?.to_ascii_lowercase() {
+        b'b' => belief(after("believes ")?),
+        b's' => Some(Event::Saw(after("saw ")?.trim_ascii_start())),
+        b'w' => choice(after("will ")?).map(|(goal, plan, _)| Event::Will(goal, plan)),
+        b't' => match choice(after("thinks ")?)? {
             (goal, plan, " is applicable") => Some(Event::Thinks(goal, plan, true)),
             (goal, plan, " is not applicable") => Some(Event::Thinks(goal, plan, false)),
             _ => None,

@@ -81,6 +81,14 @@ impl Layout {
     }
 }
 
+#[inline]
+pub(super) fn split<'a>(line: &'a str, layout: Option<&Layout>) -> Option<Record<'a>> {
+    match layout {
+        None => split_pipes(line),
+        Some(layout) => layout.split(line),
+    }
+}
+
 /// The simulator's own layout. The details may hold more `|`.
 #[inline]
 pub(super) fn split_pipes(line: &str) -> Option<Record<'_>> {

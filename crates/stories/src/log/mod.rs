@@ -1,5 +1,6 @@
 //! Logs of any kind, as one stream of records.
 
+mod damage;
 mod details;
 mod layout;
 mod lines;
@@ -48,6 +49,8 @@ pub struct Record<'a> {
     pub text: &'a str,
     /// What it says.
     pub events: &'a [Event<'a>],
+    /// Whether a point in its numbers is known to be a decimal one.
+    pub has_plain_numbers: bool,
 }
 
 /// Takes the records of a log in order.

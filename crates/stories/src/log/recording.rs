@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, composed};
 use playproof_protocol::{Description, Field, Frame, Point, Text, Value};
 use playproof_recording::{Choice, Recording};
 use rustc_hash::FxHashMap;
@@ -55,13 +55,32 @@ struct Writer<'a, S> {
 
 impl<S: Sink> Writer<'_, S> {
     /// An agent's type is its id, so that a scenario can be about one player.
-    fn write(&mut self, agent: &str, text: &str, events: &[Event]) -> Result<()> {
+    fn write<'e>(&mut self, agent: &str, text: &str, events: &[Event<'e>]) -> Result<()> {
         self.records += 1;
         let (line, step, time) = (self.records, self.step, &*self.time);
-        if !self.is_done && self.sink.wants(agent) {
-            let record = Record { line, step, time, kind: agent, agent, text, events };
-            self.is_done = self.sink.record(&record)? == ControlFlow::Break(());
+        let agent = &*composed(agent);
+        if self.is_done || !self.sink.wants(agent) {
+            return Ok(());
         }
+        let texts = |event: &Event<'e>| match *event {
+            Event::Saw(percept) => [percept, ""].map(composed),
+            Event::Believes(a, b) | Event::Will(a, b) | Event::Thinks(a, b, _) => {
+                [a, b].map(composed)
+            }
+        };
+        let texts: Vec<_> = events.iter().map(texts).collect();
+        let events: Vec<_> = (events.iter().zip(&texts))
+            .map(|(event, [a, b])| match *event {
+                Event::Saw(_) => Event::Saw(a),
+                Event::Believes(..) => Event::Believes(a, b),
+                Event::Will(..) => Event::Will(a, b),
+                Event::Thinks(.., applies) => Event::Thinks(a, b, applies),
+            })
+            .collect();
+        let (kind, events) = (agent, &events[..]);
+        let record =
+            Record { line, step, time, kind, agent, text, events, has_plain_numbers: true };
+        self.is_done = self.sink.record(&record)? == ControlFlow::Break(());
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use playproof_input::{Diagnostic, suggestion};
 use playproof_traces::{Fields, Lines, TimeColumn, extension};
 
 use super::layout::split_pipes;
-use super::{Event, Options, Reading, Record, Sink, details, step_number};
+use super::{Event, Options, Reading, Record, Sink, damage, details, step_number};
 use crate::Result;
 use crate::spec::test::is_unset;
 
@@ -98,6 +98,9 @@ pub(super) fn read(lines: Lines, options: &Options, sink: &mut impl Sink) -> Res
         let locate = |error: Diagnostic| error.in_file(&name).at_line(line);
         let record = roles.record(&row).map_err(locate)?;
         if sink.wants(record.agent) {
+            if details::event(record.text).is_none() {
+                damage::refuse_broken_belief(record.text, sink).map_err(locate)?;
+            }
             let events = roles.events(&row, record.text);
             if sink.record(&Record { line, events: &events, ..record }).map_err(locate)?.is_break()
             {
@@ -109,7 +112,6 @@ pub(super) fn read(lines: Lines, options: &Options, sink: &mut impl Sink) -> Res
         let cause = format!("the log has no column `{}`, which `{flag}` names", names[0]);
         return Err(Diagnostic::error(cause).in_file(name).at_line(1));
     }
-    reading.warnings = fields.warnings();
     Ok(reading)
 }
 
@@ -156,7 +158,7 @@ impl<'a> Roles<'a> {
         let [time, kind, text] =
             [&self.time, &self.kind, &self.details].map(|role| role.value(row).unwrap_or(""));
         let (step, text) = (step_number(step).ok_or_else(not_whole)?, details::bare(text));
-        Ok(Record { step, time, kind, agent, text, ..Record::default() })
+        Ok(Record { step, time, kind, agent, text, has_plain_numbers: true, ..Record::default() })
     }
 
     fn events<'r>(&self, row: &[(&'r str, &'r str)], text: &'r str) -> Vec<Event<'r>> {

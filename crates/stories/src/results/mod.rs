@@ -4,9 +4,11 @@ mod account;
 mod cases;
 
 use std::path::Path;
+use std::sync::Arc;
 
+use playproof_protocol::Text;
 use playproof_recording::is_recording;
-use playproof_runner::results::{Details, TestResult};
+use playproof_runner::results::{Details, LazyList, TestResult};
 use serde_json::{Value as Json, json};
 
 use crate::Result;
@@ -48,16 +50,9 @@ impl Suite {
 
     fn details(&self, criterion: &Criterion, outcome: &Outcome, most_blocked: usize) -> Details {
         let Criterion { story, scenario, .. } = criterion;
-        let failure = |Failure { instance, then, reason, decided_step, decided_line }: &Failure| {
-            let mut object = self.instance(instance, criterion.thens[*then].1);
-            object["reason"] = reason.as_str().into();
-            object["then"] = criterion.step_text(criterion.then_place(*then)).into();
-            object["decided_step"] = (*decided_step).into();
-            object["decided_line"] = (*decided_line).into();
-            object
-        };
+        let (failures, describe) = (Arc::clone(&outcome.failures), self.describer(criterion));
         let blocked = |Blocked { first, given, instances }: &Blocked| {
-            let mut object = self.instance(first, criterion.givens[*given]);
+            let mut object = instance_json(first, &self.names_read(criterion.givens[*given]));
             object["given"] = criterion.step_text(*given).into();
             object["instances"] = (*instances).into();
             object
@@ -82,7 +77,7 @@ impl Suite {
             feature: Some(json!({"name": story.name, "description": story.description})),
             scenario: Some(written),
             failing_agents: Some(outcome.failures.len()),
-            failures: Some(outcome.failures.iter().map(failure).collect()),
+            failures: Some(LazyList::new(failures.len(), move |place| describe(&failures[place]))),
             blocked_agents: Some(outcome.blocked.len()),
             blocked_by: Some(blockers.collect()),
             blocked: Some(outcome.blocked.iter().take(most_blocked).map(blocked).collect()),
@@ -90,15 +85,33 @@ impl Suite {
         }
     }
 
-    fn instance(
-        &self,
-        Instance { agent, kind, step, line, values }: &Instance,
-        atom: usize,
-    ) -> Json {
-        let names = self.atoms[atom].slots.iter().map(|slot| self.slots[*slot].name.as_str());
-        let values = names.zip(values.iter().map(|value| value.as_str())).collect::<Json>();
-        json!({"agent": agent.as_str(), "type": kind.as_str(), "step": step, "line": line, "values": values})
+    /// Gives the JSON form of a criterion's failures, and outlives the suite.
+    fn describer(&self, criterion: &Criterion) -> impl Fn(&Failure) -> Json + use<> {
+        let thens: Vec<_> = (criterion.thens.iter().enumerate())
+            .map(|(then, it)| {
+                (criterion.step_text(criterion.then_place(then)), self.names_read(it.1))
+            })
+            .collect();
+        move |Failure { instance, then, reason, decided_step, decided_line }: &Failure| {
+            let (text, names) = &thens[*then];
+            let mut object = instance_json(instance, names);
+            object["reason"] = reason.as_str().into();
+            object["then"] = text.as_str().into();
+            object["decided_step"] = (*decided_step).into();
+            object["decided_line"] = (*decided_line).into();
+            object
+        }
     }
+
+    fn names_read(&self, atom: usize) -> Vec<Text> {
+        self.atoms[atom].slots.iter().map(|slot| self.slots[*slot].name.clone()).collect()
+    }
+}
+
+fn instance_json(Instance { agent, kind, step, line, values }: &Instance, names: &[Text]) -> Json {
+    let values = names.iter().map(Text::as_str).zip(values.iter().map(Text::as_str));
+    let values = values.collect::<Json>();
+    json!({"agent": agent.as_str(), "type": kind.as_str(), "step": step, "line": line, "values": values})
 }
 
 impl Judged {

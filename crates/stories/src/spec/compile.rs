@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use playproof_core::expr::Expr;
 use playproof_core::finding::Site;
-use playproof_input::{Diagnostic, Source, suggestion};
-use playproof_lang::{Compiler, Script, error_at};
-use playproof_protocol::Text;
+use playproof_input::{Diagnostic, Source, composed, suggestion};
+use playproof_lang::{Compiler, Script, Wanted, error_at};
+use playproof_protocol::{Text, Value};
 
 use super::grammar::{self, Claim, Problem, Sentence};
 use super::test::Test;
 use super::vocabulary::{forms, hint};
-use super::{Atom, BUILT_IN, Condition, Criterion, Phrases, Slot, Story, Suite, TYPE, When};
+use super::{Atom, BUILT_IN, Condition, Criterion, Phrases, Slot, Story, Suite, TYPE, Uses, When};
 use crate::Result;
 use crate::gherkin::{Feature, Role, Scenario, Step};
 
@@ -85,7 +85,21 @@ impl<'a> Builder<'a> {
             return Err(self.errors);
         }
         for (place, column) in self.expressions.columns().iter().enumerate() {
-            self.suite.slots[self.slots[&column.name]].columns.push((place, column.wanted));
+            let slot = &mut self.suite.slots[self.slots[&*composed(&column.name)]];
+            slot.columns.push((place, column.wanted));
+            slot.uses.flag |= column.wanted == Wanted::Bool;
+            slot.uses.number |= column.wanted == Wanted::Number;
+            slot.uses.size |= column.wanted == Wanted::Number;
+        }
+        for atom in &self.suite.atoms {
+            let Condition::Test(test) = &atom.condition else { continue };
+            let uses = &mut self.suite.slots[atom.slots[0]].uses;
+            match test.positive() {
+                Test::Equal(Value::Bool(_)) => uses.flag = true,
+                Test::Equal(_) => uses.number = true,
+                Test::Order(..) => (uses.number, uses.size) = (true, true),
+                _ => {}
+            }
         }
         let columns = self.expressions.columns().len();
         Ok(Suite { columns, trackers: self.expressions.trackers(), ..self.suite })
@@ -109,7 +123,7 @@ impl<'a> Builder<'a> {
                 check_order(before, role, &site)?;
                 match (role, sentence.duty, sentence.claim) {
                     (Role::When, None, Claim::Sees(percept)) => {
-                        when = Some(When::Sees(percept.into()))
+                        when = Some(When::Sees(composed(&percept).into()))
                     }
                     (Role::Given, None, claim) => givens.push(self.atom(claim, role, &site)?),
                     (Role::When, None, claim) => {
@@ -158,7 +172,9 @@ impl<'a> Builder<'a> {
         if place == self.suite.atoms.len() {
             let (condition, slots) = match claim {
                 Claim::Sees(_) => return Err(misplaced()),
-                Claim::Type(name) => (Condition::Test(Test::Text(name)), vec![TYPE]),
+                Claim::Type(name) => {
+                    (Condition::Test(Test::Text(composed(&name).into())), vec![TYPE])
+                }
                 Claim::Believes(name, test) => (Condition::Test(test), vec![self.slot(&name)]),
                 Claim::Holds(text) => {
                     let (expr, slots) = self.expression(&text, site)?;
@@ -197,6 +213,7 @@ impl<'a> Builder<'a> {
     }
 
     fn slot(&mut self, name: &str) -> usize {
+        let name = &*composed(name);
         *self.slots.entry(name.into()).or_insert_with(|| {
             self.suite.slots.push(slot_named(name));
             self.suite.slots.len() - 1
@@ -205,7 +222,8 @@ impl<'a> Builder<'a> {
 }
 
 fn slot_named(name: &str) -> Slot {
-    Slot { name: name.into(), sites: Vec::new(), atoms: Vec::new(), columns: Vec::new() }
+    let (sites, atoms, columns) = Default::default();
+    Slot { name: name.into(), sites, atoms, columns, uses: Uses::default() }
 }
 
 fn check_order(before: Role, role: Role, site: &Site) -> Result<()> {

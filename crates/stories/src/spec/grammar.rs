@@ -155,7 +155,7 @@ fn test(words: Words) -> Parsed<Test> {
         }
     }
     if let Some(inside) = quoted(text) {
-        return Ok(Test::Text(inside.to_owned()));
+        return Ok(Test::text(inside));
     }
     if is_like_comparison(text) {
         return Err(Problem::Wrong(format!("`{text}` is not a known comparison"), HELP));

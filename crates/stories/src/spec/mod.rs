@@ -102,6 +102,17 @@ pub(crate) struct Slot {
     pub atoms: Vec<usize>,
     /// Its places in the row that expressions read.
     pub columns: Vec<(usize, Wanted)>,
+    pub uses: Uses,
+}
+
+/// What steps take a belief's values for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Uses {
+    pub flag: bool,
+    /// Whether one is compared with a number at all.
+    pub number: bool,
+    /// Whether its size counts, so that text can't simply be unequal.
+    pub size: bool,
 }
 
 /// A condition on an agent's beliefs. Scenarios that have the same one share it.

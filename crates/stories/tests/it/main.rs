@@ -8,6 +8,7 @@ mod person;
 mod readers;
 mod refusals;
 mod semantics;
+mod spellings;
 #[path = "../../examples/evacuation/town.rs"]
 mod town;
 

@@ -71,8 +71,8 @@ fn a_pattern_is_a_template_or_a_regular_expression() {
 }
 
 #[test]
-fn stray_lines_and_backward_steps_are_counted_and_reported() {
-    let log = "INFO start\n5|t|R|1|saw fire\n\n2|t|R|2|rests\nx|t|R|1|rests\n4|t|R|1|rests\n";
+fn other_output_and_backward_steps_that_change_nothing_are_counted_and_reported() {
+    let log = "INFO start\n5|t|R|1|saw fire\n\n2|t|R|2|rests\n12:00 | INFO | saw 3 players join\n4|t|R|1|rests\n";
     let reading = judge("log", log, &Options::default()).unwrap().reading;
     let warnings: Vec<_> =
         reading.warnings.iter().map(|it| (it.line().unwrap(), it.message())).collect();

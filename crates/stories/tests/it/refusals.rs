@@ -96,7 +96,7 @@ fn a_feature_that_would_check_nothing_is_refused() {
 
 #[test]
 fn names_and_values_that_no_log_holds_get_a_suggestion() {
-    let steps = "When it believes that stauts == \"x\"; Then never it believes status is at:home";
+    let steps = "When it believes that stauts == \"x\"; Then never it believes status is at:Hime";
     let suite = compile(&feature(steps)).unwrap();
     let census =
         read(&suite, "log", &log("1 believes status=at:Home"), &Options::default()).unwrap().census;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, composed};
 use playproof_traces::{Lines, Options};
 
 use super::{ID_COLUMNS, Workload, id_column, participants};
@@ -39,8 +39,10 @@ impl Measures {
             for (name, value) in
                 result.details().measures.iter().filter_map(|it| it.as_object()).flatten()
             {
-                let (own, value) =
-                    (measures.subjects.entry(result.subject.clone()).or_default(), value.as_f64());
+                let (own, value) = (
+                    measures.subjects.entry(composed(&result.subject).into()).or_default(),
+                    value.as_f64(),
+                );
                 if value
                     .and_then(|value| own.insert(name.clone(), value))
                     .is_some_and(|first| Some(first) != value)
@@ -63,7 +65,6 @@ impl Measures {
         let columns: Vec<_> =
             (0..sheet.columns.len()).filter(|column| *column != id).filter(has_numbers).collect();
         let mut measures = Self { source: sheet.name.clone(), ..Self::default() };
-        measures.warnings.clone_from(&sheet.warnings);
         for column in (0..sheet.columns.len()).filter(|it| *it != id && !columns.contains(it)) {
             let first = sheet.rows.iter().find_map(|row| row.text(column));
             if let Some(cell) = first.filter(|it| it.starts_with(|it: char| it.is_ascii_digit())) {

@@ -6,7 +6,7 @@ mod weights;
 use std::collections::BTreeMap;
 
 use playproof_input::Diagnostic;
-use playproof_traces::{Lines, Options};
+use playproof_traces::{Lines, Options, refuse_total};
 
 use crate::Result;
 use crate::sheet::{Row, Sheet};
@@ -16,7 +16,7 @@ use weights::Weighting;
 /// The six subscales.
 pub const SCALES: [&str; 6] =
     ["mental", "physical", "temporal", "performance", "effort", "frustration"];
-const SUMMARY_ROWS: [&str; 5] = ["mean", "average", "median", "total", "sum"];
+const SUMMARY_ROWS: [&str; 4] = ["mean", "average", "median", "sum"];
 const ID_COLUMNS: [&str; 8] =
     ["participant", "participant id", "player", "player id", "subject", "respondent", "id", "code"];
 
@@ -56,6 +56,7 @@ fn participants(sheet: &Sheet, id: Option<usize>) -> Result<Vec<String>> {
         let name = id.map_or(Ok(format!("line {}", row.line)), |id| {
             sheet.text(row, id).map(str::to_owned)
         })?;
+        refuse_total(&name).map_err(|error| sheet.locate(row.line, error))?;
         match lines.insert(name.clone(), row.line) {
             _ if SUMMARY_ROWS.iter().any(|word| name.eq_ignore_ascii_case(word)) => Err(sheet
                 .error(
@@ -70,11 +71,7 @@ fn participants(sheet: &Sheet, id: Option<usize>) -> Result<Vec<String>> {
 }
 
 /// Scores a questionnaire whose ratings go from 0 to `top`. With no `top` they go to 100.
-pub fn score(
-    lines: Lines,
-    options: &Options,
-    top: Option<f64>,
-) -> Result<(Vec<Workload>, Vec<Diagnostic>)> {
+pub fn score(lines: Lines, options: &Options, top: Option<f64>) -> Result<Vec<Workload>> {
     let sheet =
         Sheet::read(lines, &["participant", "effort", "frustration", "performance"], options)?;
     let column = |scale: usize| {
@@ -115,5 +112,5 @@ pub fn score(
             .in_file(sheet.name)
             .help("say where it ends: `--scale 10`, `--scale 20` or `--scale 100`"));
     }
-    Ok((workloads, sheet.warnings))
+    Ok(workloads)
 }

@@ -1,13 +1,14 @@
 //! Finds the header and the separator.
 //!
 //! The header is the first line that has every wanted name. That skips titles without reading
-//! ahead, which a live pipe wouldn't allow.
+//! ahead, which a live pipe wouldn't allow. Lines above it that are rows of a table are refused.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, composed};
 
 use super::split::Splitter;
+use super::titles::Titles;
 use crate::record::Names;
 use crate::{Lines, Options, lines};
 
@@ -36,9 +37,10 @@ pub(super) fn find(
     let mut best: Option<Header> = None;
     // The fullest line since the last blank one.
     let mut fullest_above = 0;
+    let mut titles = Titles::default();
     // The first line that has the names, but may as well be data.
-    let (mut titles, mut passed_over) = (0, None);
-    while titles <= MOST_TITLE_LINES && lines.advance()? {
+    let mut passed_over = None;
+    while titles.count() <= MOST_TITLE_LINES && lines.advance()? {
         if let Some(declared) = declared_separator(lines.bytes()) {
             separator = separator.or(Some(declared));
             continue;
@@ -64,15 +66,16 @@ pub(super) fn find(
         let has_names =
             header.required == names.required && (!names.needs_any || header.recognised > 0);
         if options.header_line.is_some() || (has_names && !could_be_data) {
+            titles.refuse_rows(&header.names, header.line)?;
             return checked(header, names).map(Some);
         }
+        titles.add(header.line, &header.names);
         passed_over = passed_over.or(has_names.then_some(header.line));
         fullest_above = fullest_above.max(if is_comment { 0 } else { header.filled });
         let rank = |header: &Header| (!header.has_numbers, header.recognised, header.filled);
         if !could_be_data && best.as_ref().is_none_or(|best| rank(&header) > rank(best)) {
             best = Some(header);
         }
-        titles += 1;
     }
     match (best, options.header_line) {
         (None, Some(line)) => Err(Diagnostic::error(format!("there is no header on line {line}"))),
@@ -96,7 +99,7 @@ fn read(
 ) -> Result<Header, Diagnostic> {
     const MOST_WRAPS: usize = 100;
     let line = lines.number();
-    let mut text = lines.text()?.into_owned();
+    let mut text = composed(lines.text()?).into_owned();
     // A name in quotes may be wrapped over lines.
     let ends_in_quotes = |text: &str| {
         let splitter = |separator| Splitter::new(separator, options.quotes);
@@ -108,19 +111,19 @@ fn read(
         if text.len() > lines::LONGEST_LINE || !ends_in_quotes(&text) || !lines.advance()? {
             break;
         }
-        text = format!("{text} {}", lines.text()?);
+        text = format!("{text} {}", composed(lines.text()?));
     }
     let candidates = separator.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref);
     let headers = candidates.iter().rev().map(|&separator| {
         let found = split(&text, separator, names, options);
-        let slots = || found.iter().filter_map(|name| names.slot(name.as_bytes()));
-        let is_time = |slot: &usize| *slot >= names.required && time_slots.contains(slot);
-        let required = (0..names.required).filter(|slot| slots().any(|has| has == *slot)).count();
+        let slots: BTreeSet<_> = found.iter().filter_map(|it| names.slot(it.as_bytes())).collect();
+        let required = slots.range(..names.required).count();
+        let has_time = slots.range(names.required..).any(|slot| time_slots.contains(slot));
         Header {
             separator,
             line,
             required,
-            recognised: required + slots().filter(is_time).count().min(1),
+            recognised: required + usize::from(has_time),
             filled: found.iter().filter(|name| !name.is_empty()).count(),
             has_numbers: found.iter().any(|name| is_number(name.as_bytes())),
             names: found,

@@ -1,19 +1,33 @@
 //! Tables: CSV and its relatives.
 
+mod ending;
 mod header;
 mod plain;
 mod split;
+mod titles;
+
+use std::collections::HashSet;
 
 use playproof_input::Diagnostic;
 
 use crate::record::{Form, Names, Record, Span};
-use crate::{BlankRows, LONGEST_LINE, Lines, Options, Quotes};
+use crate::{BlankRows, LONGEST_LINE, Lines, Options, Quotes, literal};
+use ending::Ending;
 use split::Splitter;
 
 pub(crate) struct Table {
     /// The header's cells.
     pub names: Vec<String>,
+    /// Which of them is `agent`, if `run` wrote the table.
+    pub agent_column: Option<usize>,
+    name_set: HashSet<Vec<u8>>,
+    /// The header's last line.
+    header_text: Vec<u8>,
     splitter: Splitter,
+    /// Whether the caller takes every cell, and not only those picked.
+    is_read_whole: bool,
+    /// The slot that tells groups apart.
+    by: Option<usize>,
     /// Each slot that the table has, with its column.
     picks: Vec<(usize, usize)>,
     /// The header's cells, and how many are left without the unnamed ones at its end.
@@ -53,7 +67,14 @@ impl Table {
         let has_key = options.by.is_some()
             || matches!(options.time, crate::TimeColumn::Named(_))
             || picks.iter().any(|(slot, _)| time_slots.contains(slot));
+        let agent_column = literal::agent_column(&header.names);
+        let named = header.names.iter().filter(|name| !name.is_empty());
         Ok(Some(Self {
+            agent_column,
+            name_set: named.map(|name| name.as_bytes().to_vec()).collect(),
+            header_text: lines.bytes().to_vec(),
+            is_read_whole: names.needs_any,
+            by: options.by.as_ref().and_then(|by| names.slot(by.as_bytes())),
             splitter: Splitter::new(header.separator, options.quotes),
             steps_may_be_blank: !has_key,
             is_blank_likely: options.hold || picks.len() == named_width,
@@ -65,7 +86,7 @@ impl Table {
             blank_rows: options.blank_rows,
             open_blank: None,
             skipped_blank: None,
-            rules_on_quotes: options.quotes,
+            rules_on_quotes: options.quotes.or(agent_column.map(|_| Quotes::Csv)),
             names: header.names,
         }))
     }
@@ -76,6 +97,31 @@ impl Table {
 
     pub fn has(&self, slot: usize) -> bool {
         self.picks.iter().any(|pick| pick.0 == slot)
+    }
+
+    /// Reads one more column.
+    pub fn pick(&mut self, slot: usize, column: usize) {
+        self.picks.push((slot, column));
+    }
+
+    /// Joined files repeat their header, whose columns may be in another order. `cell` is any cell
+    /// of the current row.
+    pub fn refuse_second_header(
+        &self,
+        cell: &[u8],
+        lines: &Lines,
+        record: &Record,
+    ) -> Result<(), Diagnostic> {
+        let name = |cell: &[u8]| {
+            self.name_set.get(cell.strip_prefix(b"\xef\xbb\xbf").unwrap_or(cell).trim_ascii())
+        };
+        if name(cell).is_none()
+            || self.cells(lines, record).filter_map(name).collect::<HashSet<_>>().len()
+                < self.name_set.len().div_ceil(2).max(2)
+        {
+            return Ok(());
+        }
+        Err(Diagnostic::error("this is a second header").help("give each table a file of its own"))
     }
 
     #[inline(always)]
@@ -118,9 +164,15 @@ impl Table {
 
     #[inline(never)]
     fn next_slowly(&mut self, lines: &mut Lines, record: &mut Record) -> Result<bool, Diagnostic> {
+        let last_row = record.line;
         loop {
             if !lines.advance()? {
-                return Ok(false);
+                let is_judged = |column| {
+                    !self.is_read_whole
+                        && self.slot_of(column).is_some_and(|it| Some(it) != self.by)
+                };
+                let summary = self.ending(lines).refuse_summary(is_judged);
+                return summary.map(|()| false).map_err(|error| error.at_line(last_row));
             }
             record.line = lines.number();
             self.split_row(lines, record)?;
@@ -136,10 +188,34 @@ impl Table {
             self.skipped_blank.get_or_insert(line);
         }
         self.check_width(record).map_err(|error| error.at_line(record.line))?;
+        if lines.is_unended() && self.splitter.spans.last().is_some_and(|it| it.form == Form::Plain)
+        {
+            let is_read = |column| self.is_read_whole || self.slot_of(column).is_some();
+            self.ending(lines).refuse_cut_cell(is_read)?;
+        }
         for &(slot, column) in &self.picks {
             record.spans[slot] = self.splitter.spans[column];
         }
         Ok(true)
+    }
+
+    fn slot_of(&self, column: usize) -> Option<usize> {
+        self.picks.iter().find(|pick| pick.1 == column).map(|pick| pick.0)
+    }
+
+    /// The last rows of a stream that has ended.
+    fn ending(&self, lines: &Lines) -> Ending {
+        const MOST_ROWS: usize = 50;
+        let row = |line: &[u8]| {
+            let mut splitter = Splitter::new(self.separator(), self.rules_on_quotes);
+            let mut bytes = Vec::new();
+            (splitter.feed(line, &mut bytes) == Ok(true)).then_some(())?;
+            let text = |span: &Span| String::from_utf8_lossy(span.of(&bytes).bytes).trim().into();
+            Some(splitter.spans.iter().map(text).collect::<Vec<String>>())
+        };
+        let rows = lines.last_lines().take_while(|line| *line != self.header_text).map_while(row);
+        let rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty()));
+        Ending(rows.take_while(|row| row.len() >= self.named_width).take(MOST_ROWS).collect())
     }
 
     fn split_row(&mut self, lines: &mut Lines, record: &mut Record) -> Result<(), Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, composed};
 
 use super::scan::{self, DEEPEST, spaces};
 use crate::record::{Form, Names, Span};
@@ -127,7 +127,7 @@ impl Walk {
         if key.is_ascii() && !key.contains(&b'\\') {
             self.path.extend_from_slice(key);
         } else {
-            self.path.extend(scan::unescape(&lines::text(key)?).bytes());
+            self.path.extend(composed(&scan::unescape(lines::text(key)?)).bytes());
         }
         let colon = spaces(line, end);
         match line.get(colon) {

@@ -23,3 +23,19 @@ fn folders_and_patterns_give_their_files_in_natural_order() {
     assert!(found("*.tsv").unwrap_err().message().contains("no file matches"));
     assert!(found("gone.csv").unwrap_err().message().contains("can't read"));
 }
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_once_and_a_broken_one_matters_if_it_is_wanted() {
+    let root = tempfile::tempdir().unwrap();
+    let link =
+        |to: &str, name: &str| std::os::unix::fs::symlink(to, root.path().join(name)).unwrap();
+    fs::create_dir(root.path().join("a")).unwrap();
+    fs::write(root.path().join("a/r.csv"), "").unwrap();
+    [("a", "b"), ("..", "a/up"), ("gone", "notes")]
+        .into_iter()
+        .for_each(|(to, name)| link(to, name));
+    assert_eq!(find(root.path(), &is_trace_name).unwrap(), [root.path().join("a/r.csv")]);
+    link("gone", "s.csv");
+    assert!(find(root.path(), &is_trace_name).unwrap_err().to_string().contains("s.csv"));
+}

@@ -29,8 +29,7 @@ fn compression_and_encoding_are_known_by_content() {
         zstd(TABLE.as_bytes()),
         [gzip(head), gzip(tail)].concat(),
         [zstd(head), zstd(tail)].concat(),
-        utf16(TABLE, u16::to_le_bytes),
-        utf16(TABLE, u16::to_be_bytes),
+        utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         gzip(&utf16(&marked, u16::to_le_bytes)),
     ] {
@@ -53,15 +52,15 @@ fn an_archive_cut_anywhere_is_an_error() {
 fn what_is_not_text_is_refused_by_name() {
     assert_refused(shown(b"PK\x03\x04....", "a:t"), 1, &["workbook"]);
     assert_refused(shown(b"t,a\n0,x\0\n", "a:t"), 2, &["NUL"]);
-    let whole = utf16(TABLE, u16::to_le_bytes);
+    let whole = utf16(&format!("\u{feff}{TABLE}"), u16::to_le_bytes);
     assert_refused(shown(&whole[..whole.len() - 1], "a:t"), 3, &["UTF-16LE", "cut off"]);
 }
 
 #[test]
-fn a_legacy_encoding_is_guessed_with_a_warning_or_named() {
-    let mut reader = open(&b"t,a\n0,caf\xe9\n"[..], "a:t", &Options::default()).unwrap();
-    assert_eq!(drain(&mut reader).unwrap()[0].values, ["café".into()]);
-    assert!(reader.warnings()[0].to_string().contains("--encoding"));
+fn an_unmarked_encoding_is_never_guessed() {
+    assert_refused(shown(b"t,a\n0,caf\xe9\n", "a:t"), 2, &["not UTF-8", "--encoding"]);
+    assert_refused(shown(utf16(TABLE, u16::to_le_bytes), "a:t"), 1, &["--encoding utf-16le"]);
+    assert_eq!(shown(b"t,a,b\n0,caf\xe9,1\n", "b:n"), "1");
     let mut lines = Lines::new("f", &b"\xec\xe8\xf0\n"[..], "windows-1251".parse().ok()).unwrap();
     assert!(lines.advance().unwrap());
     assert_eq!(lines.text().unwrap(), "мир");
@@ -82,7 +81,7 @@ fn a_row_is_handed_on_as_soon_as_its_line_arrives() {
         b"a\n1\n".to_vec(),
         b"Title\r\n\r\nt;a\r\n0;1\r".to_vec(),
         b"{\"a\":1}\n".to_vec(),
-        utf16("a\n1\n", u16::to_le_bytes),
+        utf16("\u{feff}a\n1\n", u16::to_le_bytes),
     ] {
         let pipe = Cursor::new(bytes).chain(Silence);
         let mut reader = open(pipe, "a:n", &Options::default()).unwrap();

@@ -1,4 +1,5 @@
-use playproof_traces::{BlankRows, Options, Quotes};
+use playproof_protocol::Value;
+use playproof_traces::{BlankRows, Options, Quotes, text_cell};
 
 use crate::{assert_refused, drain, open, read_with, shown, shown_with};
 
@@ -114,4 +115,102 @@ fn values_are_held_for_each_group_on_its_own() {
     let groups: Vec<_> = drain(&mut reader).unwrap().iter().map(|step| step.group).collect();
     assert_eq!((groups, reader.group_name(1)), (vec![0, 1, 0, 1, 0, 1], "bob"));
     assert_refused(shown_with("who,hp\n,1\n", "hp:n", &options), 2, &["`who`", "no value"]);
+}
+
+#[test]
+fn rows_above_the_header_are_not_titles() {
+    for (text, line) in [
+        ("t,hp\n0,-5\nt,hp,mana\n0,5,1\n", 2),
+        ("t,health\n0,-5\n\nt,hp,mana\n0,5,1\n", 2),
+        ("who,hp,state\nann,,dead\nwho,hp,state,mana\nann,5,ok,1\n", 2),
+        ("hp\n-5\nhp,mana\n5,1\n", 2),
+        ("0,-5\n1,-5\nt,hp,mana\n0,5,1\n", 1),
+        ("ann,-5,1\nwho,hp,mana\nann,5,1\n", 1),
+    ] {
+        assert_refused(shown(text, "hp:n mana:n"), line, &["above the header", "--header-line"]);
+    }
+    let preamble = "who,Ann\nseed,3\nlevel,7\n2026-05-17\nwho,hp,mana\nann,5,1\n";
+    assert_eq!(shown(preamble, "hp:n mana:n"), "5 1");
+}
+
+#[test]
+fn a_second_header_is_not_a_row_of_text() {
+    assert_refused(shown("who,state\nann,ok\nstate,who\ndead,bob\n", "state:t"), 3, &["second"]);
+    assert_eq!(shown("who,state\nann,who\n", "state:t"), "\"who\"");
+}
+
+#[test]
+fn a_last_cell_that_is_unlike_those_above_may_be_cut_off() {
+    let table = |above: &[&str], last: &str| {
+        above.iter().fold("k,a\n".to_owned(), |text, cell| format!("{text}7,{cell}\n"))
+            + "7,"
+            + last
+    };
+    for (above, last) in [
+        (&["100", "100"][..], "10"),
+        (&["dead", "ok"], "de"),
+        (&["0.25"; 12], "7.1"),
+        (&["5"; 12], ""),
+    ] {
+        let (text, line) = (table(above, last), above.len() as u64 + 2);
+        assert_refused(shown(&text, "a:a"), line, &["cut off", "line end"]);
+        assert!(read_with(&text, "k:n", &Options::default()).is_ok());
+        assert!(read_with(text + "\n", "a:a", &Options::default()).is_ok());
+    }
+    for (above, last) in [(&["100", "90"][..], "5"), (&["1", "10"], "1"), (&["ok", "ok"], "dead")] {
+        assert!(read_with(table(above, last), "a:a", &Options::default()).is_ok(), "{last}");
+    }
+}
+
+#[test]
+fn a_spreadsheets_total_is_no_step_and_no_group() {
+    for (rows, line) in [("Total,12\n", 4), ("\nAverage:,6\n\n", 5), ("Mean,6\nSD,1", 5)] {
+        assert_refused(shown(format!("who,hp\nann,5\nbob,7\n{rows}"), "hp:n"), line, &["summary"]);
+    }
+    let grouped = Options { by: Some("who".into()), ..Options::default() };
+    let subtotals = "who,hp\nann,5\nann Total,5\nbob,7\n";
+    assert_refused(shown_with(subtotals, "hp:n", &grouped), 3, &["summary"]);
+    assert_eq!(shown_with("who,hp\naverage,1\nmax,2\naverage,3\n", "hp:n", &grouped), "1 | 2 | 3");
+    assert_eq!(shown("kind,hp\nhit,1\ntotal,2\n", "kind:t"), "\"hit\" | \"total\"");
+}
+
+#[test]
+fn a_name_is_the_same_however_its_accent_is_stored() {
+    assert_eq!(shown("sante\u{301}\n1\n", "santé:n"), "1");
+    assert_eq!(shown("{\"santé\":1}\n{\"sante\u{301}\":2}\n", "sante\u{301}:n"), "1 | 2");
+}
+
+#[test]
+fn any_text_comes_back_from_a_trace_that_we_write() {
+    let texts = [
+        "=1+2",
+        "'=1+2",
+        "'tis",
+        "'",
+        " pad ",
+        "",
+        "null",
+        "NA",
+        "007",
+        "1,234",
+        "True",
+        "-3",
+        "a\r\n1,2,3,4,5",
+        "a\nb\0",
+        "\"x\"",
+        "door",
+    ];
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(["step", "agent", "s", "goal", "action"]).unwrap();
+    for cell in texts.iter().flat_map(|text| [text_cell(text), text_cell(text), String::new()]) {
+        assert!(!cell.starts_with(['=', '-']));
+        writer.write_record(["0", "p", &cell, "", ""]).unwrap();
+    }
+    let steps = read_with(writer.into_inner().unwrap(), "s:t s:a", &Options::default()).unwrap();
+    let expected = texts.iter().flat_map(|text| [(*text).into(), (*text).into(), Value::Missing]);
+    for (step, value) in steps.iter().zip(expected) {
+        assert_eq!(step.values, [value.clone(), value]);
+    }
+    assert_eq!(steps.len(), 3 * texts.len());
+    assert_eq!(shown("s\n'=1\n", "s:t"), "\"'=1\"");
 }

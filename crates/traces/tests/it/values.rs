@@ -22,7 +22,9 @@ fn whole_numbers_are_exact() {
     let cells = ["9007199254740993", "18446744073709551615", "-9223372036854775809"];
     assert_eq!(shown(column(&cells, ','), "a:n"), cells.join(" | "));
     assert_eq!(shown(column(&["0.5", "9007199254740993.0"], ','), "a:n"), "0.5 | 9007199254740993");
-    assert_refused(shown(column(&[&"9".repeat(40)], ','), "a:n"), 2, &["too large"]);
+    for cell in ["9".repeat(40), "9".repeat(40) + ".0"] {
+        assert_refused(shown(column(&[&cell], ','), "a:n"), 2, &["too large"]);
+    }
 }
 
 #[test]

@@ -8,7 +8,6 @@ use playproof_core::belief::Belief;
 use playproof_core::episode::{Outcome, Part, Plan, Step, play};
 use playproof_core::finding::Reason;
 use playproof_core::goal::Goal;
-use playproof_input::Source;
 use playproof_lab::{Lab, Level};
 use playproof_protocol::{Cell, Game};
 
@@ -41,7 +40,7 @@ fn lab(links: &str, rows: &[&str]) -> Lab {
     };
     let walls = layer(&|symbol| if symbol == '#' { "w".to_owned() } else { String::new() });
     let text = format!("{links}\n{}{walls}{walls}", layer(&cell));
-    Lab::new(Level::parse(&Source::new("level", text.trim_start())).unwrap())
+    Lab::new(Level::from_text("level", text.trim_start()).unwrap())
 }
 
 struct Played {

@@ -70,6 +70,6 @@ impl Draft {
 
     /// The level, if it is one.
     pub fn level(&self) -> Option<Level> {
-        Level::parse(&Source::new("mutant", &self.text())).ok()
+        Level::from_text("mutant", &self.text()).ok()
     }
 }

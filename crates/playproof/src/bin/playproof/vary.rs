@@ -100,7 +100,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     let original = prepare(args, None)?;
     original.launcher.warnings().iter().for_each(warn);
     let level = match original.launcher.files().pop().filter(|_| original.game.name == "lab") {
-        Some((_, source)) => Level::parse(&source)?,
+        Some((_, source)) => Level::from_text(&source.name, &source.text)?,
         None => {
             return Err(error_at(&original.game.site, "only the levels of `lab` can be varied"));
         }

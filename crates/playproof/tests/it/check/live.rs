@@ -89,3 +89,25 @@ fn a_trace_of_live_play_gives_the_verdicts_that_live_play_gave() {
     }
     assert_eq!(Vec::from_iter(seen), ["no_trigger", "pass", "unfinished", "violated"]);
 }
+
+#[test]
+fn each_agent_of_such_a_trace_is_judged_on_its_own_as_in_play() {
+    let spec = "game lab(level = \"level.csv\")\nproperty \"p\": always me.x == prev(me.x)
+        test \"t\" { agent \"ann\" { wait 2 }; agent \"bob\" { wait 2 } }";
+    let folder = Folder::with(&[("t.play", spec), ("level.csv", "f:a^ann,f,f:a^bob\n")]);
+    let live = folder.run(&["run", "--json", "--trace", "all", "t.play"]);
+    assert_eq!(live.outcomes(), ["pass"]);
+    let trace = live.results()[0]["trace"].as_str().unwrap().to_owned();
+    assert_eq!(folder.check(&["t.play", &trace]).outcomes(), ["pass"]);
+    assert_eq!(folder.check(&["-e", "always me.x < 1", &trace]).results()[0]["agent"], "bob");
+}
+
+#[test]
+fn timestamps_a_tenth_of_a_second_apart_differ_by_a_tenth() {
+    for start in ["2026-05-17T09:30:00.", "1779010200."] {
+        let rows: String = (0..10).map(|tenth| format!("{start}{tenth}00\n")).collect();
+        for formula in ["always time - prev(time) <= 0.1", "always time <= prev(time) + 0.1"] {
+            assert_eq!(super::judged(formula, &format!("time\n{rows}")), "pass");
+        }
+    }
+}

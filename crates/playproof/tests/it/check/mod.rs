@@ -1,6 +1,7 @@
 //! `playproof check`, through the command line.
 
 mod corpus;
+mod folders;
 mod live;
 mod peers;
 mod results;

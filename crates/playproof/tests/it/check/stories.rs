@@ -74,3 +74,16 @@ fn a_belief_must_be_in_some_log_though_not_in_each() {
     ]);
     assert_eq!(folder.check(&["s", "b.out", "logs", "--filter", "road"]).status, 0);
 }
+
+#[test]
+fn every_failing_agent_is_listed_however_many_there_are() {
+    let log: String =
+        (0..1000).map(|id| format!("1|0|R|{id}|saw fire\n2|0|R|{id}|believes fear=2\n")).collect();
+    let feature = "Feature: f\nScenario: s\nWhen it sees fire\nThen never it believes fear is 2\n";
+    let ran =
+        Folder::with(&[("a.feature", feature), ("a.log", &log)]).check(&["a.feature", "a.log"]);
+    let failures = ran.results()[0]["failures"].as_array().unwrap().clone();
+    let agents: Vec<_> = failures.iter().map(|it| it["agent"].as_str().unwrap()).collect();
+    assert_eq!(agents, (0..1000).map(|id| id.to_string()).collect::<Vec<_>>());
+    assert_eq!(failures[999]["values"], json!({"fear": "2"}));
+}

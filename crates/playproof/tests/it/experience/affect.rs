@@ -168,3 +168,25 @@ fn slips_in_the_rules_are_refused() {
         assert_refused(&corridor("@bd", "", file).run(&[]), &["t.play:2", cause]);
     }
 }
+
+#[test]
+fn a_mean_weighs_each_level_by_how_long_it_lasted() {
+    let mean = |rules: &str, rows: &str, check: &str| {
+        let project = Project::empty();
+        project.write("t.csv", format!("time,joy,harm\n{rows}"));
+        project.write(
+            "r.play",
+            format!("affect {{ {rules} }}\nproperty \"p\": eventually always {check}"),
+        );
+        let ran = project.playproof(&["check", "r.play", "t.csv", "--json"]);
+        assert_eq!(ran.outcomes(), ["pass"]);
+        measure(&ran, "affect.pleasure.mean")
+    };
+    // At 2 for the three seconds that have most of the rows, then at -1 for 97.
+    let (rules, rows) =
+        ("when joy: pleasure + 2; when harm: pleasure - 3", "0,1,0\n1,0,0\n2,0,0\n3,0,1\n99,0,0\n");
+    assert_eq!(mean(rules, rows, "mean(affect.pleasure) < 0"), [-0.91]);
+    // Between the last two rows it falls by 1 every ten seconds: 0, -1, -2 and -3 for ten each.
+    let rows = "0,0,0\n1,0,0\n39,0,0\n";
+    assert_eq!(mean("idle 10s: pleasure - 1", rows, "mean(affect.pleasure) == -1.5"), [-1.5]);
+}

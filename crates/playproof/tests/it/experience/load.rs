@@ -135,3 +135,37 @@ fn the_hard_lever_puzzle_takes_more_attention() {
     assert_eq!(measure(&easy, "load.lever.events"), [6.0]);
     assert!(measure(&hard, "load.attention")[0] > 2.0 * measure(&easy, "load.attention")[0]);
 }
+
+#[test]
+fn a_table_gives_the_same_load_however_it_writes_times_and_accents() {
+    for (text, flags) in [
+        ("event,start,end\ntask,0,600\nmenú,0,60\nmenu\u{301},60,120\n", "--priority menu\u{301}"),
+        ("event,start,at,duration\ntask,0,0,600\nmenú,0,0,60\nmenú,0,60,60\n", "--time at"),
+        ("event,start,end\ntask,9:30:00,9:40:00\nmenú,9:31:00,9:33:00\n", "--window 5"),
+        (
+            "event,start,duration\ntask,17.05.2026 09:30,600\nmenú,17.05.2026 09:31,120\n",
+            "--window 5",
+        ),
+        (
+            "event,start,end\ntask,46100.5,46100.5069444444\nmenú,46100.5,46100.5013888889\n",
+            "--time-unit days",
+        ),
+        ("who,event,start,end\nann,task,0,600\n,menú,0,60\n,,60,120\n", "--by who --fill hold"),
+    ] {
+        let ran = command(&with_events(text), &format!("load e.csv --json {flags}"));
+        assert_eq!(measure(&ran, "load.menú.attention"), [120.0], "{text}");
+        assert_eq!(measure(&ran, "load.task"), [0.2], "{text}");
+    }
+}
+
+#[test]
+fn what_would_be_misread_in_a_table_is_refused() {
+    for (rows, flags, words) in [
+        ("task,46100.5,46100.51\nmenu,46100.5,46100.50139\n", "--json", ["e.csv:2", "--time-unit"]),
+        ("task,0,9\nTotal,1,4\nmenu,1,4\n", "--json", ["e.csv:3", "summary"]),
+        ("task,0,9\nmenu,1,4\n", "--json --time at", ["e.csv", "no column `at`"]),
+    ] {
+        let project = with_events(&format!("event,start,end\n{rows}"));
+        assert_refused(&command(&project, &format!("load e.csv {flags}")), &words);
+    }
+}

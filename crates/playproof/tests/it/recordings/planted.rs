@@ -7,7 +7,6 @@ use playproof::game::{Description, Fault, Frame, Game, GameError};
 use playproof::lab::{Lab, Level};
 use playproof::{Command, Point, Value};
 use playproof_core::episode::{self, Step};
-use playproof_input::Source;
 use playproof_runner::games::Launcher;
 use playproof_runner::shrink::write::{Draft, compile};
 use playproof_runner::shrink::{Case, Log, Options, shrink};
@@ -44,7 +43,7 @@ struct Plant(Bug, bool);
 
 impl Plant {
     fn game(self) -> Planted {
-        let lab = Lab::new(Level::parse(&Source::new("level", LEVEL)).unwrap());
+        let lab = Lab::new(Level::from_text("level", LEVEL).unwrap());
         Planted { lab, bug: self.0, is_fatal: self.1, hidden: 0 }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use playproof_input::Diagnostic;
 use playproof_recording::EXTENSION;
 use playproof_stories::log::is_log_name;
-use playproof_traces::{find, is_trace_name};
+use playproof_traces::{find, holds_trace, is_trace_name};
 
 const SPECS: [&str; 3] = ["play", "feature", "phrases"];
 
@@ -20,21 +20,41 @@ pub struct Inputs {
     pub phrases: Vec<PathBuf>,
     /// Traces, each as the user gave it.
     pub subjects: Vec<PathBuf>,
+    empty_folder: Option<PathBuf>,
 }
 
 impl Inputs {
     /// A file that several arguments stand for is taken once. A folder above `out` doesn't stand
     /// for what earlier runs wrote there.
-    pub fn find(arguments: &[PathBuf], out: &Path) -> Result<Self, Diagnostic> {
-        // Only stories read `.log` and `.out` files, so without any a folder doesn't stand for those.
-        let inputs =
-            Self::gather(arguments, out, &|path| is_trace_name(path) || is_log_name(path))?;
-        if inputs.features.is_empty() {
-            Self::gather(arguments, out, &|path| {
-                is_trace_name(path) || has_extension(path, EXTENSION)
-            })
+    ///
+    /// Whether a file such as `a.json` is a trace depends on the `columns` that are read. Until those
+    /// are known, such files are left out.
+    pub fn find(
+        arguments: &[PathBuf],
+        out: &Path,
+        columns: Option<&[String]>,
+    ) -> Result<Self, Diagnostic> {
+        let is_trace = |path: &Path| {
+            is_trace_name(path)
+                || has_extension(path, EXTENSION)
+                || columns.is_some_and(|columns| holds_trace(path, columns))
+        };
+        // Only stories read every `.log` and `.out` file.
+        let inputs = Self::gather(arguments, out, &|path| is_trace(path) || is_log_name(path))?;
+        let inputs = if inputs.features.is_empty() {
+            Self::gather(arguments, out, &is_trace)?
         } else {
-            Ok(inputs)
+            inputs
+        };
+        match inputs.empty_folder.as_ref().filter(|_| columns.is_some()) {
+            None => Ok(inputs),
+            Some(folder) => {
+                Err(Diagnostic::error("there is no trace or `.play` file in this folder")
+                    .in_path(folder)
+                    .help(
+                        "traces end in .csv, .tsv, .jsonl or .ndjson; name others with a pattern",
+                    ))
+            }
         }
     }
 
@@ -58,11 +78,7 @@ impl Inputs {
                     && !playproof_runner::is_journal(path)
             })?;
             if paths.is_empty() {
-                return Err(Diagnostic::error("there is no trace or `.play` file in this folder")
-                    .in_path(argument)
-                    .help(
-                        "traces end in .csv, .tsv, .jsonl or .ndjson; name others with a pattern",
-                    ));
+                inputs.empty_folder.get_or_insert_with(|| argument.clone());
             }
             for path in paths {
                 if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {

@@ -55,7 +55,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     if !args.list {
         reporting.forget_last_run();
     }
-    let inputs = Inputs::find(&args.paths, &reporting.out)?;
+    let inputs = Inputs::find(&args.paths, &reporting.out, None)?;
     if inputs.scripts.is_empty() && inputs.features.is_empty() && formulas.is_empty() {
         return Err(Diagnostic::error(
             "there is no .play file or formula to check, and no .feature file",
@@ -69,8 +69,14 @@ pub fn execute(args: &Args) -> Result<Status> {
         inputs.scripts.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
     let filter = reporting.filter.as_deref().unwrap_or("");
     let specs = Specs { scripts: &scripts, formulas, filter };
-    let rules = properties::compile(specs, &inputs.subjects, args)?;
+    let mut rules = properties::compile(specs, &inputs.subjects, args)?;
     let suite = stories::compile(&inputs, scripts.first(), args)?;
+    let mut columns = rules.column_names();
+    columns.extend(suite.iter().flat_map(|_| args.stories.agent_columns(&args.reading)));
+    let (named, inputs) = (inputs, Inputs::find(&args.paths, &reporting.out, Some(&columns))?);
+    if inputs.subjects != named.subjects {
+        rules = properties::compile(specs, &inputs.subjects, args)?;
+    }
     if inputs.subjects.is_empty() {
         return Err(
             Diagnostic::error("there is no trace to check; `-` is standard input").help(USAGE)

@@ -19,12 +19,12 @@ pub struct ReadingArgs {
     /// No column is the time
     #[arg(long, conflicts_with = "time")]
     no_time: bool,
-    /// What numbers in the time column count
-    #[arg(long, value_name = "UNIT", default_value = "s", value_parser = one_of(&[
+    /// What numbers in the time column count [default: s, or what its name says, as in time_ms]
+    #[arg(long, value_name = "UNIT", value_parser = one_of(&[
         ("s", TimeUnit::Seconds), ("ms", TimeUnit::Millis),
-        ("us", TimeUnit::Micros), ("ns", TimeUnit::Nanos),
+        ("us", TimeUnit::Micros), ("ns", TimeUnit::Nanos), ("days", TimeUnit::Days),
     ]))]
-    time_unit: TimeUnit,
+    time_unit: Option<TimeUnit>,
     /// The character between cells, or `tab`
     #[arg(long, value_name = "CHAR", value_parser = separator)]
     separator: Option<u8>,
@@ -46,7 +46,7 @@ pub struct ReadingArgs {
     /// The line that names the columns
     #[arg(long, value_name = "N", value_parser = crate::values::parse_count::<u64>)]
     header_line: Option<u64>,
-    /// The text encoding, such as shift_jis [default: UTF-8 or UTF-16]
+    /// The text encoding, such as windows-1252 [default: UTF-8, or what a byte-order mark says]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
 }
@@ -69,6 +69,7 @@ impl ReadingArgs {
             time_unit: self.time_unit,
             needs_time: false,
             by: self.by.clone(),
+            splits_own_traces: false,
             hold: self.fill == Some(Fill::Hold),
             separator: self.separator,
             decimal: self.decimal,

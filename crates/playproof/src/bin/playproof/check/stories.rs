@@ -43,6 +43,12 @@ impl StoryArgs {
     pub fn has_tags(&self) -> bool {
         !self.tags.is_empty()
     }
+
+    /// The columns, one of which a log that is a table has.
+    pub fn agent_columns(&self, reading: &ReadingArgs) -> Vec<String> {
+        let usual = || ["agent", "agent_id", "agentid"].map(String::from).into();
+        self.log.options(reading).table.by.map_or_else(usual, |by| vec![by])
+    }
 }
 
 #[derive(clap::Args)]

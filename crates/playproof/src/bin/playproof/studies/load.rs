@@ -1,7 +1,7 @@
 //! `playproof load`.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use playproof_experience::NANOS_A_SECOND;
 use playproof_experience::load::Span;
@@ -10,7 +10,7 @@ use playproof_runner::Result;
 use playproof_runner::measures::MOST_PICTURED;
 use playproof_runner::results::{Status, TestResult};
 use playproof_studies::events;
-use playproof_traces::{Lines, find_some, is_trace_name};
+use playproof_traces::{Lines, find_some, holds_trace, is_trace_name};
 
 use super::{ranking, within};
 use crate::check::ReadingArgs;
@@ -63,8 +63,10 @@ fn parse_range(text: &str) -> std::result::Result<RangeInclusive<f64>, &'static 
 pub fn execute(args: &Args) -> Result<Status> {
     let (mut tasks, Args { reading, reporting, .. }) = (Vec::new(), args);
     reporting.forget_last_run();
+    let start = [events::start_column(&reading.options())?.to_owned()];
+    let is_table = |path: &Path| is_trace_name(path) || holds_trace(path, &start);
     for path in &args.paths {
-        for file in find_some(path, &is_trace_name, "table of events")? {
+        for file in find_some(path, &is_table, "table of events")? {
             let (read, warnings) =
                 events::read(Lines::open(&file, reading.encoding)?, &reading.options(), args.task)?;
             warnings.iter().for_each(warn);

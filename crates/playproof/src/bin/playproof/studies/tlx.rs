@@ -8,7 +8,7 @@ use playproof_runner::measures::Measured;
 use playproof_runner::results::{Status, TestResult};
 use playproof_studies::statistics::{Sample, brief};
 use playproof_studies::tlx::{self, Correlation, Measures, SCALES, Workload};
-use playproof_traces::Lines;
+use playproof_traces::{Lines, TimeColumn};
 use serde_json::{Value, json};
 
 use super::{Columns, texts, within};
@@ -40,8 +40,12 @@ pub fn execute(args: &Args) -> Result<Status> {
     // The measures may come from the output folder.
     reporting.forget_junit();
     let (open, options) = (|path| Lines::open(path, reading.encoding), reading.options());
-    let (mut workloads, warnings) = tlx::score(open(&args.questionnaire)?, &options, args.scale)?;
-    warnings.iter().for_each(warn);
+    if options.time != TimeColumn::Usual || options.time_unit.is_some() {
+        return Err(Diagnostic::error(
+            "`tlx` reads no times, so it takes no --time or --time-unit",
+        ));
+    }
+    let mut workloads = tlx::score(open(&args.questionnaire)?, &options, args.scale)?;
     workloads.retain(|it| {
         reporting.filter.as_ref().is_none_or(|filter| it.participant.contains(filter))
     });
