@@ -41,8 +41,11 @@ impl<'a> Drawing<'a> {
     /// and so are those inside it unless a space is a symbol.
     pub fn read(source: &'a Source, symbols: &str, gaps: &str) -> Result<Self, Diagnostic> {
         let mut drawing = Self { source, marks: Vec::new(), width: 0, height: 0 };
-        let least_margin = source.text.lines().filter_map(|row| margin(row, gaps)).min();
-        let lines = (1..).zip(source.text.trim_end().lines());
+        // A spreadsheet may put each cell in quotes.
+        let whole =
+            if gaps.is_empty() { source.text.clone() } else { source.text.replace('"', "") };
+        let least_margin = whole.lines().filter_map(|row| margin(row, gaps)).min();
+        let lines = (1..).zip(whole.trim_end().lines());
         for (line, text) in lines.skip_while(|(_, text)| text.trim().is_empty()) {
             if !symbols.contains(' ')
                 && text.chars().all(|it| gaps.contains(it) || it.is_whitespace())

@@ -21,7 +21,9 @@ pub(super) fn split<'a>(rows: Sheet<'a>, warnings: &mut Warnings) -> Sheets<'a> 
         if rows[0].opens_sheet {
             sheets.insert(0, &[]);
         }
-        return judge.take_links(sheets);
+        let sheets = judge.take_links(sheets);
+        sheets.layers.first().into_iter().for_each(|ground| warn_of_gaps(ground, warnings));
+        return sheets;
     }
     let rows = &rows[..rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1)];
     // Only a file that has both blank lines and padding can tell a sheet's end from a row of air.
@@ -37,6 +39,17 @@ pub(super) fn split<'a>(rows: Sheet<'a>, warnings: &mut Warnings) -> Sheets<'a> 
     let first = if is_number(&rows[blocks[0].clone()]) { blocks[0].end } else { 0 };
     let body = rows.get(last.end + 1..).unwrap_or_default();
     Sheets { links: &rows[first..last.end], layers: infer_layers(body, true, warnings) }
+}
+
+/// An empty row is air, which nobody crosses, and it is easily typed by mistake.
+fn warn_of_gaps(ground: Sheet, warnings: &mut Warnings) {
+    for rows in ground.windows(3).filter(|rows| rows[1].is_empty()) {
+        if holds(&rows[..1], Symbol::Floor) && holds(&rows[2..], Symbol::Floor) {
+            let message = "this empty row is a row of air, which cuts the floor in two".to_owned();
+            let help = "remove it if the rows around it are meant to touch".to_owned();
+            warnings.add(rows[1].start..rows[1].start, message, Some(help));
+        }
+    }
 }
 
 /// Tells link tables from layers.

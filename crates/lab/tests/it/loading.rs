@@ -56,7 +56,7 @@ fn a_level_in_utf16_plays_alike() {
 
 #[test]
 fn a_row_of_air_in_a_lone_layer_stays_air_with_a_warning() {
-    for text in ["f:a,f\n,\nf,f:g^far", "f:a,f\n\nf,f:g^far"] {
+    for text in ["f:a,f\n,\nf,f:g^far", "f:a,f\n\nf,f:g^far", "|f:a,f\n\nf,f:g^far"] {
         assert_eq!(Play::new(text).entity("far").position.cell(), Cell::new(1, 0, 2));
         assert_eq!(level(text).warnings()[0].line(), Some(2));
     }
