@@ -1,12 +1,13 @@
 //! The lines of a file or a pipe, whatever its compression, encoding and line ends.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use playproof_input::Diagnostic;
+use playproof_input::{Diagnostic, composed};
 
 use crate::first_places;
 use crate::stream::{Encoding, Stream, text_of};
@@ -26,6 +27,8 @@ pub struct Lines {
     buffer: Vec<u8>,
     /// The start of the buffer, as far as it is UTF-8 text. One check serves all its lines.
     checked: OnceCell<String>,
+    /// Whether the buffer is ASCII, also checked once.
+    is_ascii: OnceCell<bool>,
     /// The last bytes that have left the buffer.
     behind: Vec<u8>,
     line: Range<usize>,
@@ -63,6 +66,7 @@ impl Lines {
             stream,
             buffer: vec![0; FIRST_BUFFER],
             checked: OnceCell::new(),
+            is_ascii: OnceCell::new(),
             behind: Vec::new(),
             line: 0..0,
             unread: 0..0,
@@ -126,6 +130,13 @@ impl Lines {
         }
     }
 
+    /// The same with its accents [`composed`].
+    #[inline]
+    pub fn composed_text(&self) -> Result<Cow<'_, str>, Diagnostic> {
+        let is_ascii = self.is_ascii.get_or_init(|| self.buffer[..self.unread.end].is_ascii());
+        self.text().map(|text| if *is_ascii { text.into() } else { composed(text) })
+    }
+
     /// Whether the stream ended in this line, before any line end.
     #[inline]
     pub fn is_unended(&self) -> bool {
@@ -187,6 +198,7 @@ impl Lines {
 
     fn fill(&mut self) -> Result<(), Diagnostic> {
         self.checked.take();
+        self.is_ascii.take();
         let kept = self.unread.len();
         if self.unread.start > 0 {
             let done = self.unread.start.saturating_sub(KEPT_BEHIND)..self.unread.start;

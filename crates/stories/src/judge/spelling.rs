@@ -30,7 +30,8 @@ pub(super) fn plain<'a>(
         let is_other_number = number(text).is_some() && flag(text).is_none();
         return if is_other_number { refuse("true or false") } else { Ok(text.into()) };
     }
-    if (record.has_plain_numbers || !text.contains('.')) && number(text).is_some() {
+    let is_settled = record.has_plain_numbers || marks.byte() == Some(b'.');
+    if (is_settled || !text.contains('.')) && number(text).is_some() {
         return Ok(text.into());
     }
     let plain = marks.plain(text, record.line)?;

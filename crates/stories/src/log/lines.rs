@@ -15,7 +15,7 @@ pub(super) fn read(
     let mut reading = Reading::default();
     let (mut first_skipped, mut damaged) = (None, None);
     while lines.advance()? {
-        let (text, line) = (composed(lines.text()?), lines.number());
+        let (text, line) = (lines.composed_text()?, lines.number());
         let Some(record) = split(&text, layout) else {
             if !text.trim().is_empty() {
                 reading.skipped += 1;
