@@ -94,6 +94,18 @@ def check(binary: Path, trace: Path, low: int = 30, high: int = 100) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
 
 
+def check_broken(binary: Path, folder: Path, count: int) -> float:
+    """The CPU time for this many properties that fail, and so are each shown with their line."""
+    spec, trace = folder / "many.play", write_trace(folder / "many.csv", 100)
+    spec.write_text("".join(f'property "{it}": always time > {it}\n' for it in range(count)))
+    command = [str(binary.resolve()), "check", "--jobs", "1", str(spec), str(trace)]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) != 1:
+        sys.exit(f"this should have failed: {command}")
+    return usage.ru_utime + usage.ru_stime
+
+
 def peer(program: str, rows: int, *arguments: str) -> float:
     output = subprocess.check_output([sys.executable, "-c", program, *arguments], text=True)
     seconds, rows_read = output.split()
@@ -145,6 +157,14 @@ class Benchmark:
         )
         self.time("a long trace", long, ("a tenth of the rows", short.seconds), 10 * NOISE)
 
+    def properties(self) -> None:
+        few, many = (
+            min(check_broken(self.binary, self.folder, count) for _ in range(self.repeats))
+            for count in (2_000, 20_000)
+        )
+        baseline = ("2,000", few)
+        self.missed |= not ratio("checking 20,000 properties", many, baseline, "s", at_most=12)
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
@@ -163,6 +183,7 @@ def main() -> int:
         benchmark.beside_duckdb("trace.jsonl", "read_ndjson")
         benchmark.bounds()
         benchmark.length()
+        benchmark.properties()
     return int(benchmark.missed)
 
 

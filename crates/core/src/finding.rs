@@ -101,6 +101,8 @@ reasons! {
     EmptyTrace = "empty_trace", Inconclusive;
     /// No input ever changed anything.
     NoResponse = "no_response", Inconclusive;
+    /// Play ended without making a check that the test was written to make.
+    NothingChecked = "nothing_checked", Inconclusive;
     /// The game never started.
     NoStart = "no_start", Error;
     /// The game broke the protocol or its own description.

@@ -152,7 +152,8 @@ impl Verdicts {
                 continue;
             };
             // Only a game that is over has really ended. Elsewhere, what is owed could still come.
-            let is_final = session.belief().over() || finding.reason == Reason::MissingValue;
+            let is_final = session.belief().over()
+                || matches!(finding.reason, Reason::MissingValue | Reason::Stale);
             match finding.reason {
                 Reason::EmptyTrace => {}
                 Reason::NoTrigger => standing.untriggered = watch.clone().finish().err(),

@@ -98,6 +98,11 @@ impl Diagnostic {
     pub fn line(&self) -> Option<u64> {
         self.0.line
     }
+
+    /// The text that it points at.
+    pub fn place(&self) -> Option<&(Arc<Source>, Span)> {
+        self.0.excerpt.as_ref()
+    }
 }
 
 impl fmt::Display for Diagnostic {

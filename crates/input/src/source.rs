@@ -20,6 +20,7 @@ pub struct Source {
     pub name: String,
     /// The text, with every line ending turned into `\n`.
     pub text: String,
+    line_starts: Vec<usize>,
 }
 
 impl Source {
@@ -28,7 +29,8 @@ impl Source {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         // `\r\r\n` is what a script writes when it adds `\r\n` to a file opened as text on Windows.
         let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
-        Arc::new(Self { name: name.into(), text })
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
+        Arc::new(Self { name: name.into(), line_starts: line_starts.collect(), text })
     }
 
     /// Reads and decodes a file of at most `limit` bytes.
@@ -48,9 +50,9 @@ impl Source {
 
     /// The line and column of a byte offset, both counted from 1.
     pub fn position(&self, offset: usize) -> (u64, usize) {
-        let before = &self.text[..self.text.floor_char_boundary(offset)];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (line_at_end_of(before), before[line_start..].chars().count() + 1)
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.line_starts.partition_point(|start| *start <= offset);
+        (line as u64, self.text[self.line_starts[line - 1]..offset].chars().count() + 1)
     }
 }
 

@@ -11,6 +11,7 @@ use playproof_experience::persona::Persona;
 use playproof_input::{Source, suggestion};
 use playproof_protocol::{Text, Value};
 
+use crate::compile::machine::{STATE, TRANSITION};
 use crate::compile::{BUILT_IN_GOALS, STUDY_OPTIONS};
 use crate::syntax::ast::{
     self, AffectLine, Block, Call, Definition, Item, LoadLine, ModelBlock, Name, Statement, Term,
@@ -42,6 +43,9 @@ pub struct Script {
     pub(crate) prelude: Block,
     pub(crate) tests: Vec<TestSyntax>,
     pub(crate) machine: Option<machine::Machine>,
+    /// The variables of its machine, and of those that it imports.
+    pub(crate) machine_variables: BTreeSet<Text>,
+    pub(crate) is_recorded: bool,
 }
 
 /// `game NAME(argument, ..., key = value, ...)`.
@@ -173,6 +177,11 @@ impl Script {
         script.checked()
     }
 
+    /// Takes it as a recording's copy. Nobody can mend that, so likely slips in it aren't refused.
+    pub fn recorded(self) -> Self {
+        Self { is_recorded: true, ..self }
+    }
+
     /// Refuses an import whose file is not among `sources`, since its properties would go unchecked.
     pub fn check_imports(sources: &[Arc<Source>]) -> Result<()> {
         let is_given = |import: &Name| {
@@ -263,6 +272,9 @@ impl Script {
                         .into_iter()
                         .try_for_each(|it| define(&mut self.goals, it))?;
                     distinct("property", machine.properties.iter().map(|it| &it.name))?;
+                    let variables = machine.variables.iter().map(|(name, _)| name.text.clone());
+                    self.machine_variables
+                        .extend(variables.chain([STATE.into(), TRANSITION.into()]));
                     if !is_import {
                         self.machine = Some(machine);
                     }

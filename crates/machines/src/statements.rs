@@ -28,7 +28,7 @@ impl Graph<'_> {
         let truth =
             |it: &usize| Some(self.assertion(machine.variables[*it].truth.as_ref()?, last, *it));
         lines.extend(revealed.iter().filter_map(truth));
-        lines.extend(lines.is_empty().then(|| "succeed".to_owned()));
+        lines.extend(lines.is_empty().then(|| "assert game.step >= 0".to_owned()));
         let mut text = format!("test {} (seeds = {seed}", Value::from(name));
         let budget = path.length() as u64 * STEPS_EACH;
         if budget > DEFAULT_BUDGET {

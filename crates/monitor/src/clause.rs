@@ -4,10 +4,9 @@
 //! missing value is taken against it, and false exactly if it fails when every one is taken in its
 //! favour. So two two-valued readings give the verdict, and they are one until a value is missing.
 
-use crate::circuit::Junction;
 use crate::evidence::Evidence;
 use crate::gaps::Gaps;
-use crate::program::{Op, Program, Slot, Tense};
+use crate::program::{Program, Slot, Tense};
 use crate::reading::Reading;
 use crate::span::{Moment, Span};
 use crate::table::Table;
@@ -24,7 +23,7 @@ struct Doubt<E> {
 pub(crate) struct Clause<E> {
     span: Span,
     is_always: bool,
-    /// Whether the first guard is the `a` of `always (a implies b)`.
+    /// Whether it is an `always` whose body has a trigger.
     has_trigger: bool,
     /// The largest parts of the body that look at one step only.
     conditions: Vec<Slot>,
@@ -46,12 +45,12 @@ impl<E: Clone> Clause<E> {
         };
         let mut program = Program::default();
         let slot = program.formula(body);
-        let guards = guards(&mut program, body);
-        let hope = Reading::new(&mut program, slot, &guards);
+        let trigger = body.trigger().filter(|_| is_always).map(|it| program.formula(&it));
+        let hope = Reading::new(&mut program, slot, trigger.as_slice());
         Self {
             span,
             is_always,
-            has_trigger: is_always && matches!(body, Formula::Implies(..)),
+            has_trigger: trigger.is_some(),
             conditions: conditions(&program, hope.roots()),
             table: hope.table(&program).filter(|_| span == Span::ALL),
             hope,
@@ -98,7 +97,7 @@ impl<E: Clone> Clause<E> {
 
     /// At how many steps the trigger is known to hold.
     pub fn triggers(&self) -> u64 {
-        self.strictest().guard_counts().next().filter(|_| self.has_trigger).unwrap_or(0)
+        self.strictest().guard_counts().next().unwrap_or(0)
     }
 
     /// Judges the clause on a trace that ended at step `last`.
@@ -109,7 +108,6 @@ impl<E: Clone> Clause<E> {
             doubt.reading.machine.circuit.end();
         }
         let triggers = self.triggers();
-        let vacuous = self.strictest().guard_counts().any(|count| count == 0);
         let end = self.certain.unwrap_or(Witness { step: last, evidence: None });
         let unknown = self.doubt.and_then(|doubt| {
             let Doubt { reading, gaps } = *doubt;
@@ -124,8 +122,7 @@ impl<E: Clone> Clause<E> {
             _ if self.has_trigger && triggers == 0 => (Verdict::NoTrigger, Some(end), None),
             _ => (Verdict::Pass, Some(end), None),
         };
-        let partly_vacuous = vacuous && verdict == Verdict::Pass;
-        Judgement { verdict, at, decided, triggers, partly_vacuous }
+        Judgement { verdict, at, decided, triggers }
     }
 
     fn strictest(&self) -> &Reading<E> {
@@ -205,27 +202,6 @@ impl<E: Clone> Clause<E> {
             self.certain = Some(Witness { step, evidence: evidence.copy() });
         }
     }
-}
-
-/// The conditions under which the body asks for anything: the left side of each `implies` that is
-/// reached through `and` and `implies` alone, together with the left sides that lead to it.
-fn guards(program: &mut Program, body: &Formula) -> Vec<Slot> {
-    let mut guards = Vec::new();
-    let mut waiting = vec![(body, None)];
-    while let Some((part, outer)) = waiting.pop() {
-        match part {
-            Formula::And(a, b) => waiting.extend([(&**b, outer), (&**a, outer)]),
-            Formula::Implies(a, b) => {
-                let own = program.formula(a);
-                let guard =
-                    outer.map_or(own, |outer| program.op(Op::Join(Junction::All, outer, own)));
-                guards.push(guard);
-                waiting.push((b, Some(guard)));
-            }
-            _ => {}
-        }
-    }
-    guards
 }
 
 fn conditions(program: &Program, roots: [Slot; 2]) -> Vec<Slot> {

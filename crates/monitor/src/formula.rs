@@ -81,6 +81,20 @@ impl Formula {
         })
     }
 
+    /// What must hold at a step for the formula to ask anything there, unless it always does. Of
+    /// `a implies b implies c` that is `a and b`, and of `(a implies b) and (c implies d)`, `a or c`.
+    pub fn trigger(&self) -> Option<Self> {
+        match self {
+            Self::Implies(a, b) => Some(match b.trigger() {
+                Some(inner) => Self::And(a.clone(), inner.into()),
+                None => (**a).clone(),
+            }),
+            Self::And(a, b) => Some(Self::Or(a.trigger()?.into(), b.trigger()?.into())),
+            Self::Always(bounds, body) => Some(Self::Eventually(*bounds, body.trigger()?.into())),
+            _ => None,
+        }
+    }
+
     /// Whether any bound is in trace time, so that steps need real timestamps.
     pub fn uses_time(&self) -> bool {
         self.parts().any(|part| matches!(part.bounds(), Some(Bounds::Nanos { .. })))

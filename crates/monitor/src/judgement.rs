@@ -11,7 +11,7 @@
 /// | False, and certainly so before the trace ended | `Violated` | For `always p`, the first step at which `p` is false on the whole trace. Otherwise `decided` |
 /// | False only because the trace ended | `Unfinished` | The same |
 /// | Unknown | `MissingValue` | A step with a missing value, as below |
-/// | True; it is `always (a implies b)`, bounded or not, and `a` is true at no step that counts | `NoTrigger` | The step at which the value became certain |
+/// | True; it is an `always`, bounded or not, whose trigger is true at no step that counts | `NoTrigger` | The step at which the value became certain |
 /// | True | `Pass` | The same |
 ///
 /// **Certain** means that the formula has its value even if each subformula could be anything at
@@ -22,9 +22,8 @@
 /// table that any has. Of violated conjuncts, those that became certain first count. So
 /// `always (a implies b) and always (c implies d)` passes only if both triggers fired.
 ///
-/// **Other implications** don't change the verdict. If `b` never holds along with `a` in
-/// `always (a implies b implies c)`, or `c` never holds in
-/// `always ((a implies b) and (c implies d))`, the formula passes and `partly_vacuous` is set.
+/// **The trigger** of `always (a implies b)` is `a`. [`Formula::trigger`](crate::Formula::trigger)
+/// gives that of a body with several implications.
 ///
 /// **The missing value** is sought from the first step at which the body of `always` is unknown
 /// (step 0 for other formulas). It is the first step from there on at which a part without temporal
@@ -37,20 +36,17 @@ pub struct Judgement<E> {
     pub at: Option<Witness<E>>,
     /// The step at which a failure became certain. For `Unfinished` it is the last, without evidence.
     pub decided: Option<Witness<E>>,
-    /// At how many steps the `a` of `always (a implies b)` held, summed over the conjuncts.
+    /// At how many steps the trigger held, summed over the conjuncts.
     /// Counting stops when a violation becomes certain.
     pub triggers: u64,
-    /// The formula passed, but the left side of an `implies` other than the trigger never held.
-    pub partly_vacuous: bool,
 }
 
 impl<E> Judgement<E> {
     /// The judgement of a conjunction.
     pub(crate) fn and(self, other: Self) -> Self {
         let triggers = self.triggers + other.triggers;
-        let partly_vacuous = self.partly_vacuous || other.partly_vacuous;
         let worse = if other.rank() < self.rank() { other } else { self };
-        Self { triggers, partly_vacuous: partly_vacuous && worse.verdict == Verdict::Pass, ..worse }
+        Self { triggers, ..worse }
     }
 
     /// Lowest for the judgement to report: the earliest fault, or the last conjunct to hold.

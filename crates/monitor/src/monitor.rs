@@ -107,7 +107,6 @@ impl<E: Clone> Monitor<E> {
             at: None,
             decided: None,
             triggers: 0,
-            partly_vacuous: false,
         });
         judgement.triggers = self.triggers_when_violated.unwrap_or(judgement.triggers);
         judgement

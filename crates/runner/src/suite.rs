@@ -62,6 +62,7 @@ impl Suite {
                 let mut compiler = Compiler::for_game(&script, &description);
                 let traced = trace::columns(traced, &script, &description, &mut compiler)?;
                 let mut tests = compiler.tests()?;
+                compiler.check_unused()?;
                 for test in &mut tests {
                     start::apply(test, &description, &script.folder)?;
                 }

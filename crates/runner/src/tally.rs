@@ -40,7 +40,9 @@ impl Tally {
         match reason {
             Some(Reason::NoTrigger) => self.standing.finding = judgement.clone().err(),
             _ if !self.is_sometimes => self.standing.finding = None,
-            None | Some(Reason::MissingValue) => self.standing.finding = judgement.clone().err(),
+            None | Some(Reason::MissingValue | Reason::Stale) => {
+                self.standing.finding = judgement.clone().err()
+            }
             _ => self.settle(Reason::Violated, "held in no seed or trace"),
         }
     }
@@ -54,7 +56,7 @@ impl Tally {
         match reason {
             Some(Reason::EmptyTrace) => 0,
             Some(Reason::NoTrigger) => 1,
-            Some(Reason::MissingValue) if self.is_sometimes => 3,
+            Some(Reason::MissingValue | Reason::Stale) if self.is_sometimes => 3,
             Some(_) if self.is_sometimes => 2,
             _ => 4,
         }

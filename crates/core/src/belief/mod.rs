@@ -8,9 +8,11 @@ mod observe;
 mod recollection;
 mod slot;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use playproof_protocol::{Description, Event, Insight, KindId, Point, Text, Value};
+use playproof_protocol::{
+    Description, Entities, Entity, Event, Insight, KindId, Point, Text, Value,
+};
 use rustc_hash::FxHashMap;
 
 use crate::expr::Memory;
@@ -46,6 +48,8 @@ pub struct Belief {
     pub(crate) visible: Vec<usize>,
     /// The places of the entities that this step showed to be new, changed or destroyed.
     pub(crate) changed: Vec<usize>,
+    /// Where each of `known` is in this step's truth, once a check has asked.
+    truth_places: OnceLock<Arc<[Option<usize>]>>,
     events: Vec<Event>,
     insight: Option<Arc<Insight>>,
     pub(crate) inbox: Vec<Message>,
@@ -77,6 +81,7 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
         places: Arc::default(),
         visible: Vec::new(),
         changed: Vec::new(),
+        truth_places: OnceLock::new(),
         events: Vec::new(),
         insight: None,
         inbox: Vec::new(),
@@ -189,6 +194,23 @@ impl Belief {
 
     pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
         self.places.get(id).copied()
+    }
+
+    /// The real state of the entity at `place`, from the truth of this step.
+    pub(crate) fn in_truth<'a>(&self, place: usize, truth: &'a Entities) -> Option<Entity<'a>> {
+        let places = self.truth_places.get_or_init(|| {
+            let mut places = vec![None; self.known.len()];
+            for (index, entity) in truth.iter().enumerate() {
+                self.place_of(entity.id).into_iter().for_each(|it| places[it] = Some(index));
+            }
+            places.into()
+        });
+        truth.at((*places.get(place)?)?)
+    }
+
+    /// Whether it has ever seen an entity of this kind, even one that is destroyed now.
+    pub fn has_seen(&self, kind: KindId) -> bool {
+        self.by_kind.get(kind.0).is_some_and(|places| !places.is_empty())
     }
 
     /// The known entities that aren't destroyed, in the order first seen.

@@ -25,6 +25,7 @@ pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {
         let changed = belief.game.change(frame.step, Point::default(), &frame.fields, declared);
         changed.map_err(|why| format!("the game {why}"))?;
     }
+    belief.truth_places.take();
     belief.events.clear();
     for event in &frame.events {
         if !belief.description.events.contains(&event.name) {

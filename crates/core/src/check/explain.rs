@@ -92,7 +92,7 @@ pub(super) fn untriggered(property: &Property, why: &str) -> Box<Finding> {
     about(property, Reason::NoTrigger, &format!(" checked nothing: {why}"))
 }
 
-fn about(property: &Property, reason: Reason, account: &str) -> Box<Finding> {
+pub(super) fn about(property: &Property, reason: Reason, account: &str) -> Box<Finding> {
     let mut finding = Finding::new(reason, format!("property \"{}\"{account}", property.name));
     (finding.check, finding.site) = (Some(property.name.clone()), Some(property.site.clone()));
     finding

@@ -1,19 +1,31 @@
 //! One monitor of a property: over the whole trace, or over one entity's life.
 
+use playproof_input::nearest;
 use playproof_monitor::{Monitor, Truth};
 use playproof_protocol::Text;
 
 use super::explain::{Evidence, Stretch, explain, untriggered};
+use super::shadow::Shadow;
 use super::{Moment, Property};
-use crate::expr::Context;
+use crate::expr::{Context, Expr};
 use crate::finding::Reason;
 use crate::goal::Attempt;
 
 #[derive(Clone)]
 pub(super) struct Instance {
     monitor: Monitor<Evidence>,
+    shadow: Option<Box<Shadow>>,
     stretch: Stretch,
-    is_meaningful: bool,
+    unmet: Vec<Unmet>,
+}
+
+/// A precondition that hasn't held yet.
+#[derive(Clone)]
+struct Unmet {
+    place: usize,
+    /// The nearest to its id of the first `ids_tried` ids that the agent saw.
+    likely_id: Option<Text>,
+    ids_tried: usize,
 }
 
 impl Instance {
@@ -24,25 +36,31 @@ impl Instance {
         entity: Option<Text>,
     ) -> Self {
         let stretch = Stretch { entity, first_step, last_line: None };
-        Self { monitor, stretch, is_meaningful: property.preconditions.is_empty() }
+        let unmet = |place| Unmet { place, likely_id: None, ids_tried: 0 };
+        let unmet = (0..property.preconditions.len()).map(unmet).collect();
+        Self { monitor, shadow: None, stretch, unmet }
     }
 
-    /// Takes in one step, with `atoms` as room to work in. Says whether failure is certain.
+    /// Takes in one step, with `room` for the atoms and the actual atoms. `has_lost_sight` says whether
+    /// any entity has ever been out of sight. Says whether failure is certain.
     #[inline]
     pub fn step(
         &mut self,
         property: &Property,
-        atoms: &mut [Truth],
+        (room, has_lost_sight): (&mut [Truth], bool),
         moment: Moment,
         context: &Context<'_>,
     ) -> bool {
-        if !self.is_meaningful {
-            let mut conditions = property.preconditions.iter();
-            self.is_meaningful = conditions.all(|it| it.truth(context) == Truth::True);
+        if !self.unmet.is_empty() {
+            self.unmet.retain_mut(|unmet| unmet.remains(property, context));
         }
-        if !self.monitor.settled() {
-            for (truth, atom) in atoms.iter_mut().zip(&property.atoms) {
-                *truth = atom.truth(context);
+        if !self.is_decided() {
+            let (atoms, actual) = room.split_at_mut(property.atoms.len());
+            evaluate(&property.atoms, atoms, context);
+            if !actual.is_empty()
+                && (has_lost_sight || self.shadow.is_some() || !self.unmet.is_empty())
+            {
+                self.step_shadow(property, atoms, actual, moment, context);
             }
             self.monitor.step(moment.nanos, atoms, || Evidence::of(property, moment, context));
             self.stretch.last_line = moment.line;
@@ -50,17 +68,69 @@ impl Instance {
         self.monitor.violated()
     }
 
+    fn step_shadow(
+        &mut self,
+        property: &Property,
+        believed: &[Truth],
+        actual: &mut [Truth],
+        moment: Moment,
+        context: &Context<'_>,
+    ) {
+        evaluate(&property.actual_atoms, actual, context);
+        if self.shadow.is_none() && believed != actual {
+            self.shadow = Some(Shadow::new(self.monitor.clone(), believed.len()).into());
+        }
+        if let Some(shadow) = &mut self.shadow {
+            shadow.step(property, (believed, actual), moment, context);
+        }
+    }
+
+    #[inline]
+    fn is_decided(&self) -> bool {
+        self.monitor.settled()
+            && (self.monitor.violated() || self.shadow.as_ref().is_none_or(|it| it.is_settled()))
+    }
+
     pub fn is_settled(&self) -> bool {
-        self.monitor.settled() && (self.is_meaningful || self.monitor.violated())
+        self.is_decided() && (self.unmet.is_empty() || self.monitor.violated())
     }
 
     pub fn finish(self, property: &Property) -> Attempt {
-        let judgement = self.monitor.finish();
-        let result = explain(property, judgement, self.stretch);
-        match &result {
-            Err(finding) if finding.reason != Reason::NoTrigger => result,
-            _ if self.is_meaningful => result,
-            _ => Err(untriggered(property, "no step met the condition of its aggregate")),
+        let result = explain(property, self.monitor.finish(), self.stretch);
+        if result.as_ref().is_err_and(|finding| finding.reason != Reason::NoTrigger) {
+            return result;
         }
+        let objection = self.shadow.and_then(|it| it.objection(property, result.is_ok()));
+        match (objection, self.unmet.first()) {
+            (Some(objection), None) => Err(objection),
+            (Some(objection), _) if objection.reason == Reason::Stale => Err(objection),
+            (_, Some(Unmet { place, likely_id, .. })) => {
+                let hint = likely_id.as_ref().map(|id| format!("; did you mean `{id}`?"));
+                let complaint = &property.preconditions[*place].complaint;
+                Err(untriggered(property, &format!("{complaint}{}", hint.unwrap_or_default())))
+            }
+            (None, None) => result,
+        }
+    }
+}
+
+impl Unmet {
+    fn remains(&mut self, property: &Property, context: &Context<'_>) -> bool {
+        let precondition = &property.preconditions[self.place];
+        if let Some((id, belief)) = precondition.id.as_ref().zip(context.world.belief)
+            && self.ids_tried < belief.known.len()
+        {
+            let new = belief.known[self.ids_tried..].iter().map(|known| known.id.as_str());
+            let likely = nearest(id, self.likely_id.as_deref().into_iter().chain(new));
+            (self.likely_id, self.ids_tried) = (likely.map(Text::from), belief.known.len());
+        }
+        precondition.holds.truth(context) != Truth::True
+    }
+}
+
+#[inline]
+fn evaluate(atoms: &[Expr], truths: &mut [Truth], context: &Context<'_>) {
+    for (truth, atom) in truths.iter_mut().zip(atoms) {
+        *truth = atom.truth(context);
     }
 }

@@ -2,6 +2,7 @@
 
 mod explain;
 mod instance;
+mod shadow;
 mod unseen;
 mod watch;
 
@@ -28,14 +29,27 @@ pub struct Property {
     pub formula: Formula,
     /// The conditions that the formula's atoms stand for.
     pub atoms: Vec<Expr>,
+    /// The atoms again, as they would be if the agent saw everything. Empty if that can't matter.
+    pub actual_atoms: Vec<Expr>,
     /// What to show when it doesn't hold.
     pub probes: Vec<Probe>,
-    /// Conditions that must hold by the end for the property to have checked anything.
-    pub preconditions: Vec<Expr>,
+    /// Conditions that must each hold at some step for the property to have checked anything.
+    pub preconditions: Vec<Precondition>,
     /// If it is watched for each entity of a kind: the variable that takes the entity's id.
     pub per_entity: Option<(Variable, KindId)>,
     /// Whether it is a `sometimes`, which needs to hold on only one of all the subjects.
     pub is_sometimes: bool,
+}
+
+/// Something without which a property holds whatever the game does.
+#[derive(Clone, Debug)]
+pub struct Precondition {
+    /// The condition.
+    pub holds: Expr,
+    /// What to say if it never does.
+    pub complaint: String,
+    /// The id that it is about, which may be a slip for one that was seen.
+    pub id: Option<Text>,
 }
 
 /// A value that a check reads.

@@ -33,18 +33,29 @@ pub struct Watch {
     atoms: Vec<Truth>,
     steps: u64,
     is_violated: bool,
+    /// Whether an entity has been out of sight, for a property to which that can matter.
+    has_lost_sight: bool,
 }
 
 impl Watch {
     /// Starts watching, unless the formula is past the monitor's limits.
     pub fn new(property: Arc<Property>) -> Result<Self, TooLarge> {
         let fresh = Monitor::new(&property.formula)?;
-        let atoms = vec![Truth::Unknown; property.atoms.len()];
+        let atoms = vec![Truth::Unknown; property.atoms.len() + property.actual_atoms.len()];
         let instances = match property.per_entity {
             None => vec![Some(Instance::new(&property, fresh.clone(), 0, None))],
             Some(_) => Vec::new(),
         };
-        Ok(Self { property, fresh, instances, ended: None, atoms, steps: 0, is_violated: false })
+        Ok(Self {
+            property,
+            fresh,
+            instances,
+            ended: None,
+            atoms,
+            steps: 0,
+            is_violated: false,
+            has_lost_sight: false,
+        })
     }
 
     /// The property watched.
@@ -55,8 +66,13 @@ impl Watch {
     /// Takes in one step. The context's memory must have been advanced to it.
     #[inline]
     pub fn step(&mut self, moment: Moment, context: &Context<'_>) {
+        if !self.property.actual_atoms.is_empty() && !self.has_lost_sight {
+            let mut entities = context.world.belief.into_iter().flat_map(Belief::entities);
+            self.has_lost_sight = entities.any(|known| !known.in_sight);
+        }
         if let (None, [Some(only)]) = (self.property.per_entity, &mut self.instances[..]) {
-            self.is_violated = only.step(&self.property, &mut self.atoms, moment, context);
+            self.is_violated =
+                only.step(&self.property, (&mut self.atoms, self.has_lost_sight), moment, context);
         } else if let Some(belief) = context.world.belief {
             self.step_entities(belief, moment, context);
         }
@@ -81,7 +97,8 @@ impl Watch {
             let while_alive = known.destroyed.then(|| instance.clone().finish(property));
             let bindings = [(variable, Value::Text(known.id.clone()))];
             let context = Context { bindings: &bindings, ..*context };
-            self.is_violated |= instance.step(property, &mut self.atoms, moment, &context);
+            self.is_violated |=
+                instance.step(property, (&mut self.atoms, self.has_lost_sight), moment, &context);
             if let Some(while_alive) = while_alive
                 && let Some(instance) = slot.take()
             {

@@ -3,7 +3,7 @@ use crate::check::{Property, gravest, name_unseen};
 use crate::driver::Cost;
 use crate::expr::Context;
 use crate::finding::{Finding, Reason, Verdict};
-use crate::goal::{Attempt, Notes};
+use crate::goal::{Accounts, Attempt, Notes};
 
 /// How one episode ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +43,10 @@ impl Outcome {
     ) -> Self {
         let mut notes = agents.iter().map(|agent| &agent.lasting.notes);
         let notes = notes.find(|notes| **notes != plan.notes).cloned().unwrap_or_default();
+        let accounts =
+            Accounts(agents.iter().map(|it| (&it.lasting.checks, it.belief())).collect());
+        let unchecked = accounts.doubt(cost.played, !plan.properties.is_empty());
+        let [stop, doubt] = [stop, doubt].map(|it| it.map(|it| accounts.with_hint(it)));
         let doubt = agents.iter().find_map(model_fault).or(doubt);
         let mut properties: Vec<Attempt> = Vec::new();
         for mut agent in agents {
@@ -72,7 +76,7 @@ impl Outcome {
         // Play that was cut short is the cause of whatever the properties are still owed.
         let findings = match stop {
             Some(stop) => [Some(stop), worst.filter(|it| it.reason == Reason::Violated), doubt],
-            None => [doubt, worst, None],
+            None => [doubt, worst, unchecked],
         };
         let first_gravest =
             findings.into_iter().flatten().rev().max_by_key(|it| it.reason.verdict());

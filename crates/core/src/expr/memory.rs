@@ -158,6 +158,13 @@ impl Memory {
                 return Value::Missing;
             }
         }
+        if context.stale.is_some()
+            && let Some(Tracker { what: what @ Tracked::Aggregate(..), .. }) =
+                self.trackers.get(place)
+        {
+            // Sampling notes what it reads out of sight.
+            what.sample(context);
+        }
         self.register(place, context).map_or(Value::Missing, |register| register.value.clone())
     }
 

@@ -1,15 +1,62 @@
 //! Reading a game's state: the agent's belief, and for checks the whole frame.
 
+use std::sync::Arc;
+
 use playproof_monitor::Truth;
 use playproof_protocol::{KindId, Point, Value};
 
 use super::eval::{all, value_of};
-use super::{Context, EntityPart, Expr, GamePart, Live, Part, Quantifier, Variable};
+use super::{Computed, Context, EntityPart, Expr, GamePart, Live, Part, Quantifier, Variable};
 use crate::belief::{Belief, Known, is_present};
 
 impl Live {
     pub(super) fn value(&self, context: &Context<'_>) -> Value {
         context.world.belief.and_then(|belief| self.read(belief, context)).unwrap_or_default()
+    }
+
+    /// The id of the entity whose state or position it reads, as the agent last saw them.
+    pub fn remembered_entity(&self) -> Option<&Expr> {
+        use EntityPart::{Axis, Destroyed, Field};
+        match self {
+            Self::Entity(id, Axis(_) | Destroyed | Field(_)) => Some(id),
+            Self::Near(id) | Self::Distance(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The same as it would be if the entity were in sight. It is missing if the game doesn't tell.
+    pub fn actual(self) -> Expr {
+        let read = move |context: &Context<'_>| self.read_actual(context).unwrap_or_default();
+        Self::Computed(Computed(Arc::new(read))).into()
+    }
+
+    fn read_actual(&self, context: &Context<'_>) -> Option<Value> {
+        let belief = context.world.belief?;
+        let place = belief.place_of(self.remembered_entity()?.operand(context).as_str()?)?;
+        let known = &belief.known[place];
+        let may_change = belief.description.kinds[known.kind.0].moves
+            || matches!(self, Self::Entity(_, EntityPart::Destroyed | EntityPart::Field(_)));
+        if known.in_sight || known.destroyed || !may_change {
+            return self.read(belief, context);
+        }
+        let Some(truth) = &context.world.frame?.truth else {
+            // What comes within reach comes into sight.
+            return self
+                .read(belief, context)
+                .filter(|it| matches!(self, Self::Near(_)) && *it == Value::Bool(false));
+        };
+        let distance = |at: Point| belief.position().distance(at);
+        match (self, belief.in_truth(place, truth)) {
+            (Self::Entity(_, EntityPart::Destroyed), real) => Some(real.is_none().into()),
+            (_, None) => self.read(belief, context),
+            (Self::Entity(_, part), Some(it)) => {
+                part.of_state(belief, it.kind, it.position, it.fields)
+            }
+            (Self::Near(_), Some(it)) => {
+                Some((distance(it.position) <= belief.description.reach).into())
+            }
+            (_, Some(it)) => Some(distance(it.position).into()),
+        }
     }
 
     fn read(&self, belief: &Belief, context: &Context<'_>) -> Option<Value> {
@@ -36,7 +83,8 @@ impl Live {
             Self::Game(GamePart::Field(place)) => belief.game().fields().get(*place)?.clone(),
             Self::Entity(id, part) => part.as_believed(belief, place_of(id)?, context)?,
             Self::Truth(id, part) => {
-                part.in_truth(belief, id.operand(context).as_str()?, context)?
+                let value = part.in_truth(belief, id.operand(context).as_str()?, context);
+                value.or_else(|| place_of(id).and(None))?
             }
             Self::Near(id) => belief.is_near(located(belief, place_of(id)?, context)?).into(),
             Self::Distance(id) => {

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use super::Checks;
 use crate::belief::Recollection;
 use crate::driver::Cost;
 
@@ -21,6 +22,8 @@ pub struct Lasting {
     pub wants_insight: bool,
     /// How much of the test's budget is left.
     pub allowance: Allowance,
+    /// Which of the test's checks the agent has made.
+    pub checks: Checks,
 }
 
 /// The test's budget, and what has been spent.

@@ -40,6 +40,11 @@ pub(super) fn pause() -> Box<dyn Skill> {
     Box::new(OneStep::Idle)
 }
 
+/// A skill that has nothing left to do.
+pub(super) fn finished() -> Box<dyn Skill> {
+    Box::new(OneStep::Taken)
+}
+
 #[derive(Clone)]
 struct Follow {
     done: Arc<dyn Fn(&Belief) -> bool + Send + Sync>,

@@ -1,5 +1,6 @@
 //! Goals: immutable trees that say what to achieve. [`Progress`] is how far one agent has got.
 
+mod checks;
 mod lasting;
 mod leaves;
 mod progress;
@@ -15,6 +16,8 @@ use crate::belief::Belief;
 use crate::finding::{Finding, Reason, Site};
 use crate::message::Recipient;
 use crate::tactic::Tactic;
+pub(crate) use checks::Accounts;
+pub use checks::{Checks, NamedId};
 pub use lasting::{Allowance, Lasting, Notes};
 pub use leaves::{achieve, command, wait, wait_until};
 pub use progress::Decision;
@@ -32,11 +35,18 @@ pub struct Goal(Arc<Node>);
 
 type Question<T> = Box<dyn Fn(&Belief) -> Attempt<T> + Send + Sync>;
 type Assertion = Box<dyn Fn(&Belief, &Frame) -> Attempt + Send + Sync>;
+type Note = Box<dyn Fn(&mut Checks, &Belief) + Send + Sync>;
 
 enum Node {
     Fail(Box<Finding>),
     Sequence(Vec<Goal>),
+    /// A sequence that `Succeed` doesn't cut short.
+    Followed(Vec<Goal>),
     FirstOf(Vec<Goal>),
+    Succeed,
+    /// What `Succeed` ends.
+    Scope(Goal),
+    Noted(Note, Goal),
     Times(u64, Goal),
     UntilSuccess(Goal),
     While(Question<bool>, Goal),
@@ -81,6 +91,27 @@ pub fn first_of<T: Combine>(parts: impl IntoIterator<Item = T>) -> T {
 /// The goal that succeeds at once.
 pub fn success() -> Goal {
     seq([])
+}
+
+/// Ends with success the nearest [`scope`], alternative of [`first_of`], round of [`repeat`] or
+/// interrupt that it is in.
+pub fn succeed() -> Goal {
+    Goal::new(Node::Succeed)
+}
+
+/// `goal`, as something that [`succeed`] ends.
+pub fn scope(goal: Goal) -> Goal {
+    Goal::new(Node::Scope(goal))
+}
+
+/// `goal` and then `last`, even if [`succeed`] ended the first.
+pub fn followed_by(goal: Goal, last: Goal) -> Goal {
+    Goal::new(Node::Followed(vec![goal, last]))
+}
+
+/// `goal`, once `note` has added to the account of the test's checks.
+pub fn noted(note: impl Fn(&mut Checks, &Belief) + Send + Sync + 'static, goal: Goal) -> Goal {
+    Goal::new(Node::Noted(Box::new(note), goal))
 }
 
 /// The goal that fails at once, as `violated`.

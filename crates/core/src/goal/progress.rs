@@ -117,7 +117,16 @@ impl Progress {
         let (level, next) = match &*goal.0 {
             Node::Fail(finding) => return Ok(Move::Return(Err(self.locate(finding.clone())))),
             Node::Chosen(build) => return build(around.turn.belief).map(Move::Enter),
+            Node::Noted(note, inner) => {
+                note(&mut around.turn.lasting.checks, around.turn.belief);
+                return Ok(Move::Enter(inner.clone()));
+            }
+            Node::Succeed => {
+                self.stack.cut_short();
+                return Ok(Move::Return(Ok(())));
+            }
             Node::Assert(check) => {
+                around.turn.lasting.checks.checked();
                 match check(around.turn.belief, around.frame).map_err(|it| self.locate(it)) {
                     Err(finding) if finding.reason.verdict() != Verdict::Inconclusive => {
                         return Err(finding);
@@ -134,7 +143,9 @@ impl Progress {
             Node::Skill(skill) => {
                 (Level::Skill { skill: skill.clone(), after: Vec::new() }, Move::Ask)
             }
-            Node::Named(_, _, inner) => (Level::Named(goal.clone()), Move::Enter(inner.clone())),
+            Node::Named(_, _, inner) | Node::Scope(inner) => {
+                (Level::Named(goal.clone()), Move::Enter(inner.clone()))
+            }
             Node::Budget(steps, inner) => {
                 let ends_at = around.spent.saturating_add(*steps);
                 (Level::Budget { steps: *steps, ends_at }, Move::Enter(inner.clone()))
@@ -176,9 +187,8 @@ impl Progress {
                 let part = |parts: &[Goal]| parts.get(*begun as usize).cloned();
                 let (next, is_endless) = match (&*goal.0, &result) {
                     (_, Err(_)) if was_pausing => (None, false),
-                    (Node::Sequence(parts), Ok(())) | (Node::FirstOf(parts), Err(_)) => {
-                        (part(parts), false)
-                    }
+                    (Node::Sequence(parts) | Node::Followed(parts), Ok(()))
+                    | (Node::FirstOf(parts), Err(_)) => (part(parts), false),
                     (Node::Times(count, body), Ok(())) => {
                         ((*begun < *count).then(|| body.clone()), false)
                     }

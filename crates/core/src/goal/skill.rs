@@ -32,6 +32,11 @@ pub trait Skill: CloneSkill + Send + Sync {
     /// Receives the checkpoint that it asked for with [`Choice::Save`].
     fn saved(&mut self, _checkpoint: Checkpoint) {}
 
+    /// Whether it goes on after [`succeed`](super::succeed) has ended a goal that it added.
+    fn is_teardown(&self) -> bool {
+        false
+    }
+
     /// What it is busy with, to show at the end of the goal path.
     fn subgoal(&self) -> Option<&Text> {
         None

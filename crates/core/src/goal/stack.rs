@@ -2,7 +2,8 @@
 
 use playproof_protocol::Text;
 
-use super::{Goal, Node, Skill};
+use super::leaves::finished;
+use super::{Goal, Node, Skill, success};
 use crate::finding::{Finding, Site};
 use crate::tactic::Cursor;
 
@@ -48,6 +49,23 @@ impl Stack {
             _ => place.checked_sub(1),
         };
         std::iter::successors(top, below).map(|place| (place, &self.levels[place]))
+    }
+
+    /// Leaves nothing more to do in the goals up to the one that `succeed` ends, but for what was
+    /// to follow them.
+    pub fn cut_short(&mut self) {
+        for level in self.levels.iter_mut().rev() {
+            match level {
+                Level::Handling(_) => return,
+                Level::Named(goal) | Level::Composite { goal, .. } => match &*goal.0 {
+                    Node::Scope(_) | Node::FirstOf(_) | Node::UntilSuccess(_) => return,
+                    Node::Named(..) | Node::Followed(_) => {}
+                    _ => *level = Level::Named(success()),
+                },
+                Level::Skill { skill, .. } if !skill.is_teardown() => *skill = finished(),
+                _ => {}
+            }
+        }
     }
 
     fn labels(&self) -> impl Iterator<Item = (&Text, Option<&Site>)> {

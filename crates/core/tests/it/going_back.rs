@@ -147,6 +147,7 @@ fn with_property(script: &str, formula: Formula, comparison: Comparison, count: 
         site: Site { source: Source::new("test", ""), span: 0..0 },
         formula,
         atoms: vec![Expr::Compare(comparison, Box::new(sides))],
+        actual_atoms: Vec::new(),
         probes: Vec::new(),
         preconditions: Vec::new(),
         per_entity: None,

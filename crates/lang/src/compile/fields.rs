@@ -72,6 +72,19 @@ impl Compiler<'_> {
                 let (part, ty) = entity_part(game, kind, name, &ENTITY_PARTS[..6])?;
                 (Live::Truth(id, part), ty)
             }
+            // A caller could pass `me`, `game` or a message.
+            (Meaning::Value(_, Ty::Any), Some(game))
+                if self.is_checking_unused()
+                    && (game.messaging.is_some()
+                        || GAME_PARTS.iter().any(|it| name.text == it.0)
+                        || game
+                            .agent_fields
+                            .iter()
+                            .chain(&game.game_fields)
+                            .any(|it| it.name == name.text)) =>
+            {
+                return Ok(self.unknown(&whole.site));
+            }
             (Meaning::Entity(id, kind) | Meaning::Value(id, Ty::Entity(kind)), Some(game)) => {
                 believed(game, id, kind, name)?
             }
@@ -84,7 +97,15 @@ impl Compiler<'_> {
     /// A value that a failing check shows.
     pub(super) fn read(&mut self, term: &Term, scope: &Scope, expr: Expr, ty: Ty) -> Meaning {
         self.reads(self.spelling(term, scope), Some(&term.site), &expr);
-        Meaning::Value(expr, ty)
+        let live = match expr {
+            Expr::Live(live) if live.remembered_entity().is_some() => *live,
+            _ => return Meaning::Value(expr, ty),
+        };
+        let is_state =
+            matches!(live, Live::Entity(_, EntityPart::Field(_) | EntityPart::Destroyed));
+        self.tracking.remembered += 1;
+        self.tracking.remembered_states += usize::from(is_state);
+        Meaning::Value(if self.tracking.reads_actual { live.actual() } else { live.into() }, ty)
     }
 }
 

@@ -91,7 +91,10 @@ impl Compiler<'_> {
         match (name, &call.args[..]) {
             ("prev", _) => self.previous(term, only_argument(call)?, scope, want),
             ("known", _) => {
+                // Whoever asks this allows for an entity that isn't there.
+                let ids = self.tracking.ids.len();
                 let (value, _) = self.value(only_argument(call)?, scope, Ty::Any)?;
+                self.tracking.ids.truncate(ids);
                 Ok(Meaning::Value(Expr::Known(value.into()), Ty::Bool))
             }
             ("abs", _) => {
@@ -114,6 +117,10 @@ impl Compiler<'_> {
             ("mean", _) => self.aggregate(Aggregate::Mean, term, only_argument(call)?, scope),
             ("sum", _) => self.aggregate(Aggregate::Sum, term, only_argument(call)?, scope),
             ("sequence", _) => self.sequence(call, scope).map(Meaning::Logic),
+            ("always_possible", _) => Err(error_at(
+                &call.name.site,
+                "`always_possible` must be the whole of a property for `model check`",
+            )),
             ("inside", _) => self.inside(call, scope),
             ("covered", _) => self.covered(term, call, scope),
             _ if OTHERS.contains(&name) => self.area(call, scope).map(Meaning::Area),
@@ -158,22 +165,24 @@ impl Compiler<'_> {
                 .help("an agent decides from what it has seen: use `entity(...)`, or a message"));
         }
         let (live, ty) = match name {
-            "entity" => return self.id(first, scope).map(|(id, kind)| Meaning::Entity(id, kind)),
+            "entity" => {
+                return self.id_read(first, scope).map(|(id, kind)| Meaning::Entity(id, kind));
+            }
             "truth" if !game.reveals_truth => {
                 return Err(error_at(&call.site, "this game doesn't reveal truth")
                     .help("use `entity(...)`"));
             }
             "truth" => {
-                self.wants_truth = true;
-                return self.id(first, scope).map(|(id, kind)| Meaning::Truth(id, kind));
+                self.needs_truth = true;
+                return self.id_read(first, scope).map(|(id, kind)| Meaning::Truth(id, kind));
             }
             "agent" => {
                 let id = self.fixed_text(first, scope)?;
                 return super::plans::agent_named(game, &id).map(Meaning::Agent);
             }
             "entities" => return self.kind(first, scope).map(Meaning::Entities),
-            "near" => (Live::Near(self.id(first, scope)?.0), Ty::Bool),
-            "distance" => (Live::Distance(self.id(first, scope)?.0), Ty::Number),
+            "near" => (Live::Near(self.id_read(first, scope)?.0), Ty::Bool),
+            "distance" => (Live::Distance(self.id_read(first, scope)?.0), Ty::Number),
             "happened" => {
                 let event = self.fixed_text(first, scope)?;
                 if !game.events.contains(&event.text) {
@@ -184,6 +193,7 @@ impl Compiler<'_> {
                     .help(suggestion(&event.text, game.events.iter().map(Text::as_str))));
                 }
                 let entity = call.args.get(1).map(|id| self.id(id, scope)).transpose()?;
+                entity.iter().for_each(|(id, _)| self.needs_id(id, &call.args[1].site));
                 (Live::Happened(event.text, entity.map(|(id, _)| id)), Ty::Bool)
             }
             "received" => (Live::Received(self.awaited_topic(first, scope)?), Ty::Bool),
@@ -191,6 +201,10 @@ impl Compiler<'_> {
             _ => return self.quantified(term, name, first, scope),
         };
         Ok(self.read(term, scope, live.into(), ty))
+    }
+
+    fn id_read(&mut self, term: &Term, scope: &Scope) -> Result<(Expr, Option<KindId>)> {
+        self.id(term, scope).inspect(|(id, _)| self.reads_id(id, &term.site))
     }
 
     fn quantified(

@@ -63,6 +63,7 @@ impl Compiler<'_> {
         let mut free = self.uses[first_use..].iter().filter(|variable| **variable < first_own);
         let per_entity = match free.next().map(|&variable| (variable, self.variables[variable])) {
             None => None,
+            Some(_) if self.is_checking_unused() => None,
             Some((variable, Ty::Entity(kind))) if free.all(|other| *other == variable) => {
                 Some((variable, kind))
             }

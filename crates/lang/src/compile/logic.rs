@@ -40,6 +40,30 @@ impl Logic {
         })
     }
 
+    pub fn has_future(&self) -> bool {
+        use Prefix::{Historically, Once, Previously};
+        self.contains(&mut |it| match it {
+            Self::Prefix(prefix, ..) => !matches!(prefix, Historically | Once | Previously),
+            Self::Infix(infix, ..) => *infix != Infix::Since,
+            _ => matches!(it, Self::Sometimes(..)),
+        })
+    }
+
+    /// Shows `visit` each conjunct at the top.
+    pub fn each_conjunct(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        match self {
+            Self::And(terms) => terms.iter_mut().for_each(|term| term.each_conjunct(visit)),
+            conjunct => visit(conjunct),
+        }
+    }
+
+    /// A formula that always holds, and is `no_trigger` unless this one holds at the first step.
+    pub fn into_trigger(self) -> Self {
+        let truth = Self::Atom(Expr::Constant(true.into()), Vec::new());
+        let body = Self::Implies(self.into(), truth.into());
+        Self::Prefix(Prefix::Always, Bounds::Steps { from: 0, to: Some(0) }, body.into())
+    }
+
     /// The condition on one step, unless there is a temporal operator in it.
     pub fn into_expr(self) -> Option<Expr> {
         let all = |terms: Vec<Self>| terms.into_iter().map(Self::into_expr).collect::<Option<_>>();

@@ -1,9 +1,11 @@
 //! From syntax to goals, expressions and properties, checking every name and type on the way.
 
 mod areas;
+mod checks;
 mod fields;
 mod functions;
 mod history;
+mod ids;
 mod logic;
 pub mod machine;
 mod meaning;
@@ -18,9 +20,11 @@ mod system;
 mod tactics;
 mod terms;
 mod unscripted;
+mod unused;
+mod vacuity;
 mod waiting;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use playproof_core::check::{Probe, Property};
@@ -51,7 +55,10 @@ pub struct Compiler<'a> {
     column_places: BTreeMap<Text, Vec<usize>>,
     trackers: Vec<Tracker>,
     columns: Vec<Column>,
-    wants_truth: bool,
+    /// Whether a check reads truth by name.
+    needs_truth: bool,
+    /// Whether truth would tell a slip or a stale value from a sound one.
+    gains_by_truth: bool,
     /// What the check being compiled reads.
     probes: Vec<Probe>,
     /// The type of each variable, by its number.
@@ -72,6 +79,13 @@ pub struct Compiler<'a> {
     /// Who plays the test being compiled.
     persona: Option<Persona>,
     noted: system::Noted,
+    tracking: checks::Tracking,
+    /// The goals and `let`s that have been written out.
+    used: BTreeSet<Text>,
+    /// While a definition that nothing uses is checked: where it reads values that no caller gave.
+    unknowns: Option<Vec<Site>>,
+    /// Against a model: whether the last property was `always_possible(...)`.
+    possibility: Option<bool>,
 }
 
 /// A column that properties read from a trace.
@@ -112,7 +126,8 @@ impl<'a> Compiler<'a> {
             column_places: BTreeMap::new(),
             trackers: Vec::new(),
             columns: Vec::new(),
-            wants_truth: false,
+            needs_truth: false,
+            gains_by_truth: false,
             probes: Vec::new(),
             variables: Vec::new(),
             uses: Vec::new(),
@@ -125,7 +140,21 @@ impl<'a> Compiler<'a> {
             models: Vec::new(),
             persona: None,
             noted: system::Noted::default(),
+            tracking: checks::Tracking::default(),
+            used: BTreeSet::new(),
+            unknowns: None,
+            possibility: None,
         }
+    }
+
+    /// A compiler for properties of a model, with the definitions of `script`.
+    pub fn for_models(script: &'a Script) -> Self {
+        Self { possibility: Some(false), ..Self::for_traces(script) }
+    }
+
+    /// Whether the last property asks only that every run can go on so as to meet it.
+    pub fn asks_possibility(&self) -> bool {
+        self.possibility == Some(true)
     }
 
     /// Goes on with another script's definitions, keeping the columns and trackers so far.
@@ -198,9 +227,14 @@ impl<'a> Compiler<'a> {
         &self.columns
     }
 
-    /// Whether anything compiled so far reads truth.
+    /// Whether anything compiled so far can't be judged without truth.
+    pub fn needs_truth(&self) -> bool {
+        self.needs_truth
+    }
+
+    /// Whether to ask the game for truth, for anything compiled so far.
     pub fn wants_truth(&self) -> bool {
-        self.wants_truth
+        self.needs_truth || (self.gains_by_truth && self.game.is_some_and(|it| it.reveals_truth))
     }
 
     /// Whether anything compiled so far reads what agents tell each other.
@@ -246,6 +280,7 @@ impl<'a> Compiler<'a> {
             ));
         }
         self.expanding.push(name.text.clone());
+        self.used.insert(name.text.clone());
         let compiled = compile(self);
         self.expanding.pop();
         compiled

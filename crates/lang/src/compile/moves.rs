@@ -7,13 +7,14 @@ use playproof_core::expr::Expr;
 use playproof_core::goal::{self, Goal};
 use playproof_core::message::Recipient;
 use playproof_input::suggestion;
-use playproof_protocol::{Command, Point, Text, Value};
+use playproof_protocol::{Command, Point, Text, Type, Value};
 use playproof_search::pilot;
 
 use super::Compiler;
+use super::checks::as_check;
 use super::functions::{arity, only_options};
 use super::meaning::Ty;
-use super::runtime::{Operand, Recipe, extended, label, with_values};
+use super::runtime::{Operand, Recipe, extended, label, recipe, with_values};
 use super::scope::{Local, Scope};
 use crate::syntax::STATEMENT_WORDS;
 use crate::syntax::ast::{Addressee, Call, Name, Term};
@@ -56,7 +57,7 @@ impl Compiler<'_> {
         arity(&call.name, &call.args, allowed)?;
         let operands = call.args.iter().map(|arg| Ok(self.operand(arg, scope, want)?.0));
         let goal = with_values(operands.collect::<Result<_>>()?, move |values, _| build(&values));
-        Ok(self.in_character(goal))
+        Ok(as_check(self.in_character(goal)))
     }
 
     /// A built-in goal as the test's persona pursues it.
@@ -94,10 +95,20 @@ impl Compiler<'_> {
             operands.push(operand);
             variables.push(variable);
         }
-        let body = self.expand(&call.name, |this| this.block(&definition.body, &inner))?;
-        Ok(with_values(operands, move |values, bound| {
-            let label = label(&name, &values);
-            body(&extended(bound, variables.iter().copied().zip(values))).named(label)
+        let body = |this: &mut Self| this.ended_by_succeed(|it| it.block(&definition.body, &inner));
+        let shared = Arc::new((name, operands, variables, self.expand(&call.name, body)?));
+        Ok(recipe(move |bound| {
+            let (shared, bound) = (Arc::clone(&shared), Arc::clone(bound));
+            goal::try_choose(move |belief| {
+                let (name, operands, variables, body) = &*shared;
+                let (mut values, mut bindings) = (Vec::new(), Vec::new());
+                for (operand, variable) in operands.iter().zip(variables) {
+                    let value = operand.needed(belief, &bound)?;
+                    bindings.extend(operand.bindings(*variable, value.clone(), belief, &bound));
+                    values.push(value);
+                }
+                Ok(body(&extended(&bound, bindings)).named(label(name, &values)))
+            })
         }))
     }
 
@@ -145,6 +156,9 @@ impl Compiler<'_> {
             if let Expr::Constant(value) = &operand.expr {
                 param.check(value).map_err(|why| error_at(&arg.site, why))?;
             }
+            if param.ty == Type::Entity {
+                self.needs_id(&operand.expr, &arg.site);
+            }
             operands.push(operand);
         }
         Ok((name.clone(), operands))
@@ -158,6 +172,8 @@ impl Compiler<'_> {
         scope: &Scope,
     ) -> Result<Recipe> {
         let to = match to {
+            // Who can be addressed depends on the test that calls it.
+            _ if self.is_checking_unused() => Recipient::All,
             Addressee::Agent(id) => Recipient::Agent(self.cast.agent(id)?),
             Addressee::Role(role) => Recipient::Role(self.cast.role(role)?),
             Addressee::All => Recipient::All,

@@ -1,18 +1,21 @@
 //! Whole tests.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use playproof_core::episode::{Part, Plan};
 use playproof_core::finding::Site;
+use playproof_core::goal;
 use playproof_input::suggestion;
 use playproof_protocol::{Description, Text};
 
 use super::Compiler;
+use super::runtime::Recipe;
 use super::scope::Scope;
-use super::system::{Study, hoist_teardowns};
+use super::system::{Study, hoist_teardowns, is_teardown};
 use crate::script::{Start, TestSyntax, text_literal};
-use crate::syntax::ast::{Name, Statement, StatementKind};
+use crate::syntax::ast::{Block, Name, Statement, StatementKind};
 use crate::{Result, error_at};
 
 /// A test that is ready to play.
@@ -41,6 +44,8 @@ pub struct Test {
 pub(super) struct Cast {
     agents: Vec<Text>,
     roles: Vec<Text>,
+    /// The `agent` block of the one whose part is being compiled.
+    block: Option<Site>,
     pub sent: Vec<Text>,
     pub awaited: Vec<Name>,
 }
@@ -70,8 +75,8 @@ pub(super) fn agent_named(game: &Description, id: &Name) -> Result<usize> {
     })
 }
 
-/// One agent's place in the description, its role, and the statements that only it follows.
-struct Actor<'a>(usize, Option<Text>, &'a [Statement]);
+/// One agent's place in the description, its role, and its `agent` block with the statements in it.
+struct Actor<'a>(usize, Option<Text>, Option<(&'a Statement, &'a Block)>);
 
 impl Compiler<'_> {
     /// The script's tests, each with the script's properties. Against traces there are none.
@@ -80,6 +85,7 @@ impl Compiler<'_> {
     pub fn tests(&mut self) -> Result<Vec<Test>> {
         let Some(game) = self.game else { return Ok(Vec::new()) };
         let properties = self.properties()?;
+        let mut used = BTreeSet::new();
         let test = |syntax: &TestSyntax| {
             let mut compiler = Self { cast: Cast::default(), size: 0, ..self.clone() };
             if let (None, Some(Name { text, site })) = (self.persona, &syntax.persona) {
@@ -88,9 +94,17 @@ impl Compiler<'_> {
                     Some(persona.map_err(|it| it.at(&site.source, site.span.clone()))?);
             }
             let mut plan = Plan::new(compiler.parts(game, syntax)?);
+            let is_empty = syntax.body.iter().all(|it| self.says_nothing(it))
+                && self.script.prelude.is_empty()
+                && properties.is_empty();
+            let has_assertions = compiler.tracking.assertions > 0 && !syntax.body.is_empty();
+            for Part { goal, .. } in plan.parts.iter_mut().filter(|_| !is_empty) {
+                *goal = goal::noted(move |checks, _| checks.begin(has_assertions), goal.clone());
+            }
             let study = compiler.study(game, syntax, &mut plan)?;
             (plan.properties, plan.trackers) = (properties.clone(), compiler.trackers());
-            plan.wants_truth = compiler.wants_truth;
+            plan.wants_truth = compiler.wants_truth();
+            used.append(&mut compiler.used);
             plan.budget = syntax.budget.unwrap_or(plan.budget);
             plan.budget_grows = syntax.budget.is_none();
             plan.patience = syntax.patience.unwrap_or(plan.patience);
@@ -100,14 +114,40 @@ impl Compiler<'_> {
                 seeds: syntax.seeds.clone(),
                 start: syntax.start.clone(),
                 has_persona: compiler.persona.is_some(),
-                is_empty: syntax.body.iter().all(|it| self.says_nothing(it))
-                    && self.script.prelude.is_empty()
-                    && properties.is_empty(),
+                is_empty,
                 study,
                 plan,
             })
         };
-        self.script.tests.iter().map(test).collect()
+        let tests = self.script.tests.iter().map(test).collect();
+        self.used.append(&mut used);
+        tests
+    }
+
+    /// The topics that the script's tests can send.
+    pub(super) fn topics_sent(&self) -> Vec<Text> {
+        let Some(game) = self.game else { return Vec::new() };
+        let sent = |test| {
+            let mut compiler = Self { cast: Cast::default(), size: 0, ..self.clone() };
+            // An error comes up again when the test itself is compiled.
+            _ = compiler.parts(game, test);
+            compiler.cast.sent
+        };
+        self.script.tests.iter().flat_map(sent).collect()
+    }
+
+    /// An agent's block is a block of its own, so that `succeed` ends it alone.
+    pub(super) fn agent_block(
+        &mut self,
+        site: &Site,
+        block: &Block,
+        scope: &Scope,
+    ) -> Result<Recipe> {
+        if self.cast.block.as_ref() != Some(site) {
+            return Err(error_at(site, "an `agent` block goes directly in a test"));
+        }
+        let own: Vec<_> = block.iter().filter(|it| !is_teardown(it)).collect();
+        self.ended_by_succeed(|this| this.statements(&own, scope))
     }
 
     /// Each agent follows the file's set-up, the statements before the `agent` blocks, its own
@@ -118,8 +158,8 @@ impl Compiler<'_> {
         let (blocks, after) =
             rest.split_at(rest.iter().rposition(is_actor).map_or(0, |last| last + 1));
         let actors = match (&test.agent, blocks) {
-            (None, []) => vec![Actor(0, None, &[])],
-            (Some(id), []) => vec![Actor(agent_named(game, id)?, None, &[])],
+            (None, []) => vec![Actor(0, None, None)],
+            (Some(id), []) => vec![Actor(agent_named(game, id)?, None, None)],
             (Some(id), _) => {
                 return Err(error_at(
                     &id.site,
@@ -136,10 +176,16 @@ impl Compiler<'_> {
         let prelude = self.script.prelude.iter().filter(is_due);
         let part = |Actor(agent, role, own): Actor<'_>| {
             let shared = |part| <[Statement]>::iter(part).filter(|it| !self.is_clause(it));
+            let teardowns = own.iter().flat_map(|it| it.1).filter(|it| is_teardown(it));
+            let block = own.map(|it| it.0);
+            let own = teardowns.chain(block);
             let mut statements: Vec<_> =
                 prelude.clone().chain(shared(before)).chain(own).chain(shared(after)).collect();
             hoist_teardowns(&mut statements);
-            let goal = self.statements(&statements, &Scope::default())?(&Arc::default());
+            self.cast.block = block.map(|it| it.site.clone());
+            let goal =
+                self.ended_by_succeed(|this| this.statements(&statements, &Scope::default()));
+            let goal = goal?(&Arc::default());
             Ok(Part {
                 agent,
                 role,
@@ -172,7 +218,7 @@ fn actors<'a>(game: &Description, blocks: &'a [Statement]) -> Result<Vec<Actor<'
             return Err(error_at(&key.site, "the only option of an agent is `role`"));
         }
         let role = options.first().map(|(_, role)| text_literal(role, "a role")).transpose()?;
-        actors.push(Actor(agent, role.map(|role| role.text), block));
+        actors.push(Actor(agent, role.map(|role| role.text), Some((statement, block))));
     }
     Ok(actors)
 }

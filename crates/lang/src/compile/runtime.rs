@@ -3,13 +3,15 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use playproof_core::belief::Belief;
+use playproof_core::belief::{Belief, known_at};
 use playproof_core::check::{Probe, name_unseen};
-use playproof_core::expr::{Context, Expr, Variable};
+use playproof_core::expr::{Computed, Context, Expr, Live, Variable};
 use playproof_core::finding::{Finding, Reason, Site};
 use playproof_core::goal::{self, Attempt, Goal};
 use playproof_monitor::Truth;
 use playproof_protocol::{Frame, Text, Value};
+
+use super::vacuity::Range;
 
 /// The values of the local names, which are known only during play.
 pub type Bound = Arc<[(Variable, Value)]>;
@@ -25,14 +27,45 @@ pub fn extended(bound: &Bound, more: impl IntoIterator<Item = (Variable, Value)>
     bound.iter().cloned().chain(more).collect()
 }
 
+/// A condition that Rust code works out.
+pub fn condition(holds: impl Fn(&Context<'_>) -> bool + Send + Sync + 'static) -> Expr {
+    Live::Computed(Computed(Arc::new(move |context| holds(context).into()))).into()
+}
+
+/// Why a value can be unfit for an assertion, though it isn't missing.
+#[derive(Clone, Copy)]
+enum Doubt {
+    Stale,
+    Vacuous,
+}
+
+/// The hidden variable that gives the cause, if the value of `variable` has this doubt.
+fn doubt_of(variable: Variable, doubt: Doubt) -> Variable {
+    Variable::MAX - variable * 2 - doubt as usize
+}
+
 /// An expression in a statement, with what it takes to explain it.
 pub struct Operand {
     pub expr: Expr,
     pub site: Site,
     pub probes: Vec<Probe>,
+    /// The local names that it reads.
+    pub variables: Vec<Variable>,
+    /// The kinds whose absence helps it to be false, and those whose absence helps it to be true.
+    pub ranges: [Vec<Range>; 2],
+    /// Whether it reads more of an entity than where it is.
+    pub reads_state: bool,
+    /// Whether it is an id, which stays good however the entity was chosen.
+    pub is_id: bool,
 }
 
 impl Operand {
+    /// One that reads no entity, and has nothing to show.
+    pub fn plain(expr: Expr, site: Site) -> Self {
+        let (probes, variables, ranges) = Default::default();
+        Self { expr, site, probes, variables, ranges, reads_state: false, is_id: false }
+    }
+
     pub fn holds(&self, belief: &Belief, bound: &Bound) -> bool {
         self.expr.truth(&Context::of_decision(belief, bound)) == Truth::True
     }
@@ -54,24 +87,62 @@ impl Operand {
         Ok(self.needed(belief, bound)? == Value::Bool(true))
     }
 
+    /// What it takes to give `value`, which is this operand's, to `variable`: with the value go the
+    /// doubts about it, for the assertions that read it.
+    pub fn bindings(
+        &self,
+        variable: Variable,
+        value: Value,
+        belief: &Belief,
+        bound: &Bound,
+    ) -> impl Iterator<Item = (Variable, Value)> + use<> {
+        let doubts = if self.is_id {
+            [None, None]
+        } else {
+            let ranges = value.as_bool().map_or(&[][..], |it| &self.ranges[usize::from(it)]);
+            let unseen = ranges.iter().find(|it| it.is_all && !belief.has_seen(it.kind));
+            let unseen = unseen.map(|it| format!("checked nothing: {}", it.complaint()));
+            [
+                self.staleness(belief, bound),
+                unseen.or_else(|| self.inherited(Doubt::Vacuous, bound)),
+            ]
+        };
+        let doubts = [Doubt::Stale, Doubt::Vacuous].into_iter().zip(doubts);
+        let doubts = doubts.filter_map(move |(doubt, why)| {
+            Some((doubt_of(variable, doubt), why?.as_str().into()))
+        });
+        [(variable, value)].into_iter().chain(doubts)
+    }
+
+    /// Why a decision on it may be out of date. What stands still stays where it was seen.
+    pub fn staleness(&self, belief: &Belief, bound: &Bound) -> Option<String> {
+        let stale = Cell::new(None);
+        self.expr.value(&Context { stale: Some(&stale), ..Context::of_decision(belief, bound) });
+        let moves = |place| belief.description().kinds[known_at(belief, place).kind().0].moves;
+        let place = stale.get().filter(|place| self.reads_state || moves(*place));
+        place
+            .map(|place| out_of_sight(belief, place))
+            .or_else(|| self.inherited(Doubt::Stale, bound))
+    }
+
+    /// The cause of this doubt about a local name that it reads.
+    fn inherited(&self, doubt: Doubt, bound: &Bound) -> Option<String> {
+        let is_read = |hidden| self.variables.iter().any(|it| doubt_of(*it, doubt) == hidden);
+        Some(bound.iter().find(|(hidden, _)| is_read(*hidden))?.1.as_str()?.to_owned())
+    }
+
     pub fn assert(&self, name: &Text, belief: &Belief, frame: &Frame, bound: &Bound) -> Attempt {
         let context = Context { bindings: bound, ..Context::of_check(belief, frame) };
         let stale = Cell::new(None);
         let truth = self.expr.truth(&Context { stale: Some(&stale), ..context });
-        let (reason, account) = match (
-            stale.get().map(|place| playproof_core::belief::known_at(belief, place)),
-            truth,
-        ) {
-            (Some(known), _) => {
-                let (id, seen) = (Value::from(known.id().clone()), known.last_seen());
-                (
-                    Reason::Stale,
-                    format!(
-                        "reads {id}, which has been out of sight since step {seen}; `look({id})` first"
-                    ),
-                )
-            }
-            (None, Truth::True) => return Ok(()),
+        let stale = stale.get().map(|place| out_of_sight(belief, place));
+        let (reason, account) = match (stale.or_else(|| self.inherited(Doubt::Stale, bound)), truth)
+        {
+            (Some(account), _) => (Reason::Stale, account),
+            (None, Truth::True) => match self.inherited(Doubt::Vacuous, bound) {
+                Some(account) => (Reason::NothingChecked, account),
+                None => return Ok(()),
+            },
             (None, Truth::False) => (Reason::Violated, "is false".to_owned()),
             (None, Truth::Unknown) => {
                 (Reason::MissingValue, "needs a value that is missing".to_owned())
@@ -90,6 +161,12 @@ impl Operand {
         name_unseen(&mut finding, &self.probes, context);
         finding
     }
+}
+
+fn out_of_sight(belief: &Belief, place: usize) -> String {
+    let known = known_at(belief, place);
+    let (id, seen) = (Value::from(known.id().clone()), known.last_seen());
+    format!("reads {id}, which has been out of sight since step {seen}; `look({id})` first")
 }
 
 /// The goal that `build` makes of the values that `operands` have when it starts.

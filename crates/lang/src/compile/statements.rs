@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use playproof_core::expr::{Context, Expr};
+use playproof_core::finding::{Finding, Reason, Site};
 use playproof_core::goal::{self, Goal, first_of, seq};
 use playproof_protocol::{Text, Value};
 use playproof_solve::{Wish, solve};
 
 use super::Compiler;
+use super::checks::{as_check, asserting, over_ranges, until_met};
 use super::meaning::Ty;
 use super::runtime::{Bound, Operand, Recipe, extended, recipe};
 use super::scope::{Local, Scope};
@@ -40,24 +42,46 @@ impl Compiler<'_> {
         let mut parts = Vec::new();
         for (place, statement) in statements.iter().enumerate() {
             let rest = &statements[place + 1..];
-            let covering = self.deeper(&statement.site, |this| match &statement.kind {
-                S::Let(name, value) => this.bind(name, value, rest, scope).map(Some),
-                S::System(own) if own.covers_the_rest() => {
-                    this.system_statement(statement, own, rest, scope).map(Some)
-                }
-                S::Interrupt(guard, block) => {
-                    let tactic = this.interrupt(statement, guard, block, scope)?;
-                    let rest = this.statements(rest, scope)?;
-                    Ok(Some(recipe(move |bound| rest(bound).interrupted_by(tactic(bound)))))
-                }
-                _ => this.statement(statement, scope).map(|part| parts.push(part)).map(|()| None),
-            })?;
-            if let Some(covering) = covering {
-                parts.push(covering);
+            if let (S::Succeed, [next, ..], false) =
+                (&statement.kind, rest, self.script.is_recorded)
+            {
+                return Err(error_at(&next.site, "this is never reached: `succeed` ends the goal"));
+            }
+            let covers_rest = match &statement.kind {
+                S::System(own) => own.covers_the_rest(),
+                other => matches!(other, S::Let(..) | S::Interrupt(..)),
+            };
+            let part = self.deeper(&statement.site, |this| match covers_rest {
+                true => this.accounted(|this| this.covering(statement, rest, scope)),
+                false => this.statement(statement, scope),
+            });
+            match part {
+                Err(error) if self.is_excused(&error) => {}
+                part => parts.push(part?),
+            }
+            if covers_rest {
                 break;
             }
         }
         Ok(all_of(parts, seq))
+    }
+
+    fn covering(
+        &mut self,
+        statement: &Statement,
+        rest: &[&Statement],
+        scope: &Scope,
+    ) -> Result<Recipe> {
+        match &statement.kind {
+            S::Let(name, value) => self.bind(name, value, rest, scope),
+            S::System(own) => self.system_statement(statement, own, rest, scope),
+            S::Interrupt(guard, block) => {
+                let tactic = self.interrupt(statement, guard, block, scope)?;
+                let rest = self.statements(rest, scope)?;
+                Ok(recipe(move |bound| rest(bound).interrupted_by(tactic(bound))))
+            }
+            _ => self.statement(statement, scope),
+        }
     }
 
     /// `let` takes the value that its expression has at that moment, even a missing one.
@@ -78,8 +102,8 @@ impl Compiler<'_> {
         Ok(recipe(move |bound| {
             let (value, rest, bound) = (Arc::clone(&value), Arc::clone(&rest), Arc::clone(bound));
             goal::choose(move |belief| {
-                let value = value.expr.value(&Context::of_decision(belief, &bound));
-                rest(&extended(&bound, [(variable, value)]))
+                let now = value.expr.value(&Context::of_decision(belief, &bound));
+                rest(&extended(&bound, value.bindings(variable, now, belief, &bound)))
             })
         }))
     }
@@ -92,13 +116,26 @@ impl Compiler<'_> {
         want: Ty,
     ) -> Result<(Arc<Operand>, Ty)> {
         self.is_deciding = true;
+        self.explained(term, scope, want)
+    }
+
+    fn explained(&mut self, term: &Term, scope: &Scope, want: Ty) -> Result<(Arc<Operand>, Ty)> {
         self.probes.clear();
+        let (first_use, states) = (self.uses.len(), self.tracking.remembered_states);
         let (expr, ty) = match want {
             Ty::Entity(_) => self.id(term, scope).map(|(id, kind)| (id, Ty::Entity(kind)))?,
             _ => self.value(term, scope, want)?,
         };
-        let probes = std::mem::take(&mut self.probes);
-        Ok((Arc::new(Operand { expr, site: term.site.clone(), probes }), ty))
+        let operand = Operand {
+            site: term.site.clone(),
+            probes: std::mem::take(&mut self.probes),
+            variables: self.uses[first_use..].to_vec(),
+            ranges: [false, true].map(|wanted| self.ranges_of(&expr, wanted)),
+            reads_state: self.tracking.remembered_states > states,
+            is_id: matches!(ty, Ty::Entity(_)),
+            expr,
+        };
+        Ok((Arc::new(operand), ty))
     }
 
     pub(super) fn test_of(&mut self, term: &Term, scope: &Scope) -> Result<Arc<Operand>> {
@@ -112,7 +149,7 @@ impl Compiler<'_> {
 
     pub(super) fn statement(&mut self, statement: &Statement, scope: &Scope) -> Result<Recipe> {
         let site = statement.site.clone();
-        let inner = self.unlabelled(statement, scope)?;
+        let inner = self.accounted(|this| this.unlabelled(statement, scope))?;
         // Calls are named by their values, and checks and plain control flow not at all.
         let name: Text = match statement.kind {
             S::Wait(_)
@@ -136,33 +173,44 @@ impl Compiler<'_> {
             }
             S::WaitUntil(condition) => {
                 let condition = self.test_of(condition, scope)?;
-                recipe(move |bound| {
-                    let (condition, bound) = (Arc::clone(&condition), Arc::clone(bound));
-                    goal::wait_until("", move |belief| condition.holds(belief, &bound))
+                until_met(condition, |condition| {
+                    recipe(move |bound| {
+                        let (condition, bound) = (Arc::clone(&condition), Arc::clone(bound));
+                        goal::wait_until("", move |belief| condition.holds(belief, &bound))
+                    })
                 })
             }
             S::Assert(condition) => self.assertion(statement, condition, scope)?,
             S::Solve(condition) => {
                 let condition = self.test_of(condition, scope)?;
-                self.in_character(recipe(move |bound| {
-                    let text = condition.site.text().into();
-                    solve(Wish::new(text, condition.expr.clone(), Arc::clone(bound)))
-                }))
+                until_met(condition, |condition| {
+                    self.in_character(recipe(move |bound| {
+                        let text = condition.site.text().into();
+                        solve(Wish::new(text, condition.expr.clone(), Arc::clone(bound)))
+                    }))
+                })
             }
-            S::Succeed => fixed(goal::success()),
+            S::Succeed => {
+                self.tracking.succeeds += 1;
+                fixed(goal::succeed())
+            }
             S::Fail(message) => {
                 fixed(goal::fail(message.as_deref().unwrap_or("the test reached `fail`")))
             }
-            S::Block(block) | S::Setup(block) => self.block(block, scope)?,
+            S::Block(block) => self.block(block, scope)?,
+            S::Setup(block) => self.ended_by_succeed(|this| this.block(block, scope))?,
             S::FirstOf(block) if block.is_empty() => {
                 return misplaced("`first_of` has no alternatives");
             }
             S::FirstOf(block) => {
-                let alternative =
-                    |it: &Statement| self.deeper(&it.site, |this| this.statement(it, scope));
+                let alternative = |it: &Statement| {
+                    self.caught(|this| this.deeper(&it.site, |this| this.statement(it, scope)))
+                };
                 all_of(block.iter().map(alternative).collect::<Result<_>>()?, first_of)
             }
-            S::Repeat(None, block) => wrapped(self.block(block, scope)?, goal::repeat),
+            S::Repeat(None, block) => {
+                wrapped(self.caught(|this| this.block(block, scope))?, goal::repeat)
+            }
             S::Repeat(Some(count), block) => {
                 let count = self.count(count, scope)?;
                 wrapped(self.block(block, scope)?, move |goal| goal.times(count))
@@ -181,7 +229,9 @@ impl Compiler<'_> {
                     goal::try_while(move |belief| condition.decides(belief, &bound), body)
                 })
             }
-            S::For(name, entities, block) => self.for_each(name, entities, block, scope)?,
+            S::For(name, entities, block) => {
+                self.for_each(&statement.site, name, entities, block, scope)?
+            }
             S::Achieve(done, rules) => self.achieve(done, rules, scope)?,
             S::Send(topic, value, to) => self.send(topic, value.as_ref(), to, scope)?,
             S::Let(..) | S::Interrupt(..) => {
@@ -190,7 +240,7 @@ impl Compiler<'_> {
                 );
             }
             S::System(own) => self.system_statement(statement, own, &[], scope)?,
-            S::Agent(..) => return misplaced("an `agent` block goes directly in a test"),
+            S::Agent(_, _, block) => self.agent_block(&statement.site, block, scope)?,
         })
     }
 
@@ -201,15 +251,14 @@ impl Compiler<'_> {
         scope: &Scope,
     ) -> Result<Recipe> {
         self.is_deciding = false;
-        self.probes.clear();
-        let (expr, _) = self.value(condition, scope, Ty::Bool)?;
-        let probes = std::mem::take(&mut self.probes);
-        let check = Arc::new(Operand { expr, site: condition.site.clone(), probes });
-        let name = Text::from(statement.site.text());
-        Ok(recipe(move |bound| {
+        self.tracking.assertions += 1;
+        let (check, _) = self.explained(condition, scope, Ty::Bool)?;
+        let (name, condition) = (Text::from(statement.site.text()), Arc::clone(&check));
+        let assertion = recipe(move |bound| {
             let (check, name, bound) = (Arc::clone(&check), name.clone(), Arc::clone(bound));
             goal::assertion(move |belief, frame| check.assert(&name, belief, frame, &bound))
-        }))
+        });
+        Ok(asserting(&statement.site, &condition, assertion))
     }
 
     fn branches(
@@ -218,12 +267,15 @@ impl Compiler<'_> {
         otherwise: &Block,
         scope: &Scope,
     ) -> Result<Recipe> {
+        let mut blocks = branches.iter().map(|(_, block)| block).chain([otherwise]);
+        let may_fail = blocks.any(|block| block.iter().any(|it| matches!(it.kind, S::Fail(_))));
         let branch = |(condition, block): &(Term, Block)| {
             Ok((self.test_of(condition, scope)?, self.block(block, scope)?))
         };
         let branches: Arc<[_]> = branches.iter().map(branch).collect::<Result<_>>()?;
+        let is_assertion = may_fail && otherwise.is_empty() && !self.tracking.is_caught;
         let otherwise = self.block(otherwise, scope)?;
-        Ok(recipe(move |bound| {
+        let choice = recipe(move |bound| {
             let (branches, otherwise, bound) =
                 (Arc::clone(&branches), Arc::clone(&otherwise), Arc::clone(bound));
             goal::try_choose(move |belief| {
@@ -232,14 +284,22 @@ impl Compiler<'_> {
                         return Ok(block(&bound));
                     }
                 }
-                Ok(otherwise(&bound))
+                // `if broken { fail }` is an assertion in other words, and as good only when fresh.
+                let mut conditions = branches.iter().map(|it| &it.0).filter(|_| is_assertion);
+                let stale = conditions.find_map(|it| Some((it, it.staleness(belief, &bound)?)));
+                let Some((condition, why)) = stale else { return Ok(otherwise(&bound)) };
+                let message =
+                    format!("at step {}, `{}` {why}", belief.step(), condition.site.text());
+                Ok(goal::assertion(move |_, _| Err(Finding::new(Reason::Stale, &message))))
             })
-        }))
+        });
+        Ok(if may_fail { as_check(choice) } else { choice })
     }
 
     /// The entities are those known when the loop starts, in the order they were first seen.
     fn for_each(
         &mut self,
+        site: &Site,
         name: &Name,
         entities: &Term,
         block: &Block,
@@ -247,12 +307,13 @@ impl Compiler<'_> {
     ) -> Result<Recipe> {
         let (variable, kind, scope) = self.each(name, entities, scope)?;
         let body = self.block(block, &scope)?;
-        Ok(recipe(move |bound: &Bound| {
+        let rounds = recipe(move |bound: &Bound| {
             let (body, bound) = (Arc::clone(&body), Arc::clone(bound));
             goal::choose(move |belief| {
                 let ids = belief.of_kind(kind).map(|known| Value::from(known.id().clone()));
                 seq(ids.map(|id| body(&extended(&bound, [(variable, id)]))))
             })
-        }))
+        });
+        Ok(over_ranges(site, &[self.range(kind, true)], rounds))
     }
 }

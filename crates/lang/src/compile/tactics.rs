@@ -9,6 +9,7 @@ use playproof_core::tactic::{self, Effect, Tactic, act_on};
 use playproof_protocol::{Command, Text};
 
 use super::Compiler;
+use super::checks::{unmade, until_met};
 use super::meaning::Ty;
 use super::runtime::{Bound, Operand, Recipe, extended, recipe};
 use super::scope::{Local, Scope};
@@ -26,7 +27,8 @@ impl Finds {
     fn bind(&self, belief: &Belief, bound: &Bound) -> Option<Bound> {
         self.0.iter().try_fold(Arc::clone(bound), |bound, (variable, operand)| {
             let value = operand.expr.value(&Context::of_decision(belief, &bound));
-            (!value.is_missing()).then(|| extended(&bound, [(*variable, value)]))
+            let is_found = !value.is_missing();
+            is_found.then(|| extended(&bound, operand.bindings(*variable, value, belief, &bound)))
         })
     }
 
@@ -45,13 +47,67 @@ impl Finds {
     }
 }
 
+/// Which of an `achieve`'s rules are being compiled.
+#[derive(Clone, Copy, PartialEq)]
+enum Among {
+    /// The `after`s that have a guard, outside any guard so far.
+    Afters,
+    GuardedAfters,
+    Others,
+    /// In a `sequence` or an `any_of`, an `after` takes its turn with the rest.
+    All,
+}
+
+impl Among {
+    fn under_guard(self) -> Self {
+        if self == Self::Afters { Self::GuardedAfters } else { self }
+    }
+
+    fn includes(self, rule: &Rule) -> bool {
+        match rule {
+            _ if self == Self::All => true,
+            Rule::After(_) => self == Self::GuardedAfters,
+            Rule::When(_, rules) if !rules.is_empty() => {
+                rules.iter().any(|rule| self.under_guard().includes(rule))
+            }
+            Rule::FirstOf(rules) | Rule::Once(rules) => rules.iter().any(|it| self.includes(it)),
+            _ => self == Self::Others,
+        }
+    }
+}
+
+fn unguarded_afters(rules: &[Rule]) -> Vec<&Statement> {
+    let each = rules.iter().flat_map(|rule| match rule {
+        Rule::After(statement) => vec![statement],
+        Rule::FirstOf(rules) | Rule::Once(rules) => unguarded_afters(rules),
+        _ => Vec::new(),
+    });
+    each.collect()
+}
+
 impl Compiler<'_> {
     pub(super) fn achieve(&mut self, done: &Term, rules: &[Rule], scope: &Scope) -> Result<Recipe> {
         let done = self.test_of(done, scope)?;
-        let tactic = self.rules(rules, first_of, scope, &Finds::default())?;
-        Ok(recipe(move |bound| {
-            let (done, tactic, bound) = (Arc::clone(&done), tactic(bound), Arc::clone(bound));
-            goal::achieve("", move |belief| done.holds(belief, &bound), tactic)
+        let (none, mut lasts) = (Finds::default(), Vec::new());
+        // An `after` takes no step, so no rule above it may keep it from being followed.
+        let afters = self.rules(rules, Among::Afters, first_of, scope, &none)?;
+        let others = self.rules(rules, Among::Others, first_of, scope, &none)?;
+        for statement in unguarded_afters(rules) {
+            lasts.push(self.deeper(&statement.site, |this| this.statement(statement, scope))?);
+        }
+        let has_afters = rules.iter().any(|rule| Among::Afters.includes(rule));
+        let pursued = until_met(done, |done| {
+            recipe(move |bound| {
+                let tactic = match has_afters {
+                    true => first_of([afters(bound), others(bound)]),
+                    false => others(bound),
+                };
+                let (done, bound) = (Arc::clone(&done), Arc::clone(bound));
+                goal::achieve("", move |belief| done.holds(belief, &bound), tactic)
+            })
+        });
+        Ok(lasts.into_iter().fold(pursued, |goal, last| {
+            recipe(move |bound| goal::followed_by(goal(bound), last(bound)))
         }))
     }
 
@@ -77,7 +133,9 @@ impl Compiler<'_> {
         compile: impl FnOnce(&mut Self, &Scope, &Finds) -> Result<Recipe<Tactic>>,
     ) -> Result<Recipe<Tactic>> {
         let want = if guard.finds.is_some() { Ty::Any } else { Ty::Bool };
+        let ids = self.tracking.ids.len();
         let (operand, ty) = self.operand(&guard.term, scope, want)?;
+        self.doubt_ids_of_guard(ids);
         let (mut scope, mut finds) = (scope.clone(), finds.clone());
         let condition = match &guard.finds {
             Some(name) => {
@@ -102,26 +160,42 @@ impl Compiler<'_> {
     fn rules(
         &mut self,
         rules: &[Rule],
+        among: Among,
         combine: fn(Vec<Tactic>) -> Tactic,
         scope: &Scope,
         finds: &Finds,
     ) -> Result<Recipe<Tactic>> {
-        let parts =
-            rules.iter().map(|rule| self.rule(rule, scope, finds)).collect::<Result<Vec<_>>>()?;
+        let rules = rules.iter().filter(|rule| among.includes(rule));
+        let parts: Vec<_> =
+            rules.map(|rule| self.rule(rule, among, scope, finds)).collect::<Result<_>>()?;
         Ok(recipe(move |bound| combine(parts.iter().map(|part| part(bound)).collect())))
     }
 
-    fn rule(&mut self, rule: &Rule, scope: &Scope, finds: &Finds) -> Result<Recipe<Tactic>> {
+    fn rule(
+        &mut self,
+        rule: &Rule,
+        among: Among,
+        scope: &Scope,
+        finds: &Finds,
+    ) -> Result<Recipe<Tactic>> {
         match rule {
             Rule::When(guard, rules) => self.guarded(guard, scope, finds, |this, scope, finds| {
-                this.rules(rules, first_of, scope, finds)
+                this.rules(rules, among.under_guard(), first_of, scope, finds)
             }),
-            Rule::FirstOf(rules) => self.rules(rules, first_of, scope, finds),
-            Rule::AnyOf(rules) => self.rules(rules, tactic::any_of, scope, finds),
-            Rule::Sequence(rules) => self.rules(rules, seq, scope, finds),
-            Rule::Once(rules) => self.rules(rules, |rules| first_of(rules).once(), scope, finds),
+            Rule::FirstOf(rules) => self.rules(rules, among, first_of, scope, finds),
+            Rule::AnyOf(rules) => self.rules(rules, Among::All, tactic::any_of, scope, finds),
+            Rule::Sequence(rules) => self.rules(rules, Among::All, seq, scope, finds),
+            Rule::Once(rules) if matches!(among, Among::Afters | Among::GuardedAfters) => {
+                let each_once = |rules: Vec<Tactic>| first_of(rules.into_iter().map(Tactic::once));
+                self.rules(rules, among, each_once, scope, finds)
+            }
+            Rule::Once(rules) => {
+                self.rules(rules, among, |rules| first_of(rules).once(), scope, finds)
+            }
             Rule::Abort => Ok(recipe(|_| tactic::abort())),
-            Rule::After(statement) => self.adding(statement, Effect::After, scope, finds),
+            Rule::After(statement) => {
+                self.after(statement, among != Among::All && finds.0.is_empty(), scope, finds)
+            }
             Rule::Statement(statement) => match &statement.kind {
                 StatementKind::Wait(None) => Ok(finds.action("wait", |_, _| Some(Effect::Wait))),
                 StatementKind::Do(call) => {
@@ -133,20 +207,30 @@ impl Compiler<'_> {
                         command.map(Effect::Command)
                     }))
                 }
-                _ => self.adding(statement, Effect::Before, scope, finds),
+                _ => {
+                    let body = self.deeper(&statement.site, |it| it.statement(statement, scope))?;
+                    Ok(finds.action("", move |_, bound| Some(Effect::Before(body(bound)))))
+                }
             },
         }
     }
 
-    /// A rule that adds a statement as a goal.
-    fn adding(
+    /// An `after` that depends on a guard or on its turn. If it asserts, it has to run.
+    fn after(
         &mut self,
         statement: &Statement,
-        add: fn(goal::Goal) -> Effect,
+        is_once: bool,
         scope: &Scope,
         finds: &Finds,
     ) -> Result<Recipe<Tactic>> {
-        let body = self.deeper(&statement.site, |this| this.statement(statement, scope))?;
-        Ok(finds.action("", move |_, bound| Some(add(body(bound)))))
+        let (site, assertions) = (&statement.site, self.tracking.assertions);
+        let body = self.deeper(site, |this| this.statement(statement, scope))?;
+        let check = unmade(site, "its `after` rule was never followed");
+        self.tracking.due.extend((self.tracking.assertions > assertions).then(|| check.clone()));
+        let action = finds.action("after", move |_, bound| {
+            let check = Arc::clone(&check);
+            Some(Effect::After(goal::noted(move |it, _| it.came_up(&check, true), body(bound))))
+        });
+        Ok(recipe(move |bound| if is_once { action(bound).once() } else { action(bound) }))
     }
 }

@@ -1,6 +1,10 @@
 //! Operators and names.
 
-use playproof_core::expr::{Comparison, Context, Expr, Live, Memory, World};
+use playproof_core::belief::kind_named;
+use playproof_core::expr::{
+    Comparison, Context, EntityPart, Expr, Live, Memory, Quantifier, World,
+};
+use playproof_core::finding::Site;
 use playproof_input::suggestion;
 use playproof_protocol::{Text, Value};
 
@@ -103,7 +107,7 @@ impl Compiler<'_> {
         };
         if !other.ty().fits(one.1) || (!is_equality && one.1 == Ty::Bool) {
             let (left, right) = if is_swapped { (other.ty(), one.1) } else { (one.1, other.ty()) };
-            let site = super::Site { span: a.site.span.start..b.site.span.end, ..a.site.clone() };
+            let site = Site { span: a.site.span.start..b.site.span.end, ..a.site.clone() };
             let how = if is_equality { "compare" } else { "order" };
             return Err(error_at(
                 &site,
@@ -115,9 +119,29 @@ impl Compiler<'_> {
         if is_equality {
             self.check_message_text(a, (&pair[1], &b.site), scope)?;
             self.check_message_text(b, (&pair[0], &a.site), scope)?;
+            self.check_compared_name(&pair[0], &pair[1], &b.site)?;
+            self.check_compared_name(&pair[1], &pair[0], &a.site)?;
         }
         let late_starters = self.late_starters[late_starters..].to_vec();
         Ok(Meaning::Logic(Logic::Atom(Expr::Compare(comparison, pair.into()), late_starters)))
+    }
+
+    /// Checks the text that an entity's kind, or the id of one that was found, is compared with.
+    fn check_compared_name(&mut self, value: &Expr, text: &Expr, site: &Site) -> Result<()> {
+        let (Expr::Live(live), Expr::Constant(Value::Text(name)), Some(game)) =
+            (value, text, self.game)
+        else {
+            return Ok(());
+        };
+        match &**live {
+            _ if self.script.is_recorded => {}
+            Live::Entity(_, EntityPart::Kind) | Live::Truth(_, EntityPart::Kind) => {
+                kind_named(game, name).map_err(|it| it.at(&site.source, site.span.clone()))?;
+            }
+            Live::Each(Quantifier::Nearest, ..) => self.needs_id(text, site),
+            _ => {}
+        }
+        Ok(())
     }
 
     fn named(&mut self, name: &Name, scope: &Scope, want: Ty) -> Result<Meaning> {
@@ -125,6 +149,7 @@ impl Compiler<'_> {
             Some(Local::Constant(value)) => return Ok(constant(value.clone())),
             Some(&Local::Variable(variable)) => {
                 self.uses.push(variable);
+                self.reads_unknown(&name.site);
                 if !matches!(self.variables[variable], Ty::Entity(_)) {
                     self.reads(name.text.clone(), Some(&name.site), &Expr::Variable(variable));
                 }
@@ -152,6 +177,11 @@ impl Compiler<'_> {
             (Some(_), "game") => Ok(Meaning::Game),
             (Some(_), model @ ("affect" | "load")) => {
                 Err(error_at(&name.site, format!("name one of its values: `{model}.FIELD`")))
+            }
+            (Some(_), own)
+                if self.is_checking_unused() && self.script.machine_variables.contains(own) =>
+            {
+                Ok(self.unknown(&name.site))
             }
             (Some(game), unknown) => {
                 let fields: Vec<_> =

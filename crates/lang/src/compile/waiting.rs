@@ -4,7 +4,6 @@
 //! property gains a trigger for each: that it has a value at a step at which it is needed.
 
 use playproof_core::expr::Expr;
-use playproof_monitor::Bounds;
 
 use super::logic::Logic;
 use crate::syntax::ast::Prefix;
@@ -12,10 +11,7 @@ use crate::syntax::ast::Prefix;
 /// The property with its waiting written out, and the conditions that it waits for.
 pub fn await_aggregates(mut logic: Logic) -> (Logic, Vec<Expr>) {
     let mut awaited = Vec::new();
-    let triggers = wait(&mut logic, true, false, &mut awaited).into_iter().map(|checked| {
-        let body = Logic::Implies(checked.into(), atom(Expr::Constant(true.into())).into());
-        Logic::Prefix(Prefix::Always, Bounds::Steps { from: 0, to: Some(0) }, body.into())
-    });
+    let triggers = wait(&mut logic, true, false, &mut awaited).into_iter().map(Logic::into_trigger);
     (Logic::And([logic].into_iter().chain(triggers).collect()), awaited)
 }
 

@@ -26,6 +26,8 @@ pub struct Checker<'a> {
     trackers: Arc<[Tracker]>,
     /// A real value that the property reads, and that the machine only guesses at times.
     guess: Option<Text>,
+    /// Whether it is enough that every run can go on so as to meet the property.
+    asks_possibility: bool,
 }
 
 /// What a model says of a property.
@@ -46,10 +48,7 @@ fn about(property: &Property, reason: Reason, account: &str) -> Box<Finding> {
 fn triggers(formula: &Formula) -> Vec<Formula> {
     match formula {
         Formula::And(a, b) => [triggers(a), triggers(b)].concat(),
-        Formula::Always(bounds, body) => match &**body {
-            Formula::Implies(trigger, _) => vec![Formula::Eventually(*bounds, trigger.clone())],
-            _ => Vec::new(),
-        },
+        Formula::Always(..) => formula.trigger().into_iter().collect(),
         _ => Vec::new(),
     }
 }
@@ -87,7 +86,8 @@ impl<'a> Checker<'a> {
                 "on a model, there are no aggregates, and `prev` takes only variables and `state`",
             ),
         };
-        objection.map_or(Ok(Self { graph, slots, trackers, guess }), |it| {
+        let asks_possibility = compiler.asks_possibility();
+        objection.map_or(Ok(Self { graph, slots, trackers, guess, asks_possibility }), |it| {
             Err(error_at(&property.site, it))
         })
     }
@@ -106,7 +106,11 @@ impl<'a> Checker<'a> {
             finding: Some(about(property, reason, account)),
             witness: None,
         };
-        let sought = if property.is_sometimes { Sought::Example } else { Sought::Counterexample };
+        let sought = match () {
+            () if property.is_sometimes => Sought::Example,
+            () if self.asks_possibility => Sought::Counterexample,
+            () => Sought::CounterexampleOrLoop,
+        };
         let too_large = || {
             let size = self.graph.size();
             failed(
@@ -128,6 +132,13 @@ impl<'a> Checker<'a> {
             Found::Missing(run) => {
                 let run = self.graph.account(&run);
                 failed(Reason::MissingValue, &format!("needs a value that is missing after {run}"))
+            }
+            Found::Loop(run) => {
+                let account = format!(
+                    "is never met on a run that goes round and round. To ask only that it can always still be met, write `always_possible({})`",
+                    property.site.text()
+                );
+                Checked { witness: Some(run), ..failed(Reason::Unfinished, &account) }
             }
             Found::Run(run) if property.is_sometimes => {
                 Checked { finding: None, witness: Some(run) }

@@ -15,11 +15,15 @@ pub enum Sought {
     Example,
     /// A run of which it doesn't hold, and can't however the run goes on.
     Counterexample,
+    /// That, or else a run that can go round for ever without meeting it.
+    CounterexampleOrLoop,
 }
 
 pub enum Found {
     /// A shortest one.
     Run(Path),
+    /// A way into a loop on which the formula is never met, and once round it.
+    Loop(Path),
     Nothing,
     /// None within the limits.
     TooLarge,
@@ -74,9 +78,12 @@ impl Product<'_> {
             }
             pair += 1;
         }
-        let doomed = (sought == Sought::Counterexample).then(|| self.first_doomed()).flatten();
-        Ok(match doomed {
-            Some(pair) => Found::Run(self.path_to(pair)),
+        let doomed = (sought != Sought::Example).then(|| self.first_doomed()).flatten();
+        if let Some(pair) = doomed {
+            return Ok(Found::Run(self.path_to(pair)));
+        }
+        Ok(match (sought == Sought::CounterexampleOrLoop).then(|| self.unmet_loop()).flatten() {
+            Some(run) => Found::Loop(run),
             None if self.unfollowed.is_empty() => Found::Nothing,
             None => Found::TooLarge,
         })
@@ -115,6 +122,40 @@ impl Product<'_> {
             }
         }
         is_doomed.iter().position(|it| *it)
+    }
+
+    /// A run into a loop at no pair of which the formula holds. The links must be sorted.
+    fn unmet_loop(&mut self) -> Option<Path> {
+        let is_unmet = |&(_, state): &(u32, u32)| !self.automaton.accepts(state as usize);
+        let mut may_loop: Vec<bool> = self.pairs.iter().map(is_unmet).collect();
+        self.links.retain(|&(to, from)| may_loop[to as usize] && may_loop[from as usize]);
+        // Pairs with no unmet successor are peeled off, until only those that lead into loops remain.
+        let mut successors = vec![0_u32; may_loop.len()];
+        self.links.iter().for_each(|link| successors[link.1 as usize] += 1);
+        let mut ends: Vec<usize> = (0..may_loop.len()).filter(|it| successors[*it] == 0).collect();
+        while let Some(pair) = ends.pop() {
+            may_loop[pair] = false;
+            let links = &self.links[self.links.partition_point(|it| (it.0 as usize) < pair)..];
+            for &(_, from) in links.iter().take_while(|it| it.0 as usize == pair) {
+                successors[from as usize] -= 1;
+                ends.extend((successors[from as usize] == 0).then_some(from as usize));
+            }
+        }
+        let mut pair = may_loop.iter().position(|it| *it)?;
+        let (mut run, mut visited) = (self.path_to(pair), vec![false; may_loop.len()]);
+        while !std::mem::replace(&mut visited[pair], true) {
+            let (node, state) = self.pairs[pair];
+            let onward = self.graph.edges_from(node as usize).filter_map(|edge| {
+                let state =
+                    self.automaton.step(state as usize, self.letters[edge + 1]? as usize)?;
+                let next = (self.graph.after(Some(edge)) as u32, state as u32);
+                Some((edge, self.pairs.get_index_of(&next).filter(|it| may_loop[*it])?))
+            });
+            let (edge, next) = onward.min_by_key(|(_, next)| !visited[*next])?;
+            run.0.push(edge);
+            pair = next;
+        }
+        Some(run)
     }
 
     fn path_to(&self, pair: usize) -> Path {

@@ -132,6 +132,27 @@ fn certain_at(formula: &Formula, trace: &[Step], value: Truth) -> Option<u64> {
     steps.get(steps.partition_point(open)).map(|&step| step as u64)
 }
 
+/// At each step, whether the left sides that lead to some demand all hold, if each demand has one.
+fn asks(formula: &Formula, trace: &[Step]) -> Option<Vec<bool>> {
+    let steps = 0..trace.len();
+    match formula {
+        Formula::Implies(p, q) => {
+            let (p, q) = (values(p, trace, None), asks(q, trace));
+            Some(steps.map(|i| p[i] == True && q.as_ref().is_none_or(|q| q[i])).collect())
+        }
+        Formula::And(p, q) => {
+            let (p, q) = (asks(p, trace)?, asks(q, trace)?);
+            Some(steps.map(|i| p[i] || q[i]).collect())
+        }
+        Formula::Always(bounds, p) => {
+            let p = asks(p, trace)?;
+            let later = |i| (i..trace.len()).any(|j| within(trace, *bounds, i, j) && p[j]);
+            Some(steps.map(later).collect())
+        }
+        _ => None,
+    }
+}
+
 /// The judgement on a trace that has at least one step.
 pub fn judge(formula: &Formula, trace: &[Step]) -> Expected {
     if let Formula::And(p, q) = formula {
@@ -144,9 +165,9 @@ pub fn judge(formula: &Formula, trace: &[Step]) -> Expected {
     let (mut first_false, mut fired) = (None, None);
     if let Formula::Always(bounds, body) = formula {
         first_false = steps_where(*bounds, body, False).next().map(|step| step as u64);
-        if let Formula::Implies(trigger, _) = &**body {
-            fired = Some(steps_where(*bounds, trigger, True).count() as u64);
-        }
+        fired = asks(body, trace).map(|asks| {
+            (0..trace.len()).filter(|&i| within(trace, *bounds, 0, i) && asks[i]).count() as u64
+        });
     }
     let (last, triggers) = (trace.len() as u64 - 1, fired.or(Some(0)));
     match values(formula, trace, None)[0] {

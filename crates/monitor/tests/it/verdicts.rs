@@ -61,13 +61,14 @@ fn each_conjunct_needs_its_own_trigger() {
 }
 
 #[test]
-fn an_inner_implication_that_never_applies_passes_but_is_flagged() {
-    for formula in [whenever_p(implies(Q, R)), always(ALL, and(implies(P, R), implies(Q, R)))] {
-        let idle = run(&formula, &trace(&["10", "00", "11"]));
-        let busy = run(&formula, &trace(&["10", "10", "11"]));
-        assert_eq!((idle.verdict, idle.partly_vacuous), (Pass, true));
-        assert_eq!((busy.verdict, busy.partly_vacuous), (Pass, false));
+fn a_body_that_never_asks_for_anything_is_not_triggered() {
+    for formula in [whenever_p(implies(Q, R)), whenever_p(always(ALL, implies(Q, R)))] {
+        assert_eq!(outcome(&formula, &["01", "10", "11"]).0, NoTrigger);
+        assert_eq!(outcome(&formula, &["10", "10", "11"]).0, Pass);
     }
+    let both = always(ALL, and(implies(P, R), implies(Q, R)));
+    assert_eq!(outcome(&both, &["00", "00", "11"]).0, NoTrigger);
+    assert_eq!(outcome(&both, &["10", "00", "11"]).0, Pass);
 }
 
 #[test]

@@ -241,3 +241,23 @@ fn a_test_that_kills_no_mutant_is_no_pass() {
     let project = dungeon("runs = 3", "vary(size = 20..23)\nmutants(mazes = 3..4)\nwait");
     assert_eq!(project.run(&[]).outcomes(), ["no_trigger"]);
 }
+
+#[test]
+fn a_field_after_same_that_no_message_has_is_no_pass() {
+    let project = Project::empty();
+    let system = example("cleaners").join("system");
+    let outcomes = |field| {
+        let text = format!(
+            "game exec('python3', {system:?}, robots = 1)
+            protocol 'fipa-request' (within = 300) {{ same {field} }}
+            test 't' {{
+              tell request Move(x = 2, z = 2) from 'operator' to 'robot1' by 'fipa-request'
+              expect agree, inform
+            }}"
+        );
+        project.write("t.play", text);
+        project.run(&[]).outcomes()
+    };
+    assert_eq!(outcomes("x"), ["pass"]);
+    assert_eq!(outcomes("xx"), ["pass", "no_trigger"]);
+}

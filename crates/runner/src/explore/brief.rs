@@ -37,6 +37,7 @@ impl Brief {
         let hint = |text: &String| compiler.guide(&Source::new("--progress", text), false);
         let hints = options.progress.iter().map(hint).collect::<Result<_>>()?;
         let setup = compiler.setup()?;
+        compiler.check_unused()?;
         (plan.trackers, plan.wants_truth) = (compiler.trackers(), compiler.wants_truth());
         Ok(Self { description: Arc::new(game.clone()), plan, setup, hints, goal, watched })
     }

@@ -47,7 +47,7 @@ pub fn judge(
     let none = Script::default();
     let mut compiler = Compiler::for_game(&none, &recording.header.setup.description);
     let properties = compile_all(&mut compiler, scripts, formulas, filter)?;
-    if compiler.wants_truth() && !recording.header.has_truth {
+    if compiler.needs_truth() && !recording.header.has_truth {
         return Err(recording
             .error("a property reads `truth`, which this recording doesn't hold")
             .help("truth is recorded when a check of the recorded test reads it"));

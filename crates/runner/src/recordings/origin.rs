@@ -44,7 +44,7 @@ pub fn is_own(recording: &Recording, folder: &Path) -> bool {
 /// The test file and its imports, as they were.
 pub fn script(recording: &Recording) -> Result<Script> {
     let sources = recording.header.setup.sources.iter().map(TextFile::source);
-    Script::of_sources(sources, folder(recording).unwrap_or_default())
+    Script::of_sources(sources, folder(recording).unwrap_or_default()).map(Script::recorded)
 }
 
 /// The `game` line for `game`, which errors attribute to the recording.

@@ -1,5 +1,7 @@
 //! A statistical verdict: "succeeds in at least 95% of runs".
 
+use std::hash::Hasher;
+
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_mas::generate::cases::Cases;
 use playproof_mas::statistics::{Claim, Showing};
@@ -17,7 +19,7 @@ const DRAWS_PER_RUN: u64 = 10;
 pub fn judge(runs: &mut Runs<'_, '_>, cases: Cases<'_>, claim: Claim) -> Result<Played> {
     let (mut successes, mut failures, mut refusal) = (0, 0, String::new());
     let (mut first_success, mut first_failure, mut inapplicable) = (None, None, None);
-    let mut showing = None;
+    let (mut showing, mut first_course) = (None, None);
     for case in cases.take((claim.runs * DRAWS_PER_RUN) as usize) {
         let seed = runs.draw_seed();
         let run = match runs.play(&case, seed, None)? {
@@ -44,6 +46,12 @@ pub fn judge(runs: &mut Runs<'_, '_>, cases: Cases<'_>, claim: Claim) -> Result<
                 return Ok(played);
             }
         };
+        if let Some(course) = runs.watch.course.as_ref().filter(|_| count.is_some()) {
+            let course = (course.finish(), run.json()["settings"].take());
+            if *first_course.get_or_insert_with(|| course.clone()) != course {
+                runs.watch.course = None;
+            }
+        }
         count.into_iter().for_each(|count| *count += 1);
         if slot.is_some() {
             run.discard()
@@ -64,7 +72,8 @@ pub fn judge(runs: &mut Runs<'_, '_>, cases: Cases<'_>, claim: Claim) -> Result<
     .flatten();
     let Some(run) = candidates.next() else { return Ok(runs.refused(&refusal)) };
     candidates.for_each(Run::discard);
-    Ok(conclude(run, claim, showing, successes, failures))
+    let are_alike = runs.watch.course.is_some() && successes + failures > 1;
+    Ok(conclude(run, claim, showing, (successes, failures), are_alike))
 }
 
 /// A goal or an assertion that fails counts against the rate. A property must hold in every run.
@@ -80,8 +89,8 @@ fn conclude(
     run: Run,
     claim: Claim,
     showing: Option<Showing>,
-    successes: u64,
-    failures: u64,
+    (successes, failures): (u64, u64),
+    are_alike: bool,
 ) -> Played {
     let percent = |share: f64| (share * 1e8).round() / 1e6;
     let (rate, confidence) = (percent(claim.rate), percent(claim.confidence));
@@ -89,6 +98,16 @@ fn conclude(
     let (label, shown, mut played) = (run.label(), run.json(), run.played);
     let result = &mut played.result;
     match (showing, &mut result.finding) {
+        (Some(_), Some(finding)) if are_alike => {
+            finding.message =
+                format!("{counted}, and all went the same way. In {label}: {}", finding.message);
+        }
+        (Some(_), None) if are_alike => {
+            let message = format!(
+                "{counted}, but all went exactly the same way, so they show no rate: seed the game's chance, `vary` a setting, or drop `succeeds`"
+            );
+            result.finding = Some(Finding::new(Reason::NothingChecked, message));
+        }
         (Some(Showing::Holds), _) => {
             result.notes.push(format!(
                 "{counted}: the rate is at least {rate}%, with {confidence}% confidence"

@@ -1,5 +1,7 @@
 //! Reading a test's aim, and noting which parts of the goal model play has exercised.
 
+use std::hash::{DefaultHasher, Hash};
+
 use playproof_core::episode::{Observer, Step};
 use playproof_core::expr::Context;
 use playproof_lang::{Element, Study};
@@ -12,6 +14,8 @@ pub struct Watch {
     covers: Option<Covers>,
     /// The aim at the last step of the last run.
     pub aim: Option<f64>,
+    /// All that happened in the last run, hashed, while it matters whether runs differ.
+    pub course: Option<DefaultHasher>,
 }
 
 pub struct Watching<'a> {
@@ -23,18 +27,20 @@ pub struct Watching<'a> {
 
 impl Watch {
     pub fn new(study: &Study) -> Self {
-        Self { covers: study.covers.clone(), aim: None }
+        Self {
+            covers: study.covers.clone(),
+            aim: None,
+            course: study.claim.map(|_| DefaultHasher::new()),
+        }
     }
 
     /// The observer of one more run, if there is anything to observe.
     pub fn over<'a>(&'a mut self, study: &'a Study) -> Option<Watching<'a>> {
         self.aim = None;
         let firsts = vec![Value::Missing; study.signs.len()];
-        (study.objective.is_some() || !firsts.is_empty()).then_some(Watching {
-            watch: self,
-            study,
-            firsts,
-        })
+        self.course.iter_mut().for_each(|course| *course = DefaultHasher::new());
+        (study.objective.is_some() || !firsts.is_empty() || self.course.is_some())
+            .then_some(Watching { watch: self, study, firsts })
     }
 
     pub fn covers(&self) -> Option<serde_json::Value> {
@@ -44,6 +50,9 @@ impl Watch {
 
 impl Observer for Watching<'_> {
     fn step(&mut self, step: &Step<'_>) {
+        if let Some(course) = &mut self.watch.course {
+            format!("{:?}", (step.frame, step.commands)).hash(course);
+        }
         let Some(agent) = step.agents.first() else { return };
         let context = Context::of_check(agent.belief(), step.frame);
         self.watch.aim =

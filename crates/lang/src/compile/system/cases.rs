@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playproof_core::episode::Plan;
 use playproof_core::finding::{Finding, Reason, Site};
-use playproof_core::goal::{self, Attempt, Choice, Goal, Skill, Turn, by_skill, seq};
+use playproof_core::goal::{self, Attempt, Choice, Goal, Skill, Turn, by_skill};
 
 use super::super::Compiler;
 use super::super::runtime::{Recipe, recipe};
@@ -15,8 +15,11 @@ use crate::syntax::system::SystemStatement;
 
 /// Puts a test's tear-downs first, so that they cover all of it wherever they are written.
 pub fn hoist_teardowns(statements: &mut [&Statement]) {
-    statements
-        .sort_by_key(|it| !matches!(it.kind, StatementKind::System(SystemStatement::Teardown(_))));
+    statements.sort_by_key(|it| !is_teardown(it));
+}
+
+pub fn is_teardown(statement: &Statement) -> bool {
+    matches!(statement.kind, StatementKind::System(SystemStatement::Teardown(_)))
 }
 
 impl Compiler<'_> {
@@ -67,7 +70,7 @@ impl Compiler<'_> {
     ) -> Result<Recipe> {
         let (check, rest) =
             (self.assertion(statement, condition, scope)?, self.statements(rest, scope)?);
-        Ok(recipe(move |bound| seq([rest(bound), check(bound)])))
+        Ok(recipe(move |bound| goal::followed_by(rest(bound), check(bound))))
     }
 
     pub(super) fn teardown(
@@ -76,7 +79,8 @@ impl Compiler<'_> {
         rest: &[&Statement],
         scope: &Scope,
     ) -> Result<Recipe> {
-        let (last, rest) = (self.block(block, scope)?, self.statements(rest, scope)?);
+        let last = self.ended_by_succeed(|this| this.block(block, scope))?;
+        let rest = self.statements(rest, scope)?;
         Ok(recipe(move |bound| {
             by_skill(Finally {
                 goals: vec![last(bound).named("teardown"), rest(bound)],
@@ -117,6 +121,10 @@ impl Skill for Finally {
     fn decide(&mut self, _: &mut Turn<'_>) -> Choice {
         let ending = |failure: Option<_>| failure.map_or(Choice::Done, Choice::Failed);
         self.goals.pop().map_or_else(|| ending(self.failure.take()), Choice::Before)
+    }
+
+    fn is_teardown(&self) -> bool {
+        true
     }
 
     fn resume(&mut self, result: Attempt) -> Attempt {

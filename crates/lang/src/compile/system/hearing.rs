@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use playproof_core::belief::mailbox;
+use playproof_core::check::Precondition;
 use playproof_core::expr::{Computed, Context, Expr, Live, Variable};
 use playproof_core::finding::Site;
 use playproof_core::goal::{self, first_of, seq};
@@ -14,7 +15,7 @@ use playproof_protocol::{AgentMessage, Text, Value};
 
 use super::super::Compiler;
 use super::super::meaning::{Meaning, Ty};
-use super::super::runtime::{Recipe, extended, recipe};
+use super::super::runtime::{self, Recipe, extended, recipe};
 use super::super::scope::{Local, Scope};
 use crate::syntax::ast::{Name, Statement, StatementKind, Term, TermKind};
 use crate::syntax::system::{Pattern, SystemStatement};
@@ -163,6 +164,12 @@ impl Compiler<'_> {
             }
             (None, _) => Expr::Constant(true.into()),
         };
+        if word == "all" {
+            let holds =
+                runtime::condition(|it| it.world.frame.is_some_and(|it| !it.messages.is_empty()));
+            let complaint = "no message was ever sent".into();
+            self.tracking.preconditions.push(Precondition { holds, complaint, id: None });
+        }
         // Whether the condition holds of each message, with the message's number.
         let each = Arc::new(move |context: &Context<'_>| -> Option<Vec<(usize, Option<bool>)>> {
             let mut bindings = [context.bindings, &[(variable, Value::Missing)]].concat();

@@ -10,12 +10,13 @@ use playproof_core::finding::Site;
 use playproof_protocol::Messaging;
 
 use super::Compiler;
+use super::checks::as_check;
 use super::runtime::Recipe;
 use super::scope::Scope;
 use crate::syntax::ast::{Call, Statement};
 use crate::syntax::system::SystemStatement as S;
 use crate::{Result, error_at};
-pub(super) use cases::hoist_teardowns;
+pub(super) use cases::{hoist_teardowns, is_teardown};
 pub use study::{Element, Objective, STUDY_OPTIONS, Study};
 
 /// What the statements of the test being compiled have shown.
@@ -43,7 +44,7 @@ impl<'a> Compiler<'a> {
             S::Say { is_reply, performative, content, clauses } => {
                 self.say(site, *is_reply, performative, content.as_ref(), clauses, scope)
             }
-            S::Expect(pattern) => self.expect(site, pattern, rest, scope),
+            S::Expect(pattern) => self.expect(site, pattern, rest, scope).map(as_check),
             S::Mock(..) => self.mocks(statement, rest, scope),
             S::Require(condition) => self.precondition(site, condition, scope),
             S::Ensure(condition) => self.postcondition(statement, condition, rest, scope),
@@ -58,7 +59,7 @@ impl<'a> Compiler<'a> {
         match call.name.text.as_str() {
             name if self.script.goals.contains_key(name) => None,
             "disturb" => Some(self.disturb(call, scope)),
-            "generate" => Some(self.generate(call, scope)),
+            "generate" => Some(self.generate(call, scope).map(as_check)),
             name if study::CLAUSES.contains(&name) => Some(Err(error_at(&call.site, MISPLACED))),
             _ => None,
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use playproof_core::check::{CAUSE, Probe, Property};
+use playproof_core::check::{CAUSE, Precondition, Probe, Property};
 use playproof_core::expr::{Comparison, Expr, Model, Tracked, Tracker};
 use playproof_input::suggestion;
 use playproof_mas::oracles;
@@ -10,6 +10,7 @@ use playproof_monitor::{Bounds, Formula};
 
 use super::super::Compiler;
 use super::super::meaning::Ty;
+use super::super::runtime::condition;
 use super::super::scope::Scope;
 use super::saying::options;
 use crate::syntax::ast::{Call, Name};
@@ -29,6 +30,7 @@ impl Compiler<'_> {
             self.game.is_some_and(|it| it.messaging.is_none()) && self.varies_a_concept();
         let oracles = oracles.filter(|(_, it)| !(is_for_settings && matches!(it, Oracle::Meaning)));
         let property = |(name, oracle): (Name, Oracle<'_>)| {
+            let preconditions = self.kept_fields(&oracle);
             let model = self.unprobed(|this| this.judge(&name, oracle))?;
             for what in [Tracked::Model(model), Tracked::Part(self.trackers.len(), 0)] {
                 self.trackers.push(Tracker { what, per_entity: None });
@@ -43,12 +45,33 @@ impl Compiler<'_> {
                 formula: Formula::Always(Bounds::NONE, body.into()),
                 atoms: vec![Expr::Known(cause.clone().into()), is_fine],
                 probes: vec![Probe { name: CAUSE.into(), site: None, expr: cause }],
-                preconditions: Vec::new(),
+                actual_atoms: Vec::new(),
+                preconditions,
                 per_entity: None,
                 is_sometimes: false,
             }))
         };
         oracles.map(property).collect()
+    }
+
+    /// With no ontology to check it against, a field after `same` must turn up in some message.
+    fn kept_fields(&self, oracle: &Oracle<'_>) -> Vec<Precondition> {
+        let conventions = &self.script.system.conventions;
+        let (Oracle::Order(place), None) = (oracle, &conventions.ontology) else {
+            return Vec::new();
+        };
+        let precondition = |field: &Name| {
+            let (key, complaint) = (
+                field.text.clone(),
+                format!("no message had the field `{}` of `same`", field.text),
+            );
+            let holds = condition(move |context| {
+                let mut messages = context.world.frame.iter().flat_map(|frame| &frame.messages);
+                messages.any(|message| message.content.get(key.as_str()).is_some())
+            });
+            Precondition { holds, complaint, id: None }
+        };
+        conventions.protocols[*place].written.same.iter().map(precondition).collect()
     }
 
     fn judge(&mut self, name: &Name, oracle: Oracle<'_>) -> Result<Box<dyn Model>> {

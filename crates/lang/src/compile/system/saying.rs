@@ -202,7 +202,7 @@ impl Compiler<'_> {
         scope: &Scope,
     ) -> Result<Recipe> {
         self.messaging(site)?;
-        let operand = |expr| Arc::new(Operand { expr, site: site.clone(), probes: Vec::new() });
+        let operand = |expr| Arc::new(Operand::plain(expr, site.clone()));
         // The sender, the receiver, the conversation and the protocol, and then what the content needs.
         let mut operands = Vec::new();
         if is_reply {

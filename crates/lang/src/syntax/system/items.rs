@@ -148,7 +148,10 @@ impl Parser<'_> {
             return Ok(Item::System(SystemItem::Manual(case, goal)));
         };
         let kind = match text_literal(&verdict, "a verdict")?.text.as_str() {
-            "pass" => StatementKind::Succeed,
+            "pass" => StatementKind::Assert(Arc::new(TermNode {
+                kind: TermKind::Literal(true.into()),
+                site: verdict.site.clone(),
+            })),
             "fail" => StatementKind::Fail(Some("a person ran this case, and it failed".into())),
             _ => return Err(error_at(&verdict.site, "the verdict is \"pass\" or \"fail\"")),
         };

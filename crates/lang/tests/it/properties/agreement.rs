@@ -112,7 +112,19 @@ impl Writer {
 
 fn cases(count: u64) -> impl Iterator<Item = (Formula, Vec<Step>, Random)> {
     let case = |mut random: Random| (random.property(3, 4), random.trace(12), random);
-    (0..count).map(Random).map(case).filter(|(formula, ..)| formula.has_future())
+    (0..count)
+        .map(Random)
+        .map(case)
+        .filter(|(formula, ..)| formula.has_future() && !lacks_always(formula))
+}
+
+/// The language has rules of its own for an `implies` that is read at the first step only.
+fn lacks_always(formula: &Formula) -> bool {
+    match formula {
+        Formula::And(p, q) => lacks_always(p) || lacks_always(q),
+        Formula::Implies(p, q) => !p.has_future() && q.has_future(),
+        _ => false,
+    }
 }
 
 fn offline(text: &str, trace: &[Step]) -> Attempt {

@@ -1,6 +1,6 @@
 //! Properties over every entity of a kind.
 
-use playproof_core::finding::Reason::{self, NoTrigger, Unfinished, Violated};
+use playproof_core::finding::Reason::{self, NoTrigger, Stale, Unfinished, Violated};
 use playproof_protocol::{Description, Event, Kind, Point, Type};
 
 use super::harness::{gist, play_file};
@@ -64,4 +64,13 @@ fn one_triggered_entity_is_enough() {
     let formula = "always (m.health == 1 implies eventually m.destroyed)";
     assert_eq!(outcome(formula, &["51x", "555"]), None);
     assert_eq!(outcome(formula, &["55x", "555"]), Some((NoTrigger, None)));
+}
+
+#[test]
+fn without_truth_an_entity_out_of_sight_must_be_seen_again_unchanged() {
+    assert_eq!(outcome("always m.health > 0", &["55..5"]), None);
+    assert_eq!(outcome("always m.health > 0", &["55..."]), Some((Stale, Some(2))));
+    assert_eq!(outcome("always (m.in_sight implies m.health > 0)", &["55..."]), None);
+    let by_step_3 = "always (game.step < 4 implies m.health == 5)";
+    assert_eq!(outcome(by_step_3, &["55..1"]), Some((Stale, Some(2))));
 }

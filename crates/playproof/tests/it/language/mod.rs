@@ -1,4 +1,6 @@
 //! The `.play` language, through the command.
 
+mod names;
 mod refusals;
 mod statements;
+mod unchecked;

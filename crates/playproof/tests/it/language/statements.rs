@@ -4,7 +4,7 @@
 use crate::project::Project;
 
 /// Plays each body as a test of its own, and compares the reasons.
-fn expect(level: &str, shared: &str, cases: &[(&str, &str)]) {
+pub fn expect(level: &str, shared: &str, cases: &[(&str, &str)]) {
     let test = |(index, (body, _)): (usize, &(&str, &str))| {
         format!("test \"{index}\" (budget = 500) {{ {body} }}\n")
     };
@@ -216,4 +216,61 @@ fn a_missing_value_names_the_id_that_was_never_seen() {
         let message = result["message"].as_str().unwrap();
         assert!(message.contains("`dl` was never seen; did you mean `d1`?"), "{message}");
     }
+}
+
+#[test]
+fn succeed_ends_its_goal_and_no_more() {
+    let goals = "goal early() { repeat 3 { if me.health == 100 { succeed }; fail }; fail }
+        goal in_rule() { achieve false { when game.step == 2: succeed; wait }; fail }
+        goal ensured() { ensure false; succeed }
+        goal tidy() { teardown { wait 2 }; if true { succeed }; fail }";
+    expect(
+        "office",
+        goals,
+        &[
+            ("early(); wait; assert game.step == 1", "pass"),
+            ("early(); assert false", "violated"),
+            ("in_rule(); assert game.step == 2", "pass"),
+            ("ensured()", "violated"),
+            ("tidy(); assert game.step == 2", "pass"),
+            ("wait; if true { succeed }; fail", "pass"),
+            ("setup { if true { succeed }; fail }; assert false", "violated"),
+            ("first_of { { if true { succeed }; wait }; wait }; assert game.step == 1", "violated"),
+            (
+                "repeat { wait; if game.step == 3 { succeed }; fail }; assert game.step != 3",
+                "violated",
+            ),
+            ("interrupt when game.step == 1 { wait; succeed }; wait 3; assert false", "violated"),
+            ("agent 'agent1' { wait; succeed }; assert false", "violated"),
+        ],
+    );
+    let ran = Project::on("office", "test 't' { wait; succeed; assert false }").run(&[]);
+    assert!(ran.status == 2 && ran.stderr.contains("never reached"), "{}", ran.stderr);
+}
+
+#[test]
+fn an_after_rule_runs_once_wherever_it_stands() {
+    expect(
+        "office",
+        "",
+        &[
+            ("achieve game.step >= 3 { wait; after assert false }", "violated"),
+            ("achieve true { wait; after assert false }", "violated"),
+            (
+                "achieve game.step >= 3 { wait; when game.step == 1: after assert false }",
+                "violated",
+            ),
+            ("achieve game.step >= 3 { after do move(1, 0); wait }; assert me.x == 2", "pass"),
+            (
+                "achieve game.step >= 3 { wait; when true: after do move(1, 0) }; assert me.x == 2",
+                "pass",
+            ),
+            (
+                "achieve game.step >= 3 { when false: after do move(1, 0); wait }; assert me.x == 1",
+                "pass",
+            ),
+            ("achieve game.step >= 3 { when false: after assert false; wait }", "nothing_checked"),
+            ("achieve game.step >= 1 { sequence { wait; after assert false } }", "nothing_checked"),
+        ],
+    );
 }

@@ -146,3 +146,15 @@ fn what_a_learnt_model_cannot_know_is_no_pass() {
     ];
     assert_eq!(check(&project, &formulas, &[]).outcomes(), ["missing_value"; 3]);
 }
+
+#[test]
+fn a_suite_is_cut_into_tests_that_outlive_the_level_s_hazards() {
+    // Each walk between the door and `b1` costs 25 of 100 health.
+    let (wall, fire) = (["w"; 15].join(","), "f:dhf,".repeat(5));
+    let row = format!("w,f,f,f:d>e^d1,f:a^a1,f:b^b2,f:b^b3,{fire}f,f:b^b1,w");
+    let project = on_level(&format!("b1,d1\nb2,d1\nb3,d1\n|{wall}\n{row}\n{wall}\n"));
+    let ran = model(&project, &["tests", "t.play", "--cover", "pairs", "-o", "s.play"]);
+    assert!(ran.status == 0 && ran.stdout.contains("died on their way"), "{}", ran.stdout);
+    let ran = project.playproof(&["run", "s.play"]);
+    assert_eq!(ran.status, 0, "{}", ran.stdout);
+}

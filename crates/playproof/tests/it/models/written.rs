@@ -131,3 +131,23 @@ fn formulas_that_a_model_cannot_judge_are_refused() {
     }
     assert_eq!(check(&project, &[], &[]).status, 4);
 }
+
+#[test]
+fn a_formula_that_a_run_can_put_off_for_ever_is_no_pass() {
+    let machine = "machine {
+      state a; state b; state done
+      transition on from a to b; transition back from b to a; transition finish from b to done
+    }";
+    let formulas = [
+        "eventually state == 'done'",
+        "always_possible(eventually state == 'done')",
+        "eventually state == 'b'",
+        "always_possible(always (state == 'done' implies eventually state == 'a'))",
+    ];
+    let project = Project::on("office", machine);
+    let ran = check(&project, &formulas, &[]);
+    assert_eq!(ran.outcomes(), ["unfinished", "pass", "pass", "violated"]);
+    assert_eq!(ran.results()[0]["witness"], json!(["on", "back"]));
+    project.write("t.csv", "state\ndone\n");
+    assert_eq!(project.playproof(&["check", "-e", formulas[1], "t.csv"]).status, 2);
+}

@@ -12,9 +12,7 @@ use playproof_runner::Result;
 use playproof_runner::console::Group;
 use playproof_runner::recordings::capture::Policy;
 use playproof_runner::results::{Status, TestResult};
-use playproof_runner::run::{Options, Run};
 use playproof_runner::shrink::write;
-use playproof_runner::suite::Suite;
 
 use super::subject::{self, Origin, Subject};
 use crate::reporting::{Reporting, warn};
@@ -64,14 +62,14 @@ pub fn execute(args: &Args) -> Result<Status> {
 fn properties<'a>(args: &Args, script: &'a Script) -> Result<Vec<Compiled<'a>>> {
     let is_chosen = |name: &str| args.reporting.filter.as_ref().is_none_or(|it| name.contains(it));
     let mut all: Vec<Compiled<'a>> = Vec::new();
-    for property in Compiler::for_traces(script).machine_properties(is_chosen)? {
-        let mut compiler = Compiler::for_traces(script);
+    for property in Compiler::for_models(script).machine_properties(is_chosen)? {
+        let mut compiler = Compiler::for_models(script);
         let alone = compiler.machine_properties(|name| name == property.name)?.pop();
         all.extend(alone.map(|it| (it, compiler)));
     }
     for formula in args.formulas.iter().filter(|it| is_chosen(it)) {
         if all.iter().all(|(property, _)| property.name != *formula) {
-            let mut compiler = Compiler::for_traces(script);
+            let mut compiler = Compiler::for_models(script);
             all.push((compiler.property(formula.as_str(), &Source::new("-e", formula))?, compiler));
         }
     }
@@ -114,21 +112,12 @@ fn confirm(
 ) -> Result<Vec<TestResult>> {
     let tests: Vec<String> = claims.iter().filter_map(|claim| claim.test.clone()).collect();
     let path = reporting.out.join(subject.stem() + "-witnesses.play");
-    let mut suites = Vec::new();
+    let mut played = Vec::new().into_iter();
     if !tests.is_empty() {
         write::save(&path, &subject.file_of("model check", &path, &tests))?;
-        suites.extend(Suite::prepare(Script::read(&path)?, &subject.args.games, &[], &[])?);
+        let out = reporting.out.join("witnesses");
+        played = subject.play(&path, out, reporting.threads(), Policy::All)?.into_iter();
     }
-    let options = Options {
-        seeds: None,
-        filter: None,
-        threads: reporting.threads(),
-        out: reporting.out.join("witnesses"),
-        decisions: false,
-        resume: false,
-        record: Policy::All,
-    };
-    let mut played = Run::new(&suites, &options).play_quietly()?.into_iter();
     let weighed = |Claim { result, test }| match test.and_then(|_| played.next()) {
         Some(played) => weigh(result, played, &path),
         None => result,

@@ -13,6 +13,7 @@ use playproof_runner::recordings::capture::Policy;
 use playproof_runner::recordings::paths::{portable, relative};
 use playproof_runner::results::TestResult;
 use playproof_runner::run::episode::{Episode, Keep};
+use playproof_runner::run::{Options, Run};
 use playproof_runner::shrink::write;
 use playproof_runner::suite::Suite;
 use playproof_solve::model::Model;
@@ -134,6 +135,28 @@ impl<'a> Subject<'a> {
             (result, Some(model)) if result.finding.is_none() => Ok(Origin::Learnt(model)),
             (result, _) => Err(result),
         })
+    }
+
+    /// Plays a file that was written for it, as `run` would.
+    pub fn play(
+        &self,
+        path: &Path,
+        out: PathBuf,
+        threads: usize,
+        record: Policy,
+    ) -> Result<Vec<TestResult>> {
+        let suites =
+            Vec::from_iter(Suite::prepare(Script::read(path)?, &self.args.games, &[], &[])?);
+        let options = Options {
+            seeds: None,
+            filter: None,
+            threads,
+            out,
+            decisions: false,
+            resume: false,
+            record,
+        };
+        Run::new(&suites, &options).play_quietly()
     }
 
     /// The text of a file at `path` with these tests, which `command` wrote.

@@ -5,15 +5,17 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use playproof_core::finding::Reason;
 use playproof_input::{Diagnostic, Source, printable};
 use playproof_lang::{Compiler, Script};
 use playproof_machines::{Cover, Criterion, Graph, Machine};
 use playproof_runner::Result;
 use playproof_runner::console::Group;
+use playproof_runner::recordings::capture::Policy;
 use playproof_runner::results::Status;
 use playproof_runner::shrink::write;
 
-use super::subject::{self, Subject};
+use super::subject::{self, Origin, Subject};
 use crate::reporting::warn;
 
 #[derive(clap::Args)]
@@ -57,7 +59,10 @@ pub fn execute(args: &Args) -> Result<Status> {
     let path = args.save.clone().unwrap_or_else(|| args.out.join(name));
     write::check_free(&path)?;
     match subject.origin(&args.out)? {
-        Ok(origin) => origin.with_machine(&[], |machine| generate(args, &subject, machine, &path)),
+        Ok(origin) => {
+            let is_learnt = matches!(origin, Origin::Learnt(_));
+            origin.with_machine(&[], |machine| generate(args, &subject, machine, is_learnt, &path))
+        }
         Err(result) => {
             let results = [result];
             warn(Group(&results).to_string().trim_end());
@@ -66,10 +71,16 @@ pub fn execute(args: &Args) -> Result<Status> {
     }
 }
 
-fn generate(args: &Args, subject: &Subject<'_>, machine: &Machine, path: &Path) -> Result<Status> {
+fn generate(
+    args: &Args,
+    subject: &Subject<'_>,
+    machine: &Machine,
+    is_learnt: bool,
+    path: &Path,
+) -> Result<Status> {
     let (criterion, word) = args.cover.parts();
     let graph = Graph::of(machine)?;
-    let cover = Cover::of(&graph, criterion, args.length.get());
+    let mut cover = Cover::of(&graph, criterion, args.length.get());
     if cover.tours.is_empty() || !machine.has_statements() {
         warn(match cover.tours.is_empty() {
             true => format!("No run of the model has any {word}, so no tests were written."),
@@ -77,17 +88,43 @@ fn generate(args: &Args, subject: &Subject<'_>, machine: &Machine, path: &Path) 
         });
         return Ok(Status::Inconclusive);
     }
-    let test =
-        |(number, tour)| graph.test(&format!("{word} {number}"), args.subject.seed, tour, &[]);
-    let tests: Vec<String> = (1..).zip(&cover.tours).map(test).collect();
-    let text = subject.file_of(&format!("model tests --cover {word}"), path, &tests);
-    compile(subject, &text, path)?;
-    write::save(path, &text)?;
+    let save = |cover: &Cover| {
+        let test =
+            |(number, tour)| graph.test(&format!("{word} {number}"), args.subject.seed, tour, &[]);
+        let tests: Vec<String> = (1..).zip(&cover.tours).map(test).collect();
+        let text = subject.file_of(&format!("model tests --cover {word}"), path, &tests);
+        compile(subject, &text, path)?;
+        write::save(path, &text)
+    };
+    save(&cover)?;
+    let (mut length, mut deadly) = (args.length.get(), Vec::new());
+    // A learnt model knows nothing of health, so only play shows whether a test outlives its hazards.
+    while is_learnt && deadly.is_empty() {
+        let played = subject.play(path, args.out.join("trial"), 1, Policy::None)?;
+        let mut dies = played.iter().map(|result| result.reason() == Some(Reason::GameOver));
+        if !dies.clone().any(|it| it) {
+            break;
+        } else if length > 1 {
+            length /= 2;
+            cover = Cover::of(&graph, criterion, length);
+        } else {
+            deadly.extend(cover.tours.extract_if(.., |_| dies.next() == Some(true)));
+        }
+        save(&cover)?;
+    }
 
-    let Cover { covered, all, uncovered, .. } = &cover;
-    let shown = path.to_string_lossy();
-    let mut said =
-        format!("Wrote {shown} (tests: {}), which covers {covered} of {all} {word}.", tests.len());
+    let Cover { covered, all, uncovered, tours, .. } = &cover;
+    let (shown, tests) = (path.to_string_lossy(), tours.len());
+    let mut said = match deadly.is_empty() {
+        true => format!("Wrote {shown} (tests: {tests}), which covers {covered} of {all} {word}."),
+        false => format!("Wrote {shown} (tests: {tests}), which doesn't cover all {word}."),
+    };
+    if length < args.length.get() {
+        _ = write!(said, "\nLonger tests died on their way, so this used `--length {length}`.");
+    }
+    for tour in &deadly {
+        _ = write!(said, "\nLeft out, since the game ends on the way: {}", graph.account(tour));
+    }
     if covered < all {
         let why = match graph.is_whole() {
             true => "No run of the model covers".to_owned(),
@@ -101,7 +138,11 @@ fn generate(args: &Args, subject: &Subject<'_>, machine: &Machine, path: &Path) 
     }
     said.lines().for_each(|line| _ = writeln!(std::io::stdout(), "{}", printable(line)));
     let is_all_there_is = graph.is_whole() && !machine.is_partial();
-    Ok(if covered == all || is_all_there_is { Status::Passed } else { Status::Inconclusive })
+    Ok(if deadly.is_empty() && (covered == all || is_all_there_is) {
+        Status::Passed
+    } else {
+        Status::Inconclusive
+    })
 }
 
 /// Checks the statements of the machine against the game, so that no file is written that can't run.

@@ -1,0 +1,149 @@
+//! Keeping account of a test's checks, so that it can't pass without making them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use playproof_core::belief::Belief;
+use playproof_core::check::Precondition;
+use playproof_core::expr::Expr;
+use playproof_core::finding::{Finding, Reason, Site};
+use playproof_core::goal::{self, Checks, NamedId};
+use playproof_protocol::Text;
+
+use super::Compiler;
+use super::runtime::{Operand, Recipe, recipe};
+use super::vacuity::Range;
+use crate::Result;
+
+/// What the statements and properties compiled so far have shown.
+#[derive(Clone, Default)]
+pub(super) struct Tracking {
+    /// The ids that the statement or property being compiled names.
+    pub ids: Vec<NamedId>,
+    /// The checks that it may leave unmade.
+    pub due: Vec<Arc<Finding>>,
+    /// What the property being compiled needs in order to check anything.
+    pub preconditions: Vec<Precondition>,
+    /// The tracker that follows whether the game has had an id.
+    pub existence: BTreeMap<Text, usize>,
+    pub assertions: usize,
+    pub succeeds: usize,
+    /// Whether a failure here would be caught by `first_of` or `repeat`.
+    pub is_caught: bool,
+    /// How often an entity's state or position has been read as last seen, and how often its state.
+    pub remembered: usize,
+    pub remembered_states: usize,
+    /// Whether such reads are compiled to give what is really so.
+    pub reads_actual: bool,
+}
+
+/// What a test ends with if the check at `site` is never made.
+pub(super) fn unmade(site: &Site, why: &str) -> Arc<Finding> {
+    let message = format!("`{}` checked nothing: {why}", site.text());
+    let mut finding = Finding::new(Reason::NothingChecked, message);
+    finding.site = Some(site.clone());
+    finding.into()
+}
+
+/// A goal that the game could fail, and so a check in itself.
+pub(super) fn as_check(inner: Recipe) -> Recipe {
+    recipe(move |bound| goal::noted(|checks, _| checks.checked(), inner(bound)))
+}
+
+/// `inner`, which checks nothing unless each of these kinds has been seen when it starts.
+pub(super) fn over_ranges(site: &Site, ranges: &[Range], inner: Recipe) -> Recipe {
+    ranges.iter().fold(inner, |inner, range| {
+        let (kind, check) = (range.kind, unmade(site, &range.complaint()));
+        recipe(move |bound| {
+            let check = Arc::clone(&check);
+            let note = move |checks: &mut Checks, belief: &Belief| {
+                checks.came_up(&check, belief.has_seen(kind));
+            };
+            goal::noted(note, inner(bound))
+        })
+    })
+}
+
+/// The assertion of a condition, which may hold just because nothing of a kind was seen.
+pub(super) fn asserting(site: &Site, condition: &Operand, assertion: Recipe) -> Recipe {
+    let (alls, others): (Vec<_>, Vec<_>) =
+        condition.ranges[1].iter().cloned().partition(|it| it.is_all);
+    let assertion = over_ranges(site, &alls, assertion);
+    let Some(range) = others.first().filter(|_| !matches!(condition.expr, Expr::And(_))) else {
+        return assertion;
+    };
+    let (kind, check) = (range.kind, unmade(site, &range.complaint()));
+    recipe(move |bound| {
+        let check = Arc::clone(&check);
+        let note = move |checks: &mut Checks, belief: &Belief| {
+            if !belief.has_seen(kind) {
+                checks.absence(&check);
+            }
+        };
+        goal::noted(note, assertion(bound))
+    })
+}
+
+/// The goal that `pursue` makes of a condition. To be met by `all` of nothing is no achievement.
+pub(super) fn until_met(
+    condition: Arc<Operand>,
+    pursue: impl FnOnce(Arc<Operand>) -> Recipe,
+) -> Recipe {
+    let ranges: Vec<_> = condition.ranges[1].iter().filter(|it| it.is_all).cloned().collect();
+    let judged = over_ranges(&condition.site, &ranges, recipe(|_| goal::success()));
+    let pursued = as_check(pursue(condition));
+    if ranges.is_empty() {
+        return pursued;
+    }
+    recipe(move |bound| goal::seq([pursued(bound), judged(bound)]))
+}
+
+impl Compiler<'_> {
+    /// Compiles one statement, which on starting notes the ids that it names and the checks it owes.
+    pub(super) fn accounted(
+        &mut self,
+        compile: impl FnOnce(&mut Self) -> Result<Recipe>,
+    ) -> Result<Recipe> {
+        use std::mem::{replace, take};
+        let outer = (take(&mut self.tracking.ids), take(&mut self.tracking.due));
+        let inner = compile(self);
+        let (ids, due) =
+            (replace(&mut self.tracking.ids, outer.0), replace(&mut self.tracking.due, outer.1));
+        if ids.is_empty() && due.is_empty() {
+            return inner;
+        }
+        let ids: Vec<_> = ids.into_iter().map(Arc::new).collect();
+        let (inner, shared) = (inner?, Arc::new((ids, due)));
+        Ok(recipe(move |bound| {
+            let shared = Arc::clone(&shared);
+            goal::noted(
+                move |checks, belief| {
+                    shared.0.iter().for_each(|id| checks.names(id, belief));
+                    shared.1.iter().for_each(|check| checks.came_up(check, false));
+                },
+                inner(bound),
+            )
+        }))
+    }
+
+    /// Compiles a block that a `succeed` in it ends.
+    pub(super) fn ended_by_succeed(
+        &mut self,
+        compile: impl FnOnce(&mut Self) -> Result<Recipe>,
+    ) -> Result<Recipe> {
+        let before = self.tracking.succeeds;
+        let inner = compile(self)?;
+        Ok(match self.tracking.succeeds == before {
+            true => inner,
+            false => recipe(move |bound| goal::scope(inner(bound))),
+        })
+    }
+
+    /// Compiles statements whose failure is caught.
+    pub(super) fn caught<T>(&mut self, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.tracking.is_caught, true);
+        let compiled = compile(self);
+        self.tracking.is_caught = outer;
+        compiled
+    }
+}

@@ -1,0 +1,67 @@
+//! Entities' ids that are written in a file. They resolve during play, so only play shows a slip.
+
+use playproof_core::expr::{Aggregate, Context, Expr, Tracked, Tracker};
+use playproof_core::finding::Site;
+use playproof_core::goal::NamedId;
+use playproof_protocol::{Text, Value};
+
+use super::Compiler;
+use super::runtime::condition;
+
+/// Whether anything at this step shows that the game has an entity or an agent with this id.
+fn is_shown(id: &Text, context: &Context<'_>) -> Option<bool> {
+    let (belief, frame) = (context.world.belief?, context.world.frame?);
+    Some(
+        belief.entity(id).is_some()
+            || belief.description().agents.iter().any(|agent| agent.id == *id)
+            || frame.events.iter().any(|event| event.entity.as_ref() == Some(id))
+            || frame.truth.as_ref().is_some_and(|truth| truth.get(id).is_some()),
+    )
+}
+
+impl Compiler<'_> {
+    /// Notes an id that is read. If it is a slip, the value is missing.
+    pub(super) fn reads_id(&mut self, id: &Expr, site: &Site) {
+        if let Expr::Constant(Value::Text(id)) = id {
+            let named =
+                NamedId { id: id.clone(), site: site.clone(), exists: None, is_optional: true };
+            self.tracking.ids.push(named);
+        }
+    }
+
+    /// Notes an id that the game must have, since nothing else would show a slip in it.
+    pub(super) fn needs_id(&mut self, id: &Expr, site: &Site) {
+        if let Expr::Constant(Value::Text(id)) = id
+            && !id.is_empty()
+        {
+            let exists = Some(self.existence(id));
+            let named = NamedId { id: id.clone(), site: site.clone(), exists, is_optional: false };
+            self.tracking.ids.push(named);
+        }
+    }
+
+    /// A guard with a slip in an id is just never enabled. But a guard may also be meant for another
+    /// level, so the ids from `first` on count as slips only where truth and a near miss say so.
+    pub(super) fn doubt_ids_of_guard(&mut self, first: usize) {
+        let has_truth = self.game.is_some_and(|game| game.reveals_truth);
+        for mut named in self.tracking.ids.split_off(first) {
+            named.exists = has_truth.then(|| self.existence(&named.id));
+            self.tracking.ids.push(NamedId { is_optional: true, ..named });
+        }
+    }
+
+    /// The condition that the game has had this id at some step so far.
+    fn existence(&mut self, id: &Text) -> Expr {
+        let next = self.trackers.len();
+        let place = *self.tracking.existence.entry(id.clone()).or_insert(next);
+        if place == next {
+            let id = id.clone();
+            let shown = condition(move |context| is_shown(&id, context) == Some(true));
+            let so_far = Expr::Or(vec![Expr::Started(place), shown]);
+            let what = Tracked::Aggregate(Aggregate::Max, Expr::Constant(1.into()), so_far);
+            self.trackers.push(Tracker { what, per_entity: None });
+            self.gains_by_truth = true;
+        }
+        Expr::Started(place)
+    }
+}
