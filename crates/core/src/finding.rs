@@ -109,6 +109,9 @@ reasons! {
     Protocol = "protocol", Error;
 }
 
+/// The result of a goal or a check, or of something that one needs.
+pub type Attempt<T = ()> = Result<T, Box<Finding>>;
+
 /// A place in a test file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {

@@ -5,8 +5,7 @@ use playproof_protocol::{Text, Value};
 
 use super::{CAUSE, Moment, Property};
 use crate::expr::Context;
-use crate::finding::{Finding, Reading, Reason};
-use crate::goal::Attempt;
+use crate::finding::{Attempt, Finding, Reading, Reason};
 
 /// What is kept of a step that may have to be reported.
 #[derive(Clone, Debug)]

@@ -8,8 +8,7 @@ use super::explain::{Evidence, Stretch, explain, untriggered};
 use super::shadow::Shadow;
 use super::{Moment, Property};
 use crate::expr::{Context, Expr};
-use crate::finding::Reason;
-use crate::goal::Attempt;
+use crate::finding::{Attempt, Reason};
 
 #[derive(Clone)]
 pub(super) struct Instance {

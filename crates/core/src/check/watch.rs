@@ -8,8 +8,7 @@ use super::explain::{Evidence, untriggered};
 use super::instance::Instance;
 use crate::belief::Belief;
 use crate::expr::Context;
-use crate::finding::{Finding, Reason};
-use crate::goal::Attempt;
+use crate::finding::{Attempt, Finding, Reason};
 
 /// Where in play or in a trace a step is.
 #[derive(Clone, Copy, Debug, Default)]

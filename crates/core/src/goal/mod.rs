@@ -13,6 +13,7 @@ use std::sync::Arc;
 use playproof_protocol::{Frame, Text, Value};
 
 use crate::belief::Belief;
+pub use crate::finding::Attempt;
 use crate::finding::{Finding, Reason, Site};
 use crate::message::Recipient;
 use crate::tactic::Tactic;
@@ -23,9 +24,6 @@ pub use leaves::{achieve, command, wait, wait_until};
 pub use progress::Decision;
 pub(crate) use progress::{Need, Progress, Surroundings};
 pub use skill::{Choice, Skill, Turn};
-
-/// The result of a goal, or of something that a goal needs.
-pub type Attempt<T = ()> = Result<T, Box<Finding>>;
 
 /// Something to achieve. It is immutable and cheap to clone, so agents and tests can share it.
 ///
