@@ -20,6 +20,8 @@ use crate::Result;
 pub(super) struct Tracking {
     /// The ids that the statement or property being compiled names.
     pub ids: Vec<NamedId>,
+    /// The ids that have stood in `known(...)`.
+    pub may_be_absent: Vec<Text>,
     /// The checks that it may leave unmade.
     pub due: Vec<Arc<Finding>>,
     /// What the property being compiled needs in order to check anything.

@@ -94,7 +94,8 @@ impl Compiler<'_> {
                 // Whoever asks this allows for an entity that isn't there.
                 let ids = self.tracking.ids.len();
                 let (value, _) = self.value(only_argument(call)?, scope, Ty::Any)?;
-                self.tracking.ids.truncate(ids);
+                let asked = self.tracking.ids.split_off(ids);
+                self.tracking.may_be_absent.extend(asked.into_iter().map(|it| it.id));
                 Ok(Meaning::Value(Expr::Known(value.into()), Ty::Bool))
             }
             ("abs", _) => {

@@ -50,6 +50,17 @@ impl Compiler<'_> {
         }
     }
 
+    /// A property may hold though it reads a missing value, so its ids are looked for in truth.
+    pub(super) fn need_ids_that_truth_can_confirm(&mut self) {
+        let has_truth = self.game.is_some_and(|game| game.reveals_truth);
+        for mut named in std::mem::take(&mut self.tracking.ids) {
+            if has_truth && !self.tracking.may_be_absent.contains(&named.id) {
+                named.exists = Some(self.existence(&named.id));
+            }
+            self.tracking.ids.push(named);
+        }
+    }
+
     /// The condition that the game has had this id at some step so far.
     fn existence(&mut self, id: &Text) -> Expr {
         let next = self.trackers.len();

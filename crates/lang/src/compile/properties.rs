@@ -35,6 +35,7 @@ impl Compiler<'_> {
         self.is_deciding = false;
         self.probes.clear();
         self.tracking.ids.clear();
+        self.tracking.may_be_absent.clear();
         self.tracking.preconditions.clear();
         self.size = 0;
         let (per_entity, scope) = match &property.each {
@@ -48,6 +49,7 @@ impl Compiler<'_> {
         let (awaited, remembered) = (self.cast.awaited.len(), self.tracking.remembered);
         let Lowered { formula, atoms, is_sometimes, may_be_met_early } =
             self.lower(term, &scope)?;
+        self.need_ids_that_truth_can_confirm();
         let (probes, mut preconditions) = (take(&mut self.probes), self.named_ids());
         preconditions.extend(self.unsent(&self.cast.awaited[awaited..]));
         preconditions.append(&mut self.tracking.preconditions);

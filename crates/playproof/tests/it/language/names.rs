@@ -17,6 +17,7 @@ fn an_id_that_the_game_lacks_is_noticed() {
     expect(&[
         ("property 'p': always not happened('pressed', 'bb1')\ntest 't' { wait }", 4, hint),
         ("property 'p': always nearest(button) != 'bb1'\ntest 't' { wait }", 4, hint),
+        ("property 'p': always (me.x > 0 or near('bb1'))\ntest 't' { wait }", 4, hint),
         ("test 't' { wait; assert not happened('pressed', 'bb1') }", 4, hint),
         ("goal quiet(b) { assert not happened('pressed', b) }\ntest 't' { quiet('bb1') }", 4, hint),
         ("test 't' { do interact('bb1'); assert me.score == 0 }", 4, hint),
