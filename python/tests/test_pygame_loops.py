@@ -1,5 +1,6 @@
 """Every shape of main loop gives steps, in virtual time that repeats."""
 
+import sys
 import textwrap
 
 import pytest
@@ -145,6 +146,22 @@ def test_sounds_last_as_long_as_their_files(launch):
     assert not game.wait(4)["busy"]
     assert game.wait(26)["ends"] == 0
     assert game.wait(4)["ends"] == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_no_thread_of_the_mixer_is_there_to_be_lost_in_a_fork(launch):
+    names = "' '.join(open(it).read() for it in glob.glob('/proc/self/task/*/comm'))"
+    setup = "import glob\nsize = len(pygame.mixer.Sound(WAVE).get_raw())"
+    write = """
+        import io, wave
+        with wave.open(WAVE := io.BytesIO(), "wb") as file:
+            file.setparams((2, 2, 44100, 0, "NONE", ""))
+            file.writeframes(bytes(400))
+        WAVE.seek(0)
+    """
+    game = launch(loop(textwrap.dedent(write) + setup), threads=names, size="size")
+    assert game["size"] == 400
+    assert "Audio" not in game["threads"]
 
 
 def test_threads_take_turns_and_are_restored_by_replay(launch):

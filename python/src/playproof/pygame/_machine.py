@@ -49,6 +49,10 @@ class Machine:
         self.display = Display(self.pacing, self.events)
         self.labels = Labels(self.devices.get_pos)
         self.network = Network(self.blocked, self.scheduler)
+        self.mixer: Mixer | None = None
+        if type(pygame.mixer) is type(pygame):
+            parts = self.scheduler, self.pacing, self.events
+            self.mixer = Mixer(*parts, self.files.locate, self._folder("sounds"))
         self._clocks = Clocks(self.scheduler, self.pacing)
         self._randomness = Randomness()
 
@@ -63,7 +67,6 @@ class Machine:
     def install(
         self,
         settings: Json,
-        has_mixer: bool,
         on_failure: Callable[[BaseException], None],
         on_exit: Callable[[int], None],
     ) -> None:
@@ -82,9 +85,8 @@ class Machine:
         # Before sqlite3 is imported, which keeps the class of dates.
         self._clocks.install()
         files = self.files
-        if has_mixer:
-            mixer = Mixer(scheduler, pacing, self.events, files.locate, self._folder("sounds"))
-            mixer.install(has_arrays="sndarray" in vars(pygame))
+        if self.mixer:
+            self.mixer.install(has_arrays="sndarray" in vars(pygame))
         files.install(has_databases=facts.has("sqlite3", "shelve", "dbm", "sqlalchemy", "peewee"))
         Programs(self.blocked, on_exit).install(programs, browser)
         keep_process_id(self.blocked)
@@ -100,7 +102,7 @@ class Machine:
         for part in (self.events, self.devices, self.display, self.code):
             part.install()
         self.labels.install(follows_text=facts.reads_mouse)
-        self._install_init_and_quit(has_mixer)
+        self._install_init_and_quit()
         if loops := sys.modules.get("asyncio.base_events"):
             put(
                 loops.BaseEventLoop,
@@ -111,7 +113,7 @@ class Machine:
         put(os, "_exit", on_exit)
         spread()
 
-    def _install_init_and_quit(self, has_mixer: bool) -> None:
+    def _install_init_and_quit(self) -> None:
         """pygame's own `quit` would wait for SDL's threads, which are in another process."""
         init, is_on = pygame.init, False
 
@@ -120,8 +122,6 @@ class Machine:
             is_on = True
             keep_headless()
             counts: tuple[int, int] = init()
-            if has_mixer:
-                pygame.mixer.init()
             return counts
 
         def quit_all() -> None:

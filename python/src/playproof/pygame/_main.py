@@ -89,7 +89,6 @@ def _prepare(wire: Wire, hello: Json, command: list[str], at_start: set[str], sc
     # These import pygame.
     from ._entities import declare_kinds
     from ._machine import Machine
-    from ._mixer import open_decoder
     from ._observer import AGENT, AGENT_FIELDS, Observer
     from ._program import Program
     from ._session import Session
@@ -98,7 +97,7 @@ def _prepare(wire: Wire, hello: Json, command: list[str], at_start: set[str], sc
         wire.id = None
         wire.report("crash", f"the game {how}")
 
-    has_mixer, forks = open_decoder(), Forks(scratch, report_death)
+    forks = Forks(scratch, report_death)
     if CAN_FORK:
         forks.start()
     machine, kinds = Machine(sources, code, scratch, home), declare_kinds(sources.facts)
@@ -107,7 +106,7 @@ def _prepare(wire: Wire, hello: Json, command: list[str], at_start: set[str], sc
         Program(sources, code, arguments, at_start),
     )
     session = Session(wire, forks, machine, observer, program, patience)
-    machine.install(settings, has_mixer, session.on_thread_failure, session.on_exit)
+    machine.install(settings, session.on_thread_failure, session.on_exit)
     description = {
         "name": os.path.basename(script).removesuffix(".py"),
         "version": version,

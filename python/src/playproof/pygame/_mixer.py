@@ -19,15 +19,6 @@ _DEFAULT = (44_100, -16, 2)
 _CHANNELS = 8
 
 
-def open_decoder() -> bool:
-    """SDL's mixer still reads the files. Opened before the first fork, it has no thread in play."""
-    try:
-        pygame.mixer.init(*_DEFAULT, 32_768)
-    except (pygame.error, NotImplementedError):
-        return False
-    return True
-
-
 class Mixer:
     def __init__(
         self,
@@ -38,7 +29,9 @@ class Mixer:
         cache: str,
     ) -> None:
         self.scheduler, self.pacing, self.events, self.locate = scheduler, pacing, events, locate
-        self.decode = pygame.mixer.Sound
+        real = pygame.mixer
+        self._open, self._close, self._sound = real.init, real.quit, real.Sound
+        self._is_decoding = False
         self.format: tuple[int, int, int] | None = None
         self.tracks = [Track() for _ in range(_CHANNELS)]
         self.music = Music(self)
@@ -50,6 +43,20 @@ class Mixer:
         if self.format is None:
             raise pygame.error("mixer not initialized")
         return self.format
+
+    def decode(self, *args: Any, **keywords: Any) -> Any:
+        """A sound of SDL's own mixer, which is good until `stop_decoding`."""
+        if not self._is_decoding:
+            os.putenv("SDL_AUDIODRIVER", "dummy")
+            self._open(*_DEFAULT, 256)
+            self._is_decoding = True
+        return self._sound(*args, **keywords)
+
+    def stop_decoding(self) -> None:
+        """SDL's mixer has a thread. A fork would lose it, perhaps while it holds a lock."""
+        if self._is_decoding:
+            self._close()
+            self._is_decoding = False
 
     def length_of(self, file: Any) -> int:
         """Decoding is slow, so what it tells is kept for later episodes."""
@@ -80,6 +87,7 @@ class Mixer:
         track.sound = track.queued = track.paused = None
 
     def _pump(self) -> None:
+        self.stop_decoding()
         if Track.have_end_events:
             self.settle()
             if self.music.track.end_event:
@@ -154,6 +162,9 @@ class Mixer:
         mixer = pygame.mixer
         replace_all(mixer, self, "pre_init init quit get_init stop pause unpause fadeout get_busy")
         replace_all(mixer, self, "set_num_channels get_num_channels set_reserved find_channel")
+        # pygame.init looks for these.
+        for name in ("_internal_mod_init", "__PYGAMEinit__"):
+            put(mixer, name, self.init)
         for kind in (Sound, Channel):
             replace(mixer, kind.__name__, kind)
             put(mixer, f"{kind.__name__}Type", kind)

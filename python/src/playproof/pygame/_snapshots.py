@@ -63,6 +63,8 @@ class Snapshots:
 
     def _fork(self, name: str) -> Json | None:
         home, files = self._machine.home, self._machine.files
+        if self._machine.mixer:
+            self._machine.mixer.stop_decoding()
         with files.really(home.folder):
             home.remember()
         note = self._forks.save(name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import math
 import os
 from typing import TYPE_CHECKING, Any
@@ -58,12 +59,17 @@ class Sound:
 
     def __init__(self, file: Any = None, *, buffer: Any = None, array: Any = None) -> None:
         rate, bits, channels = self._mixer.need_init()
-        self._loudness, self._file = 1.0, None
+        self._loudness = 1.0
+        self._file: Any = None
         self._data = array if array is not None else buffer if buffer is not None else file
         if isinstance(self._data, Sound):
             vars(self).update(vars(self._data))
-        elif isinstance(self._data, (str, os.PathLike)) or hasattr(self._data, "read"):
+        elif isinstance(self._data, (str, os.PathLike)):
             self._file, self._length = self._data, self._mixer.length_of(self._data)
+        elif hasattr(self._data, "read"):
+            # SDL closes the file that it is given.
+            self._file = self._data.read()
+            self._length = self._mixer.length_of(io.BytesIO(self._file))
         elif array is not None:
             self._length = len(array) * SECOND // rate
         else:
@@ -71,9 +77,8 @@ class Sound:
             self._length = size * 8 * SECOND // (rate * abs(bits) * channels)
 
     def _decoded(self) -> Any:
-        if hasattr(self._file, "seek"):
-            self._data.seek(0)
-        return self._mixer.decode(self._mixer.locate(self._file))
+        file = io.BytesIO(self._file) if isinstance(self._file, bytes) else self._file
+        return self._mixer.decode(self._mixer.locate(file))
 
     def _samples(self, samples: Any) -> Any:
         if self._file is None:
