@@ -16,9 +16,10 @@ TEST = 'game lab(level = "level.csv")\ntest "it can be won" %s { solve game.won 
 
 def is_right(verdict: str, is_solvable: bool, rooms: int, has_monsters: bool) -> bool:
     """The brute-force search leaves monsters out, so with them only a claim can be wrong."""
+    is_open = verdict in {"budget", "no_way_found"}
     if is_solvable:
-        return verdict == "pass" or (has_monsters and verdict == "budget")
-    return verdict == "unreachable" or (verdict == "budget" and (rooms > 9 or has_monsters))
+        return verdict == "pass" or (has_monsters and is_open)
+    return verdict == "unreachable" or (is_open and (rooms > 9 or has_monsters))
 
 
 def main() -> int:
@@ -41,9 +42,6 @@ def main() -> int:
             (folder / "level.csv").write_text(rooms.csv())
             is_solvable = Level(rooms.csv()).can_reach("Finish")
             [result], seconds = playproof(folder, "run", "test.play")
-            # Such a press can be made only by an agent that has seen the button from elsewhere.
-            if not is_solvable and result["verdict"] == "pass":
-                is_solvable = Level(rooms.csv(), through_corners=True).can_reach("Finish")
             verdict, truth = result["reason"] or "pass", "solvable" if is_solvable else "unsolvable"
             is_wrong = not is_right(verdict, is_solvable, rooms.count, args.monsters)
             wrong += is_wrong

@@ -1,6 +1,7 @@
 """A brute-force search of one-storey `lab` levels that shares no code with Playproof.
 
 It knows walls, furniture, doors, buttons, fire and flags. It leaves out whatever moves by itself.
+It follows the game's rules alone, so it presses any button within reach, seen or not.
 """
 
 from collections import deque
@@ -33,9 +34,7 @@ class Area:
 
 
 class Level:
-    def __init__(self, text: str, through_corners: bool = False) -> None:
-        """`through_corners` lets the agent press what the corner of two walls hides from it."""
-        self.through_corners = through_corners
+    def __init__(self, text: str) -> None:
         table, ground, *above = text.split("|")
         self.cells: dict[Cell, list[tuple[str, str]]] = dict(_objects(ground))
         roofed = {cell for cell, it in _objects(above[0] if above else "") if it[0][0] in WALLS}
@@ -91,9 +90,7 @@ class Level:
             targets = self.links.get(button, set())
             flips = sum(1 << bit for bit, (_, name) in enumerate(self.doors) if name in targets)
             for cell in [(x + dx, z + dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1)]:
-                sides = {(cell[0], z), (x, cell[1])}
-                is_hidden = all(self.cells.get(it, [("", "")])[0][0] in WALLS for it in sides)
-                if cell in self.area_at and (self.through_corners or not is_hidden):
+                if cell in self.area_at:
                     self.areas[self.area_at[cell]].presses.add(flips)
 
     def can_reach(self, name: str) -> bool:

@@ -48,6 +48,7 @@ class Vault(playproof.Game):
             },
             "reach": 1,
             "reusable": True,
+            "shows_all_state": True,
         }
 
     def reset(self, seed: int) -> None:

@@ -29,7 +29,7 @@ def test_solve_does_not_pass_when_the_wiring_is_cut(project):
 
 def test_it_fails_when_the_button_is_moved_behind_its_own_door(project):
     project.edit("level.tscn", BUTTON, "position = Vector3(14, 1.2, 11.8)")
-    assert project.play_example().get("reason") == "unreachable"
+    assert project.play_example().get("reason") == "no_way_found"
 
 
 def test_it_fails_when_the_wiring_is_cut(project):
@@ -42,7 +42,7 @@ def test_it_fails_when_the_wiring_is_cut(project):
 def test_a_door_that_only_claims_to_be_open_keeps_the_agent_from_the_flag(project):
     project.edit("door.gd", '\t$Shape.set_deferred("disabled", true)\n', "")
     result = project.play_example()
-    assert (result["verdict"], result["reason"]) == ("fail", "unreachable")
+    assert (result["verdict"], result["reason"]) == ("fail", "no_way_found")
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,7 @@ fn describe() -> Description {
     game.add_parameter(Param::new("level", Type::Text), Value::Missing);
     game.add_parameter(Param::new("gap", Type::Int).within(0.0, 100.0), 4);
     game.add_parameter(Param::new("rise", Type::Int).within(-20.0, 20.0), 0);
-    (game.saves, game.reusable) = (true, true);
+    (game.saves, game.reusable, game.shows_all_state) = (true, true, true);
     game
 }
 

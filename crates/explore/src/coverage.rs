@@ -7,8 +7,8 @@ use playproof_protocol::{Cell, Description, Movement, Point, Polygon, Text};
 use rustc_hash::FxHashSet;
 
 use crate::Move;
-use crate::digest::{digest, of_point};
-use crate::rig::Rig;
+use crate::play::CheckedPlay;
+use playproof_search::key::{digest, of_point};
 
 /// The most cells that the pictures of one seed's floors hold together.
 const MOST_DRAWN: u64 = 40_000;
@@ -93,8 +93,8 @@ impl Surveyor {
     }
 
     /// Takes in the step that `last` led to, and tells whether it was onto new ground.
-    pub fn step(&mut self, rig: &Rig<'_>, last: &Move) -> bool {
-        let (belief, seen, map) = (rig.belief(), rig.seen(), rig.now.map);
+    pub fn step(&mut self, play: &CheckedPlay<'_>, last: &Move) -> bool {
+        let (belief, seen, map) = (play.belief(), play.seen(), play.now.map);
         let kinds = &belief.description().kinds;
         let coverage = &mut self.coverage;
         let count = |all: &mut Vec<(Text, u64)>, name: &Text| {

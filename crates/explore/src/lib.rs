@@ -4,24 +4,26 @@
 //! and one agent's observations. Hash tables here are only looked up or counted, so their order
 //! reaches no decision.
 
+mod arguments;
 mod checks;
 mod coverage;
-mod digest;
+mod exploration;
 mod explorer;
+mod harness;
+mod play;
 mod refusal;
-mod repertoire;
-mod rig;
 mod route;
 pub mod softlock;
+mod suspects;
 mod verdicts;
 mod witness;
 
 pub use checks::{Watched, default_checks, inspector_for};
 pub use coverage::{Coverage, Floor};
-pub use explorer::{Exploration, Strategy, explore};
-pub use rig::{Launch, Stage};
+pub use exploration::{Exploration, explore};
+pub use explorer::Strategy;
+pub use play::Stage;
+pub use playproof_core::driver::Launch;
+pub use playproof_search::moves::Move;
 pub use verdicts::{Failure, OnFailure, check_name, is_same_fault};
 pub use witness::{script, witness_plan};
-
-/// What one agent does in one step. `None` waits.
-pub type Move = Option<playproof_protocol::Command>;

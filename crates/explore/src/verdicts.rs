@@ -9,7 +9,7 @@ use playproof_protocol::Text;
 
 use crate::Move;
 use crate::checks::{NO_CRASH, NO_HANG};
-use crate::rig::{Rig, Stage};
+use crate::play::{CheckedPlay, Stage};
 use crate::route::Route;
 
 /// How many different crashes or engine errors are kept apart. Further ones join the last.
@@ -87,9 +87,9 @@ struct Standing {
 }
 
 impl Verdicts {
-    /// Takes over what has failed on the rig.
-    pub fn collect(&mut self, rig: &mut Rig<'_>) {
-        for (finding, route) in std::mem::take(&mut rig.failures) {
+    /// Takes over what has failed on the play.
+    pub fn collect(&mut self, play: &mut CheckedPlay<'_>) {
+        for (finding, route) in std::mem::take(&mut play.failures) {
             if finding.reason == Reason::Diverged {
                 self.divergence.get_or_insert(finding.message);
                 continue;
@@ -97,7 +97,7 @@ impl Verdicts {
             if finding.reason == Reason::MissingValue {
                 self.cause_to_stop = Some("a game that gives no time".into());
             }
-            self.add(finding, &route, rig.now.session.frame().step);
+            self.add(finding, &route, play.now.session.frame().step);
         }
     }
 
@@ -137,14 +137,14 @@ impl Verdicts {
     }
 
     /// Judges the properties on a branch that play is about to leave.
-    pub fn end_branch(&mut self, rig: &Rig<'_>) {
-        let (session, route) = (&rig.now.session, &rig.now.route);
+    pub fn end_branch(&mut self, play: &CheckedPlay<'_>) {
+        let (session, route) = (&play.now.session, &play.now.route);
         let length = session.frame().step;
         self.properties.resize_with(session.watches().len(), Standing::default);
         for (place, watch) in session.watches().iter().enumerate() {
             let (is_sometimes, standing) =
                 (watch.property().is_sometimes, &mut self.properties[place]);
-            if rig.now.broken.contains(&place) || (is_sometimes && standing.has_passed) {
+            if play.now.broken.contains(&place) || (is_sometimes && standing.has_passed) {
                 continue;
             }
             let Err(finding) = watch.clone().finish().map_err(|it| session.sign(it)) else {

@@ -73,7 +73,12 @@ impl Observer {
             view.things.clear();
             for blocks in world.terrain.blocks_near(cell, reach) {
                 let near = world.things.in_blocks(blocks).iter();
-                view.things.extend(near.filter(|thing| eye.sees(world.things.all[**thing].cell)));
+                view.things.extend(near.filter(|thing| {
+                    let thing = &world.things.all[**thing];
+                    // A wired game must show all that can be operated, even past a corner.
+                    let is_in_reach = || Point::from(cell).distance(thing.cell.into()) <= REACH;
+                    eye.sees(thing.cell) || (thing.sort == Sort::Button && is_in_reach())
+                }));
             }
             find_fresh_ground(&eye, &me.shown, &mut self.fresh);
         }

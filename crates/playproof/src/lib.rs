@@ -80,7 +80,7 @@ pub fn solve(
 ) -> Goal {
     let name = name.into();
     let label = format!("solve {name}");
-    playproof_solve::solve(playproof_solve::Wish::custom(name, condition)).named(label)
+    playproof_solve::solve(playproof_solve::Condition::custom(name, condition)).named(label)
 }
 
 /// The built-in game that plays Lab Recruits levels.

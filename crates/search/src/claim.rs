@@ -6,10 +6,12 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::slice::from_ref;
 
 use playproof_core::belief::{Belief, all_known};
+use playproof_core::expr::{EntityPart, Expr, GamePart, Live, Part};
 use playproof_core::finding::{Finding, Reason};
-use playproof_protocol::Text;
+use playproof_protocol::{Description, Text};
 
 /// Something that a search left untried, or couldn't tell apart.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,6 +85,51 @@ impl Gaps {
     pub fn of_company(belief: &Belief) -> Self {
         let others = belief.description().agents.iter().filter(|agent| agent.id != *belief.id());
         Self(others.map(|agent| Gap::OtherAgent(agent.id.clone())).collect())
+    }
+
+    /// Those that come of what a condition reads.
+    pub fn of_condition(condition: &Expr, game: &Description) -> Self {
+        let mut gaps = Self::default();
+        gaps.add_reads(condition, game);
+        gaps
+    }
+
+    fn add_reads(&mut self, expr: &Expr, game: &Description) {
+        let operands: &[Expr] = match expr {
+            Expr::Constant(_) | Expr::Column(_) | Expr::Variable(_) => &[],
+            Expr::Negate(x) | Expr::Absolute(x) | Expr::Not(x) | Expr::Known(x) => from_ref(x),
+            Expr::Arithmetic(_, pair) | Expr::Compare(_, pair) => &**pair,
+            Expr::And(terms) | Expr::Or(terms) => terms,
+            Expr::Inside(_, position) => &**position,
+            Expr::Live(live) => match &**live {
+                Live::Game(GamePart::Won | GamePart::Over) | Live::Me(Part::Id | Part::Axis(_)) => {
+                    &[]
+                }
+                // Wiring promises nothing about scores and events.
+                Live::Game(GamePart::Field(_)) | Live::Me(_) | Live::Happened(..) => {
+                    self.0.extend((!game.shows_all_state).then_some(Gap::HiddenState));
+                    if let Live::Happened(_, Some(id)) = &**live { from_ref(id) } else { &[] }
+                }
+                Live::Entity(_, EntityPart::LastSeen) => return self.add(Gap::ReadsHistory),
+                Live::Entity(x, _) | Live::Near(x) | Live::Distance(x) | Live::Each(.., x) => {
+                    from_ref(x)
+                }
+                _ => return self.add(Gap::ReadsHistory),
+            },
+            _ => return self.add(Gap::ReadsHistory),
+        };
+        operands.iter().for_each(|operand| self.add_reads(operand, game));
+    }
+
+    /// Whether waiting, or holding a move, might lead somewhere that single steps didn't.
+    pub fn may_depend_on_time(&self) -> bool {
+        let is_about_time = |gap: &Gap| {
+            matches!(
+                gap,
+                Gap::HiddenState | Gap::ReadsHistory | Gap::IgnoredField(_) | Gap::RoughKey
+            )
+        };
+        self.iter().any(is_about_time)
     }
 
     /// Adds one, unless it is there.

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use playproof_core::belief::{Belief, all_known};
+use playproof_core::navigate::known_grid;
 use rustc_hash::FxHashMap;
 
 /// Where every move that meets the goal leads.
@@ -10,6 +12,17 @@ pub const MET: usize = 0;
 pub const ENDED: usize = 1;
 /// The state that play begins in.
 pub const ROOT: usize = 2;
+
+/// About how many bytes one search may hold in checkpoints.
+const MOST_BYTES: usize = 384 << 20;
+
+/// How many checkpoints like this one a search may hold, up to `most`. Each has a copy of part of
+/// the belief and of the frame, so fewer fit where there is much to see.
+pub fn most_held(belief: &Belief, most: usize) -> usize {
+    let entities = all_known(belief).len() + belief.in_sight().count();
+    let ground = known_grid(belief).map_or(0, |map| (12 << 10) + map.cells_seen() / 4);
+    most.min(MOST_BYTES / ((4 << 10) + 200 * entities + ground)).max(16)
+}
 
 /// One move in one state.
 #[derive(Clone, Copy, Debug)]

@@ -122,7 +122,7 @@ impl Keys {
         let mut world = self.ground.changed.iter().map(digest).fold(0, u64::wrapping_add);
         for known in all_known(belief) {
             let look = look_of(known);
-            if shows_all || *self.first_looks.entry(known.id().clone()).or_insert(look) != look {
+            if shows_all || self.has_changed(known, look) {
                 world =
                     world.wrapping_add(digest((known.id(), look, shows_all && known.in_sight())));
             }
@@ -132,6 +132,22 @@ impl Keys {
         let kept = fields(belief).enumerate().filter(|(place, _)| !is_ignored(*place));
         let own = (Detail::Exact.of_all(kept.map(|it| it.1)), of_point(belief.position()));
         digest((self.ground.map, tiles, world, own, belief.won(), belief.over()))
+    }
+
+    /// Stands roughly for what has changed among the entities that don't move by themselves.
+    pub fn of_fixtures(&mut self, belief: &Belief) -> u64 {
+        let kinds = &belief.description().kinds;
+        let fixtures = all_known(belief).iter().filter(|known| !kinds[known.kind().0].moves);
+        let changed = fixtures.filter(|known| self.has_changed(known, look_of(known)));
+        let roughly = |known: &Known| {
+            let fields = Detail::Coarse.of_all(known.state().fields());
+            digest((known.id(), known.destroyed(), fields, cube(known.position(), 1.0)))
+        };
+        changed.map(roughly).fold(0, u64::wrapping_add)
+    }
+
+    fn has_changed(&mut self, known: &Known, look: u64) -> bool {
+        *self.first_looks.entry(known.id().clone()).or_insert(look) != look
     }
 }
 

@@ -2,20 +2,23 @@
 //!
 //! Internal to Playproof: use the `playproof` crate. `docs/solving.md` is the manual.
 //!
-//! A search has two stages. The *guided* one learns what flips what and plans on that before it
-//! walks, which is fast where it works. The *exhaustive* one plays every action in every state that
-//! it can tell apart. Neither passes on anything but the condition, read from the branch's belief.
+//! A search has three stages. The *guided* one learns what flips what and plans on that before it
+//! walks, which is fast where it works. The *exhaustive* one operates everything in every zone and
+//! state that it can tell apart. The *stepwise* one plays single moves and holds, by an exact key.
+//! None passes on anything but the condition, read from the branch's belief.
 
 mod bits;
-mod chores;
+mod condition;
 mod exhaustive;
 mod guided;
 pub mod model;
 mod piloted;
 mod search;
+mod stages;
+mod stepwise;
 mod survey;
+mod tasks;
 mod verdict;
-mod wish;
 
-pub use search::{learn, solve};
-pub use wish::Wish;
+pub use condition::Condition;
+pub use search::{learn, solve, solve_briefly};

@@ -7,20 +7,20 @@ use playproof_core::goal::{Goal, choose};
 use playproof_protocol::Movement;
 use playproof_search::pilot::{self, Objective};
 
-use crate::Wish;
+use crate::Condition;
 
-impl pilot::Condition for Wish {
+impl pilot::Condition for Condition {
     fn holds(&self, belief: &Belief) -> bool {
-        Wish::holds(self, belief, u64::MAX)
+        Condition::holds(self, belief, u64::MAX)
     }
 
     fn shortfall(&self, belief: &Belief) -> f64 {
-        Wish::shortfall(self, belief)
+        Condition::shortfall(self, belief)
     }
 }
 
 /// The pilot's search for `condition` where it has no other way to get about, and else `search`.
-pub fn unless_piloted(condition: Wish, search: Goal) -> Goal {
+pub fn unless_piloted(condition: Condition, search: Goal) -> Goal {
     let piloted = pilot::solve(&condition.text.clone(), Objective::Condition(Arc::new(condition)));
     choose(move |belief| {
         let game = belief.description();

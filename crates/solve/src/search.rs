@@ -6,39 +6,43 @@ use playproof_core::belief::{Belief, Recollection};
 use playproof_core::episode::Checkpoint;
 use playproof_core::expr::Expr;
 use playproof_core::finding::{Finding, Reason};
-use playproof_core::goal::{Attempt, Choice, Goal, Notes, Skill, Turn, by_skill};
+use playproof_core::goal::{Attempt, Choice, Goal, Skill, Turn, by_skill};
 use playproof_protocol::Text;
 
-use crate::chores::Pace;
-use crate::exhaustive::{Exhaustive, MOST_WAITING};
-use crate::guided::{Ending, Guided};
-use crate::survey::{Scene, Survey};
-use crate::verdict;
-use crate::wish::Wish;
+use crate::condition::Condition;
+use crate::guided::Guided;
+use crate::stages::{Extent, Search};
+use crate::survey::Survey;
+use crate::tasks::Pace;
 
 /// How many steps other agents first get after a fruitless search. It doubles each time.
 const FIRST_PAUSE: u64 = 32;
 /// After how many decisions the model is first written down.
 const FIRST_NOTE: u64 = 64;
 
-/// Finds out what to operate to make `wish` true, and does it.
+/// Finds out what to operate to make `condition` true, and does it.
 ///
-/// It fails as `unreachable` only when the search was exhausted, and then from where it began.
-pub fn solve(wish: Wish) -> Goal {
-    crate::piloted::unless_piloted(wish.clone(), by_skill(Solve::new(wish, false)))
+/// It fails as `unreachable` only with a proof, and else as `no_way_found`, from where it began.
+pub fn solve(condition: Condition) -> Goal {
+    crate::piloted::unless_piloted(condition.clone(), by_skill(Solve::new(condition, Extent::Thorough)))
+}
+
+/// The same without the stepwise stage, which goes on for as long as the budget lasts.
+pub fn solve_briefly(condition: Condition) -> Goal {
+    crate::piloted::unless_piloted(condition.clone(), by_skill(Solve::new(condition, Extent::Brief)))
 }
 
 /// Learns all that can be learnt of what flips what, and goes back to where it began. The
 /// [`Model`](crate::model::Model) is in the outcome's notes.
 pub fn learn() -> Goal {
-    let never = Wish::new("learn".into(), Expr::Constant(false.into()), Arc::default());
-    by_skill(Solve::new(never, true)).named("learn")
+    let never = Condition::new("learn".into(), Expr::Constant(false.into()), Arc::default());
+    by_skill(Solve::new(never, Extent::Learning)).named("learn")
 }
 
 #[derive(Clone)]
 struct Solve {
-    wish: Wish,
-    only_learns: bool,
+    condition: Condition,
+    extent: Extent,
     pace: Pace,
     phase: Phase,
     pause: u64,
@@ -56,30 +60,22 @@ enum Phase {
     Yielding(u64),
 }
 
-#[derive(Clone)]
-struct Search {
-    survey: Survey,
-    guided: Guided,
-    exhaustive: Option<Exhaustive>,
-    decisions: u64,
-}
-
 impl Solve {
-    fn new(wish: Wish, only_learns: bool) -> Self {
+    fn new(condition: Condition, extent: Extent) -> Self {
         let (pace, phase) = (Pace::default(), Phase::Unbegun);
-        Self { wish, only_learns, pace, phase, pause: FIRST_PAUSE, held_unseen: false }
+        Self { condition, extent, pace, phase, pause: FIRST_PAUSE, held_unseen: false }
     }
 
     fn check(&mut self, belief: &Belief) -> bool {
         self.pace.catch_up(belief.step());
-        if !self.wish.is_believed(belief) {
+        if !self.condition.is_believed(belief) {
             return false;
         }
         // In a wired game, what stays put is as it was last seen until something is operated.
         let is_searching = matches!(self.phase, Phase::Searching(_));
-        let holds_unseen = is_searching && self.wish.holds(belief, self.pace.acted_at);
+        let holds_unseen = is_searching && self.condition.holds(belief, self.pace.acted_at);
         self.held_unseen |= holds_unseen;
-        (holds_unseen && belief.description().wired) || self.wish.holds(belief, u64::MAX)
+        (holds_unseen && belief.description().wired) || self.condition.holds(belief, u64::MAX)
     }
 
     fn begin(&mut self, turn: &mut Turn<'_>) -> Choice {
@@ -89,69 +85,11 @@ impl Solve {
             .recollection
             .get_or_insert_with(|| Recollection::new(turn.belief))
             .align(turn.belief);
-        let survey = Survey::new(self.wish.clone(), root);
+        let survey = Survey::new(self.condition.clone(), root);
         let guided = Guided::new(turn.lasting.notes.get().cloned(), &survey);
-        self.phase =
-            Phase::Searching(Box::new(Search { survey, guided, exhaustive: None, decisions: 0 }));
+        self.phase = Phase::Searching(Box::new(Search::new(survey, guided)));
         (self.pace.acted_at, self.pace.unnoticed) = (turn.belief.step(), None);
         self.decide(turn)
-    }
-}
-
-fn scene<'a>(turn: &'a mut Turn<'_>, survey: &'a mut Survey) -> (Scene<'a>, &'a mut Notes) {
-    let Turn { belief, random, lasting } = turn;
-    let mind = lasting.recollection.get_or_insert_with(|| Recollection::new(belief));
-    (Scene { branch: belief, mind, random, survey }, &mut lasting.notes)
-}
-
-impl Search {
-    /// Writes the model down, unless the guided stage has already done so for good.
-    fn take_notes(&mut self, turn: &mut Turn<'_>) {
-        let (mut scene, notes) = scene(turn, &mut self.survey);
-        if self.exhaustive.is_none() {
-            *notes = Notes::new(self.guided.take_stock(&mut scene, false));
-        }
-    }
-
-    /// The next choice, or how the search has ended.
-    fn decide(
-        &mut self,
-        turn: &mut Turn<'_>,
-        pace: &mut Pace,
-        only_learns: bool,
-    ) -> Result<Choice, Attempt> {
-        let (mut scene, notes) = scene(turn, &mut self.survey);
-        let scene = &mut scene;
-        let exhaustive = match &mut self.exhaustive {
-            Some(exhaustive) => exhaustive,
-            None => {
-                let ending = match self.guided.decide(scene, pace) {
-                    Ok(choice) => return Ok(choice),
-                    Err(ending) => ending,
-                };
-                let is_wired = scene.branch.description().wired;
-                let is_complete = is_wired && ending == Ending::Exhausted;
-                *notes = Notes::new(self.guided.take_stock(scene, is_complete));
-                match ending {
-                    _ if only_learns => return Err(Ok(())),
-                    Ending::Exhausted if is_wired => {
-                        return Err(Err(verdict::fruitless(scene, &self.guided, None)));
-                    }
-                    Ending::TooLarge if is_wired => {
-                        return Err(Err(verdict::too_large(scene, "to plan on")));
-                    }
-                    _ => self.exhaustive.insert(Exhaustive::new(scene)),
-                }
-            }
-        };
-        exhaustive.decide(scene, pace).ok_or_else(|| {
-            Err(match exhaustive.has_overflowed() {
-                true => {
-                    verdict::too_large(scene, &format!("to keep more than {MOST_WAITING} of them"))
-                }
-                false => verdict::fruitless(scene, &self.guided, Some(exhaustive)),
-            })
-        })
     }
 }
 
@@ -172,7 +110,7 @@ impl Skill for Solve {
             Phase::Unbegun if turn.belief.over() => wait(),
             Phase::Unbegun => self.begin(turn),
             Phase::Searching(search) => {
-                match search.decide(turn, &mut self.pace, self.only_learns) {
+                match search.decide(turn, &mut self.pace, self.extent) {
                     Ok(choice) => {
                         // The test may end at any step, so the model is written down now and then.
                         search.decisions += 1;
@@ -196,11 +134,12 @@ impl Skill for Solve {
                 wait()
             }
             Phase::Ended(Err(finding))
-                if self.held_unseen && finding.reason == Reason::Unreachable =>
+                if self.held_unseen
+                    && matches!(finding.reason, Reason::Unreachable | Reason::NoWayFound) =>
             {
                 let message = format!(
                     "`{}` held only with something that it reads out of sight, which may have changed",
-                    self.wish.text
+                    self.condition.text
                 );
                 Choice::Failed(Finding::new(Reason::Stale, message))
             }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use playproof_protocol::{Command, Description, Frame, Game};
+use playproof_protocol::{Command, Description, Frame};
 
 use super::guarded::{engine_errors, refusals};
 use super::{Plan, State};
 use crate::belief::Belief;
 use crate::check::Watch;
-use crate::driver::call_game;
+use crate::driver::Driver;
 use crate::finding::Finding;
 use crate::goal::{Attempt, Goal, Lasting, Need, Progress, Surroundings, Turn};
 use crate::random::Random;
@@ -40,17 +40,15 @@ impl Session {
     }
 
     /// Resets the game, and takes in step 0.
-    pub fn begin(&mut self, game: &mut dyn Game, seed: u64) -> Attempt {
-        let reset = call_game(|| game.reset(seed, &mut self.state.frame));
+    pub fn begin(&mut self, driver: &mut Driver<'_>) -> Attempt {
+        let reset = driver.reset(&mut self.state.frame);
         reset.and_then(|()| self.perceive()).map_err(|finding| self.sign(finding))
     }
 
     /// Plays one step. After an error, the branch can't go on.
-    pub fn step(&mut self, game: &mut dyn Game, command: Option<Command>) -> Attempt {
+    pub fn step(&mut self, driver: &mut Driver<'_>, command: Option<Command>) -> Attempt {
         self.commands[self.state.agents[0].place()] = command;
-        let frame = &mut self.state.frame;
-        frame.begin(frame.step + 1);
-        let stepped = call_game(|| game.step(&self.commands, frame));
+        let stepped = driver.step(&self.commands, &mut self.state.frame);
         stepped.and_then(|()| self.perceive()).map_err(|finding| self.sign(finding))
     }
 

@@ -152,7 +152,7 @@ impl Seek {
 
         if !is_crowded_out && !self.has_arrived(belief, target) {
             if self.chased > LONGEST_CHASE || self.losses > MOST_LOSSES {
-                return failure::unreachable(format!("`{id}` keeps moving away"));
+                return failure::no_way_found(format!("`{id}` keeps moving away"));
             }
             if let Some(step) = self.pursue(turn, target) {
                 self.has_moved = true;

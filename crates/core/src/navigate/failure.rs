@@ -1,4 +1,6 @@
-//! Saying why a goal is unreachable.
+//! Saying why a goal wasn't met, and whether that is proved.
+
+use playproof_protocol::Movement;
 
 use super::navigator::{Obstruction, kind_of};
 use crate::belief::{Belief, Known, holds};
@@ -12,24 +14,55 @@ pub(super) fn unreachable(message: String) -> Choice {
     Choice::Failed(Finding::new(Reason::Unreachable, message))
 }
 
+pub(super) fn no_way_found(message: String) -> Choice {
+    Choice::Failed(Finding::new(Reason::NoWayFound, message))
+}
+
+/// Walking has come to nothing. That is a proof only on the grid of a wired game, where nothing but
+/// operating changes the way, and only if no move was given up.
+fn fruitless(belief: &Belief, obstruction: &Obstruction, message: String) -> Choice {
+    let game = belief.description();
+    let moves = |place: &usize| kind_of(belief, &belief.known[*place]).moves;
+    let untried = match game.movement {
+        _ if obstruction.fault.is_some() => return no_way_found(message),
+        _ if obstruction.refused.is_some() || obstruction.blockers.iter().any(moves) => {
+            "waiting longer for the way to clear"
+        }
+        Movement::Grid { .. } if game.wired => return unreachable(message),
+        Movement::Grid { .. } => "waiting, and the game's other actions; `solve` tries those",
+        _ => "gaps too narrow for the agent's map, waiting, and the game's other actions",
+    };
+    no_way_found(format!("{message}\nnot tried: {untried}"))
+}
+
 pub(super) fn never_seen(belief: &Belief, id: &str, obstruction: &Obstruction) -> Choice {
     let hint = likely_id(belief, id);
-    unreachable(format!("`{id}` was never seen{}{hint}", extent(belief, obstruction)))
+    fruitless(
+        belief,
+        obstruction,
+        format!("`{id}` was never seen{}{hint}", extent(belief, obstruction)),
+    )
 }
 
 pub(super) fn lost(belief: &Belief, known: &Known, obstruction: &Obstruction) -> Choice {
     let (id, at, step) = (known.id(), known.position(), known.last_seen());
     let extent = extent(belief, obstruction);
-    unreachable(format!("`{id}` was at {at} at step {step}, but wasn't seen again{extent}"))
+    no_way_found(format!("`{id}` was at {at} at step {step}, but wasn't seen again{extent}"))
 }
 
 pub(super) fn cut_off(belief: &Belief, subject: &str, obstruction: &Obstruction) -> Choice {
-    unreachable(match (&obstruction.fault, causes(belief, obstruction)) {
-        (Some(fault), _) => format!("{subject} can't be reached: {fault}"),
-        _ if obstruction.is_groundless => format!("{subject} has no ground to stand on"),
-        (None, Some(causes)) => format!("{subject} is cut off by {causes}"),
-        (None, None) => format!("{subject} is not joined to any ground that the agent can reach"),
-    })
+    fruitless(
+        belief,
+        obstruction,
+        match (&obstruction.fault, causes(belief, obstruction)) {
+            (Some(fault), _) => format!("{subject} can't be reached: {fault}"),
+            _ if obstruction.is_groundless => format!("{subject} has no ground to stand on"),
+            (None, Some(causes)) => format!("{subject} is cut off by {causes}"),
+            (None, None) => {
+                format!("{subject} is not joined to any ground that the agent can reach")
+            }
+        },
+    )
 }
 
 pub(super) fn inoperable(belief: &Belief, known: &Known) -> Choice {

@@ -10,7 +10,7 @@ use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 use playproof_protocol::{Command, Description, Frame, Movement, Observation, Point};
 
-use crate::repertoire::push_of;
+use playproof_search::moves::push_of;
 
 pub const NO_CRASH: &str = "no crash";
 pub const NO_HANG: &str = "no hang";
@@ -51,12 +51,12 @@ pub fn default_checks(watched: Watched) -> Vec<&'static str> {
 pub fn inspector_for(finding: &Finding) -> Option<Box<dyn Inspector>> {
     let is_own = |name| finding.site.is_none() && finding.check.as_deref() == Some(name);
     let watched = Watched(Watched::NAMES.map(is_own));
-    watched.names().next().map(|_| Sentry::new(watched).boxed())
+    watched.names().next().map(|_| MovementChecks::new(watched).boxed())
 }
 
 /// Watches how one agent moves along one branch.
 #[derive(Clone, Default)]
-pub struct Sentry {
+pub struct MovementChecks {
     watched: Watched,
     last_position: Option<Point>,
     footing: footing::Footing,
@@ -105,7 +105,7 @@ impl Since {
     }
 }
 
-impl Inspector for Sentry {
+impl Inspector for MovementChecks {
     fn inspect(&mut self, Step { frame, commands, agents, .. }: &Step<'_>) -> Attempt {
         let (place, belief) = (agents[0].place(), agents[0].belief());
         self.step(place, belief, frame, commands[place].as_ref())
@@ -116,7 +116,7 @@ impl Inspector for Sentry {
     }
 }
 
-impl Sentry {
+impl MovementChecks {
     pub fn new(watched: Watched) -> Self {
         Self { watched, ..Self::default() }
     }

@@ -7,8 +7,8 @@ use playproof_core::navigate::{known_grid, known_mesh};
 use playproof_protocol::{Command, Movement, Point, Value};
 
 use super::{Since, Stride, rounded};
-use crate::digest::{Detail, digest};
-use crate::repertoire::{deeds, is_aimed_at, listed, strides};
+use playproof_search::key::{Detail, digest};
+use playproof_search::moves::{all_commands, is_aimed_at, other_actions, strides};
 
 /// How long nothing new may happen, in steps and seconds. A stun or a cut scene is taken to be shorter.
 const LONGEST: (u64, f64) = (120, 20.0);
@@ -93,11 +93,11 @@ impl Stand {
         let game = belief.description();
         let all_tried = |commands: Vec<Command>| commands.iter().all(|it| self.tried.contains(it));
         all_tried(strides(game))
-            && deeds(game).all(|action| {
+            && other_actions(game).all(|action| {
                 let near = belief.in_sight().filter(|known| belief.is_near(known));
                 let near = near.filter(|known| is_aimed_at(action, belief, known));
                 let ids: Vec<Value> = near.map(|known| known.id().clone().into()).collect();
-                listed(action, &ids).is_none_or(all_tried)
+                all_commands(action, &ids).is_none_or(all_tried)
             })
     }
 }

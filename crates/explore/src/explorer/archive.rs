@@ -1,11 +1,13 @@
 //! The moments worth returning to: the quickest way found into each cell, as in Go-Explore.
 
 use playproof_core::random::Random;
+use playproof_search::graph::most_held;
 use rustc_hash::FxHashMap;
 
-use crate::rig::{Mark, Rig};
+use crate::harness::Harness;
+use crate::play::Mark;
 
-/// Each holds a belief and a saved game, so their number is what bounds memory.
+/// Fewer are held in a level with much to see, since each has a copy of the belief.
 const MOST_HELD: usize = 2000;
 /// How many are compared to choose one.
 const RIVALS: usize = 24;
@@ -42,13 +44,13 @@ impl Archive {
     /// `merit` brought something new, and is kept whatever its cell.
     pub fn offer(
         &mut self,
-        rig: &mut Rig<'_>,
+        harness: &mut Harness<'_>,
         cell: u64,
         merit: f64,
         progress: f64,
         random: &mut Random,
     ) {
-        let step = rig.belief().step();
+        let step = harness.play.belief().step();
         let held = match self.cells.get(&cell).copied() {
             Some(None) if merit == 0.0 => return,
             Some(Some(place)) => {
@@ -60,7 +62,8 @@ impl Archive {
             }
             _ => None,
         };
-        let Some(mark) = rig.mark() else { return };
+        let Some(mark) = harness.mark() else { return };
+        let most = most_held(harness.play.belief(), MOST_HELD);
         let mut entry = Entry { mark, cell, merit: 1.0 + merit, progress, returns: 0 };
         let place = match held {
             Some(place) => {
@@ -69,7 +72,7 @@ impl Archive {
                 entry.returns = if merit > 0.0 { 0 } else { old.returns };
                 place
             }
-            None if self.entries.len() < MOST_HELD => {
+            None if self.entries.len() < most => {
                 self.cells.insert(cell, Some(self.entries.len()));
                 return self.entries.push(entry);
             }
@@ -79,11 +82,16 @@ impl Archive {
         self.cells.insert(self.entries[place].cell, None);
         self.cells.insert(cell, Some(place));
         self.entries[place] = entry;
+        while self.entries.len() > most {
+            let worst = self.best(random, |entry| -entry.promise()).max(1);
+            self.cells.insert(self.entries.swap_remove(worst).cell, None);
+            self.cells.extend(self.entries.get(worst).map(|moved| (moved.cell, Some(worst))));
+        }
     }
 
     /// The moment to go on from: mostly one that brought much and was seldom tried, or with hints,
     /// half the time one that is far on.
-    pub fn choose(&mut self, has_hints: bool, random: &mut Random) -> Option<&mut Mark> {
+    pub fn choose(&mut self, has_hints: bool, random: &mut Random) -> Option<&Mark> {
         let place = match random.below(16) {
             _ if self.entries.is_empty() => return None,
             0 => 0,
@@ -100,7 +108,7 @@ impl Archive {
             _ => self.best(random, Entry::promise),
         };
         self.entries[place].returns += 1;
-        Some(&mut self.entries[place].mark)
+        Some(&self.entries[place].mark)
     }
 
     fn best(&self, random: &mut Random, score: impl Fn(&Entry) -> f64) -> usize {

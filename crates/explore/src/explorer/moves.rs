@@ -13,16 +13,17 @@ use rustc_hash::FxHashSet;
 use super::Explorer;
 use super::novelty::Landmark;
 use crate::Move;
-use crate::digest::digest;
+use crate::arguments::{pick, random_command};
 use crate::refusal::is_free_text;
-use crate::repertoire::{deeds, pick, push_of, random_command};
+use playproof_search::key::digest;
+use playproof_search::moves::{other_actions, push_of};
 
 /// The most strides of one walk.
 const LONGEST_WALK: u64 = 150;
 /// How many cells are searched for one with something left to try.
 const WIDEST_SWEEP: usize = 1500;
 
-impl Explorer<'_> {
+impl Explorer<'_, '_> {
     /// Plays a few steps with one purpose. It may find nothing to do.
     pub(super) fn play_a_little(&mut self) {
         if let Some(command) = self.unsent_deed() {
@@ -44,14 +45,15 @@ impl Explorer<'_> {
 
     /// Each action gets an early turn, however short the budget.
     fn unsent_deed(&mut self) -> Option<Command> {
-        let mut unsent =
-            deeds(self.rig.stage.description).filter(|it| !self.surveyor.has_sent(&it.name));
-        unsent.find_map(|action| random_command(action, self.rig.belief(), &mut self.random))
+        let mut unsent = other_actions(self.harness.play.stage.description)
+            .filter(|it| !self.harness.surveyor.has_sent(&it.name));
+        unsent
+            .find_map(|action| random_command(action, self.harness.play.belief(), &mut self.random))
     }
 
     /// Any action with any arguments, or a wait.
     pub(super) fn random_move(&mut self) -> Move {
-        let game = self.rig.stage.description;
+        let game = self.harness.play.stage.description;
         let action = game.actions.get(self.random.below(game.actions.len() * 4 + 1) / 4)?;
         if Some(&action.name) == game.movement.action() {
             return self.random_stride();
@@ -64,17 +66,20 @@ impl Explorer<'_> {
     }
 
     fn random_deed(&mut self) -> Move {
-        let actions: Vec<_> = deeds(self.rig.stage.description).collect();
+        let actions: Vec<_> = other_actions(self.harness.play.stage.description).collect();
         let action = pick(&actions, &mut self.random)?;
         self.invent(action)
     }
 
     /// Random arguments, with text that is often what the game has asked for.
     fn invent(&mut self, action: &Action) -> Move {
-        let mut command = random_command(action, self.rig.belief(), &mut self.random)?;
+        let mut command = random_command(action, self.harness.play.belief(), &mut self.random)?;
         for (param, arg) in action.params.iter().zip(&mut command.args) {
-            if is_free_text(param) && !self.rig.words.is_empty() && self.random.below(2) == 0 {
-                *arg = pick(&self.rig.words, &mut self.random)?.clone().into();
+            if is_free_text(param)
+                && !self.harness.play.words.is_empty()
+                && self.random.below(2) == 0
+            {
+                *arg = pick(&self.harness.play.words, &mut self.random)?.clone().into();
             }
         }
         Some(command)
@@ -82,9 +87,9 @@ impl Explorer<'_> {
 
     /// How many steps it takes to cross one cell of the ground.
     fn pace(&self) -> u64 {
-        match self.rig.stage.description.movement {
+        match self.harness.play.stage.description.movement {
             Movement::Mesh { speed, .. } | Movement::Free { speed, .. } => {
-                (self.surveyor.side / speed).clamp(1.0, 100.0) as u64
+                (self.harness.surveyor.side / speed).clamp(1.0, 100.0) as u64
             }
             _ => 1,
         }
@@ -118,13 +123,14 @@ impl Explorer<'_> {
     fn pursue_until(&mut self, goal: Goal, strides: u64, is_enough: impl Fn(&Belief) -> bool) {
         let mut pursuit = Pursuit::new(goal);
         for _ in 0..strides * self.pace() {
-            if !self.may_step() || is_enough(self.rig.belief()) {
+            if !self.harness.may_step() || is_enough(self.harness.play.belief()) {
                 break;
             }
-            let Some(next) = self.rig.now.session.propose(&mut pursuit, &mut self.random) else {
+            let Some(next) = self.harness.play.now.session.propose(&mut pursuit, &mut self.random)
+            else {
                 break;
             };
-            let game = self.rig.stage.description;
+            let game = self.harness.play.stage.description;
             if next.as_ref().is_some_and(|it| game.check_command(it).is_err()) || !self.step(next) {
                 break;
             }
@@ -143,7 +149,8 @@ impl Explorer<'_> {
 
     /// A branch forgets what other branches saw, so this is rationed once it stops paying.
     fn walk_to_the_unseen(&mut self) {
-        let (world, news) = (digest((self.rig.now.map, self.novelty.world)), self.last_news);
+        let (world, news) =
+            (digest((self.harness.play.now.map, self.novelty.world)), self.last_news);
         if self.random.below(1 + self.tried(world) as usize) == 0 {
             self.pursue(navigate::explore(), LONGEST_WALK / 3);
             if self.last_news == news {
@@ -156,8 +163,8 @@ impl Explorer<'_> {
     fn run_straight(&mut self) {
         let next = self.random_stride();
         for _ in 0..(2 + self.random.below(12) as u64) * self.pace() {
-            let from = self.rig.belief().position();
-            if !self.step(next.clone()) || self.rig.belief().position() == from {
+            let from = self.harness.play.belief().position();
+            if !self.step(next.clone()) || self.harness.play.belief().position() == from {
                 break;
             }
         }
@@ -165,28 +172,29 @@ impl Explorer<'_> {
 
     /// On a grid, steps on the nearest cells that no branch has, and pushes against each wall once.
     fn sweep(&mut self) {
-        if known_grid(self.rig.belief()).is_none() {
+        if known_grid(self.harness.play.belief()).is_none() {
             return self.run_straight();
         }
         for _ in 0..24 {
             let Some((cell, stride)) = self.nearest_untried() else { return };
             self.count(self.edge(cell, &stride));
-            if self.rig.belief().position().cell() != cell {
+            if self.harness.play.belief().position().cell() != cell {
                 self.pursue(navigate::reach_point(cell), LONGEST_WALK);
             }
-            if self.rig.belief().position().cell() != cell || !self.step(Some(stride)) {
+            if self.harness.play.belief().position().cell() != cell || !self.step(Some(stride)) {
                 return;
             }
         }
     }
 
     fn edge(&self, cell: Cell, stride: &Command) -> u64 {
-        let push = push_of(self.rig.stage.description, Some(stride));
-        digest((self.rig.now.map, cell, push.map(|(dx, dz)| (dx as i8, dz as i8))))
+        let push = push_of(self.harness.play.stage.description, Some(stride));
+        digest((self.harness.play.now.map, cell, push.map(|(dx, dz)| (dx as i8, dz as i8))))
     }
 
     fn nearest_untried(&self) -> Option<(Cell, Command)> {
-        let (grid, start) = (known_grid(self.rig.belief())?, self.rig.belief().position().cell());
+        let (grid, start) =
+            (known_grid(self.harness.play.belief())?, self.harness.play.belief().position().cell());
         let (mut queue, mut met) = (VecDeque::from([start]), FxHashSet::from_iter([start]));
         let mut exits = Vec::new();
         while let Some(cell) = queue.pop_front().filter(|_| met.len() < WIDEST_SWEEP) {
@@ -194,7 +202,8 @@ impl Explorer<'_> {
             moves_from(grid, cell, |to, _| exits.push(to));
             let untried = self.strides.iter().zip(Direction::ALL).filter_map(|(stride, side)| {
                 let (to, is_open) = (cell.toward(side), exits.contains(&cell.toward(side)));
-                let is_dull = is_open && self.surveyor.has_visited(self.rig.now.map, to);
+                let is_dull =
+                    is_open && self.harness.surveyor.has_visited(self.harness.play.now.map, to);
                 (!is_dull && self.tried(self.edge(cell, stride)) == 0).then_some((is_open, stride))
             });
             // Walls come first, so that a cell is finished before it is left.
@@ -209,7 +218,7 @@ impl Explorer<'_> {
     /// Visits something that only other branches have seen. So far things are also met by an agent
     /// that has left alone all that lies on the way.
     pub(super) fn follow_a_rumour(&mut self) {
-        let (belief, map) = (self.rig.belief(), self.rig.now.map);
+        let (belief, map) = (self.harness.play.belief(), self.harness.play.now.map);
         let situation = self.novelty.situation(belief);
         let key = |it: &Landmark| digest((&it.id, situation));
         let unseen = self.novelty.landmarks.iter().filter(|it| belief.entity(&it.id).is_none());
@@ -227,11 +236,11 @@ impl Explorer<'_> {
 
     /// Goes to an entity, and does things to it.
     fn visit(&mut self, id: &Text) {
-        let (belief, game) = (self.rig.belief(), self.rig.stage.description);
+        let (belief, game) = (self.harness.play.belief(), self.harness.play.stage.description);
         let Some(known) = belief.entity(id) else { return };
         let (kind, distance) = (&game.kinds[known.kind().0], belief.distance_to(known));
         if !self.strides.is_empty() {
-            let strides = (distance / self.surveyor.side) as u64 * 4 + 20;
+            let strides = (distance / self.harness.surveyor.side) as u64 * 4 + 20;
             self.pursue(navigate::reach(id.clone()), strides.min(LONGEST_WALK));
         }
         let operation = kind.operated_by.clone().map(|action| Command::new(action).arg(id.clone()));
@@ -242,7 +251,7 @@ impl Explorer<'_> {
             times += self.random.below(6);
         }
         for _ in 0..times as u64 * if is_pushed { self.pace() } else { 1 } {
-            let belief = self.rig.belief();
+            let belief = self.harness.play.belief();
             let Some(known) = belief.entity(id).filter(|it| belief.is_near(it)) else { break };
             let next = if is_pushed { self.push_toward(known) } else { operation.clone() };
             if next.is_none() || !self.step(next) {
@@ -257,9 +266,10 @@ impl Explorer<'_> {
 
     /// In many games, walking into a thing is how it is attacked, taken or used.
     fn push_toward(&self, known: &Known) -> Move {
-        let (from, to) = (self.rig.belief().position(), known.position());
+        let (from, to) = (self.harness.play.belief().position(), known.position());
         let gain = |stride: &Command| {
-            let (dx, dz) = push_of(self.rig.stage.description, Some(stride)).unwrap_or_default();
+            let (dx, dz) =
+                push_of(self.harness.play.stage.description, Some(stride)).unwrap_or_default();
             (dx * (to.x - from.x) + dz * (to.z - from.z)) / dx.hypot(dz)
         };
         self.strides
@@ -272,7 +282,8 @@ impl Explorer<'_> {
     /// First a kind, so that a hundred fires don't crowd out one button. Then the one of that kind
     /// that is least tried and near.
     fn choose_entity(&mut self) -> Option<Text> {
-        let (belief, kinds) = (self.rig.belief(), &self.rig.stage.description.kinds);
+        let (belief, kinds) =
+            (self.harness.play.belief(), &self.harness.play.stage.description.kinds);
         let mut urn = Vec::new();
         for (place, kind) in kinds.iter().enumerate() {
             let id = playproof_protocol::KindId(place);
@@ -289,7 +300,7 @@ impl Explorer<'_> {
         let (mut best, mut least) = (None, f64::INFINITY);
         for known in belief.of_kind(kind) {
             let [here, ever] = keys(known).map(|key| f64::from(self.tried(key)));
-            let effort = 4.0 + belief.distance_to(known) / self.surveyor.side;
+            let effort = 4.0 + belief.distance_to(known) / self.harness.surveyor.side;
             let cost =
                 effort * (1.0 + 4.0 * here) * (1.0 + ever).sqrt() * (0.2 + self.random.fraction());
             if cost < least {

@@ -6,8 +6,8 @@ use playproof_core::expr::Context;
 use playproof_protocol::{Point, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::digest::{Detail, cube, digest};
-use crate::rig::Rig;
+use crate::play::CheckedPlay;
+use playproof_search::key::{Detail, cube, digest};
 
 /// The width of an archive's cell, in the cells of the ground.
 const REGION: f64 = 6.0;
@@ -84,23 +84,23 @@ impl<'a> Novelty<'a> {
     }
 
     /// The state of the entities, the region, and the agent's own state.
-    pub fn traits(&self, rig: &Rig<'_>) -> [u64; 3] {
-        let belief = rig.belief();
-        let region = digest((rig.now.map, cube(belief.position(), self.side * REGION)));
+    pub fn traits(&self, play: &CheckedPlay<'_>) -> [u64; 3] {
+        let belief = play.belief();
+        let region = digest((play.now.map, cube(belief.position(), self.side * REGION)));
         [self.world, region, self.situation(belief)]
     }
 
-    pub fn appraise(&mut self, rig: &Rig<'_>, is_new_ground: bool) -> Appraisal {
-        let belief = rig.belief();
+    pub fn appraise(&mut self, play: &CheckedPlay<'_>, is_new_ground: bool) -> Appraisal {
+        let belief = play.belief();
         let (mut merit, mut has_changed) = (if is_new_ground { NEW_GROUND } else { 0.0 }, false);
         let mut note = |fact: u64, worth: f64| merit += worth * f64::from(self.facts.insert(fact));
-        let gone = rig.seen().destroyed.iter().filter_map(|id| belief.entity(id));
+        let gone = play.seen().destroyed.iter().filter_map(|id| belief.entity(id));
         for known in belief.in_sight().filter(|it| it.changed_at() == belief.step()).chain(gone) {
             let (look, kind) = (look_of(known), known.kind());
             let moves = belief.description().kinds[kind.0].moves;
             let first = self.first.entry(known.id().clone()).or_insert_with(|| {
                 let (id, at) = (known.id().clone(), known.position());
-                self.landmarks.extend((!moves).then_some(Landmark { id, map: rig.now.map, at }));
+                self.landmarks.extend((!moves).then_some(Landmark { id, map: play.now.map, at }));
                 look
             });
             let is_as_first = *first == look;
@@ -133,6 +133,6 @@ impl<'a> Novelty<'a> {
         if has_changed {
             self.align(belief);
         }
-        Appraisal { cell: digest((self.traits(rig), hinted)), merit, progress }
+        Appraisal { cell: digest((self.traits(play), hinted)), merit, progress }
     }
 }

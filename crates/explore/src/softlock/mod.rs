@@ -1,70 +1,12 @@
 //! Softlocks: states in which the game goes on, but a goal that could be met no longer can.
 //!
-//! A [census](census) settles a small game. Otherwise the goal is tried from the moments that
-//! exploring came by. Nothing is called a softlock until every search has failed from it.
+//! Playing every move in every state settles a small game. Otherwise the goal is tried from the
+//! moments that exploring came by. Nothing is called a softlock until every search has failed from it.
 
-mod census;
-mod graph;
-mod inquiry;
-mod state;
-mod suspects;
+mod enumeration;
+mod report;
+mod search;
 mod trial;
 
-use playproof_core::finding::Finding;
-use playproof_protocol::{Game, Text};
-
-use crate::Move;
-pub(crate) use inquiry::investigate;
-pub(crate) use suspects::Suspects;
-
-/// Tells whether some moves will do. It may play on the game that it is lent.
-pub type Judge<'a> = &'a dyn Fn(&[Move], &mut dyn Game) -> bool;
-
-/// Looks for fewer moves that the judge accepts too.
-pub type Shorten<'a> = &'a dyn Fn(&[Move], Judge<'_>) -> Option<Vec<Move>>;
-
-/// How to search for a softlock.
-#[derive(Clone, Copy)]
-pub struct Search<'a> {
-    /// The steps after which no further state is taken up.
-    pub budget: u64,
-    /// What shrinks a witness.
-    pub shorten: Shorten<'a>,
-}
-
-/// What the search came to.
-#[derive(Debug)]
-pub struct Inquest {
-    /// The answer.
-    pub conclusion: Conclusion,
-    /// The steps that it took.
-    pub steps: u64,
-}
-
-/// Whether there is a softlock.
-#[derive(Debug)]
-pub enum Conclusion {
-    /// These moves lead to one, from the reset on.
-    Softlock(Vec<Move>, Evidence),
-    /// There is none among all the states of the game, which are so many.
-    NoneAtAll(usize),
-    /// The goal could be met from `cleared` states, and `left` more were not tried. Some were
-    /// `set_aside`, since the game soon ends there.
-    #[allow(missing_docs)]
-    NoneFound { cleared: usize, left: usize, set_aside: usize },
-    /// The question doesn't arise, as when the goal is never met.
-    Moot(Box<Finding>),
-}
-
-/// Why the goal is taken to be out of reach.
-#[derive(Debug)]
-pub enum Evidence {
-    /// Every move was played in each of the states that can follow, leaving aside the clocks.
-    #[allow(missing_docs)]
-    Census { states: usize, clocks: Vec<Text> },
-    /// `solve` exhausted a game that promises plain wiring.
-    Wiring,
-    /// Searches of `steps` steps each failed, where one from the start took `needed`.
-    #[allow(missing_docs)]
-    Budget { steps: u64, needed: u64 },
-}
+pub use report::{Conclusion, Evidence, Judge, Report, Search, Shorten};
+pub(crate) use search::investigate;

@@ -1,13 +1,13 @@
 //! Making some moves, and then letting `solve` try for the goal.
 
-use playproof_core::episode::{Observer, Plan, Step, play};
-use playproof_core::finding::Finding;
-use playproof_core::goal::{Goal, seq};
-use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError, Snapshot};
+use playproof_core::episode::{Inspector, Observer, Plan, Step, play};
+use playproof_core::finding::{Finding, Reason};
+use playproof_core::goal::{Attempt, Goal, seq};
+use playproof_core::interrupt;
+use playproof_protocol::{Command, Game};
+use playproof_search::key::Keys;
 use rustc_hash::FxHashMap;
 
-use super::state::States;
-use crate::rig::reset_cost;
 use crate::route::Route;
 use crate::{Move, Stage, script};
 
@@ -26,6 +26,12 @@ pub struct Trial {
     pub route: Route,
 }
 
+impl Trial {
+    pub fn reason(&self) -> Option<Reason> {
+        self.finding.as_ref().map(|finding| finding.reason)
+    }
+}
+
 /// Plays `moves` and then `rest`, which may take `limit` steps. No property is checked.
 pub fn attempt(
     stage: &Stage<'_>,
@@ -34,37 +40,41 @@ pub fn attempt(
     rest: Goal,
     limit: u64,
 ) -> Trial {
-    let mut game = Metered { game, steps: 0, limit: limit.saturating_add(moves.len() as u64) };
     let mut watch = Watch { stage, trial: Trial::default(), saved: FxHashMap::default() };
-    let plan = plan(stage, seq([script(moves), rest]));
-    let finding = play(&mut game, &plan, stage.seed, &mut watch).finding;
-    Trial {
-        steps: game.steps,
-        finding: finding.filter(|_| game.steps <= game.limit),
-        ..watch.trial
-    }
+    let budget = limit.saturating_add(moves.len() as u64);
+    let plan = Plan { budget, ..plan(stage, seq([script(moves), rest])) };
+    let outcome = play(game, &plan, stage.seed, &mut watch);
+    let finding = outcome.finding.filter(|it| it.reason != Reason::Budget);
+    Trial { steps: outcome.effort, finding, ..watch.trial }
 }
 
-/// The name of the state that `moves` lead to.
+/// The key of the state that `moves` lead to.
 pub fn state_after(
     stage: &Stage<'_>,
     game: &mut dyn Game,
     moves: &[Move],
-    states: &mut States,
+    keys: &mut Keys,
 ) -> Option<u64> {
     let mut name = None;
-    states.ground = Default::default();
+    keys.ground = Default::default();
     play(game, &plan(stage, script(moves)), stage.seed, &mut |step: &Step<'_>| {
-        states.observe(&step.frame.observations[stage.agent()]);
+        keys.observe(&step.frame.observations[stage.agent()]);
         if step.frame.step == moves.len() as u64 {
-            name = Some(states.name(step.agents[0].belief()));
+            name = Some(keys.of(step.agents[0].belief()));
         }
     });
     name
 }
 
 fn plan(stage: &Stage<'_>, goal: Goal) -> Plan {
-    let mut plan = Plan { properties: Vec::new(), budget: u64::MAX, ..stage.plan.clone() };
+    let mut plan = Plan {
+        properties: Vec::new(),
+        budget: u64::MAX,
+        budget_grows: false,
+        counts_going_back: true,
+        inspector: Some(Box::new(StopOnRequest)),
+        ..stage.plan.clone()
+    };
     plan.parts[0].goal = goal;
     plan
 }
@@ -105,43 +115,18 @@ impl Observer for Watch<'_, '_> {
     }
 }
 
-/// An episode's own budget leaves out the steps that it replays, which may be most of them.
-struct Metered<'a> {
-    game: &'a mut dyn Game,
-    steps: u64,
-    limit: u64,
-}
+/// Ends a trial as if its steps had run out, once the user has asked to stop.
+struct StopOnRequest;
 
-impl Metered<'_> {
-    fn spend(&mut self, steps: u64) -> Result<(), GameError> {
-        self.steps += steps;
-        match self.steps > self.limit || playproof_core::interrupt::is_requested() {
-            true => Err(GameError::new(Fault::Protocol, "the steps ran out")),
+impl Inspector for StopOnRequest {
+    fn inspect(&mut self, _: &Step<'_>) -> Attempt {
+        match interrupt::is_requested() {
+            true => Err(Finding::new(Reason::Budget, "the search was interrupted")),
             false => Ok(()),
         }
     }
-}
 
-impl Game for Metered<'_> {
-    fn describe(&self) -> &Description {
-        self.game.describe()
-    }
-
-    fn reset(&mut self, seed: u64, frame: &mut Frame) -> Result<(), GameError> {
-        self.spend(reset_cost(self.describe()))?;
-        self.game.reset(seed, frame)
-    }
-
-    fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError> {
-        self.spend(1)?;
-        self.game.step(commands, frame)
-    }
-
-    fn save(&mut self) -> Result<Snapshot, GameError> {
-        self.game.save()
-    }
-
-    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), GameError> {
-        self.game.restore(snapshot)
+    fn boxed(&self) -> Box<dyn Inspector> {
+        Box::new(Self)
     }
 }

@@ -1,6 +1,8 @@
 //! Exploring small games whose faults are known.
 
 mod arena;
+mod claims;
+mod families;
 mod menu;
 mod softlocks;
 mod vault;

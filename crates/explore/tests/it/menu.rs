@@ -146,5 +146,5 @@ fn a_game_that_doesnt_repeat_itself_is_explored_but_not_cleared_of_softlocks() {
     let game = safe(Faults { crashes: false, leak: Some(Arc::default()), is_picky: false });
     let found = explore(&game, Flags { budget: 3000, goal: Some("game.won"), ..Flags::default() });
     assert!(found.failures.is_empty() && found.notes[0].contains("an agent's fields"));
-    assert!(format!("{:?}", found.inquest).contains("doesn't repeat itself"));
+    assert!(format!("{:?}", found.softlocks).contains("doesn't repeat itself"));
 }

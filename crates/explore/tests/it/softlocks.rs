@@ -12,7 +12,7 @@ const SOUND: [&str; 1] = [".kD@k.D.X"];
 fn conclusion(level: &Level, quirk: Quirk, saves: bool, goal: &str) -> Conclusion {
     let budget = if quirk == Quirk::Odometer { 3000 } else { 300 };
     let flags = Flags { budget, goal: Some(goal), ..Flags::default() };
-    explore(&Vault::new(level, quirk, saves), flags).inquest.unwrap().conclusion
+    explore(&Vault::new(level, quirk, saves), flags).softlocks.unwrap().conclusion
 }
 
 fn winning(rows: &[&str], quirk: Quirk) -> Conclusion {
@@ -35,7 +35,10 @@ fn random_levels_are_judged_as_brute_force_judges_them() {
             level.fewest_moves_to_a_lock(),
         ) {
             (Conclusion::NoneAtAll(_), None) => {}
-            (Conclusion::Softlock(moves, Evidence::Census { .. }), Some(fewest)) => {
+            (
+                Conclusion::Softlock(moves, evidence @ Evidence::Enumeration { .. }),
+                Some(fewest),
+            ) if evidence.is_proof() => {
                 assert!(locks(&level, &moves) && moves.len() == fewest, "level {place}: {moves:?}");
                 locked += 1;
             }
@@ -49,7 +52,7 @@ fn random_levels_are_judged_as_brute_force_judges_them() {
 fn a_goal_that_is_never_met_or_always_met_is_no_pass() {
     let reason = |rows: &[&str], goal| match conclusion(&Level::new(rows), Quirk::None, false, goal)
     {
-        Conclusion::Moot(finding) => finding.reason,
+        Conclusion::Undecided(finding) => finding.reason,
         other => panic!("{other:?}"),
     };
     assert_eq!(reason(&["@.D.X"], "game.won"), Reason::Unreachable);
@@ -59,13 +62,14 @@ fn a_goal_that_is_never_met_or_always_met_is_no_pass() {
 
 #[test]
 fn running_out_of_time_is_no_softlock_and_hides_none() {
-    assert!(matches!(winning(&SOUND, Quirk::TimeLimit(25)), Conclusion::NoneAtAll(_)));
-    let Conclusion::Softlock(moves, Evidence::Census { clocks, .. }) =
+    assert!(matches!(winning(&SOUND, Quirk::TimeLimit(25)), Conclusion::NoneFound { left: 0, .. }));
+    let Conclusion::Softlock(moves, Evidence::Enumeration { gaps, .. }) =
         winning(&WASTEFUL, Quirk::TimeLimit(25))
     else {
         panic!("the wasted key was missed");
     };
-    assert_eq!((moves.len(), &clocks[..]), (3, &["game.count".into()][..]));
+    assert_eq!(moves.len(), 3);
+    assert!(gaps.to_string().contains("differ only in `game.count`"), "{gaps}");
 }
 
 #[test]
@@ -85,8 +89,16 @@ fn with_no_end_of_states_the_answer_is_limited_by_budget() {
 
 #[test]
 fn a_way_out_that_observations_dont_show_is_no_softlock() {
-    for quirk in [Quirk::KeyByPost(250), Quirk::Password] {
+    for quirk in [Quirk::KeyByPost(250), Quirk::KeyByPost(1400), Quirk::Password] {
         let found = winning(&WASTEFUL, quirk);
         assert!(matches!(found, Conclusion::NoneFound { .. }), "{quirk:?}: {found:?}");
     }
+}
+
+#[test]
+fn a_way_out_that_comes_after_the_budget_leaves_the_softlock_unproven() {
+    let Conclusion::Softlock(_, evidence) = winning(&WASTEFUL, Quirk::KeyByPost(1_000_000)) else {
+        panic!("the wasted key was missed");
+    };
+    assert!(!evidence.is_proof(), "{evidence:?}");
 }

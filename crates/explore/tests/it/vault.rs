@@ -156,6 +156,7 @@ impl Vault {
         }
         game.movement = Movement::Grid { action: "move".into(), diagonals: Diagonals::Never };
         (game.reach, game.saves, game.reusable) = (1.0, saves, true);
+        game.shows_all_state = matches!(quirk, Quirk::None | Quirk::TimeLimit(_) | Quirk::Odometer);
         let (level, state) = (level.clone(), level.start());
         Self { description: game, level, quirk, state, steps: 0, commands: 0 }
     }

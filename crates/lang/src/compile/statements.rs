@@ -6,7 +6,7 @@ use playproof_core::expr::{Context, Expr};
 use playproof_core::finding::{Finding, Reason, Site};
 use playproof_core::goal::{self, Goal, first_of, seq};
 use playproof_protocol::{Text, Value};
-use playproof_solve::{Wish, solve};
+use playproof_solve::{Condition, solve};
 
 use super::Compiler;
 use super::checks::{as_check, asserting, over_ranges, until_met};
@@ -186,7 +186,7 @@ impl Compiler<'_> {
                 until_met(condition, |condition| {
                     self.in_character(recipe(move |bound| {
                         let text = condition.site.text().into();
-                        solve(Wish::new(text, condition.expr.clone(), Arc::clone(bound)))
+                        solve(Condition::new(text, condition.expr.clone(), Arc::clone(bound)))
                     }))
                 })
             }

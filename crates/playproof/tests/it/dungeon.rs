@@ -22,7 +22,7 @@ fn each_planted_fault_is_caught_for_what_it_is() {
         ("items", "full bag", "the bag never overflows"),
         ("items", "rage lasts", "the attack is doubled while rage lasts"),
         ("walls", "first maze", "me.x == at_x"),
-        ("walls", "first maze", "unreachable"),
+        ("walls", "first maze", "no_way_found"),
         ("items", "empty hands", "crash"),
         ("items", "full bag", "what doesn't fit stays where it is"),
         ("fights", "four kills", "kill scores 100"),

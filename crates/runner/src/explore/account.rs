@@ -52,8 +52,8 @@ pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief) {
     let details = result.details_mut();
     details.checks = Some(brief.checks().into_iter().map(Into::into).collect());
     details.coverage = Some(coverage);
-    let search = brief.goal.as_ref().zip(found.inquest.as_ref());
-    details.goal = search.map(|(goal, inquest)| extent(&goal.name, inquest));
+    let search = brief.goal.as_ref().zip(found.softlocks.as_ref());
+    details.goal = search.map(|(goal, softlocks)| extent(&goal.name, softlocks));
 }
 
 /// The coverage of each seed, as a person reads it.

@@ -226,11 +226,11 @@ impl<'a> Expedition<'a> {
                 Err(finding) => return unplayed(finding),
             };
         let is_cut_short = interrupt::is_requested();
-        found.inquest.take_if(|_| is_cut_short);
+        found.softlocks.take_if(|_| is_cut_short);
         found.failures.extend(self.late_failures(&stage, &endings));
         let mut results = self.witnesses(&stage, std::mem::take(&mut found.failures))?;
-        if let Some((goal, inquest)) = goal.zip(found.inquest.as_ref()) {
-            results.extend(self.softlock(&stage, &goal.name, &inquest.conclusion)?);
+        if let Some((goal, softlocks)) = goal.zip(found.softlocks.as_ref()) {
+            results.extend(self.softlock(&stage, &goal.name, &softlocks.conclusion)?);
         }
         results.extend(is_cut_short.then(|| self.interrupted(seed, found.steps)));
         if results.is_empty() {

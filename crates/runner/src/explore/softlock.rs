@@ -2,7 +2,7 @@
 
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::{Choice, Skill, Turn, by_skill, seq};
-use playproof_explore::softlock::{Conclusion, Evidence, Inquest, Judge};
+use playproof_explore::softlock::{Conclusion, Evidence, Judge, Report};
 use playproof_explore::{Move, Stage, script, witness_plan};
 use playproof_protocol::{Game, Text};
 use serde_json::{Value, json};
@@ -50,11 +50,13 @@ impl Expedition<'_> {
     ) -> Result<Option<TestResult>> {
         let (mut finding, witness) = match conclusion {
             Conclusion::NoneAtAll(_) | Conclusion::NoneFound { .. } => return Ok(None),
-            Conclusion::Moot(finding) => (finding.clone(), None),
+            Conclusion::Undecided(finding) => (finding.clone(), None),
             Conclusion::Softlock(moves, evidence) => {
                 let (step, label) = (moves.len(), label(evidence));
-                let message =
-                    format!("from step {step} on, `{goal}` can no longer be met\n{label}");
+                let message = match evidence.is_proof() {
+                    true => format!("from step {step} on, `{goal}` can no longer be met\n{label}"),
+                    false => format!("from step {step} on, no way to `{goal}` was found\n{label}"),
+                };
                 (Finding::new(Reason::Softlock, message), Some((moves, evidence)))
             }
         };
@@ -68,7 +70,7 @@ impl Expedition<'_> {
         if result.reason() != Some(Reason::Softlock) {
             result = self.unrepeated(&NO_SOFTLOCK, stage.seed, finding);
         }
-        result.details_mut().proven = Some(!matches!(evidence, Evidence::Budget { .. }));
+        result.details_mut().proven = Some(evidence.is_proof());
         spell_out(&mut result, moves);
         Ok(Some(result))
     }
@@ -76,15 +78,17 @@ impl Expedition<'_> {
 
 fn label(evidence: &Evidence) -> String {
     match evidence {
-        Evidence::Census { states, clocks } => {
+        Evidence::Enumeration { states, gaps } => {
             let states = match states {
                 1 => "that state, and none leads out of it".into(),
                 _ => format!("each of the {states} states that can follow"),
             };
-            let clocks = clocks.iter().map(|name| format!(", with `{name}` taken for a clock"));
-            format!("proven: every move was played in {states}{}", clocks.collect::<String>())
+            match gaps.is_empty() {
+                true => format!("proven: every move was played in {states}"),
+                false => format!("no proof, though every move was played in {states}\n{gaps}"),
+            }
         }
-        Evidence::Wiring => "proven: no state that the level's wiring allows meets it".into(),
+        Evidence::Solve => "proven: `solve` found that no state that can follow meets it".into(),
         Evidence::Budget { steps, needed } => format!(
             "limited by budget: searches of up to {steps} steps failed from there, and one of \
              {needed} met it from the start"
@@ -93,7 +97,7 @@ fn label(evidence: &Evidence) -> String {
 }
 
 /// How far the search got, for the JSON form.
-pub fn extent(goal: &str, Inquest { conclusion, steps }: &Inquest) -> Value {
+pub fn extent(goal: &str, Report { conclusion, steps }: &Report) -> Value {
     let mut extent = json!({"condition": goal, "steps": steps});
     let (cleared, left, set_aside, is_proven) = match *conclusion {
         Conclusion::NoneAtAll(states) => (states, 0, 0, true),

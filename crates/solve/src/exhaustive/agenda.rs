@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use playproof_core::episode::Checkpoint;
 use playproof_protocol::Description;
+use playproof_search::graph::most_held;
+use playproof_search::key::digest;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::options::Try;
 use crate::bits::Bits;
 
 /// How many states may wait with their checkpoints. It bounds memory.
-pub const MOST_WAITING: usize = 20_000;
+const MOST_WAITING: usize = 20_000;
 
 /// A state that was played.
 #[derive(Clone)]
@@ -70,8 +72,8 @@ pub struct Agenda {
     features: FxHashSet<u64>,
     combinations: FxHashSet<u64>,
     record: Option<f64>,
-    /// Whether a state was left out for lack of room.
-    pub has_overflowed: bool,
+    /// How many were waiting, if a state was left out for lack of room.
+    pub overflowed_at: Option<usize>,
 }
 
 impl Agenda {
@@ -89,7 +91,7 @@ impl Agenda {
         haste_matters: bool,
     ) {
         let Identity { features, detail, shortfall } = identity;
-        let (combination, step) = (super::moment::hash(&features), node.checkpoint.belief().step());
+        let (combination, step) = (digest(&features), node.checkpoint.belief().step());
         let (earliest, lined_up) =
             self.seen.entry((combination, detail)).or_insert((step, Vec::new()));
         if haste_matters && step < *earliest {
@@ -100,8 +102,9 @@ impl Agenda {
         if tries.is_empty() {
             return;
         }
-        if self.nodes.len() >= MOST_WAITING {
-            return self.has_overflowed = true;
+        let most = most_held(node.checkpoint.belief(), MOST_WAITING);
+        if self.nodes.len() >= most {
+            return self.overflowed_at = Some(most);
         }
         let new_features = features.iter().filter(|it| self.features.insert(**it)).count();
         let novelty = match self.combinations.insert(combination) {

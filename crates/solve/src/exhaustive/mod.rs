@@ -4,8 +4,8 @@
 //! has come to. So looking costs the state itself no time and no health.
 
 mod agenda;
-mod moment;
 mod options;
+mod state;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -13,15 +13,15 @@ use std::sync::Arc;
 use playproof_core::episode::Checkpoint;
 use playproof_core::goal::Choice;
 use playproof_core::navigate::Aim;
-use playproof_protocol::{Command, Point, Value};
+use playproof_protocol::{Command, Point};
+use playproof_search::key::digest;
 
 use crate::bits::Bits;
-use crate::chores::{Chore, Chores, Next, Pace, Purpose, Taken};
 use crate::survey::{Scene, latch};
-pub use agenda::MOST_WAITING;
+use crate::tasks::{Next, Pace, Purpose, Taken, Task, Tasks};
 use agenda::{Agenda, Identity, Node};
-use moment::{Drift, changes, hash, is_remote};
 use options::{Try, is_believed_open, landmark, reachable};
+use state::{Drift, changes, is_remote};
 
 /// Once all is tried, the search dwells in the first state and the latest few, and then in new ones
 /// that this leads to.
@@ -55,11 +55,11 @@ struct Arrival {
 #[derive(Clone)]
 pub struct Exhaustive {
     agenda: Agenda,
-    chores: Chores<Cue>,
+    tasks: Tasks<Cue>,
     drift: Drift,
     commands: Vec<Command>,
-    /// The game's actions whose arguments can't be listed.
-    pub untried: Vec<String>,
+    /// The latest new states, for the next stage to go on from.
+    pub latest: VecDeque<Checkpoint>,
     /// The entities that have been operated.
     pub operated: Bits,
     /// What is being tried, the step at which that began, and the changes that there were then.
@@ -73,15 +73,15 @@ pub struct Exhaustive {
 
 impl Exhaustive {
     pub fn new(scene: &Scene<'_>) -> Self {
-        let (commands, untried) = options::own_commands(scene.branch.description());
-        let mut chores = Chores::new();
-        chores.replace([Chore::Restore(scene.survey.root.clone()), Chore::Cue(Cue::Tried)]);
+        let commands = options::own_commands(scene.branch.description());
+        let mut tasks = Tasks::new();
+        tasks.replace([Task::Restore(scene.survey.root.clone()), Task::Cue(Cue::Tried)]);
         Self {
             agenda: Agenda::default(),
-            chores,
+            tasks,
             drift: Drift::default(),
             commands,
-            untried,
+            latest: VecDeque::new(),
             operated: Bits::default(),
             trying: None,
             blind: Bits::default(),
@@ -96,8 +96,8 @@ impl Exhaustive {
         self.agenda.states()
     }
 
-    pub fn has_overflowed(&self) -> bool {
-        self.agenda.has_overflowed
+    pub fn overflowed_at(&self) -> Option<usize> {
+        self.agenda.overflowed_at
     }
 
     /// The next choice, or none once there is nothing left to try.
@@ -105,21 +105,20 @@ impl Exhaustive {
         if let Some(taken) = pace.unnoticed.take() {
             self.drift.notice(scene, taken == Taken::Idly);
             self.watch_gates(scene);
-            if scene.branch.over() && !matches!(self.chores.queue.front(), Some(Chore::Restore(_)))
-            {
+            if scene.branch.over() && !matches!(self.tasks.queue.front(), Some(Task::Restore(_))) {
                 let is_by_touch =
                     matches!(self.trying, Some((Try::Touch(it), ..)) if scene.is_ending(it));
                 self.has_lost |= !scene.branch.won() && !is_by_touch;
                 scene.survey.dead_ends += 1;
                 self.trying = None;
-                self.chores.replace([Chore::Cue(Cue::LookedRound)]);
+                self.tasks.replace([Task::Cue(Cue::LookedRound)]);
             }
         }
         loop {
-            match self.chores.next(scene, pace) {
+            match self.tasks.next(scene, pace) {
                 Next::Choose(choice) => return Some(choice),
                 Next::Cue(cue) => self.take_cue(cue, scene, pace),
-                Next::Blocked(Purpose::Interact(_)) => self.chores.skip(),
+                Next::Blocked(Purpose::Interact(_)) => self.tasks.skip(),
                 Next::Blocked(_) => {}
                 Next::Empty => {
                     let (node, cue) = match self.agenda.next(scene.branch.description()) {
@@ -131,7 +130,7 @@ impl Exhaustive {
                             (Arc::clone(&node), Cue::Dwell(node, tries))
                         }
                     };
-                    self.chores.replace([Chore::Restore(node.checkpoint.clone()), Chore::Cue(cue)]);
+                    self.tasks.replace([Task::Restore(node.checkpoint.clone()), Task::Cue(cue)]);
                 }
             }
         }
@@ -140,20 +139,20 @@ impl Exhaustive {
     fn take_cue(&mut self, cue: Cue, scene: &mut Scene<'_>, pace: &mut Pace) {
         match cue {
             Cue::Begin(node, action) => {
-                scene.mind.suppose(node.latches.iter().copied());
+                scene.recalled.suppose(node.latches.iter().copied());
                 if matches!(action, Try::Sweep | Try::Visit(_)) {
                     scene.update_layout();
                 }
                 self.drift.start_from(scene.branch);
                 self.blind.clone_from(&node.blind);
                 self.trying = Some((action, scene.branch.step(), changes(scene)));
-                let chores = options::chores(scene, action, &self.commands);
-                self.chores.replace(chores.into_iter().chain([Chore::Cue(Cue::Tried)]));
+                let tasks = options::tasks(scene, action, &self.commands);
+                self.tasks.replace(tasks.into_iter().chain([Task::Cue(Cue::Tried)]));
             }
             Cue::Dwell(node, tries) => {
                 self.take_cue(Cue::Begin(node, Try::Wait), scene, pace);
-                let chores = options::dwelling(scene, &tries, &self.commands);
-                self.chores.replace(chores.into_iter().chain([Chore::Cue(Cue::Tried)]));
+                let tasks = options::dwelling(scene, &tries, &self.commands);
+                self.tasks.replace(tasks.into_iter().chain([Task::Cue(Cue::Tried)]));
             }
             Cue::Tried => {
                 if let Some((action, began, before)) = self.trying.take() {
@@ -167,7 +166,7 @@ impl Exhaustive {
                         }
                     }
                 }
-                self.chores.replace([Chore::Save, Chore::Cue(Cue::Saved)]);
+                self.tasks.replace([Task::Save, Task::Cue(Cue::Saved)]);
             }
             Cue::Saved => {
                 pace.saved.take().into_iter().for_each(|it| self.look_round(it, scene, pace))
@@ -183,13 +182,13 @@ impl Exhaustive {
         if !scene.branch.description().wired {
             pace.acted_at = scene.branch.step();
         }
-        let (known, since) = (scene.mind.known(), pace.acted_at);
+        let (known, since) = (scene.recalled.known(), pace.acted_at);
         let doubted =
             (0..known.len()).filter(|it| is_remote(scene, *it) && known[*it].last_seen() < since);
         let shut: Vec<_> = doubted
             .filter_map(|it| latch(scene.kind(it)).map(|(field, open)| (it, field, !open)))
             .collect();
-        scene.mind.suppose(shut);
+        scene.recalled.suppose(shut);
         self.drift.start_from(scene.branch);
         let (position, changes) = (scene.branch.position(), changes(scene));
         self.arrival = Some(Arrival {
@@ -200,15 +199,17 @@ impl Exhaustive {
             is_upset: false,
         });
         self.watch_gates(scene);
-        let search = [Chore::Go(Aim::Doubts(since), Purpose::Explore)];
-        self.chores.replace(
-            search.into_iter().chain(options::looks(scene)).chain([Chore::Cue(Cue::LookedRound)]),
+        let search = [Task::Go(Aim::Doubts(since), Purpose::Explore)];
+        self.tasks.replace(
+            search.into_iter().chain(options::looks(scene)).chain([Task::Cue(Cue::LookedRound)]),
         );
     }
 
     fn watch_gates(&mut self, scene: &Scene<'_>) {
         let Some(arrival) = &mut self.arrival else { return };
-        for &entity in scene.mind.visible().iter().filter(|it| latch(scene.kind(**it)).is_some()) {
+        for &entity in
+            scene.recalled.visible().iter().filter(|it| latch(scene.kind(**it)).is_some())
+        {
             let is_open = is_believed_open(scene, entity);
             arrival.is_upset |= *arrival.gates.entry(entity).or_insert(is_open) != is_open;
         }
@@ -217,7 +218,7 @@ impl Exhaustive {
     fn register(&mut self, arrival: Arrival, scene: &mut Scene<'_>) {
         scene.update_layout();
         let (layout, belief) = (&scene.survey.layout, arrival.checkpoint.belief());
-        let area = layout.locate(&scene.mind.belief, arrival.position);
+        let area = layout.locate(&scene.recalled.belief, arrival.position);
         let now =
             scene.here().map(|here| reachable(scene, here, |gate| is_believed_open(scene, gate)));
         let is_cut_off = area.zip(now).is_some_and(|(area, now)| !now.has(area));
@@ -229,7 +230,7 @@ impl Exhaustive {
             None => is_believed_open(scene, gate) || (is_hopeful && is_remote(scene, gate)),
         };
         let reached = area.map_or_else(Bits::default, |area| reachable(scene, area, is_open));
-        let remote = (0..scene.mind.known().len()).filter(|it| is_remote(scene, *it));
+        let remote = (0..scene.recalled.known().len()).filter(|it| is_remote(scene, *it));
         let latches = remote.filter_map(|it| {
             latch(scene.kind(it)).map(|(field, open)| (it, field, is_open(it) == open))
         });
@@ -241,20 +242,18 @@ impl Exhaustive {
             false => arrival.gates.iter().filter(|it| *it.1).map(|it| *it.0).collect(),
         };
         let zone = area.filter(|_| layout.is_exact).map(|area| landmark(&layout.areas[area]));
-        let mut features = vec![hash(("zone", zone))];
+        let mut features = vec![digest(("zone", zone))];
         features.extend(
-            open_gates.into_iter().filter(|it| is_remote(scene, *it)).map(|it| hash(("open", it))),
+            open_gates
+                .into_iter()
+                .filter(|it| is_remote(scene, *it))
+                .map(|it| digest(("open", it))),
         );
         features.extend(arrival.changes.values());
-        let shortfall = scene.survey.wish.shortfall(belief);
+        let shortfall = scene.survey.condition.shortfall(belief);
         let nearest = belief.nearest(|_| zone.is_none()).map(|known| known.id().clone());
         let blind: Vec<usize> = self.blind.iter().collect();
-        let detail = hash((
-            self.drift.steady(belief),
-            blind,
-            nearest,
-            moment::hash_value(&Value::from(shortfall)),
-        ));
+        let detail = digest((self.drift.steady(belief), blind, nearest, shortfall.to_bits()));
 
         let tries = options::tries(scene, area, &reached, self.commands.len());
         let has_walked = scene.branch.step() > belief.step();
@@ -270,11 +269,13 @@ impl Exhaustive {
             if self.to_dwell_in.len() == KEPT_TO_DWELL_IN {
                 self.to_dwell_in.remove(1);
             }
+            self.latest.push_front(node.checkpoint.clone());
+            self.latest.truncate(KEPT_TO_DWELL_IN);
             self.to_dwell_in.push_back((node, tries));
         }
         // Where the look round changed something, it has come to another state.
         if is_changed && has_walked && !scene.branch.over() && self.agenda.states() > states {
-            self.chores.replace([Chore::Save, Chore::Cue(Cue::Saved)]);
+            self.tasks.replace([Task::Save, Task::Cue(Cue::Saved)]);
         }
     }
 }

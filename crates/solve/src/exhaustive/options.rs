@@ -2,11 +2,12 @@
 
 use playproof_core::belief::holds;
 use playproof_core::navigate::{Aim, Area};
-use playproof_protocol::{Action, Cell, Command, Description, Param, Type, Value};
+use playproof_protocol::{Cell, Command, Description};
+use playproof_search::moves::{all_commands, is_operation, other_actions};
 
 use crate::bits::Bits;
-use crate::chores::{Chore, Purpose};
 use crate::survey::Scene;
+use crate::tasks::{Purpose, Task};
 
 /// An action of the game's own is tried only if its arguments have no more combinations than this.
 const MOST_COMBINATIONS: usize = 64;
@@ -42,45 +43,11 @@ impl Try {
     }
 }
 
-/// The commands of the actions that neither move nor operate, and the names of those left out.
-pub fn own_commands(game: &Description) -> (Vec<Command>, Vec<String>) {
-    let is_own = |action: &&Action| {
-        let mut built_in = game
-            .kinds
-            .iter()
-            .filter_map(|kind| kind.operated_by.as_ref())
-            .chain(game.movement.action());
-        !built_in.any(|name| *name == action.name)
-    };
-    let (mut commands, mut left_out) = (Vec::new(), Vec::new());
-    for action in game.actions.iter().filter(is_own) {
-        let extend = |partial: Vec<Command>, param| {
-            let values =
-                values_of(param).filter(|it| it.len() * partial.len() <= MOST_COMBINATIONS)?;
-            Some(
-                partial
-                    .iter()
-                    .flat_map(|it| values.iter().map(|value| it.clone().arg(value.clone())))
-                    .collect(),
-            )
-        };
-        match action.params.iter().try_fold(vec![Command::new(action.name.clone())], extend) {
-            Some(all) => commands.extend(all),
-            None => left_out.push(action.name.to_string()),
-        }
-    }
-    (commands, left_out)
-}
-
-fn values_of(param: &Param) -> Option<Vec<Value>> {
-    match (param.ty, param.range) {
-        _ if !param.choices.is_empty() => Some(param.choices.clone()),
-        (Type::Bool, _) => Some(vec![false.into(), true.into()]),
-        (Type::Int, Some((least, most))) if most - least < MOST_COMBINATIONS as f64 => {
-            Some((least.ceil() as i64..=most.floor() as i64).map(Value::from).collect())
-        }
-        _ => None,
-    }
+/// The commands of the actions that neither move nor operate, where they are few.
+pub fn own_commands(game: &Description) -> Vec<Command> {
+    let own = other_actions(game).filter(|action| !is_operation(action, game));
+    let listed = own.filter_map(|action| all_commands(action, &[]));
+    listed.filter(|commands| commands.len() <= MOST_COMBINATIONS).flatten().collect()
 }
 
 /// The areas that can be reached from `start`.
@@ -98,7 +65,7 @@ pub fn reachable(scene: &Scene<'_>, start: usize, is_open: impl Fn(usize) -> boo
 }
 
 pub fn is_believed_open(scene: &Scene<'_>, gate: usize) -> bool {
-    let (kind, known) = (scene.kind(gate), &scene.mind.known()[gate]);
+    let (kind, known) = (scene.kind(gate), &scene.recalled.known()[gate]);
     known.destroyed() || !holds(&kind.blocks, kind, known)
 }
 
@@ -120,7 +87,7 @@ pub fn tries(scene: &Scene<'_>, here: Option<usize>, reached: &Bits, commands: u
             || ways.iter().any(|way| reached.has(way.area) && (way.touches || !must_touch))
     };
     let mut tries = Vec::new();
-    for (entity, known) in scene.mind.known().iter().enumerate() {
+    for (entity, known) in scene.recalled.known().iter().enumerate() {
         let kind = scene.kind(entity);
         if kind.operated_by.is_some() && may_reach(entity, false) {
             tries.push(Try::Operate(entity));
@@ -144,9 +111,9 @@ pub fn tries(scene: &Scene<'_>, here: Option<usize>, reached: &Bits, commands: u
 }
 
 /// A look at each entity that the condition names and there may be a way to.
-pub fn looks<Cue>(scene: &Scene<'_>) -> Vec<Chore<Cue>> {
+pub fn looks<Cue>(scene: &Scene<'_>) -> Vec<Task<Cue>> {
     let named = scene
-        .mind
+        .recalled
         .known()
         .iter()
         .enumerate()
@@ -155,41 +122,41 @@ pub fn looks<Cue>(scene: &Scene<'_>) -> Vec<Chore<Cue>> {
     named
         .map(|it| it.0)
         .filter(|it| !may_end(it))
-        .map(|it| Chore::Go(Aim::Entity(it), Purpose::Look(it)))
+        .map(|it| Task::Go(Aim::Entity(it), Purpose::Look(it)))
         .collect()
 }
 
 /// Doing things several times over, before and after a long wait. It stirs what no state shows: a
 /// timer, a count of presses, or an income.
-pub fn dwelling<Cue>(scene: &Scene<'_>, tries: &[Try], commands: &[Command]) -> Vec<Chore<Cue>> {
+pub fn dwelling<Cue>(scene: &Scene<'_>, tries: &[Try], commands: &[Command]) -> Vec<Task<Cue>> {
     let deeds = tries.iter().filter(|it| matches!(it, Try::Operate(_) | Try::Send(_)));
     let repeated = deeds.take(DWELT_ON).flat_map(|it| [*it; REPEATS]);
-    let round = || repeated.clone().flat_map(|it| chores(scene, it, commands));
-    round().chain([Chore::Wait(LONG_WAIT)]).chain(round()).collect()
+    let round = || repeated.clone().flat_map(|it| tasks(scene, it, commands));
+    round().chain([Task::Wait(LONG_WAIT)]).chain(round()).collect()
 }
 
-pub fn chores<Cue>(scene: &Scene<'_>, action: Try, commands: &[Command]) -> Vec<Chore<Cue>> {
+pub fn tasks<Cue>(scene: &Scene<'_>, action: Try, commands: &[Command]) -> Vec<Task<Cue>> {
     let layout = &scene.survey.layout;
-    let walk = |spot| Chore::Go(Aim::Spot(spot), Purpose::Explore);
+    let walk = |spot| Task::Go(Aim::Spot(spot), Purpose::Explore);
     match action {
         Try::Operate(it) => {
-            vec![Chore::Go(Aim::Entity(it), Purpose::Interact(it)), Chore::Operate(it)]
+            vec![Task::Go(Aim::Entity(it), Purpose::Interact(it)), Task::Operate(it)]
         }
         Try::Touch(entity) => {
-            let mut chores =
+            let mut tasks =
                 if scene.branch.description().wired { looks(scene) } else { Vec::new() };
-            chores.push(Chore::Go(Aim::Entity(entity), Purpose::Reach(entity)));
-            chores
+            tasks.push(Task::Go(Aim::Entity(entity), Purpose::Reach(entity)));
+            tasks
         }
         Try::Visit(cell) => {
             let mut spots = layout.areas.iter().flat_map(|area| &area.spots);
             vec![walk(spots.find(|spot| spot.cell() == cell).copied().unwrap_or(cell.into()))]
         }
-        Try::Send(command) => vec![Chore::Send(commands[command].clone())],
-        Try::Wait => vec![Chore::Wait(WAIT_STEPS)],
+        Try::Send(command) => vec![Task::Send(commands[command].clone())],
+        Try::Wait => vec![Task::Wait(WAIT_STEPS)],
         Try::Sweep => match scene.here().filter(|_| layout.is_exact) {
             Some(here) => layout.areas[here].spots.iter().copied().map(walk).collect(),
-            None => vec![Chore::Go(Aim::Sweep, Purpose::Explore)],
+            None => vec![Task::Go(Aim::Sweep, Purpose::Explore)],
         },
     }
 }

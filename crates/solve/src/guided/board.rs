@@ -7,8 +7,8 @@ use super::endurance::{Endurance, Wear};
 use super::knowledge::Knowledge;
 use super::ledger::Ledger;
 use crate::bits::{Bits, tag};
+use crate::condition::{Outlook, Sight};
 use crate::survey::Scene;
-use crate::wish::{Outlook, Sight};
 
 /// A reason to go somewhere. Entities are given by their places, flags by theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,7 +71,7 @@ impl<'a> Board<'a> {
             ),
             ..Square::default()
         };
-        let named = scene.mind.known().iter().enumerate().filter(|(_, it)| subjects.names(it));
+        let named = scene.recalled.known().iter().enumerate().filter(|(_, it)| subjects.names(it));
         let ends = |area: &usize| areas[*area].ending.is_some() && subjects.reads_beyond_entities;
         let mut board = Self {
             scene,
@@ -130,7 +130,8 @@ impl<'a> Board<'a> {
         // In a wired game a touch opens nothing, so only a condition on more than entities can care.
         let subjects = &scene.survey.subjects;
         let may_matter = !scene.branch.description().wired || subjects.reads_beyond_entities;
-        for entity in (0..scene.mind.known().len()).filter(|it| !self.ledger.ever.touched.has(*it))
+        for entity in
+            (0..scene.recalled.known().len()).filter(|it| !self.ledger.ever.touched.has(*it))
         {
             if may_matter && scene.is_touchable(entity) && scene.kind(entity).operated_by.is_none()
             {
@@ -146,7 +147,7 @@ impl<'a> Board<'a> {
         let Some((endurance, wear)) = ordeal else { return Vec::new() };
         let mut cures = vec![Vec::new(); self.areas.len()];
         let is_cure = |it: &usize| endurance.may_restore(self.scene, *it) && !wear.touched.has(*it);
-        for entity in (0..self.scene.mind.known().len()).filter(is_cure) {
+        for entity in (0..self.scene.recalled.known().len()).filter(is_cure) {
             let touches = self.access(entity).filter(|access| access.touches);
             touches.for_each(|access| cures[access.area].push((entity, access.aim)));
         }
@@ -189,7 +190,7 @@ impl<'a> Board<'a> {
         let mut key = 0;
         for (entity, viewpoints) in &self.named {
             if viewpoints.iter().any(|access| is_reached(access.area)) {
-                let read = self.scene.survey.subjects.fields(&self.scene.mind.known()[*entity]);
+                let read = self.scene.survey.subjects.fields(&self.scene.recalled.known()[*entity]);
                 let set = read.filter_map(|field| self.knowledge.flag_of(*entity, field));
                 key = set
                     .filter(|flag| values.has(*flag))
@@ -211,7 +212,7 @@ impl<'a> Board<'a> {
         is_reached: &dyn Fn(usize) -> bool,
     ) -> bool {
         let outlook = Predicted { board: self, values, unsure, is_reached };
-        self.scene.survey.wish.may_hold(self.scene.mind, &outlook)
+        self.scene.survey.condition.may_hold(self.scene.recalled, &outlook)
     }
 }
 
@@ -231,15 +232,16 @@ fn viewpoints(scene: &Scene<'_>, entity: usize) -> Vec<Access> {
             area.exits.iter().find(|exit| exit.0 == own).map(|exit| at(place, exit.1))
         };
         let beside: Vec<Access> = layout.areas.iter().enumerate().filter_map(before).collect();
-        if !scene.survey.subjects.wants_near(&scene.mind.known()[entity]) {
+        if !scene.survey.subjects.wants_near(&scene.recalled.known()[entity]) {
             all.clear();
         }
         all.splice(..0, beside);
     }
-    if all.is_empty() && !scene.mind.known()[entity].destroyed() {
-        let spot = scene.mind.first_sight(entity).seen_from();
-        let is_named = scene.survey.subjects.fields(&scene.mind.known()[entity]).next().is_some();
-        let area = is_named.then(|| layout.locate(&scene.mind.belief, spot)).flatten();
+    if all.is_empty() && !scene.recalled.known()[entity].destroyed() {
+        let spot = scene.recalled.first_sight(entity).seen_from();
+        let is_named =
+            scene.survey.subjects.fields(&scene.recalled.known()[entity]).next().is_some();
+        let area = is_named.then(|| layout.locate(&scene.recalled.belief, spot)).flatten();
         all.extend(area.map(|area| at(area, spot)));
     }
     all

@@ -68,24 +68,24 @@ impl Endurance {
 
     /// Takes in a step, and tells whether it showed a hope to be false.
     pub fn notice(&mut self, scene: &Scene<'_>, is_own: bool) -> bool {
-        let (position, mind) = (scene.branch.position(), &*scene.mind);
+        let (position, recalled) = (scene.branch.position(), &*scene.recalled);
         let is_threat = |it: &usize| {
             let (kind, distance) =
-                (scene.kind(*it), position.distance(mind.known()[*it].position()));
+                (scene.kind(*it), position.distance(recalled.known()[*it].position()));
             kind.moves && kind.hazard.as_ref().is_some_and(|it| distance <= it.radius + MARGIN)
         };
-        self.is_clouded |= !is_own || mind.visible().iter().any(is_threat);
+        self.is_clouded |= !is_own || recalled.visible().iter().any(is_threat);
         let has_learnt = position != self.position && self.enter(scene, position);
         self.stand(scene);
         has_learnt
     }
 
     fn enter(&mut self, scene: &Scene<'_>, position: Point) -> bool {
-        let (harm, now) = (danger(&scene.mind.belief, position), scene.branch.me().fields());
+        let (harm, now) = (danger(&scene.recalled.belief, position), scene.branch.me().fields());
         self.wear.danger = self.wear.danger.saturating_add(harm);
         let can_learn = scene.branch.description().wired && !self.is_clouded;
-        let is_here = |it: &usize| scene.mind.known()[*it].position() == position;
-        let mut underfoot = scene.mind.visible().iter().copied().filter(is_here);
+        let is_here = |it: &usize| scene.recalled.known()[*it].position() == position;
+        let mut underfoot = scene.recalled.visible().iter().copied().filter(is_here);
         if scene.branch.over() {
             let Wear { danger, is_restored, .. } = self.wear;
             let is_death =

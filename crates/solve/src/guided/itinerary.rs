@@ -1,17 +1,17 @@
-//! Turning a plan into chores.
+//! Turning a plan into tasks.
 
 use playproof_core::navigate::Aim;
 
 use super::board::{Board, Want};
 use super::planner::{Deed, Plan};
-use crate::chores::{Chore, Purpose};
+use crate::tasks::{Purpose, Task};
 
-/// What the guided stage does between chores.
+/// What the guided stage does between tasks.
 #[derive(Clone, Copy, Debug)]
 pub enum Cue {
     /// Play has gone back to where the search began.
     Rewound,
-    /// The next chore operates this switch.
+    /// The next task operates this switch.
     Operating(usize),
     /// The next walk is meant to end the game. Afterwards, go back to the last checkpoint.
     Ending,
@@ -23,66 +23,66 @@ pub enum Cue {
 }
 
 /// With `is_retry`, an earlier plan for the same want came to nothing.
-pub fn chores(board: &Board<'_>, plan: &Plan, is_retry: bool) -> Vec<Chore<Cue>> {
+pub fn tasks(board: &Board<'_>, plan: &Plan, is_retry: bool) -> Vec<Task<Cue>> {
     let operate = |switch: usize, aim| {
         let entity = board.knowledge.switches[switch].entity;
         [
-            Chore::Go(aim, Purpose::Interact(entity)),
-            Chore::Cue(Cue::Operating(switch)),
-            Chore::Operate(entity),
+            Task::Go(aim, Purpose::Interact(entity)),
+            Task::Cue(Cue::Operating(switch)),
+            Task::Operate(entity),
         ]
     };
-    let mut chores = Vec::new();
+    let mut tasks = Vec::new();
     for &(deed, aim) in &plan.deeds {
         match deed {
-            Deed::Operate(switch) => chores.extend(operate(switch, aim)),
-            Deed::Touch(entity) => chores.push(Chore::Go(aim, Purpose::Reach(entity))),
+            Deed::Operate(switch) => tasks.extend(operate(switch, aim)),
+            Deed::Touch(entity) => tasks.push(Task::Go(aim, Purpose::Reach(entity))),
         }
     }
     match (plan.want, plan.aim) {
         (Want::Frontier(_), Some(aim)) => {
-            chores.extend(
-                (plan.ends_in_danger || is_retry).then_some(Chore::Go(aim, Purpose::Explore)),
+            tasks.extend(
+                (plan.ends_in_danger || is_retry).then_some(Task::Go(aim, Purpose::Explore)),
             );
-            chores.push(Chore::Go(Aim::SafeFrontier, Purpose::Explore));
+            tasks.push(Task::Go(Aim::SafeFrontier, Purpose::Explore));
         }
-        (Want::Operate(switch), Some(aim)) => chores.extend(operate(switch, aim)),
-        (Want::Touch(entity), Some(aim)) => chores.push(Chore::Go(aim, Purpose::Reach(entity))),
+        (Want::Operate(switch), Some(aim)) => tasks.extend(operate(switch, aim)),
+        (Want::Touch(entity), Some(aim)) => tasks.push(Task::Go(aim, Purpose::Reach(entity))),
         (Want::Look(flag), Some(aim)) => {
             let flag = &board.knowledge.flags[flag];
             let purpose = if flag.is_met { Purpose::Look } else { Purpose::Reach };
-            chores.push(Chore::Go(aim, purpose(flag.entity)));
+            tasks.push(Task::Go(aim, purpose(flag.entity)));
         }
-        _ => chores.extend(audit(board, plan)),
+        _ => tasks.extend(audit(board, plan)),
     }
-    chores.push(Chore::Cue(Cue::Done(plan.want)));
-    chores
+    tasks.push(Task::Cue(Cue::Done(plan.want)));
+    tasks
 }
 
 /// Looks at all that the condition names, goes near what it may need near, and tries each ending.
-fn audit(board: &Board<'_>, plan: &Plan) -> Vec<Chore<Cue>> {
+fn audit(board: &Board<'_>, plan: &Plan) -> Vec<Task<Cue>> {
     let scene = board.scene;
     let mut stops = Vec::new();
     for (entity, viewpoints) in &board.named {
         let ways = viewpoints.iter().filter(|way| board.areas[way.area].ending.is_none());
         let priced = ways.filter_map(|way| Some((plan.reach[way.area]?, way.aim)));
         if let Some((cost, aim)) = priced.min_by_key(|(cost, _)| *cost) {
-            let is_near = scene.survey.subjects.wants_near(&scene.mind.known()[*entity]);
+            let is_near = scene.survey.subjects.wants_near(&scene.recalled.known()[*entity]);
             let purpose = if is_near { Purpose::Reach } else { Purpose::Look };
-            stops.push((is_near, cost, Chore::Go(aim, purpose(*entity))));
+            stops.push((is_near, cost, Task::Go(aim, purpose(*entity))));
         }
     }
     stops.sort_by_key(|(is_near, cost, _)| (*is_near, *cost));
-    let mut chores: Vec<_> = stops.into_iter().map(|(.., chore)| chore).collect();
+    let mut tasks: Vec<_> = stops.into_iter().map(|(.., task)| task).collect();
     let is_named = |entity| board.named.iter().any(|named| named.0 == entity);
     for (place, area) in board.areas.iter().enumerate().filter(|it| plan.reach[it.0].is_some()) {
         if let Some(entity) =
             area.ending.filter(|it| board.endings.contains(&place) || is_named(*it))
         {
-            let walk = Chore::Go(Aim::Entity(entity), Purpose::Reach(entity));
-            chores.extend([Chore::Save, Chore::Cue(Cue::Ending), walk]);
-            chores.extend([Cue::Return, Cue::Returned].map(Chore::Cue));
+            let walk = Task::Go(Aim::Entity(entity), Purpose::Reach(entity));
+            tasks.extend([Task::Save, Task::Cue(Cue::Ending), walk]);
+            tasks.extend([Cue::Return, Cue::Returned].map(Task::Cue));
         }
     }
-    chores
+    tasks
 }

@@ -53,9 +53,10 @@ impl Knowledge {
 
     /// Lists the entities that are new.
     pub fn enrol(&mut self, scene: &Scene<'_>) {
-        for (entity, known) in scene.mind.known().iter().enumerate().skip(self.flags_of.len()) {
+        for (entity, known) in scene.recalled.known().iter().enumerate().skip(self.flags_of.len()) {
             let (kind, first) = (scene.kind(entity), self.flags.len());
-            let latch = latch(kind).filter(|_| is_gate(&scene.mind.belief, known)).map(|it| it.0);
+            let latch =
+                latch(kind).filter(|_| is_gate(&scene.recalled.belief, known)).map(|it| it.0);
             let mut fields: Vec<usize> = scene.survey.subjects.fields(known).chain(latch).collect();
             fields.retain(|field| kind.fields[*field].ty == Type::Bool && !kind.moves);
             fields.sort_unstable();
@@ -94,8 +95,8 @@ impl Knowledge {
     /// Takes in the flags in sight, and tells whether any wasn't as guessed.
     pub fn look(&mut self, scene: &Scene<'_>) -> bool {
         let mut is_surprised = false;
-        for &entity in scene.mind.visible() {
-            let known = &scene.mind.known()[entity];
+        for &entity in scene.recalled.visible() {
+            let known = &scene.recalled.known()[entity];
             for place in self.flags_of[entity].clone().filter(|_| known.in_sight()) {
                 let (flag, is_new) = (&mut self.flags[place], self.looked_at.set(place, true));
                 let value = value_of(known, flag.field);
@@ -118,7 +119,7 @@ impl Knowledge {
     /// Notes a switch's own fields, and tells whether they have changed.
     pub fn refresh(&mut self, scene: &Scene<'_>, switch: usize) -> bool {
         let Switch { entity, fields } = &mut self.switches[switch];
-        let now = scene.mind.known()[*entity].state().fields();
+        let now = scene.recalled.known()[*entity].state().fields();
         let differs = fields != now;
         now.clone_into(fields);
         differs
@@ -144,7 +145,7 @@ impl Knowledge {
     /// Puts the guesses into the recollection, so that routes rely on them.
     pub fn predict(&self, scene: &mut Scene<'_>) {
         let guess = |flag: &Flag| (flag.entity, flag.field, flag.guess.dot(&self.parity));
-        scene.mind.suppose(self.flags.iter().map(guess));
+        scene.recalled.suppose(self.flags.iter().map(guess));
     }
 }
 

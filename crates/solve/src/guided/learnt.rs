@@ -112,7 +112,7 @@ impl Zoning<'_> {
     }
 
     fn at(&self, entity: usize) -> [f64; 3] {
-        coordinates(self.scene.mind.known()[entity].position())
+        coordinates(self.scene.recalled.known()[entity].position())
     }
 
     fn access(&self, entity: usize) -> impl Iterator<Item = &Access> {

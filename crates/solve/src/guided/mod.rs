@@ -16,9 +16,9 @@ use playproof_core::goal::Choice;
 use playproof_core::navigate::Layout;
 
 use crate::bits::Bits;
-use crate::chores::{Chore, Chores, Next, Pace, Purpose, Taken};
 use crate::model::Model;
 use crate::survey::{Scene, Survey};
+use crate::tasks::{Next, Pace, Purpose, Taken, Task, Tasks};
 use board::{Board, Want};
 use endurance::{Endurance, Wear};
 use itinerary::Cue;
@@ -59,7 +59,7 @@ enum Round {
 pub struct Guided {
     knowledge: Knowledge,
     ledger: Ledger,
-    chores: Chores<Cue>,
+    tasks: Tasks<Cue>,
     rehearsal: Rehearsal,
     round: Round,
     operating: Option<usize>,
@@ -76,13 +76,13 @@ pub struct Guided {
 
 impl Guided {
     pub fn new(prior: Option<Model>, survey: &Survey) -> Self {
-        let mut chores = Chores::new();
-        chores.replace([Chore::Cue(Cue::Rewound)]);
+        let mut tasks = Tasks::new();
+        tasks.replace([Task::Cue(Cue::Rewound)]);
         Self {
             rehearsal: prior.as_ref().map(|it| Rehearsal::of(it, survey)).unwrap_or_default(),
             knowledge: Knowledge::new(prior),
             ledger: Ledger::default(),
-            chores,
+            tasks,
             round: Round::Learning,
             operating: None,
             refusals: 0,
@@ -108,17 +108,17 @@ impl Guided {
         if let Some(taken) = pace.unnoticed.take() {
             self.notice(scene, taken);
         }
-        let is_going_back = matches!(self.chores.queue.front(), Some(Chore::Restore(_)));
+        let is_going_back = matches!(self.tasks.queue.front(), Some(Task::Restore(_)));
         if scene.branch.over() && !is_going_back {
             self.leave_dead_end(scene);
         }
         loop {
-            match self.chores.next(scene, pace) {
+            match self.tasks.next(scene, pace) {
                 Next::Choose(choice) => return Ok(choice),
                 Next::Cue(cue) => self.take_cue(cue, scene, pace),
                 Next::Blocked(_) => {
                     self.rehearsal.abandon();
-                    self.chores.replace([]);
+                    self.tasks.replace([]);
                 }
                 Next::Empty => self.replan(scene)?,
             }
@@ -153,18 +153,17 @@ impl Guided {
             is_surprised = true;
         }
         let subjects = &scene.survey.subjects;
-        let mut newcomers = known..scene.mind.known().len();
-        let is_exploring =
-            matches!(self.chores.queue.front(), Some(Chore::Go(_, Purpose::Explore)));
+        let mut newcomers = known..scene.recalled.known().len();
+        let is_exploring = matches!(self.tasks.queue.front(), Some(Task::Go(_, Purpose::Explore)));
         let is_sought = |it: usize| {
-            subjects.names(&scene.mind.known()[it])
+            subjects.names(&scene.recalled.known()[it])
                 || scene.is_ending(it)
                 || self.rehearsal.seeks(scene.id(it))
         };
         if is_surprised || (is_exploring && newcomers.any(is_sought)) {
             self.has_news = true;
             self.is_ending = false;
-            self.chores.replace([]);
+            self.tasks.replace([]);
         }
     }
 
@@ -173,7 +172,7 @@ impl Guided {
         let has_changed = self.knowledge.refresh(scene, switch);
         let is_refused = scene.branch.description().wired
             && !has_changed
-            && scene.mind.known()[entity].in_sight();
+            && scene.recalled.known()[entity].in_sight();
         if !is_refused {
             self.refusals = 0;
             self.knowledge.flip(switch);
@@ -182,31 +181,32 @@ impl Guided {
         } else if scene.here().is_some_and(|area| !scene.survey.layout.areas[area].gates.is_empty())
         {
             self.ledger.not_from_doorways.set(switch, true);
-            self.chores.replace([]);
+            self.tasks.replace([]);
         } else if self.refusals < MOST_REFUSALS {
             self.refusals += 1;
             let again =
-                [Chore::Wait(PAUSE), Chore::Cue(Cue::Operating(switch)), Chore::Operate(entity)];
-            again.into_iter().rev().for_each(|chore| self.chores.queue.push_front(chore));
+                [Task::Wait(PAUSE), Task::Cue(Cue::Operating(switch)), Task::Operate(entity)];
+            again.into_iter().rev().for_each(|task| self.tasks.queue.push_front(task));
         } else {
             self.refusals = 0;
             self.ledger.jammed.set(switch, true);
-            self.chores.replace([]);
+            self.tasks.replace([]);
         }
     }
 
     fn leave_dead_end(&mut self, scene: &mut Scene<'_>) {
         scene.survey.dead_ends += 1;
         self.rehearsal.abandon();
-        let is_there =
-            |entity: usize| scene.branch.won() || scene.branch.is_near(&scene.mind.known()[entity]);
-        match self.chores.queue.front() {
-            Some(&Chore::Go(_, Purpose::Reach(it))) if self.is_ending && is_there(it) => {
-                self.chores.skip()
+        let is_there = |entity: usize| {
+            scene.branch.won() || scene.branch.is_near(&scene.recalled.known()[entity])
+        };
+        match self.tasks.queue.front() {
+            Some(&Task::Go(_, Purpose::Reach(it))) if self.is_ending && is_there(it) => {
+                self.tasks.skip()
             }
             _ => self
-                .chores
-                .replace([Chore::Restore(scene.survey.root.clone()), Chore::Cue(Cue::Rewound)]),
+                .tasks
+                .replace([Task::Restore(scene.survey.root.clone()), Task::Cue(Cue::Rewound)]),
         }
     }
 
@@ -234,7 +234,7 @@ impl Guided {
                 pace.saved
                     .take()
                     .into_iter()
-                    .for_each(|it| self.chores.queue.push_front(Chore::Restore(it)));
+                    .for_each(|it| self.tasks.queue.push_front(Task::Restore(it)));
             }
             Cue::Done(Want::Audit(key)) => _ = self.ledger.audited.insert(key),
             Cue::Done(Want::Touch(entity)) => {
@@ -258,8 +258,8 @@ impl Guided {
             return Err(Ending::Baffled);
         }
         self.knowledge.predict(scene);
-        if let Some(chores) = self.rehearsal.chores(scene, &self.knowledge) {
-            self.chores.replace(chores);
+        if let Some(tasks) = self.rehearsal.tasks(scene, &self.knowledge) {
+            self.tasks.replace(tasks);
             return Ok(());
         }
         scene.update_layout();
@@ -335,12 +335,13 @@ impl Guided {
 
     fn set_out(&mut self, scene: &Scene<'_>, plan: &Plan, from_the_start: bool) {
         let looks: usize = self.knowledge.flags.iter().map(|flag| flag.rank()).sum();
-        let seen = scene.mind.known().len() + Layout::ground_seen(&scene.mind.belief).unwrap_or(0);
+        let seen =
+            scene.recalled.known().len() + Layout::ground_seen(&scene.recalled.belief).unwrap_or(0);
         let is_retry = self.ledger.attempt(plan.want, looks + seen) > 0;
         let board = Board::new(scene, &self.knowledge, &self.ledger, false);
-        let back = [Chore::Restore(scene.survey.root.clone()), Chore::Cue(Cue::Rewound)];
+        let back = [Task::Restore(scene.survey.root.clone()), Task::Cue(Cue::Rewound)];
         let back = back.into_iter().filter(|_| from_the_start);
-        self.chores.replace(back.chain(itinerary::chores(&board, plan, is_retry)));
+        self.tasks.replace(back.chain(itinerary::tasks(&board, plan, is_retry)));
     }
 
     fn next_round(&mut self, scene: &Scene<'_>) -> Result<(), Ending> {
@@ -353,8 +354,8 @@ impl Guided {
                 if has_left_the_start
                     && scene.branch.step() > scene.survey.root.belief().step() =>
             {
-                self.chores
-                    .replace([Chore::Restore(scene.survey.root.clone()), Chore::Cue(Cue::Rewound)]);
+                self.tasks
+                    .replace([Task::Restore(scene.survey.root.clone()), Task::Cue(Cue::Rewound)]);
             }
             Round::Learning if self.ledger.is_clean() && layout.is_exact && !self.is_disturbed => {
                 return Err(Ending::Exhausted);
@@ -384,5 +385,5 @@ impl Guided {
 
 /// The area in which the search began.
 fn start(scene: &Scene<'_>) -> Option<usize> {
-    scene.survey.layout.locate(&scene.mind.belief, scene.survey.root.belief().position())
+    scene.survey.layout.locate(&scene.recalled.belief, scene.survey.root.belief().position())
 }

@@ -16,10 +16,10 @@ use rustc_hash::FxHashSet;
 use super::itinerary::Cue;
 use super::knowledge::Knowledge;
 use crate::bits::{Bits, tag};
-use crate::chores::{Chore, Purpose};
+use crate::condition::Outline;
 use crate::model::{Fixture, Model, Passage};
 use crate::survey::{Scene, Survey};
-use crate::wish::Outline;
+use crate::tasks::{Purpose, Task};
 
 /// How many states of the model are searched for a way.
 const MOST_STATES: usize = 300_000;
@@ -44,7 +44,8 @@ fn point([x, y, z]: [f64; 3]) -> Point {
 impl Rehearsal {
     /// It is empty if the model shows no way, or is of a search that began at another step.
     pub fn of(model: &Model, survey: &Survey) -> Self {
-        let outline = survey.wish.outline().filter(|_| model.step == survey.root.belief().step());
+        let outline =
+            survey.condition.outline().filter(|_| model.step == survey.root.belief().step());
         Self(outline.and_then(|it| Chart::of(model).way_to(&it)).unwrap_or_default().into())
     }
 
@@ -60,31 +61,31 @@ impl Rehearsal {
         matches!(self.0.front(), Some(Leg::Seek(it)) if it.id == id)
     }
 
-    /// The chores of the next leg, if there is one.
-    pub fn chores(&mut self, scene: &Scene<'_>, knowledge: &Knowledge) -> Option<Vec<Chore<Cue>>> {
-        let done = || Chore::Cue(Cue::Rehearsed);
-        let walk = |to| vec![Chore::Go(Aim::Toward(to), Purpose::Explore), done()];
+    /// The tasks of the next leg, if there is one.
+    pub fn tasks(&mut self, scene: &Scene<'_>, knowledge: &Knowledge) -> Option<Vec<Task<Cue>>> {
+        let done = || Task::Cue(Cue::Rehearsed);
+        let walk = |to| vec![Task::Go(Aim::Toward(to), Purpose::Explore), done()];
         let is_shut =
-            |it: usize| holds(&scene.kind(it).blocks, scene.kind(it), &scene.mind.known()[it]);
-        let chores = match self.0.front()? {
+            |it: usize| holds(&scene.kind(it).blocks, scene.kind(it), &scene.recalled.known()[it]);
+        let tasks = match self.0.front()? {
             Leg::Walk(to) => Some(walk(*to)),
-            Leg::Seek(it) if scene.mind.place_of(&it.id).is_none() => Some(walk(point(it.at))),
+            Leg::Seek(it) if scene.recalled.place_of(&it.id).is_none() => Some(walk(point(it.at))),
             Leg::Seek(_) => Some(vec![done()]),
             Leg::Expect(id) => {
-                (!scene.mind.place_of(id).is_some_and(is_shut)).then(|| vec![done()])
+                (!scene.recalled.place_of(id).is_some_and(is_shut)).then(|| vec![done()])
             }
             Leg::Operate(id) => {
                 let mut switches = knowledge.switches.iter().map(|it| it.entity).enumerate();
                 switches.find(|(_, entity)| scene.id(*entity) == id).map(|(switch, entity)| {
-                    let go = Chore::Go(Aim::Entity(entity), Purpose::Interact(entity));
-                    vec![go, done(), Chore::Cue(Cue::Operating(switch)), Chore::Operate(entity)]
+                    let go = Task::Go(Aim::Entity(entity), Purpose::Interact(entity));
+                    vec![go, done(), Task::Cue(Cue::Operating(switch)), Task::Operate(entity)]
                 })
             }
         };
-        if chores.is_none() {
+        if tasks.is_none() {
             self.abandon();
         }
-        chores
+        tasks
     }
 }
 

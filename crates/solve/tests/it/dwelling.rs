@@ -2,7 +2,7 @@
 
 use playproof_protocol::{Action, Command, Description, Frame, Game, GameError, Type};
 
-use crate::harness::{run, verdict};
+use crate::harness::{outcome_of, plan_of, verdict};
 
 /// A game of one button, which `wins` judges by the step and the presses so far.
 struct Button {
@@ -34,7 +34,9 @@ fn solved(wins: fn(u64, &[u64]) -> bool) -> &'static str {
     description.add_agent("p");
     description.add_agent_field("gold", Type::Int);
     description.add_action(Action::new("press"));
-    verdict(&run(&mut Button { description, wins, pressed_at: Vec::new() }, "solve game.won"))
+    let mut game = Button { description, wins, pressed_at: Vec::new() };
+    let plan = plan_of(&game, "test \"it\" (budget = 200000) { solve game.won }");
+    verdict(&outcome_of(&mut game, &plan))
 }
 
 #[test]
@@ -42,5 +44,12 @@ fn a_count_a_delay_and_an_income_are_no_proof_of_unreachable() {
     assert_eq!(solved(|_, presses| presses.len() == 3), "pass");
     assert_eq!(solved(|step, presses| presses.first().is_some_and(|at| step == at + 40)), "pass");
     assert_eq!(solved(|_, presses| presses.last().is_some_and(|gold| *gold >= 60)), "pass");
-    assert_eq!(solved(|_, _| false), "unreachable");
+    assert_eq!(solved(|_, _| false), "no_way_found");
+}
+
+#[test]
+fn a_search_holds_and_waits_longer_before_it_gives_up() {
+    assert_eq!(solved(|_, presses| presses.len() == 30), "pass");
+    assert_eq!(solved(|step, _| step >= 300), "pass");
+    assert_eq!(solved(|step, presses| step >= 5000 && presses == [step]), "pass");
 }

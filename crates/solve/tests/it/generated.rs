@@ -4,7 +4,7 @@ use std::path::Path;
 
 use playproof_lab::{Lab, Level};
 
-use crate::harness::{lab, run, verdict};
+use crate::harness::{lab, outcome_of, plan_of, run, verdict};
 use crate::puzzle::generate;
 
 #[test]
@@ -34,4 +34,16 @@ fn solve_reaches_the_flags_of_three_published_levels() {
         assert_eq!(outcome.finding, None, "{file}");
         println!("{file}: {} steps", outcome.steps);
     }
+}
+
+#[test]
+fn wiring_proves_nothing_about_a_partner_or_the_clock() {
+    let verdict_of = |level: &str, goal: &str| {
+        let mut game = lab(&format!("b,d\n|f:a^me,f:d^d,f:g^Finish,{level}"));
+        let plan = plan_of(&game, &format!("test \"it\" (budget = 20000) {{ solve {goal} }}"));
+        verdict(&outcome_of(&mut game, &plan))
+    };
+    assert_eq!(verdict_of("f:b^b", "game.won"), "unreachable");
+    assert_eq!(verdict_of("f:b^b,f:a^partner", "game.won"), "no_way_found");
+    assert_eq!(verdict_of("f:b^b", "game.step > 500"), "pass");
 }

@@ -11,7 +11,7 @@ use playproof_protocol::Game;
 use playproof_recording::Recording;
 use playproof_runner::measures::Measured;
 
-use crate::learning::{Dice, End, Graph, Learnt, Resolution, Table};
+use crate::learning::{Dice, End, Environment, Graph, Learnt, Resolution};
 use crate::{Progress, Result};
 use policy::Policy;
 use rewards::Earnings;
@@ -114,20 +114,20 @@ impl Study {
             ))
             .into());
         }
-        let mut table = Table::new(game, vec![0, 1], seed, &self.resolution)?;
+        let mut env = Environment::new(game, vec![0, 1], seed, &self.resolution)?;
         let rewards = self
             .behaviours
             .iter()
             .filter_map(|it| if let Behaviour::Rewarded(it) = it { Some(it) } else { None });
-        let mut earnings = Earnings::new(&table, &self.targets, rewards)?;
+        let mut earnings = Earnings::new(&env, &self.targets, rewards)?;
         let resolution =
             self.resolution.without(Some("score").filter(|name| !earnings.pays_for(name)));
-        table.read_states(
+        env.read_states(
             &resolution,
             earnings.targets.iter().map(|target| target.id.clone()).collect(),
         );
-        let graph = Graph::learn(&mut table, &mut earnings, resolution.most_states, progress)?;
-        let follow = |recording| self.follow(recording, &graph, &table);
+        let graph = Graph::learn(&mut env, &mut earnings, resolution.most_states, progress)?;
+        let follow = |recording| self.follow(recording, &graph, &env);
         let recorded = self.plays.iter().map(follow).collect::<Result<Vec<_>>>()?;
 
         let learn = |side: usize| -> Result<Policy> {
@@ -198,7 +198,7 @@ impl Study {
             let path =
                 |player: usize| states().map(|state| graph.nodes[state].places[player]).collect();
             paths.extend([0, 1].map(|player| {
-                (format!("{name}: {}", table.description.agents[player].id), path(player))
+                (format!("{name}: {}", env.description.agents[player].id), path(player))
             }));
         }
         let marks: Vec<_> = earnings.targets.iter().map(|target| ("target", target.at)).collect();
@@ -211,7 +211,7 @@ impl Study {
     }
 
     /// A recording's moves through the learnt states, as far as the last target.
-    fn follow(&self, recording: &Recording, graph: &Graph, table: &Table<'_>) -> Result<Play> {
+    fn follow(&self, recording: &Recording, graph: &Graph, env: &Environment<'_>) -> Result<Play> {
         let (mut steps, mut play, mut state) = (recording.steps()?, Vec::new(), 0);
         let astray = |step| {
             recording.error(format!(
@@ -232,7 +232,7 @@ impl Study {
                             "at step {number}, `{sent}` is none of a learner's moves"
                         ))
                     };
-                    table.moves.recognise(command).ok_or_else(unknown)
+                    env.moves.recognise(command).ok_or_else(unknown)
                 };
                 let joint = graph.join([choice(0)?, choice(1)?]);
                 play.push((state, joint));

@@ -7,7 +7,7 @@ use playproof_input::{Diagnostic, suggestion};
 use playproof_protocol::{Description, Entities, Entity, Frame, Point, Text, Value};
 
 use crate::Result;
-use crate::learning::{End, Graph, Scorer, Table};
+use crate::learning::{End, Environment, Graph, Scorer};
 
 const MOST_TARGETS: usize = 64;
 const TARGET: &str = "target";
@@ -99,11 +99,11 @@ fn in_view(frame: &Frame) -> impl Iterator<Item = Entity<'_>> {
 }
 
 /// The entities that have an id, a kind or a `field=value` among `selectors`.
-fn targets(table: &Table<'_>, selectors: &[String]) -> Result<Vec<Target>> {
+fn targets(env: &Environment<'_>, selectors: &[String]) -> Result<Vec<Target>> {
     let mut targets: Vec<Target> = Vec::new();
     for selector in selectors {
         let is_selected = |entity: &Entity<'_>| {
-            let Some(kind) = table.description.kinds.get(entity.kind.0) else { return false };
+            let Some(kind) = env.description.kinds.get(entity.kind.0) else { return false };
             let mut fields = kind.fields.iter().zip(entity.fields);
             let shown =
                 |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
@@ -113,7 +113,7 @@ fn targets(table: &Table<'_>, selectors: &[String]) -> Result<Vec<Target>> {
                     format!("{}={}", field.name, shown(value)).eq_ignore_ascii_case(selector)
                 })
         };
-        let mut selected = in_view(&table.frame).filter(is_selected).peekable();
+        let mut selected = in_view(&env.frame).filter(is_selected).peekable();
         if selected.peek().is_none() {
             return Err(Diagnostic::error(format!("the level has no target: nothing at its start is `{selector}`"))
                 .help("name the targets with `--target`, by id, kind or `field=value`; `--target win` is for winning"));
@@ -146,18 +146,18 @@ fn source(name: &str, game: &Description) -> Result<Source> {
 impl Earnings {
     /// With no selectors, winning the game is the one target.
     pub fn new<'a>(
-        table: &Table<'_>,
+        env: &Environment<'_>,
         selectors: &[String],
         rewards: impl Iterator<Item = &'a Rewards>,
     ) -> Result<Self> {
         let mut sources = vec![(TARGET.to_owned(), Source::Target)];
         for name in rewards.flat_map(|rewards| rewards.amounts.keys()) {
             if ![ACTION, STEP].contains(&name.as_str()) && sources.iter().all(|it| it.0 != *name) {
-                sources.push((name.clone(), source(name, &table.description)?));
+                sources.push((name.clone(), source(name, &env.description)?));
             }
         }
         let nothing = vec![[0.0; 2]; sources.len()];
-        let (targets, numbers) = (targets(table, selectors)?, BTreeMap::new());
+        let (targets, numbers) = (targets(env, selectors)?, BTreeMap::new());
         Ok(Self { targets, sources, yields: vec![nothing.clone()], numbers, scratch: nothing })
     }
 
@@ -186,26 +186,25 @@ impl Earnings {
 }
 
 /// The player who reached a target: who operated it, or else who an event names, or else the nearest.
-fn achiever(table: &Table<'_>, target: &Target) -> usize {
+fn achiever(env: &Environment<'_>, target: &Target) -> usize {
     let names_it = |agent: usize| {
-        table.commands[agent]
+        env.commands[agent]
             .iter()
             .flat_map(|it| &it.args)
             .any(|arg| arg.as_str() == Some(&target.id))
     };
     let is_told = |agent| {
-        table
-            .frame
+        env.frame
             .events
             .iter()
             .any(|it| it.agent == Some(agent) && it.entity.as_ref() == Some(&target.id))
     };
     let [first, second] = [0, 1].map(|player| {
-        let agent = table.players[player];
+        let agent = env.players[player];
         (
             !names_it(agent),
             !is_told(agent),
-            table.frame.observations[agent].position.distance(target.at),
+            env.frame.observations[agent].position.distance(target.at),
         )
     });
     usize::from(second < first)
@@ -214,12 +213,17 @@ fn achiever(table: &Table<'_>, target: &Target) -> usize {
 impl Scorer for Earnings {
     type Before = [Vec<Value>; 2];
 
-    fn before(&self, table: &Table<'_>) -> Self::Before {
-        [0, 1].map(|player| table.frame.observations[table.players[player]].fields.clone())
+    fn before(&self, env: &Environment<'_>) -> Self::Before {
+        [0, 1].map(|player| env.frame.observations[env.players[player]].fields.clone())
     }
 
-    fn judge(&mut self, table: &Table<'_>, before: &Self::Before, mut reached: u64) -> (u32, u64) {
-        let (frame, mut claims) = (&table.frame, [0.0; 2]);
+    fn judge(
+        &mut self,
+        env: &Environment<'_>,
+        before: &Self::Before,
+        mut reached: u64,
+    ) -> (u32, u64) {
+        let (frame, mut claims) = (&env.frame, [0.0; 2]);
         for (place, target) in self.targets.iter().enumerate() {
             let is_gone = || {
                 frame.truth.is_some()
@@ -230,17 +234,17 @@ impl Scorer for Earnings {
                 && now().map_or_else(is_gone, |now| now.fields != target.fields)
             {
                 reached |= 1 << place;
-                claims[achiever(table, target)] += 1.0;
+                claims[achiever(env, target)] += 1.0;
             }
         }
         if self.targets.is_empty() && frame.won {
             let winner = frame.events.iter().rev().find_map(|event| event.agent);
-            claims = [0, 1]
-                .map(|player| winner.map_or(0.5, |it| f64::from(it == table.players[player])));
+            claims =
+                [0, 1].map(|player| winner.map_or(0.5, |it| f64::from(it == env.players[player])));
         }
         for ((_, source), counts) in self.sources.iter().zip(&mut self.scratch) {
             *counts = [0, 1].map(|player| {
-                let agent = table.players[player];
+                let agent = env.players[player];
                 let number = |fields: &[Value], field: usize| {
                     fields.get(field).and_then(Value::as_f64).unwrap_or(0.0)
                 };

@@ -9,7 +9,7 @@ use playproof_protocol::{Game, Point};
 use playproof_runner::measures::Measured;
 
 use crate::Progress;
-use crate::learning::{Dice, Graph, Learnt, Resolution, Table};
+use crate::learning::{Dice, Environment, Graph, Learnt, Resolution};
 use crate::statistics::{Estimate, Sample};
 
 /// The measure that levels are ranked by.
@@ -76,7 +76,7 @@ enum Score {
 }
 
 struct Player<'a, 'b> {
-    table: Table<'b>,
+    env: Environment<'b>,
     graph: &'a Graph,
     policy: Vec<usize>,
     dice: Dice,
@@ -85,30 +85,27 @@ struct Player<'a, 'b> {
 impl Player<'_, '_> {
     /// Plays on the real game, and gives the path. In a state it has never met, it holds its move.
     fn play(&mut self, noise: Noise, most_steps: u64) -> Learnt<Vec<Point>> {
-        self.table.reset()?;
+        self.env.reset()?;
         let (mut held, mut path) = (0, Vec::new());
         loop {
-            let frame = &self.table.frame;
-            path.push(frame.observations[self.table.players[0]].position);
+            let frame = &self.env.frame;
+            path.push(frame.observations[self.env.players[0]].position);
             if frame.over || frame.won || frame.step == most_steps {
                 return Ok(path);
             }
             if self.dice.chance(noise.slips) {
                 held = self.dice.below(self.graph.width);
             } else if !self.dice.chance(noise.lateness()) {
-                held =
-                    self.graph.find(self.table.views(0)).map_or(held, |state| self.policy[state]);
+                held = self.graph.find(self.env.views(0)).map_or(held, |state| self.policy[state]);
             }
-            self.table.play([held, 0])?;
+            self.env.play([held, 0])?;
         }
     }
 
     fn score(&self, score: Option<Score>) -> Option<f64> {
         match score? {
-            Score::Own(field) => {
-                self.table.frame.observations[self.table.players[0]].fields.get(field)
-            }
-            Score::Shared(field) => self.table.frame.fields.get(field),
+            Score::Own(field) => self.env.frame.observations[self.env.players[0]].fields.get(field),
+            Score::Shared(field) => self.env.frame.fields.get(field),
         }?
         .as_f64()
     }
@@ -122,17 +119,17 @@ impl Trial {
         seed: u64,
         progress: Progress<'_>,
     ) -> Learnt<Measured> {
-        let mut table = Table::new(game, vec![0], seed, &self.resolution)?;
-        let score = self.score_field(&table)?;
-        table.read_states(
+        let mut env = Environment::new(game, vec![0], seed, &self.resolution)?;
+        let score = self.score_field(&env)?;
+        env.read_states(
             &self.resolution.without(Some(self.score.as_deref().unwrap_or(SCORE))),
             Vec::new(),
         );
-        let graph = Graph::learn(&mut table, &mut (), self.resolution.most_states, progress)?;
+        let graph = Graph::learn(&mut env, &mut (), self.resolution.most_states, progress)?;
         let policy = policy::best_moves(&graph, self.noise, progress);
-        let mut player = Player { table, graph: &graph, policy, dice: Dice::new(seed, 0) };
+        let mut player = Player { env, graph: &graph, policy, dice: Dice::new(seed, 0) };
         let clean = player.play(Noise { slips: 0.0, lag: 0.0 }, graph.nodes.len() as u64)?;
-        if !player.table.frame.won {
+        if !player.env.frame.won {
             return Err(Diagnostic::error("what was learnt doesn't win on the real game, even with no noise")
                 .help("the game's fields must show all that decides a step: report timers and speeds, or lower `--cell`")
                 .into());
@@ -150,10 +147,10 @@ impl Trial {
         for play in 0..self.plays {
             progress(format_args!("noisy play {play} of {}", self.plays));
             let path = player.play(self.noise, most_steps)?;
-            wins += u64::from(player.table.frame.won);
+            wins += u64::from(player.env.frame.won);
             marks.extend(
                 path.last()
-                    .filter(|_| !player.table.frame.won && marks.len() < MOST_MARKS)
+                    .filter(|_| !player.env.frame.won && marks.len() < MOST_MARKS)
                     .map(|at| ("lost", *at)),
             );
             clean_score.zip(player.score(score)).inspect(|(clean, noisy)| loss.add(clean - noisy));
@@ -185,8 +182,8 @@ impl Trial {
         Ok(measured)
     }
 
-    fn score_field(&self, table: &Table<'_>) -> crate::Result<Option<Score>> {
-        let (game, name) = (&table.description, self.score.as_deref().unwrap_or(SCORE));
+    fn score_field(&self, env: &Environment<'_>) -> crate::Result<Option<Score>> {
+        let (game, name) = (&env.description, self.score.as_deref().unwrap_or(SCORE));
         let place = |fields: &[playproof_protocol::Field]| {
             fields.iter().position(|field| field.name == name)
         };

@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
+use playproof_core::driver::Bookmark;
 use playproof_input::Diagnostic;
-use playproof_protocol::{Command, Frame, Point, Snapshot};
-use rustc_hash::FxHashMap;
+use playproof_protocol::{Command, Frame, Point};
+use playproof_search::graph::Numbering;
+use playproof_search::key::digest;
 
-use super::{Learnt, Mix, Table};
+use super::{Environment, Learnt};
 use crate::Progress;
 
 /// The most states that are learnt, unless the user says.
@@ -26,10 +28,10 @@ pub trait Scorer {
     /// What it keeps of a frame, to judge the steps from there.
     type Before;
 
-    fn before(&self, table: &Table<'_>) -> Self::Before;
+    fn before(&self, env: &Environment<'_>) -> Self::Before;
 
     /// The number of what the last step yielded, and the targets reached by now, a bit for each.
-    fn judge(&mut self, table: &Table<'_>, before: &Self::Before, reached: u64) -> (u32, u64);
+    fn judge(&mut self, env: &Environment<'_>, before: &Self::Before, reached: u64) -> (u32, u64);
 
     fn end(&self, frame: &Frame, _reached: u64) -> End {
         if frame.won {
@@ -46,9 +48,9 @@ pub trait Scorer {
 impl Scorer for () {
     type Before = ();
 
-    fn before(&self, _: &Table<'_>) {}
+    fn before(&self, _: &Environment<'_>) {}
 
-    fn judge(&mut self, _: &Table<'_>, (): &(), _: u64) -> (u32, u64) {
+    fn judge(&mut self, _: &Environment<'_>, (): &(), _: u64) -> (u32, u64) {
         (0, 0)
     }
 }
@@ -58,9 +60,8 @@ pub struct Node {
     /// Where each player is, and its own state.
     pub places: [Point; 2],
     pub views: [u64; 2],
-    /// The fewest steps from the start, and the state and move before the last of them.
+    /// The fewest steps from the start.
     pub depth: u32,
-    origin: (usize, usize),
 }
 
 /// State 0 is the start. States are numbered by their distance from it.
@@ -71,43 +72,41 @@ pub struct Graph {
     pub width: usize,
     /// For each state and joint move: the next state, and the scorer's number for what it yields.
     edges: Vec<(u32, u32)>,
-    numbers: FxHashMap<u64, u32>,
+    numbering: Numbering,
 }
 
 /// A state whose moves are still to be tried.
 struct Untried<T> {
     state: usize,
     reached: u64,
-    snapshot: Option<Snapshot>,
+    bookmark: Bookmark,
+    frame: Frame,
     /// What each player would send for each move.
     commands: Vec<Vec<Option<Command>>>,
     before: T,
 }
 
-fn key([first, second]: [u64; 2]) -> u64 {
-    Mix(first).with(second).0
-}
-
 impl Graph {
     /// Tries each move once in each state, nearest first.
     pub fn learn<S: Scorer>(
-        table: &mut Table<'_>,
+        env: &mut Environment<'_>,
         scorer: &mut S,
         most_states: usize,
         progress: Progress<'_>,
     ) -> Learnt<Self> {
-        let choices = table.moves.count();
-        let width = choices.pow(table.players.len() as u32);
+        let choices = env.moves.count();
+        let width = choices.pow(env.players.len() as u32);
         let mut graph = Self {
             nodes: Vec::new(),
             choices,
             width,
             edges: Vec::new(),
-            numbers: FxHashMap::default(),
+            numbering: Numbering::default(),
         };
         let (mut untried, most) = (VecDeque::new(), most_states.min(MOST_PAIRS / width));
-        table.reset()?;
-        graph.meet(table, scorer, 0, (0, 0), &mut untried)?;
+        env.driver.prefer_snapshots(most);
+        env.reset()?;
+        graph.meet(env, scorer, 0, 0, &mut untried)?;
         while let Some(from) = untried.pop_front() {
             if from.state % 64 == 0 {
                 progress(format_args!(
@@ -118,7 +117,7 @@ impl Graph {
             }
             for joint in 0..width {
                 graph.edges[from.state * width + joint] =
-                    graph.try_move(table, scorer, &from, joint, &mut untried)?;
+                    graph.try_move(env, scorer, &from, joint, &mut untried)?;
             }
             if graph.nodes.len() > most {
                 let error = Diagnostic::error(format!(
@@ -127,6 +126,7 @@ impl Graph {
                 return Err(error.help("leave out counters with `--ignore FIELD`, raise `--cell` or `--states`, or split the level").into());
             }
         }
+        env.driver.forget_bookmarks();
         match graph.nodes.iter().position(|node| node.end == End::Won) {
             Some(0) => Err(Diagnostic::error(
                 "the level is won before any step, so the task has zero length",
@@ -134,16 +134,17 @@ impl Graph {
             .into()),
             Some(_) => Ok(graph),
             None => Err(Diagnostic::error(format!(
-                "the level can't be won: every move was tried in each of its {} states",
+                "the level can't be won as the learner sees it: its moves were tried in each of {} states",
                 graph.nodes.len()
             ))
+            .help("that is no proof, since it rounds numbers and samples arguments; `solve game.won` looks further")
             .into()),
         }
     }
 
     fn try_move<S: Scorer>(
         &mut self,
-        table: &mut Table<'_>,
+        env: &mut Environment<'_>,
         scorer: &mut S,
         from: &Untried<S::Before>,
         joint: usize,
@@ -157,69 +158,54 @@ impl Graph {
         if plain != joint {
             return Ok(self.edges[from.state * self.width + plain]);
         }
-        match &from.snapshot {
-            Some(snapshot) => table.restore(snapshot)?,
-            None => self.walk_to(table, from.state)?,
-        }
-        (0..table.players.len())
-            .for_each(|player| table.commands[table.players[player]] = sent(player).cloned());
-        table.send(u64::from(self.nodes[from.state].depth) + 1)?;
-        let (yielded, reached) = scorer.judge(table, &from.before, from.reached);
-        Ok((self.meet(table, scorer, reached, (from.state, joint), untried)?, yielded))
+        env.go_back(&from.bookmark, &from.frame)?;
+        (0..env.players.len())
+            .for_each(|player| env.commands[env.players[player]] = sent(player).cloned());
+        env.send()?;
+        let (yielded, reached) = scorer.judge(env, &from.before, from.reached);
+        Ok((self.meet(env, scorer, reached, self.nodes[from.state].depth + 1, untried)?, yielded))
     }
 
     /// The number of the state that the game is in, which is added if it is new.
     fn meet<S: Scorer>(
         &mut self,
-        table: &mut Table<'_>,
+        env: &mut Environment<'_>,
         scorer: &S,
         reached: u64,
-        origin: (usize, usize),
+        depth: u32,
         untried: &mut VecDeque<Untried<S::Before>>,
     ) -> Learnt<u32> {
-        let (views, state) = (table.views(reached), self.nodes.len());
-        let number = *self.numbers.entry(key(views)).or_insert(state as u32);
-        if number as usize == state {
+        let views = env.views(reached);
+        let (state, is_new) = self.numbering.meet(digest(views));
+        let number = state as u32;
+        if is_new {
             let place = |player: usize| {
-                table.players.get(player).map(|it| table.frame.observations[*it].position)
+                env.players.get(player).map(|it| env.frame.observations[*it].position)
             };
-            let (end, depth) = (
-                scorer.end(&table.frame, reached),
-                self.nodes.get(origin.0).map_or(0, |it| it.depth + 1),
-            );
+            let end = scorer.end(&env.frame, reached);
             self.nodes.push(Node {
                 end,
                 places: [0, 1].map(|it| place(it).unwrap_or_default()),
                 views,
                 depth,
-                origin,
             });
             self.edges.extend(std::iter::repeat_n((number, 0), self.width));
             if end == End::Open {
-                let own = |player| {
-                    (0..self.choices).map(|choice| table.command(player, choice)).collect()
-                };
+                let own =
+                    |player| (0..self.choices).map(|choice| env.command(player, choice)).collect();
                 let (commands, before) =
-                    ((0..table.players.len()).map(own).collect(), scorer.before(table));
+                    ((0..env.players.len()).map(own).collect(), scorer.before(env));
                 untried.push_back(Untried {
                     state,
                     reached,
-                    snapshot: table.save()?,
+                    bookmark: env.driver.bookmark()?,
+                    frame: env.frame.clone(),
                     commands,
                     before,
                 });
             }
         }
         Ok(number)
-    }
-
-    /// Goes back in a game that can't save.
-    fn walk_to(&self, table: &mut Table<'_>, state: usize) -> Learnt<()> {
-        let back = std::iter::successors(Some(state), |state| Some(self.nodes[*state].origin.0));
-        let way: Vec<_> =
-            back.take_while(|state| *state != 0).map(|state| self.nodes[state].origin.1).collect();
-        table.reset()?;
-        way.into_iter().rev().try_for_each(|joint| table.play(self.split(joint)))
     }
 
     /// Each player's part of a joint move.
@@ -247,7 +233,7 @@ impl Graph {
 
     /// The state with these views, if it was ever reached.
     pub fn find(&self, views: [u64; 2]) -> Option<usize> {
-        self.numbers.get(&key(views)).map(|number| *number as usize)
+        self.numbering.find(digest(views))
     }
 
     /// The fewest steps in which the level can be won.

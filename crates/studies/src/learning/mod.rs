@@ -1,19 +1,18 @@
 //! What a learner knows of a game: its moves, its states, and where each move leads.
 
 mod dice;
+mod environment;
 mod graph;
 mod moves;
 mod sketch;
 mod states;
-mod table;
 
 pub(crate) use dice::Dice;
+pub(crate) use environment::Environment;
 pub use graph::DEFAULT_MOST_STATES;
 pub(crate) use graph::{End, Graph, Scorer};
 pub(crate) use moves::Moves;
-pub(crate) use states::Mix;
 pub use states::{DEFAULT_CELL, Resolution};
-pub(crate) use table::Table;
 
 use playproof_input::Diagnostic;
 
@@ -29,6 +28,12 @@ pub enum Failure {
 impl From<Diagnostic> for Failure {
     fn from(error: Diagnostic) -> Self {
         Self::Input(error)
+    }
+}
+
+impl From<Box<playproof_core::finding::Finding>> for Failure {
+    fn from(finding: Box<playproof_core::finding::Finding>) -> Self {
+        Self::Game(finding)
     }
 }
 

@@ -1,15 +1,14 @@
 //! The finite set of things that a learner can do in a step.
 
 use playproof_input::Diagnostic;
-use playproof_protocol::{
-    Action, Command, Description, Diagonals, Frame, Movement, Param, Text, Type, Value,
-};
+use playproof_protocol::{Action, Command, Description, Frame, Text, Type, Value};
+use playproof_search::moves::{commands, strides};
 
 use crate::Result;
 
 const MOST_MOVES: usize = 64;
 /// A range with more whole numbers than this is tried at its ends and its middle only.
-const MOST_WHOLE_NUMBERS: f64 = 9.0;
+const MOST_WHOLE_NUMBERS: usize = 9;
 
 #[derive(Clone, Debug)]
 enum Move {
@@ -23,48 +22,18 @@ enum Move {
 #[derive(Clone, Debug)]
 pub struct Moves(Vec<Move>);
 
-fn options(param: &Param) -> Vec<Value> {
-    match (param.ty, param.range.filter(|(low, high)| low.is_finite() && high.is_finite())) {
-        _ if !param.choices.is_empty() => param.choices.clone(),
-        (Type::Bool, _) => vec![false.into(), true.into()],
-        (Type::Int, Some((low, high))) if high - low < MOST_WHOLE_NUMBERS => {
-            (low.ceil() as i64..=high.floor() as i64).map(Value::from).collect()
-        }
-        (Type::Int, Some((low, high))) => {
-            [low.ceil(), low.midpoint(high), high.floor()].map(|it| (it as i64).into()).into()
-        }
-        (Type::Float, Some((low, high))) => [low, low.midpoint(high), high].map(Value::from).into(),
-        _ => Vec::new(),
-    }
-}
-
-fn moves_of(action: &Action, movement: &Movement) -> Vec<Move> {
-    let bare = Command::new(action.name.clone());
-    if movement.action() == Some(&action.name) {
-        let has_diagonals =
-            matches!(movement, Movement::Grid { diagonals, .. } if *diagonals != Diagonals::Never);
-        let ways =
-            [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)].into_iter();
-        return ways
-            .take(if has_diagonals { 8 } else { 4 })
-            .map(|(dx, dz)| Move::Send(bare.clone().arg(dx).arg(dz)))
-            .collect();
-    }
-    if matches!(&action.params[..], [only] if only.ty == Type::Entity) {
-        return vec![Move::Operate(action.name.clone())];
-    }
-    let extend = |commands: Vec<Command>, param: &Param| {
-        let with = |command: Command| {
-            options(param).into_iter().map(move |value| command.clone().arg(value))
-        };
-        commands.into_iter().flat_map(with).take(MOST_MOVES + 1).collect()
+fn moves_of(action: &Action, game: &Description) -> Vec<Move> {
+    let commands = match &action.params[..] {
+        _ if game.movement.action() == Some(&action.name) => strides(game),
+        [only] if only.ty == Type::Entity => return vec![Move::Operate(action.name.clone())],
+        _ => commands(action, &[], MOST_WHOLE_NUMBERS).items,
     };
-    action.params.iter().fold(vec![bare], extend).into_iter().map(Move::Send).collect()
+    commands.into_iter().map(Move::Send).collect()
 }
 
 impl Moves {
     pub fn of(game: &Description) -> Result<Self> {
-        let moves = game.actions.iter().flat_map(|action| moves_of(action, &game.movement));
+        let moves = game.actions.iter().flat_map(|action| moves_of(action, game));
         let moves: Vec<_> = [Move::Wait].into_iter().chain(moves).take(MOST_MOVES + 1).collect();
         match moves.len() {
             1 => Err(Diagnostic::error("the game has no action that a learner can try")

@@ -2,8 +2,8 @@
 
 use playproof_input::{Diagnostic, suggestion};
 use playproof_protocol::{Description, Entities, Field, Frame, Point, Text, Value};
+use playproof_search::key::{Detail, cube, digest};
 
-use super::dice::scramble;
 use crate::Result;
 
 /// The size within which places and other real numbers count as the same, unless the user says.
@@ -18,23 +18,6 @@ pub struct Resolution {
     pub ignored: Vec<String>,
     /// The most states to learn.
     pub most_states: usize,
-}
-
-/// A 64-bit digest. Among a million states, two share one with a chance of 3 in 100 million.
-#[derive(Clone, Copy, Default)]
-pub struct Mix(pub u64);
-
-impl Mix {
-    #[inline]
-    pub fn with(self, bits: u64) -> Self {
-        Self(scramble(self.0.wrapping_add(0x9e37_79b9_7f4a_7c15) ^ bits))
-    }
-
-    fn with_text(self, text: &str) -> Self {
-        let word =
-            |bytes: &[u8]| bytes.iter().fold(1, |word: u64, byte| word << 8 | u64::from(*byte));
-        text.as_bytes().chunks(7).map(word).fold(self, Self::with)
-    }
 }
 
 /// Reads states from frames.
@@ -62,19 +45,9 @@ impl States {
         }
     }
 
-    fn real(&self, mix: Mix, number: f64) -> Mix {
-        mix.with((number / self.cell).round() as i64 as u64)
-    }
-
-    fn thing(&self, mix: Mix, at: Point, fields: &[Value], counted: &[bool]) -> Mix {
-        let mix = [at.x, at.y, at.z].into_iter().fold(mix, |mix, axis| self.real(mix, axis));
-        fields.iter().zip(counted).filter(|it| *it.1).fold(mix, |mix, (value, _)| match value {
-            Value::Bool(flag) => mix.with((*flag).into()),
-            Value::Int(whole) => mix.with(*whole as u64),
-            Value::Float(number) => self.real(mix, *number),
-            Value::Text(text) => mix.with_text(text),
-            _ => mix.with(u64::MAX),
-        })
+    fn thing(&self, at: Point, fields: &[Value], counted: &[bool]) -> u64 {
+        let fields = fields.iter().zip(counted).filter(|it| *it.1).map(|it| it.0);
+        digest((cube(at, self.cell), Detail::Rounded(self.cell).of_all(fields)))
     }
 
     /// A sum, so that the order in which the game lists them doesn't matter.
@@ -82,28 +55,25 @@ impl States {
         let digests =
             entities.iter().filter(|entity| !self.apart.contains(entity.id)).map(|entity| {
                 let counted = self.kinds.get(entity.kind.0).map_or(&[][..], Vec::as_slice);
-                self.thing(
-                    Mix::default().with_text(entity.id),
-                    entity.position,
-                    entity.fields,
-                    counted,
-                )
-                .0
+                digest((entity.id, self.thing(entity.position, entity.fields, counted)))
             });
         digests.fold(0, u64::wrapping_add)
     }
 
     /// Each player's own state: itself, and the world as truth has it or else as it sees it.
     pub fn views(&self, frame: &Frame, players: &[usize], reached: u64) -> [u64; 2] {
-        let ending = u64::from(frame.over) + 2 * u64::from(frame.won);
-        let game =
-            self.thing(Mix(reached).with(ending), Point::default(), &frame.fields, &self.game);
+        let game = (
+            reached,
+            frame.over,
+            frame.won,
+            self.thing(Point::default(), &frame.fields, &self.game),
+        );
         let truth = frame.truth.as_ref().map(|truth| self.entities(truth));
         [0, 1].map(|player| {
             players.get(player).map_or(0, |agent| {
                 let seen = &frame.observations[*agent];
-                let world = game.with(truth.unwrap_or_else(|| self.entities(&seen.entities)));
-                self.thing(world, seen.position, &seen.fields, &self.agent).0
+                let world = truth.unwrap_or_else(|| self.entities(&seen.entities));
+                digest((game, world, self.thing(seen.position, &seen.fields, &self.agent)))
             })
         })
     }

@@ -65,6 +65,14 @@ impl Played {
         &finding.message
     }
 
+    /// The message's first line. The next says what was left untried.
+    #[track_caller]
+    fn no_way_found(&self) -> &str {
+        let finding = self.outcome.finding.as_ref().expect("it passed");
+        assert_eq!(finding.reason, Reason::NoWayFound, "{}", finding.message);
+        finding.message.lines().next().unwrap()
+    }
+
     fn end(&self) -> (i32, i32) {
         let cell = self.trails[0].last().unwrap();
         (cell.x, cell.z)

@@ -143,7 +143,7 @@ fn a_move_that_is_dropped_now_and_then_is_tried_again() {
 fn a_move_that_is_always_refused_is_walked_round_or_named() {
     assert!(run(odd(&["@?$", "..."]), reach("$")).passed().stood_on(1, 1));
     assert_eq!(
-        run(odd(&["#####", "#@?$#", "#####"]), reach("$")).unreachable(),
+        run(odd(&["#####", "#@?$#", "#####"]), reach("$")).no_way_found(),
         "`$`, last seen at (3, 0, 1), is cut off by the game refusing to move from (1, 0, 1) to (2, 0, 1)"
     );
 }
@@ -151,7 +151,7 @@ fn a_move_that_is_always_refused_is_walked_round_or_named() {
 #[test]
 fn gates_that_shut_whenever_the_agent_comes_near_do_not_keep_it_for_ever() {
     let played = run(odd(&["[....@....]", ".#########.", ".....$....."]), reach("$"));
-    assert!(played.unreachable().ends_with("(gate)"));
+    assert!(played.no_way_found().ends_with("(gate)"));
 }
 
 #[test]
@@ -180,6 +180,6 @@ fn without_movement_only_what_is_within_reach_is_reached() {
     };
     run(still(), seq([reach_point(at(0, 0)), interact("L")])).passed();
     for goal in [reach("$"), explore()] {
-        assert!(run(still(), goal).unreachable().contains("declares no movement"));
+        assert!(run(still(), goal).no_way_found().contains("declares no movement"));
     }
 }

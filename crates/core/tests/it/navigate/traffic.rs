@@ -59,7 +59,7 @@ fn two_agents_on_a_ring_do_not_both_turn_back() {
 fn two_agents_that_cannot_pass_give_up() {
     let level = crowded("", &["########", "#g@..&a#", "########"]);
     let played = run_all(level, vec![reach("a"), reach("g")], 1);
-    assert!(played.unreachable().contains("(agent)"));
+    assert!(played.no_way_found().contains("(agent)"));
     assert!(played.outcome.steps < 100);
 }
 
@@ -95,7 +95,7 @@ fn an_agent_in_a_corridor_is_waited_for_but_not_for_ever() {
     let level = || crowded("", &["########", "#@.&.g.#", "########"]);
     run_all(level(), vec![reach("g"), seq([wait(10), reach_point(at(6, 1))])], 1).passed();
     assert_eq!(
-        run(level(), reach("g")).unreachable(),
+        run(level(), reach("g")).no_way_found(),
         "`g`, last seen at (5, 0, 1), is cut off by `two` (agent)"
     );
 }
@@ -104,7 +104,7 @@ fn an_agent_in_a_corridor_is_waited_for_but_not_for_ever() {
 fn explore_does_not_pass_with_ground_unseen_behind_another_agent() {
     let level = crowded("", &["######", "#@.&.#", "####.#", "#....#", "######"]);
     assert_eq!(
-        run(level, explore()).unreachable(),
+        run(level, explore()).no_way_found(),
         "the rest of the level is cut off by `two` (agent)"
     );
 }

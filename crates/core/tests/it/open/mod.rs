@@ -57,15 +57,15 @@ fn passes(engine: Engine, arrange: impl Fn(&mut House), goal: Goal) -> House {
     house
 }
 
-/// Plays the goal, which must be unreachable, and gives the message.
+/// Plays the goal, which must find no way, and gives the message.
 #[track_caller]
 fn fails(engine: Engine, arrange: impl Fn(&mut House), goal: Goal) -> String {
     let mut house = House::new(engine);
     arrange(&mut house);
     let finding =
         attempt(&mut house, goal).unwrap_or_else(|| panic!("{engine:?} passes at {}", house.feet));
-    assert_eq!(finding.reason, Reason::Unreachable, "{engine:?} at {}: {finding:?}", house.feet);
-    finding.message
+    assert_eq!(finding.reason, Reason::NoWayFound, "{engine:?} at {}: {finding:?}", house.feet);
+    finding.message.lines().next().unwrap().to_owned()
 }
 
 fn at(x: f64, z: f64) -> Point {
@@ -94,7 +94,7 @@ fn an_agent_finds_the_button_opens_the_door_and_climbs_to_the_flag() {
 }
 
 #[test]
-fn with_the_wiring_cut_the_flag_is_unreachable_and_the_door_is_blamed() {
+fn with_the_wiring_cut_no_way_to_the_flag_is_found_and_the_door_is_blamed() {
     for engine in all_engines() {
         let message =
             fails(engine, |it| it.is_wired = false, seq([interact("button"), reach("flag")]));

@@ -3,17 +3,17 @@
 //! It walks to the nearest untried move along the moves it knows, and goes back only to its start.
 //! So it needs no saving, and keeps checking that a state always answers a move alike.
 
-use playproof_core::belief::Belief;
+use playproof_core::driver::START_COST;
 use playproof_core::random::Random;
-use playproof_protocol::{Description, Movement, Text, Value};
+use playproof_protocol::{Movement, Value};
+use playproof_search::claim::{Gap, Gaps};
+use playproof_search::graph::{ENDED, Edge, EdgeId, Graph, MET, ROOT};
+use playproof_search::key::{Detail, Ground, Keys, digest, field_names, fields};
+use playproof_search::moves::available;
 use rustc_hash::FxHashMap;
 
-use super::graph::{ENDED, Edge, Graph, MET, ROOT, Turn};
-use super::state::{Ground, States, fields};
 use crate::Move;
-use crate::digest::{Detail, digest};
-use crate::repertoire::{deeds, listed, strides, targets};
-use crate::rig::{Mark, Rig, START_COST, Stage};
+use crate::play::{CheckedPlay, Mark, Stage};
 use crate::verdicts::Verdicts;
 
 /// How many waits show which fields are clocks.
@@ -24,24 +24,29 @@ const LEAST_AUDIT: usize = 1800;
 /// How many processes they may start.
 const AUDIT_STARTS: u64 = 20;
 
-/// What a census found.
+/// What was found.
 #[derive(Default)]
 pub struct Count {
     pub steps: u64,
     pub states: usize,
     /// Whether nothing was left untried, and the game always answered alike.
     pub is_complete: bool,
-    /// Whether some action has too many arguments to play them all.
-    pub has_omissions: bool,
-    /// The fields that were taken for clocks.
-    pub clocks: Vec<Text>,
+    /// What keeps it from being a proof, even if it is complete.
+    pub gaps: Gaps,
     /// How many moves the shortest way found to the goal has.
     pub to_goal: Option<usize>,
-    /// The shortest moves found to a state that is locked, from where the census began.
+    /// The shortest moves found to a state that is locked, from where it began.
     pub to_lock: Option<Vec<Move>>,
 }
 
-/// Why a census ends early.
+impl Count {
+    /// Whether every move was played in every state that was told apart.
+    pub fn has_played_all(&self) -> bool {
+        self.is_complete && !self.gaps.iter().any(|gap| matches!(gap, Gap::UnlistedArguments(_)))
+    }
+}
+
+/// Why it ends early.
 enum Halt {
     OutOfSteps,
     /// Something that the game doesn't show matters, so observations don't tell its states apart.
@@ -50,49 +55,55 @@ enum Halt {
 
 type Walked<T = ()> = Result<T, Halt>;
 
-struct Census<'a, 'b> {
-    rig: Rig<'a>,
+struct Enumeration<'a, 'b> {
+    play: CheckedPlay<'a>,
     verdicts: &'b mut Verdicts,
     budget: u64,
     start: (Mark, Ground),
-    states: States,
+    keys: Keys,
+    /// For each field that is a clock, how far it advances in a step.
+    clocks: Vec<Option<f64>>,
     graph: Graph,
     here: usize,
     choices: Vec<Move>,
     choice_numbers: FxHashMap<u64, usize>,
-    has_omissions: bool,
+    gaps: Gaps,
 }
 
 /// Counts the states after the stage's opening. Checks that fail on the way go to `verdicts`.
 pub fn take(stage: Stage<'_>, budget: u64, verdicts: &mut Verdicts) -> Count {
     // Free movement has no end of moves or of places.
     let is_countable = matches!(stage.description.movement, Movement::None | Movement::Grid { .. });
-    let Some(mut rig) = Rig::new(stage).ok().filter(|_| is_countable) else {
+    let Some(mut play) = CheckedPlay::new(stage).ok().filter(|_| is_countable) else {
         return Count::default();
     };
-    let mut states = States::default();
-    rig.restart(|rig, _| states.observe(rig.seen()));
-    let Some(mark) = rig.mark() else { return Count { steps: rig.effort(), ..Count::default() } };
-    let mut census = Census {
-        budget: rig.effort().saturating_add(budget),
-        rig,
+    let mut keys = Keys::default();
+    play.restart(|play, _| keys.observe(play.seen()));
+    let Some(mark) = play.mark() else { return Count { steps: play.effort(), ..Count::default() } };
+    let mut enumeration = Enumeration {
+        budget: play.effort().saturating_add(budget),
+        play,
         verdicts,
-        start: (mark, states.ground.clone()),
-        states,
-        graph: Graph::new(),
+        start: (mark, keys.ground.clone()),
+        keys,
+        clocks: Vec::new(),
+        graph: Graph::default(),
         here: ROOT,
         choices: Vec::new(),
         choice_numbers: FxHashMap::default(),
-        has_omissions: false,
+        gaps: Gaps::default(),
     };
-    let ending = census.find_clocks().and_then(|()| census.fill()).and_then(|()| census.audit());
-    census.count(ending)
+    let ending = enumeration
+        .find_clocks()
+        .and_then(|()| enumeration.fill())
+        .and_then(|()| enumeration.audit());
+    enumeration.count(ending)
 }
 
-impl Census<'_, '_> {
+impl Enumeration<'_, '_> {
     fn count(self, ending: Walked) -> Count {
-        let Self { rig, graph, choices, states, has_omissions, .. } = self;
-        let mut count = Count { steps: rig.effort(), states: graph.states(), ..Count::default() };
+        let Self { play, graph, choices, clocks, mut gaps, .. } = self;
+        let mut count = Count { steps: play.effort(), states: graph.states(), ..Count::default() };
         if count.states == 0 {
             return count;
         }
@@ -101,13 +112,16 @@ impl Census<'_, '_> {
             return count;
         }
         let locked = graph.locked();
-        let spell = |(state, place): Turn| choices[graph.edges[state][place].choice].clone();
+        let spell = |(state, place): EdgeId| choices[graph.edges[state][place].choice].clone();
         let to_lock = graph.way(ROOT, |state| locked[state]);
-        let names = field_names(rig.stage.description).zip(&states.clocks);
+        let names = field_names(play.stage.description).zip(&clocks);
+        names.filter(|it| it.1.is_some()).for_each(|(name, _)| gaps.add(Gap::IgnoredField(name)));
+        if let Some(goal) = play.stage.goal {
+            gaps.merge(&Gaps::of_condition(&goal.expr, play.stage.description));
+        }
         Count {
             is_complete: ending.is_ok(),
-            has_omissions,
-            clocks: names.filter_map(|(name, clock)| clock.and(Some(name))).collect(),
+            gaps,
             to_lock: to_lock.map(|(way, _)| way.into_iter().map(spell).collect()),
             ..count
         }
@@ -116,13 +130,14 @@ impl Census<'_, '_> {
     /// A field that advances by the same amount at every step tells the time, and not the state.
     fn find_clocks(&mut self) -> Walked {
         let mut ticks: Vec<Vec<Option<f64>>> = Vec::new();
-        while ticks.len() < CLOCK_TICKS && self.rig.can_step() {
+        while ticks.len() < CLOCK_TICKS && self.play.can_step() {
             ticks.push(self.play(None)?);
         }
         let steady = |(place, first): (usize, &Option<f64>)| {
             first.filter(|by| *by != 0.0 && ticks.iter().all(|it| is_tick(it[place], *by)))
         };
-        self.states.clocks = ticks.first().into_iter().flatten().enumerate().map(steady).collect();
+        self.clocks = ticks.first().into_iter().flatten().enumerate().map(steady).collect();
+        self.keys.ignored = self.clocks.iter().map(Option::is_some).collect();
         self.start_over()
     }
 
@@ -145,10 +160,10 @@ impl Census<'_, '_> {
         }
     }
 
-    fn try_out(&mut self, turn @ (state, place): Turn) -> Walked {
+    fn try_out(&mut self, turn @ (state, place): EdgeId) -> Walked {
         self.step(turn)?;
         // After a long walk the game may have ended by its time limit, whatever the move was.
-        if self.here == ENDED && self.rig.belief().over() {
+        if self.here == ENDED && self.play.belief().over() {
             let way = self.graph.way(ROOT, |it| it == state).map(|it| it.0).unwrap_or_default();
             self.start_over()?;
             if !self.follow(&way)? {
@@ -162,12 +177,12 @@ impl Census<'_, '_> {
 
     /// Looks for hidden state, such as a timer, by long random walks on the finished graph.
     fn audit(&mut self) -> Walked {
-        let mut random = Random::new(self.rig.stage.seed, self.rig.stage.agent() as u64 + 1);
+        let mut random = Random::new(self.play.stage.seed, self.play.stage.agent() as u64 + 1);
         let edges: usize = self.graph.edges.iter().map(Vec::len).sum();
         self.budget = u64::MAX;
-        let most_overhead = self.rig.overhead() + AUDIT_STARTS * START_COST;
+        let most_overhead = self.play.overhead() + AUDIT_STARTS * START_COST;
         for step in 0..edges.max(LEAST_AUDIT) {
-            if self.rig.overhead() > most_overhead {
+            if self.play.overhead() > most_overhead {
                 break;
             }
             if self.here < ROOT || step % AUDIT_WALK == 0 {
@@ -182,7 +197,7 @@ impl Census<'_, '_> {
     }
 
     /// Plays moves that were tried before, and tells whether it got to their end.
-    fn follow(&mut self, way: &[Turn]) -> Walked<bool> {
+    fn follow(&mut self, way: &[EdgeId]) -> Walked<bool> {
         for &(state, place) in way {
             self.step((state, place))?;
             if self.graph.edges[state][place].to != Some(self.here) {
@@ -193,44 +208,47 @@ impl Census<'_, '_> {
     }
 
     fn start_over(&mut self) -> Walked {
-        self.rig.return_to(&mut self.start.0);
-        self.states.ground.clone_from(&self.start.1);
-        self.verdicts.collect(&mut self.rig);
+        self.play.return_to(&self.start.0);
+        self.keys.ground.clone_from(&self.start.1);
+        self.verdicts.collect(&mut self.play);
         self.arrive();
         if self.here == ROOT { Ok(()) } else { Err(Halt::HiddenState) }
     }
 
-    fn step(&mut self, (state, place): Turn) -> Walked {
+    fn step(&mut self, (state, place): EdgeId) -> Walked {
         let ticks = self.play(self.choices[self.graph.edges[state][place].choice].clone())?;
         self.arrive();
         // What only looked like a clock, such as hunger before the first meal, is state after all.
-        let mut clocks = ticks.into_iter().zip(&self.states.clocks);
+        let mut clocks = ticks.into_iter().zip(&self.clocks);
         let keeps_time = clocks.all(|(tick, clock)| clock.is_none_or(|by| is_tick(tick, by)));
         if keeps_time || self.here < ROOT { Ok(()) } else { Err(Halt::HiddenState) }
     }
 
     /// Plays one step, and tells how far each field advanced.
     fn play(&mut self, next: Move) -> Walked<Vec<Option<f64>>> {
-        if self.rig.effort() >= self.budget || self.verdicts.has_had_enough() {
+        if self.play.effort() >= self.budget || self.verdicts.has_had_enough() {
             return Err(Halt::OutOfSteps);
         }
-        let before: Vec<_> = fields(self.rig.belief()).map(Value::as_f64).collect();
-        self.rig.step(next);
-        self.states.observe(self.rig.seen());
-        self.verdicts.collect(&mut self.rig);
-        let pairs = fields(self.rig.belief()).zip(before);
+        let before: Vec<_> = fields(self.play.belief()).map(Value::as_f64).collect();
+        self.play.step(next);
+        self.keys.observe(self.play.seen());
+        self.verdicts.collect(&mut self.play);
+        let pairs = fields(self.play.belief()).zip(before);
         Ok(pairs.map(|(now, before)| Some(now.as_f64()? - before?)).collect())
     }
 
     /// Finds out which state play is in, and what can be done there.
     fn arrive(&mut self) {
         self.here = match () {
-            () if self.rig.now.has_met_goal => return self.here = MET,
-            () if !self.rig.can_step() => return self.here = ENDED,
-            () => self.graph.state(self.states.name(self.rig.belief())),
+            () if self.play.now.has_met_goal => return self.here = MET,
+            () if !self.play.can_step() => return self.here = ENDED,
+            () => self.graph.state(self.keys.of(self.play.belief())),
         };
+        if self.graph.edges[self.here].is_empty() {
+            self.gaps.merge(&Gaps::of_game(self.play.belief()));
+        }
         // Another branch may come to this state knowing of more to act on.
-        for next in moves_at(self.rig.belief(), &mut self.has_omissions) {
+        for next in available(self.play.belief(), &mut self.gaps) {
             let key = digest(next.as_ref().map(|it| (&it.action, Detail::Exact.of_all(&it.args))));
             let choice = *self.choice_numbers.entry(key).or_insert_with(|| {
                 self.choices.push(next);
@@ -246,19 +264,4 @@ impl Census<'_, '_> {
 
 fn is_tick(advance: Option<f64>, usual: f64) -> bool {
     advance.is_some_and(|advance| (advance - usual).abs() <= usual.abs() * 1e-6)
-}
-
-fn moves_at(belief: &Belief, has_omissions: &mut bool) -> Vec<Move> {
-    let mut commands = strides(belief.description());
-    for action in deeds(belief.description()) {
-        let all = listed(action, &targets(action, belief));
-        *has_omissions |= all.is_none();
-        commands.extend(all.into_iter().flatten());
-    }
-    std::iter::once(None).chain(commands.into_iter().map(Some)).collect()
-}
-
-fn field_names(game: &Description) -> impl Iterator<Item = Text> {
-    let own = game.agent_fields.iter().map(|field| format!("me.{}", field.name));
-    own.chain(game.game_fields.iter().map(|field| format!("game.{}", field.name))).map(Text::from)
 }

@@ -7,7 +7,7 @@ use playproof_core::belief::Recollection;
 use playproof_core::expr::{EntityPart, Expr, GamePart, Live, Quantifier, Variable};
 use playproof_protocol::{KindId, Value};
 
-use super::Wish;
+use super::Condition;
 
 /// A larger set of values counts as any value.
 const MOST_VALUES: usize = 256;
@@ -31,9 +31,9 @@ pub trait Outlook {
 /// The values that an expression may take, or `None` for any.
 type Values = Option<Vec<Value>>;
 
-impl Wish {
-    pub(crate) fn may_hold(&self, mind: &Recollection, outlook: &dyn Outlook) -> bool {
-        let mut foresight = Foresight { mind, outlook, scope: self.bindings.to_vec() };
+impl Condition {
+    pub(crate) fn may_hold(&self, recalled: &Recollection, outlook: &dyn Outlook) -> bool {
+        let mut foresight = Foresight { recalled, outlook, scope: self.bindings.to_vec() };
         may_be(&foresight.values(&self.expr), true)
     }
 }
@@ -48,7 +48,7 @@ fn truths(may_be_true: bool, may_be_false: bool) -> Values {
 }
 
 struct Foresight<'a> {
-    mind: &'a Recollection,
+    recalled: &'a Recollection,
     outlook: &'a dyn Outlook,
     scope: Vec<(Variable, Value)>,
 }
@@ -106,10 +106,10 @@ impl Foresight<'_> {
             _ => return None,
         };
         let [Value::Text(id)] = &id[..] else { return None };
-        let Some(entity) = self.mind.place_of(id) else { return Some(vec![Value::Missing]) };
-        let kind = self.mind.known()[entity].kind();
+        let Some(entity) = self.recalled.place_of(id) else { return Some(vec![Value::Missing]) };
+        let kind = self.recalled.known()[entity].kind();
         match live {
-            _ if self.mind.belief.description().kinds[kind.0].moves => None,
+            _ if self.recalled.belief.description().kinds[kind.0].moves => None,
             Live::Near(_) => truths(self.outlook.can_get_near(entity), true),
             Live::Entity(_, EntityPart::Field(places)) => {
                 match places.get(kind.0)?.map_or(Sight::Hidden, |it| self.outlook.field(entity, it))
@@ -132,7 +132,7 @@ impl Foresight<'_> {
         condition: &Expr,
     ) -> Values {
         let mut results = Vec::new();
-        for known in self.mind.known().iter().filter(|known| known.kind() == kind) {
+        for known in self.recalled.known().iter().filter(|known| known.kind() == kind) {
             self.scope.push((variable, known.id().clone().into()));
             results.push(self.values(condition));
             self.scope.pop();

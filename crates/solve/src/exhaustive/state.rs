@@ -1,35 +1,19 @@
 //! Telling states apart.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use playproof_core::belief::{Belief, Known};
 use playproof_core::navigate::{danger, is_gate};
 use playproof_protocol::Value;
+use playproof_search::key::{Detail, digest, fields};
 
 use crate::bits::Bits;
 use crate::survey::{Scene, latch};
 
-pub fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-pub fn hash_value(value: &Value) -> u64 {
-    match value {
-        Value::Bool(flag) => hash(flag),
-        Value::Int(number) => hash(number),
-        Value::Float(number) => hash(number.to_bits()),
-        Value::Text(text) => hash(text),
-        _ => 0,
-    }
-}
-
 /// Whether only a look can tell an entity's state, since nothing that the agent does to it does.
 pub fn is_remote(scene: &Scene<'_>, entity: usize) -> bool {
     let kind = scene.kind(entity);
-    is_gate(&scene.mind.belief, &scene.mind.known()[entity])
+    is_gate(&scene.recalled.belief, &scene.recalled.known()[entity])
         && kind.operated_by.is_none()
         && latch(kind).is_some()
 }
@@ -38,7 +22,7 @@ pub fn is_remote(scene: &Scene<'_>, entity: usize) -> bool {
 /// something is that moves by itself.
 pub fn changes(scene: &Scene<'_>) -> BTreeMap<usize, u64> {
     let change = |(entity, known): (usize, &Known)| {
-        let (first, at) = (scene.mind.first_sight(entity), known.position());
+        let (first, at) = (scene.recalled.first_sight(entity), known.position());
         let has_moved = !scene.kind(entity).moves && at != first.position();
         let is_same = !has_moved
             && (known.state().fields(), known.destroyed())
@@ -48,15 +32,10 @@ pub fn changes(scene: &Scene<'_>) -> BTreeMap<usize, u64> {
         }
         // What is carried is wherever the agent is.
         let place = (has_moved && at.distance(scene.branch.position()) > 0.5).then(|| at.cell());
-        let fields: Vec<u64> = known.state().fields().iter().map(hash_value).collect();
-        Some((entity, hash((entity, (!known.destroyed()).then_some((place, fields))))))
+        let fields = Detail::Exact.of_all(known.state().fields());
+        Some((entity, digest((entity, (!known.destroyed()).then_some((place, fields))))))
     };
-    scene.mind.known().iter().enumerate().filter_map(change).collect()
-}
-
-/// The agent's fields, and then the game's.
-pub fn fields(belief: &Belief) -> impl Iterator<Item = &Value> {
-    belief.me().fields().iter().chain(belief.game().fields())
+    scene.recalled.known().iter().enumerate().filter_map(change).collect()
 }
 
 /// The fields that change when nothing happens, such as a clock or the way the agent faces. They are
@@ -71,15 +50,15 @@ impl Drift {
     /// Takes in a step. With `is_idle` it was a move or a wait.
     pub fn notice(&mut self, scene: &Scene<'_>, is_idle: bool) {
         let did_something = |entity: &usize| {
-            let known = &scene.mind.known()[*entity];
+            let known = &scene.recalled.known()[*entity];
             known.destroyed()
                 || known.previous().is_some_and(|was| was.fields() != known.state().fields())
         };
         let is_quiet = is_idle
             && !scene.branch.over()
             && scene.branch.events().is_empty()
-            && !scene.mind.changed().iter().any(did_something)
-            && danger(&scene.mind.belief, scene.branch.position()) == 0
+            && !scene.recalled.changed().iter().any(did_something)
+            && danger(&scene.recalled.belief, scene.branch.position()) == 0
             && !scene.branch.in_sight().any(|it| {
                 let kind = &scene.branch.description().kinds[it.kind().0];
                 scene.branch.is_near(it) && (kind.hazard.is_some() || kind.operated_by.is_none())
@@ -100,6 +79,6 @@ impl Drift {
     /// A hash of the other fields.
     pub fn steady(&self, belief: &Belief) -> u64 {
         let steady = fields(belief).enumerate().filter(|(place, _)| !self.drifting.has(*place));
-        hash(steady.map(|(_, value)| hash_value(value)).collect::<Vec<_>>())
+        Detail::Exact.of_all(steady.map(|(_, value)| value))
     }
 }

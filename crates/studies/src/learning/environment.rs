@@ -1,26 +1,26 @@
-//! A game with the players at it, which is stepped by numbered moves.
+//! A game and its players, which is stepped by numbered moves.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
+use playproof_core::driver::{Bookmark, Driver};
 use playproof_core::finding::{Finding, Reason};
-use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError, Snapshot, Text};
+use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError, Text};
 
 use super::states::States;
 use super::{Failure, Learnt, Moves, Resolution};
 
-pub struct Table<'a> {
-    game: &'a mut dyn Game,
-    pub description: Description,
+pub struct Environment<'a> {
+    pub driver: Driver<'a>,
+    pub description: Arc<Description>,
     /// One or two agents, by their places in the description.
     pub players: Vec<usize>,
     pub moves: Moves,
     pub frame: Frame,
     pub commands: Vec<Option<Command>>,
     states: States,
-    seed: u64,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Environment<'a> {
     /// Resets the game.
     pub fn new(
         game: &'a mut dyn Game,
@@ -28,20 +28,19 @@ impl<'a> Table<'a> {
         seed: u64,
         resolution: &Resolution,
     ) -> Learnt<Self> {
-        let description = game.describe().clone();
+        let description = Arc::new(game.describe().clone());
         description.validate().map_err(|why| GameError::new(Fault::Protocol, why))?;
         resolution.check(&description)?;
-        let mut table = Self {
+        let mut env = Self {
             moves: Moves::of(&description)?,
             frame: Frame::new(&description, description.reveals_truth),
             commands: vec![None; description.agents.len()],
             states: States::new(&description, resolution, Vec::new()),
-            game,
+            driver: Driver::lent(game, Arc::clone(&description), seed),
             description,
             players,
-            seed,
         };
-        table.reset().map(|()| table)
+        env.reset().map(|()| env)
     }
 
     /// Tells states apart at this resolution from now on, and without these entities.
@@ -54,8 +53,8 @@ impl<'a> Table<'a> {
     }
 
     pub fn reset(&mut self) -> Learnt<()> {
-        self.frame.begin(0);
-        self.call(|it| it.game.reset(it.seed, &mut it.frame))
+        self.driver.reset(&mut self.frame)?;
+        self.check_frame()
     }
 
     /// What a player would send for a move now.
@@ -68,32 +67,28 @@ impl<'a> Table<'a> {
         for (player, choice) in choices.into_iter().enumerate().take(self.players.len()) {
             self.commands[self.players[player]] = self.command(player, choice);
         }
-        self.send(self.frame.step + 1)
+        self.send()
     }
 
-    /// Sends [`commands`](Self::commands) as the step with this number.
-    pub fn send(&mut self, step: u64) -> Learnt<()> {
-        self.frame.begin(step);
-        self.call(|it| it.game.step(&it.commands, &mut it.frame))
+    /// Sends [`commands`](Self::commands).
+    pub fn send(&mut self) -> Learnt<()> {
+        self.driver.step(&self.commands, &mut self.frame)?;
+        self.check_frame()
     }
 
-    pub fn save(&mut self) -> Learnt<Option<Snapshot>> {
-        self.call(|it| it.description.saves.then(|| it.game.save()).transpose())
+    /// Goes back to where the game gave `frame`. The next thing to do is to [`send`](Self::send).
+    pub fn go_back(&mut self, bookmark: &Bookmark, frame: &Frame) -> Learnt<()> {
+        self.frame.step = frame.step;
+        Ok(self.driver.go_back(bookmark, frame)?)
     }
 
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Learnt<()> {
-        self.call(|it| it.game.restore(snapshot))
-    }
-
-    fn call<T>(&mut self, call: impl FnOnce(&mut Self) -> Result<T, GameError>) -> Learnt<T> {
-        let panicked = |_| Err(GameError::new(Fault::Crash, "the game panicked"));
-        let answer = catch_unwind(AssertUnwindSafe(|| call(self))).unwrap_or_else(panicked)?;
+    fn check_frame(&self) -> Learnt<()> {
         match self.frame.errors.first() {
             Some(error) => Err(Failure::Game(Finding::new(
                 Reason::Violated,
                 format!("the engine reported an error: {error}"),
             ))),
-            None => Ok(answer),
+            None => Ok(()),
         }
     }
 }

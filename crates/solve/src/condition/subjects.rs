@@ -6,7 +6,7 @@ use playproof_core::belief::Known;
 use playproof_core::expr::{EntityPart, Expr, Live, Part, Variable};
 use playproof_protocol::{KindId, Text, Value};
 
-use super::Wish;
+use super::Condition;
 
 /// The entities that a mention stands for.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,13 +35,13 @@ pub struct Subjects {
 }
 
 impl Subjects {
-    pub fn of(wish: &Wish) -> Self {
-        let ids = wish.bindings.iter().filter_map(|(variable, value)| match value {
+    pub fn of(condition: &Condition) -> Self {
+        let ids = condition.bindings.iter().filter_map(|(variable, value)| match value {
             Value::Text(id) => Some((*variable, Whom::Id(id.clone()))),
             _ => None,
         });
         let mut subjects = Self::default();
-        subjects.gather(&wish.expr, &mut ids.collect());
+        subjects.gather(&condition.expr, &mut ids.collect());
         subjects
     }
 

@@ -11,7 +11,7 @@ use crate::survey::Scene;
 
 /// Something to do. Entities are given by their places in the recollection.
 #[derive(Clone, Debug)]
-pub enum Chore<Cue> {
+pub enum Task<Cue> {
     /// Walk, for the sake of an entity or of none.
     Go(Aim, Purpose),
     Operate(usize),
@@ -64,18 +64,18 @@ pub enum Taken {
 }
 
 #[derive(Clone)]
-pub struct Chores<Cue> {
-    pub queue: VecDeque<Chore<Cue>>,
+pub struct Tasks<Cue> {
+    pub queue: VecDeque<Task<Cue>>,
     errand: Option<Errand>,
 }
 
-impl<Cue> Chores<Cue> {
+impl<Cue> Tasks<Cue> {
     pub fn new() -> Self {
         Self { queue: VecDeque::new(), errand: None }
     }
 
-    pub fn replace(&mut self, chores: impl IntoIterator<Item = Chore<Cue>>) {
-        (self.queue, self.errand) = (chores.into_iter().collect(), None);
+    pub fn replace(&mut self, tasks: impl IntoIterator<Item = Task<Cue>>) {
+        (self.queue, self.errand) = (tasks.into_iter().collect(), None);
     }
 
     pub fn skip(&mut self) {
@@ -84,9 +84,9 @@ impl<Cue> Chores<Cue> {
     }
 
     pub fn next(&mut self, scene: &mut Scene<'_>, pace: &mut Pace) -> Next<Cue> {
-        while let Some(&Chore::Go(aim, purpose)) = self.queue.front() {
+        while let Some(&Task::Go(aim, purpose)) = self.queue.front() {
             match self.walk(aim, purpose, scene, pace) {
-                Stride::Take(step) => return pace.take(Taken::Idly, step),
+                Stride::Take(step) => return Next::Choose(pace.take(Taken::Idly, step)),
                 Stride::Arrived => self.skip(),
                 Stride::Blocked => {
                     self.skip();
@@ -96,25 +96,30 @@ impl<Cue> Chores<Cue> {
         }
         let send = |command: Command| Choice::Act(command.action.clone(), Some(command));
         match self.queue.pop_front() {
-            None | Some(Chore::Go(..)) => Next::Empty,
-            Some(Chore::Operate(entity)) => {
+            None | Some(Task::Go(..)) => Next::Empty,
+            Some(Task::Operate(entity)) => {
                 let action = scene.kind(entity).operated_by.clone().unwrap_or_default();
-                pace.take(Taken::Acting, send(Command::new(action).arg(scene.id(entity).clone())))
+                Next::Choose(
+                    pace.take(
+                        Taken::Acting,
+                        send(Command::new(action).arg(scene.id(entity).clone())),
+                    ),
+                )
             }
-            Some(Chore::Send(command)) => {
+            Some(Task::Send(command)) => {
                 pace.label = format!("do {command}").into();
-                pace.take(Taken::Acting, send(command))
+                Next::Choose(pace.take(Taken::Acting, send(command)))
             }
-            Some(Chore::Wait(steps)) => {
+            Some(Task::Wait(steps)) => {
                 if steps > 1 {
-                    self.queue.push_front(Chore::Wait(steps - 1));
+                    self.queue.push_front(Task::Wait(steps - 1));
                 }
                 pace.label = "wait".into();
-                pace.take(Taken::Idly, Choice::Act("wait".into(), None))
+                Next::Choose(pace.take(Taken::Idly, Choice::Act("wait".into(), None)))
             }
-            Some(Chore::Save) => Next::Choose(Choice::Save),
-            Some(Chore::Restore(checkpoint)) => Next::Choose(pace.restore(checkpoint)),
-            Some(Chore::Cue(cue)) => Next::Cue(cue),
+            Some(Task::Save) => Next::Choose(Choice::Save),
+            Some(Task::Restore(checkpoint)) => Next::Choose(pace.restore(checkpoint)),
+            Some(Task::Cue(cue)) => Next::Cue(cue),
         }
     }
 
@@ -140,20 +145,20 @@ impl<Cue> Chores<Cue> {
                 Purpose::Reach(entity) => call("reach", entity),
                 Purpose::Look(entity) => call("look", entity),
             };
-            Errand::new(aim, &scene.mind.belief)
+            Errand::new(aim, &scene.recalled.belief)
         });
-        errand.stride(&mut scene.mind.belief, scene.random)
+        errand.stride(&mut scene.recalled.belief, scene.random)
     }
 }
 
 impl Pace {
-    fn take<Cue>(&mut self, taken: Taken, step: Choice) -> Next<Cue> {
+    pub fn take(&mut self, taken: Taken, step: Choice) -> Choice {
         self.expected += 1;
         if taken == Taken::Acting {
             self.acted_at = self.expected;
         }
         self.unnoticed = Some(taken);
-        Next::Choose(step)
+        step
     }
 
     pub fn restore(&mut self, checkpoint: Checkpoint) -> Choice {

@@ -4,28 +4,18 @@ use std::sync::Arc;
 
 use playproof_core::belief::Belief;
 use playproof_core::check::Probe;
-use playproof_core::episode::{ENGINE_CHECK, Plan, Session, call_game};
+use playproof_core::driver::{Bookmark, Driver, Launch};
+use playproof_core::episode::{ENGINE_CHECK, Plan, Session};
 use playproof_core::expr::Context;
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
-use playproof_protocol::{Description, Frame, Game, GameError, Observation, Snapshot, Text, Value};
+use playproof_protocol::{Description, Observation, Text, Value};
 
 use crate::Move;
-use crate::checks::{Sentry, Watched};
-use crate::digest::digest;
+use crate::checks::{MovementChecks, Watched};
 use crate::refusal::{is_refusal, learn};
 use crate::route::Route;
-
-/// What a reset is worth in steps, in a game that takes a new process for each.
-pub const START_COST: u64 = 250;
-
-/// What a reset of this game is worth in steps.
-pub fn reset_cost(game: &Description) -> u64 {
-    if game.reusable { 0 } else { START_COST }
-}
-
-/// Starts the game anew.
-pub type Launch<'a> = &'a dyn Fn() -> Result<Box<dyn Game>, GameError>;
+use playproof_search::key::digest;
 
 /// What is played: one game, with one seed, by one agent.
 #[derive(Clone, Copy)]
@@ -62,7 +52,7 @@ impl Stage<'_> {
 #[derive(Clone)]
 pub struct Branch {
     pub session: Session,
-    pub sentry: Sentry,
+    pub movement: MovementChecks,
     pub route: Route,
     /// Stands for the map that the game last loaded.
     pub map: u64,
@@ -77,21 +67,17 @@ pub struct Branch {
 /// A moment to go back to.
 pub struct Mark {
     pub branch: Branch,
-    /// With the number of the reset that it belongs to.
-    snapshot: Option<(u64, Snapshot)>,
+    bookmark: Bookmark,
 }
 
-pub struct Rig<'a> {
+pub struct CheckedPlay<'a> {
     pub stage: Stage<'a>,
-    game: Option<Box<dyn Game>>,
-    /// A reset drops all snapshots, so they are counted, and replays start from this one instead.
-    resets: u64,
-    at_reset: Option<Snapshot>,
+    driver: Driver<'a>,
     pub now: Branch,
     /// Whether play stops where the goal is met.
     pub ends_at_goal: bool,
-    /// The steps played, on all branches and in going back.
-    pub spent: u64,
+    /// A restart or a return that fails takes no step, and must still bring the end of a budget nearer.
+    failed_returns: u64,
     /// How many commands the game turned down, and the words that it offered instead.
     pub refusals: u64,
     pub words: Vec<Text>,
@@ -99,18 +85,16 @@ pub struct Rig<'a> {
     pub failures: Vec<(Box<Finding>, Route)>,
 }
 
-impl<'a> Rig<'a> {
-    /// A rig whose game is yet to start.
+impl<'a> CheckedPlay<'a> {
+    /// Its game is yet to start.
     pub fn new(stage: Stage<'a>) -> Attempt<Self> {
         let now = Self::blank(&stage)?;
         Ok(Self {
             stage,
-            game: None,
-            resets: 0,
-            at_reset: None,
+            driver: Driver::launching(stage.launch, Arc::clone(stage.description), stage.seed),
             now,
             ends_at_goal: false,
-            spent: 0,
+            failed_returns: 0,
             refusals: 0,
             words: Vec::new(),
             failures: Vec::new(),
@@ -119,18 +103,32 @@ impl<'a> Rig<'a> {
 
     fn blank(stage: &Stage<'_>) -> Attempt<Branch> {
         let session = Session::new(stage.plan, stage.description, stage.seed)?;
-        let (sentry, (route, broken)) = (Sentry::new(stage.watched), Default::default());
-        Ok(Branch { session, sentry, route, map: 0, broken, is_wrecked: true, has_met_goal: false })
+        let (movement, (route, broken)) = (MovementChecks::new(stage.watched), Default::default());
+        Ok(Branch {
+            session,
+            movement,
+            route,
+            map: 0,
+            broken,
+            is_wrecked: true,
+            has_met_goal: false,
+        })
+    }
+
+    /// The steps played, on all branches and in going back.
+    pub fn spent(&self) -> u64 {
+        let cost = self.driver.cost();
+        cost.played + cost.replayed + self.failed_returns
     }
 
     /// What its resets are worth in steps.
     pub fn overhead(&self) -> u64 {
-        self.resets * reset_cost(self.stage.description)
+        self.driver.cost().overhead
     }
 
     /// Its steps and its resets together.
     pub fn effort(&self) -> u64 {
-        self.spent + self.overhead()
+        self.spent() + self.overhead()
     }
 
     pub fn belief(&self) -> &Belief {
@@ -146,28 +144,14 @@ impl<'a> Rig<'a> {
         !self.now.is_wrecked && !has_ended
     }
 
-    /// The game, ready to be reset.
-    fn fresh_game(&mut self) -> Attempt<Box<dyn Game>> {
-        (self.resets, self.at_reset) = (self.resets + 1, None);
-        match self.game.take().filter(|_| self.stage.description.reusable) {
-            Some(game) => Ok(game),
-            None => (self.stage.launch)().map_err(Finding::of_game),
-        }
-    }
-
     /// Plays from a reset to the end of the opening, and shows `each` every step.
     pub fn restart(&mut self, mut each: impl FnMut(&Self, &Move)) {
         let begun = Self::blank(&self.stage).and_then(|blank| {
             self.now = blank;
-            let mut game = self.fresh_game()?;
-            self.now.session.begin(&mut *game, self.stage.seed)?;
-            if self.stage.description.saves {
-                self.at_reset = Some(call_game(|| game.save())?);
-            }
-            self.game = Some(game);
-            Ok(())
+            self.now.session.begin(&mut self.driver)
         });
         self.judge(begun, &None);
+        self.failed_returns += u64::from(self.now.is_wrecked);
         each(self, &None);
         for next in self.stage.opening {
             if self.can_step() {
@@ -179,9 +163,10 @@ impl<'a> Rig<'a> {
 
     /// Plays one step, which [`can_step`](Self::can_step) must allow.
     pub fn step(&mut self, mut next: Move) {
-        let Some(game) = &mut self.game else { return self.now.is_wrecked = true };
-        self.spent += 1;
-        let mut stepped = self.now.session.step(&mut **game, next.clone());
+        if self.driver.game().is_none() {
+            return self.now.is_wrecked = true;
+        }
+        let mut stepped = self.now.session.step(&mut self.driver, next.clone());
         let frame = self.now.session.frame();
         // A command that was turned down did nothing, and a witness must play without the error.
         if stepped.as_ref().is_err_and(|it| it.check.as_deref() == Some(ENGINE_CHECK))
@@ -196,7 +181,7 @@ impl<'a> Rig<'a> {
 
     fn judge(&mut self, stepped: Attempt, last: &Move) {
         let agent = self.stage.agent();
-        let Branch { session, sentry, route, map, broken, is_wrecked, has_met_goal } =
+        let Branch { session, movement, route, map, broken, is_wrecked, has_met_goal } =
             &mut self.now;
         for (place, watch) in session.watches().iter().enumerate() {
             if watch.is_violated() && !watch.property().is_sometimes && !broken.contains(&place) {
@@ -206,7 +191,7 @@ impl<'a> Rig<'a> {
             }
         }
         let (belief, frame) = (session.belief(), session.frame());
-        let checked = stepped.and_then(|()| sentry.step(agent, belief, frame, last.as_ref()));
+        let checked = stepped.and_then(|()| movement.step(agent, belief, frame, last.as_ref()));
         *is_wrecked = checked.is_err();
         if !*has_met_goal && self.stage.is_goal_met(belief) {
             *has_met_goal = true;
@@ -223,7 +208,7 @@ impl<'a> Rig<'a> {
 
     fn fail(&mut self, finding: Box<Finding>) {
         if !matches!(finding.reason, Reason::Violated | Reason::Diverged) {
-            self.game = None;
+            self.driver.stop_game();
         }
         self.now.is_wrecked = true;
         self.failures.push((self.now.session.sign(finding), self.now.route.clone()));
@@ -231,61 +216,17 @@ impl<'a> Rig<'a> {
 
     /// Marks this moment, unless play can't go on from it.
     pub fn mark(&mut self) -> Option<Mark> {
-        let snapshot = self.can_step().then(|| self.snapshot())?;
-        let snapshot = snapshot.map_err(|finding| self.fail(finding)).ok()?;
-        Some(Mark { branch: self.now.clone(), snapshot })
-    }
-
-    fn snapshot(&mut self) -> Attempt<Option<(u64, Snapshot)>> {
-        let game = self.game.as_mut().filter(|_| self.stage.description.saves);
-        game.map(|game| Ok((self.resets, call_game(|| game.save())?))).transpose()
+        let bookmark = self.can_step().then(|| self.driver.bookmark())?;
+        let bookmark = bookmark.map_err(|finding| self.fail(finding)).ok()?;
+        Some(Mark { branch: self.now.clone(), bookmark })
     }
 
     /// Goes back to `mark`. If that fails, the branch is wrecked.
-    pub fn return_to(&mut self, mark: &mut Mark) {
+    pub fn return_to(&mut self, mark: &Mark) {
         self.now.clone_from(&mark.branch);
-        let returned = match (&mut self.game, &mark.snapshot) {
-            (Some(game), Some((resets, snapshot))) if *resets == self.resets => {
-                call_game(|| game.restore(snapshot))
-            }
-            _ => self.replay().and_then(|()| self.snapshot()).map(|it| mark.snapshot = it),
-        };
-        if let Err(finding) = returned {
+        if let Err(finding) = self.driver.go_back(&mark.bookmark, self.now.session.frame()) {
+            self.failed_returns += 1;
             self.fail(finding);
         }
-    }
-
-    /// Brings the game to where the branch is, out of sight of the checks.
-    fn replay(&mut self) -> Attempt {
-        let Stage { description, seed, plan, .. } = self.stage;
-        let mut frame = Frame::new(description, plan.wants_truth);
-        let mut game = match self.game.take() {
-            Some(game) => game,
-            None => self.fresh_game()?,
-        };
-        let moves = self.now.route.moves();
-        match self.at_reset.as_ref().filter(|_| !moves.is_empty()) {
-            Some(snapshot) => call_game(|| game.restore(snapshot))?,
-            None => {
-                self.resets += 1;
-                call_game(|| game.reset(seed, &mut frame))?;
-                self.at_reset = description.saves.then(|| call_game(|| game.save())).transpose()?;
-            }
-        }
-        let mut commands = vec![None; description.agents.len()];
-        for next in moves {
-            if frame.over {
-                break;
-            }
-            (commands[self.stage.agent()], self.spent) = (next, self.spent + 1);
-            frame.begin(frame.step + 1);
-            call_game(|| game.step(&commands, &mut frame))?;
-        }
-        self.game = Some(game);
-        let Some(part) = playproof_core::episode::difference(&frame, self.now.session.frame())
-        else {
-            return Ok(());
-        };
-        Err(Finding::new(Reason::Diverged, format!("the same seed and moves changed {part}")))
     }
 }

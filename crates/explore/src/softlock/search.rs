@@ -7,13 +7,15 @@ use playproof_core::check::Probe;
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_core::goal::{Goal, seq, wait};
 use playproof_protocol::Game;
-use playproof_solve::{Wish, solve};
+use playproof_search::claim::{Claim, Gap};
+use playproof_search::key::Keys;
+use playproof_solve::{Condition, solve, solve_briefly};
 
-use super::census::{self, Count};
-use super::state::States;
+use super::enumeration::{self, Count};
+use super::report::{Conclusion, Evidence, Report, Search};
 use super::trial::{Trial, attempt, state_after};
-use super::{Conclusion, Evidence, Inquest, Search, Suspects};
 use crate::explorer::{seek, suspect_more};
+use crate::suspects::Suspects;
 use crate::verdicts::{Verdicts, is_breakdown};
 use crate::{Move, Stage};
 
@@ -23,6 +25,8 @@ const MARGIN: u64 = 10;
 const LEAST_ALLOWANCE: u64 = 10_000;
 /// How long the agent waits, at least, for what time alone may set right.
 const LONG_WAIT: u64 = 300;
+/// Short of a proof, it waits again for this part of the budget.
+const LONGEST_WAIT_SHARE: u64 = 16;
 /// A game that ends within this many waits, or twice the way to the goal, is lost and not locked.
 const LEAST_LIFE: u64 = 30;
 
@@ -31,6 +35,8 @@ const LEAST_LIFE: u64 = 30;
 struct Baseline {
     /// Whether `solve` met it. Otherwise exploring did.
     by_solve: bool,
+    /// Whether that took its stepwise stage, which is costly where there is no way.
+    is_stepwise: bool,
     /// The steps of the search, and of the way that it found.
     needed: u64,
     length: u64,
@@ -52,14 +58,14 @@ enum Ruling {
 }
 
 /// Some games allow one connection at a time, so `warm` is dropped before another game starts.
-struct Inquiry<'a, 'b> {
+struct Searcher<'a, 'b> {
     stage: Stage<'a>,
     goal: &'a Probe,
     search: Search<'a>,
     verdicts: &'b mut Verdicts,
     warm: Option<Box<dyn Game>>,
     spent: u64,
-    /// There is none if only a census has met the goal, and then only a proof counts.
+    /// There is none if only an enumeration has met the goal, and then only a proof counts.
     baseline: Option<Baseline>,
 }
 
@@ -70,20 +76,23 @@ pub fn investigate(
     search: Search<'_>,
     suspects: Suspects,
     verdicts: &mut Verdicts,
-) -> Inquest {
-    let mut inquiry =
-        Inquiry { stage, goal, search, verdicts, warm: None, spent: 0, baseline: None };
-    let conclusion = inquiry.conclude(suspects);
-    Inquest { conclusion, steps: inquiry.spent }
+) -> Report {
+    let mut searcher =
+        Searcher { stage, goal, search, verdicts, warm: None, spent: 0, baseline: None };
+    let conclusion = searcher.conclude(suspects);
+    Report { conclusion, steps: searcher.spent }
 }
 
-impl Inquiry<'_, '_> {
+impl Searcher<'_, '_> {
     fn conclude(&mut self, mut suspects: Suspects) -> Conclusion {
         let (opening, goal) = (self.stage.opening, &self.goal.name);
-        let count = self.census(opening, self.search.budget / 3);
-        let is_exact = count.is_complete && !count.has_omissions;
+        let count = self.enumerate(opening, self.search.budget / 3);
+        let is_exact = count.has_played_all();
         if is_exact && count.to_goal.is_some() && count.to_lock.is_none() {
-            return Conclusion::NoneAtAll(count.states);
+            return match count.gaps.is_empty() {
+                true => Conclusion::NoneAtAll(count.states),
+                false => Conclusion::NoneFound { cleared: count.states, left: 0, set_aside: 0 },
+            };
         }
         let lock = count.to_goal.and(count.to_lock).map(|way| [opening, &way].concat());
         // The way through a whole graph is already the shortest.
@@ -93,7 +102,8 @@ impl Inquiry<'_, '_> {
             return Conclusion::Softlock(moves.clone(), evidence);
         }
         let is_hopeless = is_exact && count.to_goal.is_none();
-        let limit = if is_hopeless { LEAST_ALLOWANCE } else { self.search.budget.div_ceil(3) };
+        let is_settled = is_hopeless && !count.gaps.may_depend_on_time();
+        let limit = if is_settled { LEAST_ALLOWANCE } else { self.search.budget.div_ceil(3) };
         let unsolved = self.measure(limit).err();
         if let Some(moves) = lock
             && let Ruling::Locked(evidence) = self.judge(&moves)
@@ -101,13 +111,12 @@ impl Inquiry<'_, '_> {
             return self.shrunk(moves, evidence);
         }
         if let Some(mut finding) = unsolved {
-            if is_hopeless && finding.reason != Reason::Unreachable {
-                let (states, why) = (count.states, Reason::Unreachable);
-                finding =
-                    Finding::new(why, format!("`{goal}` holds in none of the {states} states"));
+            if is_hopeless && finding.reason == Reason::Budget {
+                let extent = format!("in any of the {} states that were played", count.states);
+                finding = Claim::with(count.gaps).finding(goal, &extent);
             }
             finding.message.insert_str(0, "softlocks can't be told, since even from the start ");
-            return Conclusion::Moot(finding);
+            return Conclusion::Undecided(finding);
         }
         if suspects.is_thinned {
             self.warm = None;
@@ -136,7 +145,7 @@ impl Inquiry<'_, '_> {
         if cleared == 0 && (left + set_aside > 0 || on_the_way == 0) {
             let message = "softlocks can't be told, since the goal was met from no state but the \
                            start: try a larger --goal-budget";
-            return Conclusion::Moot(Finding::new(Reason::Budget, message));
+            return Conclusion::Undecided(Finding::new(Reason::Budget, message));
         }
         Conclusion::NoneFound { cleared: cleared + on_the_way, left, set_aside }
     }
@@ -144,16 +153,23 @@ impl Inquiry<'_, '_> {
     /// Sets the baseline, or says why there is none.
     fn measure(&mut self, limit: u64) -> Result<(), Box<Finding>> {
         let opening = self.stage.opening;
-        let trial = self.attempt(opening, self.solving(), limit);
-        let (by_solve, (needed, met_at)) = match trial.met_at {
-            Some(_) => (true, (trial.steps, trial.met_at)),
-            None => (false, self.seek(opening, limit)),
-        };
-        self.baseline = met_at.map(|length| Baseline { by_solve, needed, length });
+        let mut trial = self.attempt(opening, solve_briefly(self.condition()), limit);
+        let mut found = (trial.steps, trial.met_at);
+        let is_proved = |it: &Trial| it.reason() == Some(Reason::Unreachable);
+        let is_stepwise = trial.met_at.is_none() && !is_proved(&trial);
+        if is_stepwise {
+            let stepwise = self.attempt(opening, solve(self.condition()), limit);
+            (found, trial) = ((stepwise.steps, stepwise.met_at), stepwise);
+        }
+        let by_solve = trial.met_at.is_some();
+        let (needed, met_at) = if by_solve { found } else { self.seek(opening, limit) };
+        let is_stepwise = is_stepwise && by_solve;
+        self.baseline = met_at.map(|length| Baseline { by_solve, is_stepwise, needed, length });
         match trial.finding {
             _ if met_at.is_some() => Ok(()),
             Some(it)
-                if it.reason == Reason::Unreachable || it.reason.verdict() == Verdict::Error =>
+                if matches!(it.reason, Reason::Unreachable | Reason::NoWayFound)
+                    || it.reason.verdict() == Verdict::Error =>
             {
                 Err(Finding::new(it.reason, it.message))
             }
@@ -171,7 +187,7 @@ impl Inquiry<'_, '_> {
                 self.attempt(moves, self.solving(), it.allowance()).met_at.is_some()
             }
             Some(it) => self.seek(moves, it.allowance()).1.is_some(),
-            None => self.census(moves, self.search.budget / 3).to_goal.is_some(),
+            None => self.enumerate(moves, self.search.budget / 3).to_goal.is_some(),
         }
     }
 
@@ -181,8 +197,7 @@ impl Inquiry<'_, '_> {
         let (allowance, life) = (baseline.allowance(), LEAST_LIFE.max(2 * baseline.length));
         self.warm = None;
         let at_once = self.attempt(moves, self.solving(), allowance);
-        let reason = at_once.finding.as_ref().map(|finding| finding.reason);
-        let is_unplayable = reason.is_some_and(|it| it.verdict() == Verdict::Error);
+        let is_unplayable = at_once.reason().is_some_and(|it| it.verdict() == Verdict::Error);
         let has_ended = at_once.over_at.is_some_and(|step| step <= moves.len() as u64);
         if at_once.met_at.is_some() {
             return Ruling::Open;
@@ -197,32 +212,73 @@ impl Inquiry<'_, '_> {
         // A game may have many states that are nearly over, and they mustn't use up the budget.
         let is_dying = later.over_at.is_some_and(|step| step <= moves.len() as u64 + life);
         let is_thrifty = is_dying && self.baseline.is_some();
-        match self.census(moves, if is_thrifty { allowance } else { self.search.budget / 3 }) {
-            Count { to_goal: Some(_), .. } => Ruling::Open,
-            Count { is_complete: true, has_omissions: false, states, clocks, to_lock, .. } => {
-                to_lock.map_or(Ruling::SetAside, |_| {
-                    Ruling::Locked(Evidence::Census { states, clocks })
-                })
+        let count =
+            self.enumerate(moves, if is_thrifty { allowance } else { self.search.budget / 3 });
+        let evidence = match count {
+            Count { to_goal: Some(_), .. } => return Ruling::Open,
+            Count { to_lock: None, .. } if count.has_played_all() => return Ruling::SetAside,
+            _ if count.has_played_all() => {
+                Evidence::Enumeration { states: count.states, gaps: count.gaps }
             }
-            _ if is_dying || self.baseline.is_none() => Ruling::SetAside,
-            _ => self.last_word(moves, at_once, baseline),
-        }
+            _ if is_dying || self.baseline.is_none() => return Ruling::SetAside,
+            _ => match self.last_word(moves, at_once, baseline) {
+                Some(evidence) => evidence,
+                None => return Ruling::Open,
+            },
+        };
+        self.wait_longer(moves, evidence, allowance)
     }
 
-    /// With no proof by census, `solve` gets a whole budget before the goal is given up.
-    fn last_word(&mut self, moves: &[Move], first_try: Trial, baseline: Baseline) -> Ruling {
-        let trial = match first_try.finding {
+    /// With no enumeration to go by, `solve` gets a whole budget. There is no evidence if it wins.
+    fn last_word(
+        &mut self,
+        moves: &[Move],
+        first_try: Trial,
+        baseline: Baseline,
+    ) -> Option<Evidence> {
+        let mut trial = match first_try.finding {
             None if first_try.steps < self.search.budget => {
                 self.attempt(moves, self.solving(), self.search.budget)
             }
             _ => first_try,
         };
         let (steps, needed) = (trial.steps.max(baseline.allowance()), baseline.needed);
-        Ruling::Locked(match trial.finding.map(|finding| finding.reason) {
-            _ if trial.met_at.is_some() => return Ruling::Open,
-            Some(Reason::Unreachable) if self.stage.description.wired => Evidence::Wiring,
-            _ => Evidence::Budget { steps, needed },
-        })
+        if trial.reason() == Some(Reason::NoWayFound) {
+            let limit = (4 * baseline.allowance()).min(self.search.budget);
+            trial = self.attempt(moves, solve(self.condition()), limit);
+        }
+        match trial.reason() {
+            _ if trial.met_at.is_some() => None,
+            Some(Reason::Unreachable) => Some(Evidence::Solve),
+            _ => Some(Evidence::Budget { steps, needed }),
+        }
+    }
+
+    /// Short of a proof, a cooldown that nothing shows may yet end.
+    fn wait_longer(&mut self, moves: &[Move], mut evidence: Evidence, allowance: u64) -> Ruling {
+        let is_timeless = match &evidence {
+            Evidence::Enumeration { gaps, .. } => !gaps.may_depend_on_time(),
+            other => other.is_proof(),
+        };
+        if is_timeless {
+            return Ruling::Locked(evidence);
+        }
+        let mut pause = (self.search.budget / LONGEST_WAIT_SHARE).max(LONG_WAIT);
+        let mut later = self.attempt(moves, seq([wait(pause), self.solving()]), pause + allowance);
+        // If the game ends first, the agent waits for most of the time that it has.
+        let lifetime = later.over_at.map(|step| step.saturating_sub(moves.len() as u64));
+        if let Some(lifetime) = lifetime.filter(|it| *it <= pause && later.met_at.is_none()) {
+            pause = lifetime - lifetime.div_ceil(8);
+            later = self.attempt(moves, seq([wait(pause), self.solving()]), pause + allowance);
+        }
+        let waited = [moves, &vec![None; pause as usize]].concat();
+        if later.met_at.is_some() || self.seek(&waited, allowance).1.is_some() {
+            return Ruling::Open;
+        }
+        if let Evidence::Enumeration { gaps, .. } = &mut evidence {
+            gaps.add(Gap::LongerWaits(pause));
+        }
+        Ruling::Locked(evidence)
     }
 
     /// Cuts `moves` at the point of no return, and drops what plays no part in it.
@@ -247,11 +303,11 @@ impl Inquiry<'_, '_> {
     /// First by other ways to the same state, which is cheap, and then by any that `solve` fails after.
     fn shorten(&mut self, moves: &[Move]) -> Option<Vec<Move>> {
         self.warm = None;
-        let (stage, states) = (&self.stage, RefCell::new(States::default()));
+        let (stage, keys) = (&self.stage, RefCell::new(Keys::default()));
         let name = |moves: &[Move], game: &mut dyn Game| {
             // Without its set-up, a game may be out of reach of the goal from the start.
             let is_set_up = moves.starts_with(stage.opening);
-            is_set_up.then(|| state_after(stage, game, moves, &mut states.borrow_mut())).flatten()
+            is_set_up.then(|| state_after(stage, game, moves, &mut keys.borrow_mut())).flatten()
         };
         let wanted = name(moves, &mut *(stage.launch)().ok()?)?;
         let direct =
@@ -269,8 +325,16 @@ impl Inquiry<'_, '_> {
         (self.search.shorten)(&direct, &is_locked).or(Some(direct))
     }
 
+    fn condition(&self) -> Condition {
+        Condition::new(self.goal.name.clone(), self.goal.expr.clone(), Arc::default())
+    }
+
+    /// `solve`, with the stages that it took to meet the goal from the start.
     fn solving(&self) -> Goal {
-        solve(Wish::new(self.goal.name.clone(), self.goal.expr.clone(), Arc::default()))
+        match self.baseline.is_some_and(|it| it.is_stepwise) {
+            true => solve(self.condition()),
+            false => solve_briefly(self.condition()),
+        }
     }
 
     fn attempt(&mut self, moves: &[Move], rest: Goal, limit: u64) -> Trial {
@@ -294,9 +358,9 @@ impl Inquiry<'_, '_> {
         (steps, met_at)
     }
 
-    fn census(&mut self, moves: &[Move], limit: u64) -> Count {
+    fn enumerate(&mut self, moves: &[Move], limit: u64) -> Count {
         self.warm = None;
-        let count = census::take(Stage { opening: moves, ..self.stage }, limit, self.verdicts);
+        let count = enumeration::take(Stage { opening: moves, ..self.stage }, limit, self.verdicts);
         self.spent += count.steps;
         count
     }

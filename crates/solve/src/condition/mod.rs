@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use playproof_core::belief::{Belief, without_stale};
 use playproof_core::expr::{Bindings, Comparison, Context, Custom, Expr, Live};
-use playproof_protocol::{Text, Value};
+use playproof_protocol::{Description, Text, Value};
+use playproof_search::claim::Gaps;
 
 pub(crate) use foresight::{Outlook, Sight};
 pub(crate) use outline::Outline;
@@ -17,13 +18,13 @@ pub(crate) use subjects::Subjects;
 
 /// A condition on what an agent believes.
 #[derive(Clone, Debug)]
-pub struct Wish {
+pub struct Condition {
     pub(crate) text: Text,
     expr: Expr,
     bindings: Arc<Bindings>,
 }
 
-impl Wish {
+impl Condition {
     /// The condition `expr`, which messages call `text`.
     pub fn new(text: Text, expr: Expr, bindings: Arc<Bindings>) -> Self {
         Self { text, expr, bindings }
@@ -33,6 +34,11 @@ impl Wish {
     pub fn custom(text: Text, holds: impl Fn(&Belief) -> bool + Send + Sync + 'static) -> Self {
         let custom = Custom(Arc::new(move |belief| holds(belief).into()));
         Self::new(text, Live::Custom(custom).into(), Arc::default())
+    }
+
+    /// What it reads that no key of a state of `game` holds.
+    pub(crate) fn gaps(&self, game: &Description) -> Gaps {
+        Gaps::of_condition(&self.expr, game)
     }
 
     /// Whether it holds of all that the agent believes, however old.

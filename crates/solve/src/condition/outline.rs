@@ -3,7 +3,7 @@
 use playproof_core::expr::{EntityPart, Expr, GamePart, Live};
 use playproof_protocol::{Text, Value};
 
-use super::Wish;
+use super::Condition;
 
 /// Its parts must all hold.
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub struct Outline {
     pub ends_game: bool,
 }
 
-impl Wish {
+impl Condition {
     /// Its outline, if it is a conjunction of such parts.
     pub(crate) fn outline(&self) -> Option<Outline> {
         let mut outline = Outline::default();

@@ -1,0 +1,79 @@
+//! One seed's exploring, from the first reset to what it found.
+
+use playproof_core::driver::START_COST;
+use playproof_core::finding::{Finding, Reason};
+use playproof_core::goal::Attempt;
+
+use crate::coverage::Coverage;
+use crate::explorer::{self, Strategy};
+use crate::harness::{Harness, Start};
+use crate::play::Stage;
+use crate::softlock::{Conclusion, Report, Search, investigate};
+use crate::suspects::Suspects;
+use crate::verdicts::{Failure, OnFailure, Verdicts};
+
+/// What exploring found.
+#[derive(Debug, Default)]
+pub struct Exploration {
+    /// Each different failure or doubt, in the order found.
+    pub failures: Vec<Failure>,
+    /// Each property's judgement over all branches.
+    pub properties: Vec<Attempt>,
+    /// What play touched.
+    pub coverage: Coverage,
+    /// The steps played, on all branches and in going back.
+    pub steps: u64,
+    /// How many cells the archive met.
+    pub states: usize,
+    /// What the search for softlocks came to, if there is a goal.
+    pub softlocks: Option<Report>,
+    /// What kept it from playing as usual, a line each.
+    pub notes: Vec<String>,
+}
+
+/// Plays for `budget` steps, going on after each failure, and then makes the `search` if the stage
+/// has a goal. An error is why it couldn't begin.
+pub fn explore(
+    stage: Stage<'_>,
+    strategy: Strategy<'_>,
+    budget: u64,
+    search: Search<'_>,
+    on_failure: Option<OnFailure>,
+) -> Attempt<Exploration> {
+    let mut verdicts = Verdicts::default();
+    verdicts.on_failure = on_failure;
+    let (mut harness, mut suspects) =
+        (Harness::new(stage, budget, &mut verdicts)?, Suspects::default());
+    let states = explorer::run(&mut harness, strategy, &mut suspects);
+    let repeats_itself = harness.can_go_back();
+    let thrift = harness.has_started_too_often().then(|| {
+        let starts = harness.play.overhead() / START_COST;
+        format!("exploring stopped at {starts} starts; declare `reusable` or `saves` to avoid them")
+    });
+    let Harness { play, surveyor, start, .. } = harness;
+    let (coverage, steps) = (surveyor.finish(stage.description), play.spent());
+    let refusals =
+        (play.refusals > 0).then(|| format!("the game refused {} commands", play.refusals));
+    drop(play);
+    let softlocks = stage.goal.map(|goal| {
+        let obstacle = match start {
+            Start::Unplayable => "play couldn't begin".into(),
+            Start::AtTheGoal => format!("`{}` holds from the start", goal.name),
+            _ if !repeats_itself => "the game doesn't repeat itself".into(),
+            _ if verdicts.has_had_enough() => "exploring had to stop".into(),
+            Start::Fair => return investigate(stage, goal, search, suspects, &mut verdicts),
+        };
+        let message = format!("softlocks weren't looked for, since {obstacle}");
+        Report {
+            conclusion: Conclusion::Undecided(Finding::new(Reason::EmptyTrace, message)),
+            steps: 0,
+        }
+    });
+    let stop = verdicts.cause_to_stop.take().map(|cause| format!("play stopped early, at {cause}"));
+    let divergence = verdicts.divergence.take();
+    let divergence =
+        divergence.map(|how| format!("later branches began at the start, since {how}"));
+    let notes = divergence.into_iter().chain(refusals).chain(thrift).chain(stop).collect();
+    let (failures, properties) = verdicts.finish(&stage);
+    Ok(Exploration { failures, properties, coverage, steps, states, softlocks, notes })
+}
