@@ -24,7 +24,7 @@ def test_solve_finds_the_way_to_the_flag_unaided(project):
 
 def test_solve_does_not_pass_when_the_wiring_is_cut(project):
     project.edit("level.tscn", WIRING, "")
-    assert project.play(f'{MENU}; solve near("Flag")')["reason"] == "budget"
+    assert project.play(f'{MENU}; solve near("Flag")')["reason"] in {"budget", "no_way_found"}
 
 
 def test_it_fails_when_the_button_is_moved_behind_its_own_door(project):

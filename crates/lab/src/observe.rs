@@ -1,8 +1,9 @@
 //! Filling frames: what each player sees, and the truth.
 
-use playproof_protocol::{Cell, Entities, Frame, KindId, Link, Observation, Tile, Value};
+use playproof_protocol::{Cell, Entities, Frame, KindId, Link, Observation, Point, Tile, Value};
 
 use crate::bits::Bits;
+use crate::description::REACH;
 use crate::level::World;
 use crate::sight::{Eye, Sight};
 use crate::state::{Player, State};
