@@ -6,7 +6,8 @@ use std::sync::Arc;
 use playproof_core::check::Probe;
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_core::goal::{Goal, seq, wait};
-use playproof_protocol::Game;
+use playproof_protocol::supervision::{SharedFault, keep_open};
+use playproof_protocol::{Game, GameError};
 use playproof_search::claim::{Claim, Gap};
 use playproof_search::key::Keys;
 use playproof_solve::{Condition, solve, solve_briefly};
@@ -94,12 +95,15 @@ impl Searcher<'_, '_> {
                 false => Conclusion::NoneFound { cleared: count.states, left: 0, set_aside: 0 },
             };
         }
-        let lock = count.to_goal.and(count.to_lock).map(|way| [opening, &way].concat());
+        let mut lock = count.to_goal.and(count.to_lock).map(|way| [opening, &way].concat());
+        let mut cleared = 0;
         // The way through a whole graph is already the shortest.
-        if let Some(moves) = lock.as_ref().filter(|_| is_exact)
-            && let Ruling::Locked(evidence) = self.judge(moves)
-        {
-            return Conclusion::Softlock(moves.clone(), evidence);
+        if let Some(moves) = lock.clone().filter(|_| is_exact) {
+            match self.judge(&moves) {
+                Ruling::Locked(evidence) => return Conclusion::Softlock(moves, evidence),
+                Ruling::Open => (lock, cleared) = (None, 1),
+                Ruling::SetAside => {}
+            }
         }
         let is_hopeless = is_exact && count.to_goal.is_none();
         let is_settled = is_hopeless && !count.gaps.may_depend_on_time();
@@ -124,7 +128,7 @@ impl Searcher<'_, '_> {
             self.spent += suspect_more(self.stage, budget, &mut suspects, self.verdicts);
         }
         let on_the_way = suspects.cleared();
-        let (mut cleared, mut left, mut set_aside) = (0, 0, 0);
+        let (mut left, mut set_aside) = (0, 0);
         for route in suspects.in_order() {
             if route.leads_to_goal() {
                 cleared += 1;
@@ -337,8 +341,15 @@ impl Searcher<'_, '_> {
         }
     }
 
+    /// A game for many trials. How it exits is for exploring to judge.
+    fn launch(&self) -> Result<Box<dyn Game>, GameError> {
+        let mut game = (self.stage.launch)()?;
+        keep_open(&mut *game, &SharedFault::default());
+        Ok(game)
+    }
+
     fn attempt(&mut self, moves: &[Move], rest: Goal, limit: u64) -> Trial {
-        let trial = match self.warm.take().map_or_else(self.stage.launch, Ok) {
+        let trial = match self.warm.take().map_or_else(|| self.launch(), Ok) {
             Ok(game) => attempt(&self.stage, &mut **self.warm.insert(game), moves, rest, limit),
             Err(error) => Trial { finding: Some(Finding::of_game(error)), ..Trial::default() },
         };

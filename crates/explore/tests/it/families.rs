@@ -180,7 +180,7 @@ impl Track {
 }
 
 fn number_of(command: &Option<Command>) -> usize {
-    command.as_ref().map_or(0, |it| ACTIONS.iter().position(|name| it.action == name).unwrap())
+    command.as_ref().map_or(0, |it| ACTIONS.iter().position(|name| it.action == *name).unwrap())
 }
 
 impl Game for Track {

@@ -23,7 +23,8 @@ const MOST_WAITING: usize = 20_000;
 /// The shortest hold, and how much longer each next one is.
 const SHORTEST_HOLD: u64 = 8;
 const GROWTH: u64 = 4;
-/// Only waits are longer than this.
+/// Only waits are longer than this, unless the game can't save: there each move after a wait would
+/// replay it.
 const LONGEST_PRESS: u64 = 2048;
 /// How much finer than the world's unit a position is told apart, short of exactly.
 const FINE_CELL: f64 = 0.25;
@@ -264,7 +265,7 @@ impl Stepwise {
             if length <= LONGEST_PRESS || in_situation == 0 {
                 push(0, &moves[..1]);
             }
-            if length <= LONGEST_PRESS {
+            if length <= LONGEST_PRESS || (in_situation == 0 && !belief.description().saves) {
                 push(1, &moves[1..]);
             }
         }
@@ -277,10 +278,13 @@ impl Stepwise {
         checkpoint: &Checkpoint,
         scene: &Scene<'_>,
     ) {
-        let moves = moves::available(scene.branch, &mut self.gaps);
+        let (mut moves, step) =
+            (moves::available(scene.branch, &mut self.gaps), scene.branch.step());
+        let saves = scene.branch.description().saves;
+        moves.retain(|next| saves || next.is_some());
         let entry = Entry { from: checkpoint.clone(), moves, length: 1, revisit };
         let most = most_held(scene.branch, MOST_WAITING) / 16;
-        self.queues[queue].push((0, 0, scene.branch.step()), entry, most);
+        self.queues[queue].push((0, 0, if saves { step } else { !step }), entry, most);
     }
 
     fn key(&mut self, belief: &Belief, scene: &Scene<'_>) -> u64 {
