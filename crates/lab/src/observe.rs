@@ -1,9 +1,8 @@
 //! Filling frames: what each player sees, and the truth.
 
-use playproof_protocol::{Cell, Entities, Frame, KindId, Link, Observation, Point, Tile, Value};
+use playproof_protocol::{Cell, Entities, Frame, KindId, Link, Observation, Tile, Value};
 
 use crate::bits::Bits;
-use crate::description::REACH;
 use crate::level::World;
 use crate::sight::{Eye, Sight};
 use crate::state::{Player, State};
@@ -76,9 +75,8 @@ impl Observer {
                 let near = world.things.in_blocks(blocks).iter();
                 view.things.extend(near.filter(|thing| {
                     let thing = &world.things.all[**thing];
-                    // A wired game must show all that can be operated, even past a corner.
-                    let is_in_reach = || Point::from(cell).distance(thing.cell.into()) <= REACH;
-                    eye.sees(thing.cell) || (thing.sort == Sort::Button && is_in_reach())
+                    eye.sees(thing.cell)
+                        || (thing.sort == Sort::Button && sees_past_corner(&eye, thing.cell))
                 }));
             }
             find_fresh_ground(&eye, &me.shown, &mut self.fresh);
@@ -99,6 +97,19 @@ impl Observer {
             show_ground(&world.terrain, cell, &mut state.players[player].shown, out);
         }
     }
+}
+
+/// Whether ground is in sight from which `button` can be pressed past the corner of two walls. A
+/// wired game must show all that can be operated.
+fn sees_past_corner(eye: &Eye, button: Cell) -> bool {
+    let (terrain, Cell { x, y, z }) = (&eye.world.terrain, button);
+    [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter().any(|(dx, dz)| {
+        let stand = Cell::new(x + dx, y, z + dz);
+        terrain.is_wall(Cell::new(x + dx, y, z))
+            && terrain.is_wall(Cell::new(x, y, z + dz))
+            && terrain.is_ground(stand)
+            && eye.sees(stand)
+    })
 }
 
 /// Finds the ground in sight that is not yet shown. Ground that is shown costs no ray.

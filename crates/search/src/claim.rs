@@ -36,6 +36,8 @@ pub enum Gap {
     IgnoredField(Text),
     /// The condition reads something that no key holds, such as the step.
     ReadsHistory,
+    /// The condition reads a field or an event of a wired game, whose promise doesn't cover those.
+    BeyondWiring,
     /// An interrupt took steps of its own.
     Interrupted,
     /// The game doesn't vouch for showing all its state.
@@ -55,6 +57,9 @@ impl fmt::Display for Gap {
             Self::RoughKey => f.write_str("states that differ only a little from those played"),
             Self::IgnoredField(name) => write!(f, "states that differ only in `{name}`"),
             Self::ReadsHistory => f.write_str("other ways to each state, which the condition can tell apart"),
+            Self::BeyondWiring => {
+                f.write_str("other ways to each state, on which fields and events may depend")
+            }
             Self::Interrupted => f.write_str("the moves that an interrupt took the place of"),
             Self::HiddenState => f.write_str(
                 "whatever depends on hidden state, since the game doesn't declare `shows_all_state`",
@@ -105,9 +110,9 @@ impl Gaps {
                 Live::Game(GamePart::Won | GamePart::Over) | Live::Me(Part::Id | Part::Axis(_)) => {
                     &[]
                 }
-                // Wiring promises nothing about scores and events.
                 Live::Game(GamePart::Field(_)) | Live::Me(_) | Live::Happened(..) => {
-                    self.0.extend((!game.shows_all_state).then_some(Gap::HiddenState));
+                    self.0
+                        .extend((game.wired && !game.shows_all_state).then_some(Gap::BeyondWiring));
                     if let Live::Happened(_, Some(id)) = &**live { from_ref(id) } else { &[] }
                 }
                 Live::Entity(_, EntityPart::LastSeen) => return self.add(Gap::ReadsHistory),

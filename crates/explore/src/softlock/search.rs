@@ -6,8 +6,7 @@ use std::sync::Arc;
 use playproof_core::check::Probe;
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_core::goal::{Goal, seq, wait};
-use playproof_protocol::supervision::{SharedFault, keep_open};
-use playproof_protocol::{Game, GameError};
+use playproof_protocol::Game;
 use playproof_search::claim::{Claim, Gap};
 use playproof_search::key::Keys;
 use playproof_solve::{Condition, solve, solve_briefly};
@@ -341,15 +340,8 @@ impl Searcher<'_, '_> {
         }
     }
 
-    /// A game for many trials. How it exits is for exploring to judge.
-    fn launch(&self) -> Result<Box<dyn Game>, GameError> {
-        let mut game = (self.stage.launch)()?;
-        keep_open(&mut *game, &SharedFault::default());
-        Ok(game)
-    }
-
     fn attempt(&mut self, moves: &[Move], rest: Goal, limit: u64) -> Trial {
-        let trial = match self.warm.take().map_or_else(|| self.launch(), Ok) {
+        let trial = match self.warm.take().map_or_else(self.stage.launch, Ok) {
             Ok(game) => attempt(&self.stage, &mut **self.warm.insert(game), moves, rest, limit),
             Err(error) => Trial { finding: Some(Finding::of_game(error)), ..Trial::default() },
         };

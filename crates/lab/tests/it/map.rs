@@ -83,7 +83,9 @@ fn walls_closed_doors_floors_and_distance_hide_things() {
         ("f:a,f:d,f:b", false),
         ("f:a,f:od,f:b", true),
         ("f:a,f:bc,f:b", true),
-        ("f:a,w\nw,f:b", false),
+        // It can be pressed from there. One cell further on, it can't.
+        ("f:a,w\nw,f:b", true),
+        ("f:a,w\nw,f,f\n,f,f:b", false),
         ("f:a,f\nw,f:b", true),
         ("f:a,f,f\n|\n|f,f,f:b", false),
         ("f:a,f,f\n|\n|,,f:b", true),

@@ -90,6 +90,9 @@ impl Stepwise {
             gaps: scene.survey.condition.gaps(scene.branch.description()),
             cost: 0,
         };
+        if scene.branch.description().wired && !stage.gaps(scene).may_depend_on_time() {
+            stage.queues.truncate(1);
+        }
         stage.start_from(&scene.survey.root, scene);
         stage
     }
@@ -156,7 +159,9 @@ impl Stepwise {
     }
 
     fn begin_trial(&mut self, scene: &Scene<'_>) -> Option<Checkpoint> {
-        let (cost, left) = (scene.allowance.cost.total(), scene.allowance.left());
+        // Some steps are left for what the test does if the search fails.
+        let left = scene.allowance.left().saturating_sub(scene.allowance.budget / 16);
+        let cost = scene.allowance.cost.total();
         let spent = cost - std::mem::replace(&mut self.cost, cost);
         if let Some(trial) = self.trial.take() {
             self.queues[trial.queue].spent += spent;
