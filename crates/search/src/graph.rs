@@ -83,6 +83,11 @@ impl Graph {
         ROOT + number
     }
 
+    /// Whether a state with this key was met.
+    pub fn has(&self, key: u64) -> bool {
+        self.numbering.find(key).is_some()
+    }
+
     /// How many states were met.
     pub fn states(&self) -> usize {
         self.numbering.count()

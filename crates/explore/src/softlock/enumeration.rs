@@ -33,8 +33,11 @@ pub struct Count {
     pub is_complete: bool,
     /// What keeps it from being a proof, even if it is complete.
     pub gaps: Gaps,
-    /// How many moves the shortest way found to the goal has.
-    pub to_goal: Option<usize>,
+    /// The states, and what gave their keys.
+    pub graph: Graph,
+    pub keys: Keys,
+    /// The shortest moves found to the goal, from where it began.
+    pub to_goal: Option<Vec<Move>>,
     /// The shortest moves found to a state that is locked, from where it began.
     pub to_lock: Option<Vec<Move>>,
 }
@@ -102,29 +105,27 @@ pub fn take(stage: Stage<'_>, budget: u64, verdicts: &mut Verdicts) -> Count {
 
 impl Enumeration<'_, '_> {
     fn count(self, ending: Walked) -> Count {
-        let Self { play, graph, choices, clocks, mut gaps, .. } = self;
-        let mut count = Count { steps: play.effort(), states: graph.states(), ..Count::default() };
+        let Self { play, graph, choices, clocks, mut gaps, keys, .. } = self;
+        let mut count =
+            Count { steps: play.effort(), states: graph.states(), keys, ..Count::default() };
         if count.states == 0 {
             return count;
         }
-        count.to_goal = graph.way(ROOT, |state| state == MET).map(|(way, _)| way.len());
+        let command = |(state, place): EdgeId| choices[graph.edges[state][place].choice].clone();
+        let spell =
+            |(way, _): (Vec<EdgeId>, usize)| way.into_iter().map(command).collect::<Vec<Move>>();
+        count.to_goal = graph.way(ROOT, |state| state == MET).map(spell);
         if matches!(ending, Err(Halt::HiddenState)) {
             return count;
         }
         let locked = graph.locked();
-        let spell = |(state, place): EdgeId| choices[graph.edges[state][place].choice].clone();
-        let to_lock = graph.way(ROOT, |state| locked[state]);
+        let to_lock = graph.way(ROOT, |state| locked[state]).map(spell);
         let names = field_names(play.stage.description).zip(&clocks);
         names.filter(|it| it.1.is_some()).for_each(|(name, _)| gaps.add(Gap::IgnoredField(name)));
         if let Some(goal) = play.stage.goal {
             gaps.merge(&Gaps::of_condition(&goal.expr, play.stage.description));
         }
-        Count {
-            is_complete: ending.is_ok(),
-            gaps,
-            to_lock: to_lock.map(|(way, _)| way.into_iter().map(spell).collect()),
-            ..count
-        }
+        Count { is_complete: ending.is_ok(), gaps, to_lock, graph, ..count }
     }
 
     /// A field that advances by the same amount at every step tells the time, and not the state.

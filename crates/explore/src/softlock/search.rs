@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use playproof_core::check::Probe;
 use playproof_core::finding::{Finding, Reason, Verdict};
-use playproof_core::goal::{Goal, seq, wait};
+use playproof_core::goal::{Goal, seq, success, wait};
 use playproof_protocol::Game;
 use playproof_search::claim::{Claim, Gap};
 use playproof_search::key::Keys;
@@ -13,7 +13,7 @@ use playproof_solve::{Condition, solve, solve_briefly};
 
 use super::enumeration::{self, Count};
 use super::report::{Conclusion, Evidence, Report, Search};
-use super::trial::{Trial, attempt, state_after};
+use super::trial::{Trial, attempt, keys_along};
 use crate::explorer::{seek, suspect_more};
 use crate::suspects::Suspects;
 use crate::verdicts::{Verdicts, is_breakdown};
@@ -54,6 +54,8 @@ enum Ruling {
     Open,
     /// The game soon ends there, or nothing could tell.
     SetAside,
+    /// Time alone leads on from it, so it is too early to tell.
+    Unsettled,
     Locked(Evidence),
 }
 
@@ -67,6 +69,8 @@ struct Searcher<'a, 'b> {
     spent: u64,
     /// There is none if only an enumeration has met the goal, and then only a proof counts.
     baseline: Option<Baseline>,
+    /// Moves that meet the goal, from the reset on, if any are known.
+    winning: Vec<Move>,
 }
 
 /// Looks for a softlock of `goal`. Checks that fail on the way go to `verdicts`.
@@ -77,8 +81,16 @@ pub fn investigate(
     suspects: Suspects,
     verdicts: &mut Verdicts,
 ) -> Report {
-    let mut searcher =
-        Searcher { stage, goal, search, verdicts, warm: None, spent: 0, baseline: None };
+    let mut searcher = Searcher {
+        stage,
+        goal,
+        search,
+        verdicts,
+        warm: None,
+        spent: 0,
+        baseline: None,
+        winning: Vec::new(),
+    };
     let conclusion = searcher.conclude(suspects);
     Report { conclusion, steps: searcher.spent }
 }
@@ -94,14 +106,18 @@ impl Searcher<'_, '_> {
                 false => Conclusion::NoneFound { cleared: count.states, left: 0, set_aside: 0 },
             };
         }
-        let mut lock = count.to_goal.and(count.to_lock).map(|way| [opening, &way].concat());
+        if let Some(way) = &count.to_goal {
+            self.winning = [opening, way].concat();
+        }
+        let to_lock = count.to_lock.filter(|_| count.to_goal.is_some());
+        let mut lock = to_lock.map(|way| [opening, &way].concat());
         let mut cleared = 0;
         // The way through a whole graph is already the shortest.
         if let Some(moves) = lock.clone().filter(|_| is_exact) {
             match self.judge(&moves) {
                 Ruling::Locked(evidence) => return Conclusion::Softlock(moves, evidence),
                 Ruling::Open => (lock, cleared) = (None, 1),
-                Ruling::SetAside => {}
+                Ruling::SetAside | Ruling::Unsettled => {}
             }
         }
         let is_hopeless = is_exact && count.to_goal.is_none();
@@ -138,6 +154,7 @@ impl Searcher<'_, '_> {
                 match if self.can_meet(&moves) { Ruling::Open } else { self.judge(&moves) } {
                     Ruling::Locked(evidence) => return self.shrunk(moves, evidence),
                     Ruling::SetAside => set_aside += 1,
+                    Ruling::Unsettled => left += 1,
                     Ruling::Open => {
                         route.mark_as_leading_to_goal();
                         cleared += 1;
@@ -157,15 +174,17 @@ impl Searcher<'_, '_> {
     fn measure(&mut self, limit: u64) -> Result<(), Box<Finding>> {
         let opening = self.stage.opening;
         let mut trial = self.attempt(opening, solve_briefly(self.condition()), limit);
-        let mut found = (trial.steps, trial.met_at);
         let is_proved = |it: &Trial| it.reason() == Some(Reason::Unreachable);
         let is_stepwise = trial.met_at.is_none() && !is_proved(&trial);
         if is_stepwise {
-            let stepwise = self.attempt(opening, solve(self.condition()), limit);
-            (found, trial) = ((stepwise.steps, stepwise.met_at), stepwise);
+            trial = self.attempt(opening, solve(self.condition()), limit);
         }
         let by_solve = trial.met_at.is_some();
-        let (needed, met_at) = if by_solve { found } else { self.seek(opening, limit) };
+        if by_solve && self.winning.is_empty() {
+            self.winning = trial.route.moves();
+        }
+        let (needed, met_at) =
+            if by_solve { (trial.steps, trial.met_at) } else { self.seek(opening, limit) };
         let is_stepwise = is_stepwise && by_solve;
         self.baseline = met_at.map(|length| Baseline { by_solve, is_stepwise, needed, length });
         match trial.finding {
@@ -221,7 +240,7 @@ impl Searcher<'_, '_> {
             Count { to_goal: Some(_), .. } => return Ruling::Open,
             Count { to_lock: None, .. } if count.has_played_all() => return Ruling::SetAside,
             _ if count.has_played_all() => {
-                Evidence::Enumeration { states: count.states, gaps: count.gaps }
+                Evidence::Enumeration { states: count.states, gaps: count.gaps.clone() }
             }
             _ if is_dying || self.baseline.is_none() => return Ruling::SetAside,
             _ => match self.last_word(moves, at_once, baseline) {
@@ -229,7 +248,7 @@ impl Searcher<'_, '_> {
                 None => return Ruling::Open,
             },
         };
-        self.wait_longer(moves, evidence, allowance)
+        self.wait_longer(moves, evidence, count)
     }
 
     /// With no enumeration to go by, `solve` gets a whole budget. There is no evidence if it wins.
@@ -258,7 +277,7 @@ impl Searcher<'_, '_> {
     }
 
     /// Short of a proof, a cooldown that nothing shows may yet end.
-    fn wait_longer(&mut self, moves: &[Move], mut evidence: Evidence, allowance: u64) -> Ruling {
+    fn wait_longer(&mut self, moves: &[Move], mut evidence: Evidence, mut count: Count) -> Ruling {
         let is_timeless = match &evidence {
             Evidence::Enumeration { gaps, .. } => !gaps.may_depend_on_time(),
             other => other.is_proof(),
@@ -266,6 +285,7 @@ impl Searcher<'_, '_> {
         if is_timeless {
             return Ruling::Locked(evidence);
         }
+        let allowance = self.baseline.unwrap_or_default().allowance();
         let mut pause = (self.search.budget / LONGEST_WAIT_SHARE).max(LONG_WAIT);
         let mut later = self.attempt(moves, seq([wait(pause), self.solving()]), pause + allowance);
         // If the game ends first, the agent waits for most of the time that it has.
@@ -274,9 +294,25 @@ impl Searcher<'_, '_> {
             pause = lifetime - lifetime.div_ceil(8);
             later = self.attempt(moves, seq([wait(pause), self.solving()]), pause + allowance);
         }
-        let waited = [moves, &vec![None; pause as usize]].concat();
-        if later.met_at.is_some() || self.seek(&waited, allowance).1.is_some() {
+        if later.met_at.is_some() {
             return Ruling::Open;
+        }
+        // Going back over such a wait is costly in a game that can't save, so no search gets far.
+        // But the wait may have led to a state from which the way is known.
+        let waited = [moves, &vec![None; pause as usize]].concat();
+        let key = self.keys_along(&waited, waited.len(), &mut count.keys).pop();
+        let winning = self.winning.clone();
+        let on_the_way = self.keys_along(&winning, 0, &mut count.keys);
+        if let Some(place) = on_the_way.iter().rposition(|it| Some(*it) == key) {
+            let whole = [&waited[..], &winning[place..]].concat();
+            if self.attempt(&whole, success(), allowance).met_at.is_some() {
+                return Ruling::Open;
+            }
+        }
+        if self.seek(&waited, allowance).1.is_some() {
+            return Ruling::Open;
+        } else if count.has_played_all() && key.is_some_and(|key| !count.graph.has(key)) {
+            return Ruling::Unsettled;
         }
         if let Evidence::Enumeration { gaps, .. } = &mut evidence {
             gaps.add(Gap::LongerWaits(pause));
@@ -310,7 +346,9 @@ impl Searcher<'_, '_> {
         let name = |moves: &[Move], game: &mut dyn Game| {
             // Without its set-up, a game may be out of reach of the goal from the start.
             let is_set_up = moves.starts_with(stage.opening);
-            is_set_up.then(|| state_after(stage, game, moves, &mut keys.borrow_mut())).flatten()
+            is_set_up
+                .then(|| keys_along(stage, game, moves, moves.len(), &mut keys.borrow_mut()).pop())
+                .flatten()
         };
         let wanted = name(moves, &mut *(stage.launch)().ok()?)?;
         let direct =
@@ -351,6 +389,14 @@ impl Searcher<'_, '_> {
             self.verdicts.add(finding.clone(), &trial.route, finding.step.unwrap_or(0));
         }
         trial
+    }
+
+    fn keys_along(&mut self, moves: &[Move], first: usize, keys: &mut Keys) -> Vec<u64> {
+        self.spent += moves.len() as u64;
+        let Ok(game) = self.warm.take().map_or_else(self.stage.launch, Ok) else {
+            return Vec::new();
+        };
+        keys_along(&self.stage, &mut **self.warm.insert(game), moves, first, keys)
     }
 
     /// The steps that exploring took, and the step at which it met the goal.

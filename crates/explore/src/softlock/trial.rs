@@ -48,22 +48,24 @@ pub fn attempt(
     Trial { steps: outcome.effort, finding, ..watch.trial }
 }
 
-/// The key of the state that `moves` lead to.
-pub fn state_after(
+/// The keys of the states that `moves` pass through, from step `first` on. There are fewer if the
+/// game ends.
+pub fn keys_along(
     stage: &Stage<'_>,
     game: &mut dyn Game,
     moves: &[Move],
+    first: usize,
     keys: &mut Keys,
-) -> Option<u64> {
-    let mut name = None;
+) -> Vec<u64> {
+    let mut all = Vec::new();
     keys.ground = Default::default();
     play(game, &plan(stage, script(moves)), stage.seed, &mut |step: &Step<'_>| {
         keys.observe(&step.frame.observations[stage.agent()]);
-        if step.frame.step == moves.len() as u64 {
-            name = Some(keys.of(step.agents[0].belief()));
+        if step.frame.step >= first as u64 {
+            all.push(keys.of(step.agents[0].belief()));
         }
     });
-    name
+    all
 }
 
 fn plan(stage: &Stage<'_>, goal: Goal) -> Plan {

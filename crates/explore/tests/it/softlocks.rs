@@ -2,6 +2,7 @@ use playproof_core::finding::Reason;
 use playproof_explore::Move;
 use playproof_explore::softlock::{Conclusion, Evidence};
 
+use crate::families::{Rule, Track};
 use crate::vault::{Level, Quirk, Vault};
 use crate::{Flags, explore};
 
@@ -101,4 +102,14 @@ fn a_way_out_that_comes_after_the_budget_leaves_the_softlock_unproven() {
         panic!("the wasted key was missed");
     };
     assert!(!evidence.is_proof(), "{evidence:?}");
+}
+
+#[test]
+fn a_cooldown_that_outlasts_every_search_but_the_last_is_no_softlock() {
+    let is_long = |it: &Track| matches!(it.rule, Rule::Cooldown(Some(900..)));
+    for game in (0..500).map(Track::generate).filter(is_long).take(6) {
+        let flags = Flags { budget: 300, goal: Some("game.won"), ..Flags::default() };
+        let found = explore(&game, flags).softlocks.unwrap().conclusion;
+        assert!(!matches!(found, Conclusion::Softlock(..)), "{game:?}: {found:?}");
+    }
 }

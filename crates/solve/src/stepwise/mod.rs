@@ -74,7 +74,7 @@ impl Stepwise {
     pub fn new(scene: &Scene<'_>) -> Self {
         let budget = scene.allowance.budget;
         // Each length of hold gets this many steps, so a larger budget waits longer.
-        let share = (budget / 16).max((budget / 2).min(20_000));
+        let share = (budget / 32).max((budget / 2).min(20_000));
         let lengths = std::iter::successors(Some(SHORTEST_HOLD), |it| it.checked_mul(GROWTH));
         let holds = lengths.take_while(|it| *it <= share).map(|it| Queue::new(it, share));
         let mut stage = Self {
