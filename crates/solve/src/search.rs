@@ -24,12 +24,18 @@ const FIRST_NOTE: u64 = 64;
 ///
 /// It fails as `unreachable` only with a proof, and else as `no_way_found`, from where it began.
 pub fn solve(condition: Condition) -> Goal {
-    crate::piloted::unless_piloted(condition.clone(), by_skill(Solve::new(condition, Extent::Thorough)))
+    crate::piloted::unless_piloted(
+        condition.clone(),
+        by_skill(Solve::new(condition, Extent::Thorough)),
+    )
 }
 
 /// The same without the stepwise stage, which goes on for as long as the budget lasts.
 pub fn solve_briefly(condition: Condition) -> Goal {
-    crate::piloted::unless_piloted(condition.clone(), by_skill(Solve::new(condition, Extent::Brief)))
+    crate::piloted::unless_piloted(
+        condition.clone(),
+        by_skill(Solve::new(condition, Extent::Brief)),
+    )
 }
 
 /// Learns all that can be learnt of what flips what, and goes back to where it began. The

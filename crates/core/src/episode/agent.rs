@@ -1,16 +1,27 @@
 use std::mem::take;
-use std::sync::Arc;
 
-use playproof_protocol::{Description, Frame, Text, Value};
+use playproof_protocol::{Frame, Text, Value};
 
-use super::{Checkpoint, Part, Plan};
 use crate::belief::{self, Belief};
 use crate::check::{Moment, Watch};
-use crate::expr::{Context, Memory};
+use crate::expr::Context;
 use crate::finding::{Finding, Reason};
-use crate::goal::{Attempt, Decision, Lasting, Need, Progress, Surroundings, Turn};
+use crate::goal::{
+    Attempt, Checkpoint, Decision, Goal, Lasting, Need, Notes, Progress, Surroundings, Turn,
+};
 use crate::message::{Message, Recipient};
 use crate::random::Random;
+
+/// One agent's part in a test.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// The agent's place in the description.
+    pub agent: usize,
+    /// The role that messages can address.
+    pub role: Option<Text>,
+    /// What it must achieve.
+    pub goal: Goal,
+}
 
 /// One test agent in an episode.
 #[derive(Clone)]
@@ -35,31 +46,24 @@ pub(super) struct Own(Progress, Random, Lasting);
 impl Agent {
     pub(super) fn new(
         part: &Part,
-        plan: &Plan,
-        game: &Arc<Description>,
+        belief: Belief,
+        watches: Vec<Watch>,
+        notes: Notes,
         seed: u64,
-    ) -> Attempt<Self> {
-        if part.agent >= game.agents.len() {
-            return Err(Finding::new(Reason::Protocol, "the game has fewer agents than the test"));
-        }
-        let watches = plan.properties.iter().map(|property| Watch::new(Arc::clone(property)));
-        let watches = watches.collect::<Result<_, _>>();
-        let mut belief =
-            belief::blank(Arc::clone(game), part.agent, Memory::new(plan.trackers.clone()));
-        belief.notebook.clone_from(&plan.notebook);
-        Ok(Self {
+    ) -> Self {
+        Self {
             belief,
             role: part.role.clone(),
             progress: Progress::new(part.goal.clone()),
             // Stream 0 is left to games that seed the same generator.
             random: Random::new(seed, part.agent as u64 + 1),
-            lasting: Lasting { notes: plan.notes.clone(), ..Lasting::default() },
+            lasting: Lasting { notes, ..Lasting::default() },
             decision: None,
             has_decided: false,
             is_on_hold: false,
             outbox: Vec::new(),
-            watches: watches.map_err(|limit| Finding::new(Reason::NoStart, limit.to_string()))?,
-        })
+            watches,
+        }
     }
 
     /// Its place in the description, and so in frames and commands.

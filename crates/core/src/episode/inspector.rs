@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Step;
+use super::observer::Step;
 use crate::goal::Attempt;
 
 /// A check on each step that no formula can express, such as one that reads the map. Each episode

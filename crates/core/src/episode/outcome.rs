@@ -1,4 +1,5 @@
-use super::{Agent, Plan};
+use super::agent::Agent;
+use super::plan::Plan;
 use crate::check::{Property, gravest, name_unseen};
 use crate::driver::Cost;
 use crate::expr::Context;

@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
-use playproof_protocol::Text;
-
-use super::Inspector;
+use super::agent::Part;
+use super::inspector::Inspector;
 use crate::belief::AnyNotebook;
 use crate::check::Property;
 use crate::expr::Tracker;
@@ -40,17 +39,6 @@ pub struct Plan {
     pub notes: Notes,
     /// The blank notebook that each agent starts with.
     pub notebook: Option<AnyNotebook>,
-}
-
-/// One agent's part in a test.
-#[derive(Clone, Debug)]
-pub struct Part {
-    /// The agent's place in the description.
-    pub agent: usize,
-    /// The role that messages can address.
-    pub role: Option<Text>,
-    /// What it must achieve.
-    pub goal: Goal,
 }
 
 impl Plan {

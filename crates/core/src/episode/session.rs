@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use playproof_protocol::{Command, Description, Frame};
 
-use super::guarded::{engine_errors, refusals};
-use super::{Plan, State};
+use super::frames::{engine_errors, refusals};
+use super::plan::Plan;
+use super::state::State;
 use crate::belief::Belief;
 use crate::check::Watch;
 use crate::driver::Driver;

@@ -1,5 +1,6 @@
 //! Goals: immutable trees that say what to achieve. [`Progress`] is how far one agent has got.
 
+mod checkpoint;
 mod checks;
 mod lasting;
 mod leaves;
@@ -17,6 +18,8 @@ pub use crate::finding::Attempt;
 use crate::finding::{Finding, Reason, Site};
 use crate::message::Recipient;
 use crate::tactic::Tactic;
+pub use checkpoint::Checkpoint;
+pub(crate) use checkpoint::SavedMoment;
 pub(crate) use checks::Accounts;
 pub use checks::{Checks, NamedId};
 pub use lasting::{Allowance, Lasting, Notes};

@@ -2,10 +2,10 @@
 
 use playproof_protocol::{Command, Frame, Text, Value};
 
+use super::checkpoint::Checkpoint;
 use super::leaves::pause;
 use super::stack::{Level, Stack};
 use super::{Attempt, Choice, Goal, Node, Turn, seq};
-use crate::episode::Checkpoint;
 use crate::finding::{Finding, Reason, Verdict};
 use crate::message::Recipient;
 use crate::tactic::Cursor;

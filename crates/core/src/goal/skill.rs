@@ -1,8 +1,8 @@
 use playproof_protocol::{Command, Text, Value};
 
+use super::checkpoint::Checkpoint;
 use super::{Attempt, Goal, Lasting};
 use crate::belief::Belief;
-use crate::episode::Checkpoint;
 use crate::finding::{Finding, Reason};
 use crate::message::Recipient;
 use crate::random::Random;

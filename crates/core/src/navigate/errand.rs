@@ -2,34 +2,15 @@
 
 use playproof_protocol::{Movement, Point};
 
+use super::aim::{Aim, place_of};
 use super::grid::danger_at;
-use super::navigator::{Closeness, Lazy, Move, Place, Quest, can_block, kind_of};
+use super::navigator::{Closeness, Lazy, Move, Place, Quest};
 use crate::belief::Belief;
 use crate::goal::{Choice, Lasting, Turn};
 use crate::random::Random;
 
 /// How often an entity may be found to have moved on before the chase is given up.
 const LONGEST_CHASE: u32 = 200;
-
-/// Where an errand leads.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aim {
-    /// Onto this point, even if that ends the game.
-    Spot(Point),
-    /// The same, exploring in its direction while no way is known.
-    Toward(Point),
-    /// Onto the entity at this place in the belief, or next to it if it can block. If there is no
-    /// way, anywhere within reach of it.
-    Entity(usize),
-    /// To all unseen ground.
-    Frontier,
-    /// The same, but on a grid it stops short of any hazard.
-    SafeFrontier,
-    /// To all unseen ground, and each shut blocker that was last seen before this step.
-    Doubts(u64),
-    /// Past all ground, seen or not.
-    Sweep,
-}
 
 /// What an errand needs next.
 #[derive(Debug)]
@@ -103,16 +84,6 @@ impl Errand {
             _ => None,
         }
     }
-}
-
-pub(super) fn place_of(belief: &Belief, entity: usize, is_stretching: bool) -> Place {
-    let known = &belief.known[entity];
-    let closeness = match can_block(kind_of(belief, known)) {
-        _ if is_stretching => Closeness::InReach,
-        true => Closeness::Beside,
-        false => Closeness::On,
-    };
-    Place { point: known.position(), closeness, entity: Some(entity) }
 }
 
 fn leads_into_danger(belief: &Belief, step: &Move) -> bool {

@@ -3,6 +3,8 @@
 //! The goals decide where to go and when to give up. A `Navigator` for the game's kind of movement
 //! decides how, from the `Terrain` in the agent's belief.
 
+mod aim;
+mod areas;
 mod entity;
 mod errand;
 mod explore;
@@ -18,9 +20,10 @@ mod terrain;
 use playproof_protocol::{Point, Text, Value};
 
 use crate::goal::{Goal, by_skill};
+pub use aim::Aim;
+pub use areas::{Access, Area, Layout, is_gate};
 use entity::{Purpose, Seek};
-pub use errand::{Aim, Errand, Stride, danger};
-pub use layout::{Access, Area, Layout, is_gate};
+pub use errand::{Errand, Stride, danger};
 pub(crate) use terrain::Terrain;
 pub use terrain::{known_grid, known_mesh};
 

@@ -74,6 +74,26 @@ impl Terrain {
         result
     }
 
+    pub(super) fn grid(&self) -> Option<&Chart> {
+        if let Self::Grid(chart) = self { Some(chart) } else { None }
+    }
+
+    pub(super) fn mesh(&self) -> Option<&MeshChart> {
+        if let Self::Mesh(chart) = self { Some(chart) } else { None }
+    }
+
+    pub(super) fn mesh_mut(&mut self) -> Option<&mut MeshChart> {
+        if let Self::Mesh(chart) = self { Some(chart) } else { None }
+    }
+
+    pub(super) fn free(&self) -> Option<&FreeChart> {
+        if let Self::Free(chart) = self { Some(chart) } else { None }
+    }
+
+    pub(super) fn free_mut(&mut self) -> Option<&mut FreeChart> {
+        if let Self::Free(chart) = self { Some(chart) } else { None }
+    }
+
     /// The ground at a cell of a grid.
     pub fn ground(&self, cell: Cell) -> Option<Tile> {
         match self {

@@ -3,7 +3,7 @@
 use playproof_nav::grid::{Area, KnownMap, Tiles};
 use playproof_protocol::{Cell, Direction, Point};
 
-use super::Chart;
+use super::chart::Chart;
 use crate::belief::Belief;
 use crate::navigate::navigator::{Closeness, Place, can_block, kind_of};
 

@@ -5,7 +5,6 @@ use playproof_protocol::{Cell, Diagonals, Hazard, Kind, Observation, Point, Text
 use rustc_hash::FxHashMap;
 
 use crate::belief::{Belief, Known, holds};
-use crate::navigate::Terrain;
 
 /// How far from an entity its hazard is counted, whatever the game declares.
 const WIDEST_HAZARD: f64 = 32.0;
@@ -41,10 +40,7 @@ impl Chart {
     }
 
     pub(super) fn of(belief: &Belief) -> &Self {
-        match &belief.terrain {
-            Terrain::Grid(chart) => chart,
-            _ => unreachable!("a grid navigator is made only for a grid"),
-        }
+        belief.terrain.grid().expect("a grid navigator is made only for a grid")
     }
 
     pub fn observe(

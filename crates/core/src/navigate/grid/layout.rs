@@ -3,16 +3,17 @@
 use playproof_nav::grid::{Links, Tiles, moves_from};
 use playproof_protocol::{Cell, Diagonals, Point, Tile};
 
-use super::Chart;
+use super::chart::Chart;
 use crate::belief::{Belief, holds};
+use crate::navigate::aim::Aim;
+use crate::navigate::areas::{Access, Area, Layout, is_gate};
 use crate::navigate::navigator::kind_of;
-use crate::navigate::{Access, Aim, Area, Layout, Terrain, is_gate};
 
 /// How far from an entity a place to stand is looked for, whatever the game's reach.
 const FURTHEST_ACCESS: f64 = 6.0;
 
 pub(in crate::navigate) fn danger_at(belief: &Belief, cell: Cell) -> u32 {
-    let Terrain::Grid(chart) = &belief.terrain else { return 0 };
+    let Some(chart) = belief.terrain.grid() else { return 0 };
     let cost = |tile: Option<Tile>| tile.map_or(0, |tile| u32::from(tile.cost));
     cost(chart.map.tile(cell)) - cost(chart.map.ground(cell))
 }

@@ -7,9 +7,10 @@ use playproof_protocol::{Cell, When};
 use rustc_hash::FxHashSet;
 
 use super::arrival::Arrival;
+use super::chart::Chart;
 use super::chart::bars_entry;
+use super::steering::GridNavigator;
 use super::view::{Outlook, View};
-use super::{Chart, GridNavigator};
 use crate::belief::Belief;
 use crate::navigate::navigator::{Closeness, Obstruction, Place, can_open, kind_of};
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use playproof_nav::grid::{Path, Tiles, moves_from};
-use playproof_protocol::Cell;
+use playproof_protocol::{Cell, Point};
 
 use super::view::{Outlook, View};
 use crate::navigate::navigator::Place;
@@ -71,4 +71,12 @@ impl Route {
             }
         })
     }
+}
+
+/// A move that was sent to the game.
+#[derive(Clone, Copy)]
+pub(super) struct Sent {
+    pub(super) step: u64,
+    pub(super) from: Point,
+    pub(super) to: Cell,
 }

@@ -1,13 +1,14 @@
 //! Following a route one step at a time, and noticing when that goes wrong.
 
 use playproof_nav::grid::Tiles;
-use playproof_protocol::{Cell, Command, Point};
+use playproof_protocol::{Cell, Command};
 
-use super::route::{Aim, Flaw, Route};
+use super::chart::Chart;
+use super::route::{Aim, Flaw, Route, Sent};
 use super::setbacks::{FOUND_SHUT, GIVING_WAY, REFUSED, UNFINISHED};
+use super::steering::GridNavigator;
 use super::traffic::{Jam, Retreat, Retreating, blocker_near, is_threatened};
 use super::view::Outlook;
-use super::{Chart, GridNavigator};
 use crate::belief::Belief;
 use crate::goal::Turn;
 use crate::navigate::navigator::Move;
@@ -15,14 +16,6 @@ use crate::random::Random;
 
 /// After this many steps of failing to enter a cell beside a passer-by, the agent tries elsewhere.
 const LONGEST_CONTEST: u32 = 3;
-
-/// A move that was sent to the game.
-#[derive(Clone, Copy)]
-pub(super) struct Sent {
-    step: u64,
-    from: Point,
-    to: Cell,
-}
 
 impl GridNavigator {
     /// Takes in what the last step did, and drops the route if it is no longer good. Gives a move

@@ -3,7 +3,6 @@ use playproof_nav::mesh::Settings;
 use playproof_protocol::{Observation, Point, Text};
 
 use crate::belief::Belief;
-use crate::navigate::Terrain;
 use crate::navigate::open::scene::{Scene, news};
 
 /// What an agent has found out by walking, in a game that exports no map.
@@ -23,17 +22,15 @@ impl FreeChart {
     }
 
     pub(super) fn of(belief: &Belief) -> &Self {
-        match &belief.terrain {
-            Terrain::Free(chart) => chart,
-            _ => unreachable!("a no-map navigator is made only for a game with no map"),
-        }
+        belief.terrain.free().expect("a no-map navigator is made only for a game with no map")
     }
 
     pub(super) fn trail_of(belief: &mut Belief) -> &mut Trail {
-        match &mut belief.terrain {
-            Terrain::Free(chart) => &mut chart.trail,
-            _ => unreachable!("a no-map navigator is made only for a game with no map"),
-        }
+        &mut belief
+            .terrain
+            .free_mut()
+            .expect("a no-map navigator is made only for a game with no map")
+            .trail
     }
 
     pub fn adopt(&mut self, other: Self) {

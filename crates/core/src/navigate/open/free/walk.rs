@@ -1,35 +1,18 @@
 //! Trying one move at a time, and writing down how it went.
 
 use playproof_nav::mesh::{Flat, apart};
-use playproof_protocol::{Cell, Direction, Point};
+use playproof_protocol::{Cell, Point};
 
-use super::{FreeChart, FreeNavigator};
+use super::attempt::{Attempt, Purpose};
+use super::chart::FreeChart;
+use super::steering::FreeNavigator;
 use crate::belief::Belief;
-use crate::navigate::navigator::{Move, Place};
+use crate::navigate::navigator::Move;
 
 /// How many steps may bring the agent no nearer, besides those it needs to gather speed.
 const PATIENCE: u32 = 3;
 /// How long to wait for someone to get out of the way.
 const COURTESY: u32 = 30;
-
-/// A short straight walk that may or may not work.
-#[derive(Clone)]
-pub(super) struct Attempt {
-    purpose: Purpose,
-    to: Point,
-    nearest: f64,
-    idle: u32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Purpose {
-    /// To the next node.
-    Step(Cell, Direction),
-    /// Back to the last node, so that the next move starts where the map says.
-    Return,
-    /// From a node to a place near it.
-    Close(Cell, Place),
-}
 
 impl FreeNavigator {
     pub(super) fn attempt(&mut self, belief: &Belief, purpose: Purpose, to: Point) -> Move {

@@ -2,7 +2,6 @@ use playproof_nav::mesh::{Mesh, Settings, apart};
 use playproof_protocol::{Observation, Point, Text};
 
 use crate::belief::Belief;
-use crate::navigate::Terrain;
 use crate::navigate::navigator::{Closeness, Place, kind_of};
 use crate::navigate::open::scene::{Scene, news, unnamed};
 
@@ -23,17 +22,11 @@ impl MeshChart {
     }
 
     pub(super) fn of(belief: &Belief) -> &Self {
-        match &belief.terrain {
-            Terrain::Mesh(chart) => chart,
-            _ => unreachable!("a mesh navigator is made only for a mesh"),
-        }
+        belief.terrain.mesh().expect("a mesh navigator is made only for a mesh")
     }
 
     pub(super) fn mesh_of(belief: &mut Belief) -> &mut Mesh {
-        match &mut belief.terrain {
-            Terrain::Mesh(chart) => &mut chart.mesh,
-            _ => unreachable!("a mesh navigator is made only for a mesh"),
-        }
+        &mut belief.terrain.mesh_mut().expect("a mesh navigator is made only for a mesh").mesh
     }
 
     pub fn adopt(&mut self, other: Self) {

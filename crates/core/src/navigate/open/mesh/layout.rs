@@ -3,11 +3,12 @@
 use playproof_nav::mesh::{Mesh, Obstacle, gap};
 use playproof_protocol::Point;
 
-use super::{MeshChart, MeshNavigator};
+use super::chart::MeshChart;
+use super::steering::MeshNavigator;
 use crate::belief::{Belief, holds};
-use crate::navigate::errand::place_of;
+use crate::navigate::aim::{Aim, place_of};
+use crate::navigate::areas::{Access, Area, Layout, is_gate};
 use crate::navigate::navigator::kind_of;
-use crate::navigate::{Access, Aim, Area, Layout, is_gate};
 
 /// The mesh with every gate shut and every ending in the way, but for `except`.
 fn barred(belief: &Belief, except: Option<usize>) -> Mesh {

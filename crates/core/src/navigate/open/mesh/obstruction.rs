@@ -3,7 +3,8 @@
 use playproof_nav::mesh::{Mesh, Obstacle};
 use playproof_protocol::Point;
 
-use super::{MeshChart, MeshNavigator};
+use super::chart::MeshChart;
+use super::steering::MeshNavigator;
 use crate::belief::Belief;
 use crate::navigate::navigator::{Obstruction, Place};
 

@@ -2,10 +2,11 @@
 
 use playproof_nav::mesh::{Flat, Stride};
 
-use super::{Aim, MeshChart, MeshNavigator};
+use super::chart::MeshChart;
+use super::steering::{Aim, MeshNavigator};
 use crate::belief::Belief;
 use crate::navigate::navigator::Move;
-use crate::navigate::open::REPLAN_STEPS;
+use crate::navigate::open::retry::REPLAN_STEPS;
 
 /// How many steps the agent may get nowhere, besides those it needs to gather speed.
 const PATIENCE: u32 = 8;
