@@ -94,7 +94,7 @@ fn a_property_does_not_pass_on_what_changed_out_of_sight() {
         (": always all(d in entities(door): not d.open)", press, "stale"),
         (": always entity('d1').open == prev(entity('d1').open)", press, "stale"),
         (": always (entity('d1').open implies me.score == 0)", press, "stale"),
-        (": sometimes (entity('b1').on and not entity('d1').open)", press, "stale"),
+        (": sometimes (happened('pressed') and not entity('d1').open)", press, "stale"),
         (" for d in entities(door): always (not d.open or me.score > 0)", press, "pass"),
         (" for d in entities(door): always (d.in_sight implies not d.open)", press, "pass"),
     ] {

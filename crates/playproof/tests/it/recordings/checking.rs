@@ -23,7 +23,8 @@ fn each_property_gets_its_own_verdict_on_a_recording() {
 
 #[test]
 fn what_a_recording_lacks_is_bad_input() {
-    let (project, _) = burnt();
+    let project = Project::on("office", "test \"burn\" { wait }");
+    project.run(&["--record", "all"]);
     for (formula, cause) in [
         ("always me.helth > 0", "health"),
         ("always not truth(\"d3\").open", "doesn't hold"),
