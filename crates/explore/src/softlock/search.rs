@@ -71,6 +71,8 @@ struct Searcher<'a, 'b> {
     baseline: Option<Baseline>,
     /// Moves that meet the goal, from the reset on, if any are known.
     winning: Vec<Move>,
+    /// How long a wait has led back onto that way, and the keys that showed it.
+    cooldown: Option<(u64, Keys)>,
 }
 
 /// Looks for a softlock of `goal`. Checks that fail on the way go to `verdicts`.
@@ -90,6 +92,7 @@ pub fn investigate(
         spent: 0,
         baseline: None,
         winning: Vec::new(),
+        cooldown: None,
     };
     let conclusion = searcher.conclude(suspects);
     Report { conclusion, steps: searcher.spent }
@@ -204,6 +207,11 @@ impl Searcher<'_, '_> {
 
     /// Whether the search that met the goal from the start does so after `moves` too.
     fn can_meet(&mut self, moves: &[Move]) -> bool {
+        if let Some((pause, mut keys)) = self.cooldown.clone()
+            && self.wait_for_known_way(moves, pause, &mut keys).is_ok()
+        {
+            return true;
+        }
         match self.baseline {
             Some(it) if it.by_solve => {
                 self.attempt(moves, self.solving(), it.allowance()).met_at.is_some()
@@ -287,6 +295,13 @@ impl Searcher<'_, '_> {
         }
         let allowance = self.baseline.unwrap_or_default().allowance();
         let mut pause = (self.search.budget / LONGEST_WAIT_SHARE).max(LONG_WAIT);
+        let key = match self.wait_for_known_way(moves, pause, &mut count.keys) {
+            Ok(needed) => {
+                self.cooldown = Some((needed, count.keys));
+                return Ruling::Open;
+            }
+            Err(key) => key,
+        };
         let mut later = self.attempt(moves, seq([wait(pause), self.solving()]), pause + allowance);
         // If the game ends first, the agent waits for most of the time that it has.
         let lifetime = later.over_at.map(|step| step.saturating_sub(moves.len() as u64));
@@ -294,22 +309,8 @@ impl Searcher<'_, '_> {
             pause = lifetime - lifetime.div_ceil(8);
             later = self.attempt(moves, seq([wait(pause), self.solving()]), pause + allowance);
         }
-        if later.met_at.is_some() {
-            return Ruling::Open;
-        }
-        // Going back over such a wait is costly in a game that can't save, so no search gets far.
-        // But the wait may have led to a state from which the way is known.
         let waited = [moves, &vec![None; pause as usize]].concat();
-        let key = self.keys_along(&waited, waited.len(), &mut count.keys).pop();
-        let winning = self.winning.clone();
-        let on_the_way = self.keys_along(&winning, 0, &mut count.keys);
-        if let Some(place) = on_the_way.iter().rposition(|it| Some(*it) == key) {
-            let whole = [&waited[..], &winning[place..]].concat();
-            if self.attempt(&whole, success(), allowance).met_at.is_some() {
-                return Ruling::Open;
-            }
-        }
-        if self.seek(&waited, allowance).1.is_some() {
+        if later.met_at.is_some() || self.seek(&waited, allowance).1.is_some() {
             return Ruling::Open;
         } else if count.has_played_all() && key.is_some_and(|key| !count.graph.has(key)) {
             return Ruling::Unsettled;
@@ -318,6 +319,31 @@ impl Searcher<'_, '_> {
             gaps.add(Gap::LongerWaits(pause));
         }
         Ruling::Locked(evidence)
+    }
+
+    /// Going back over a long wait is costly in a game that can't save, so no search gets far after
+    /// one. But it may lead to a state from which the way is known. This gives the steps of waiting
+    /// that won, or else the key of the state after `pause`, unless the game was over by then.
+    fn wait_for_known_way(
+        &mut self,
+        moves: &[Move],
+        pause: u64,
+        keys: &mut Keys,
+    ) -> Result<u64, Option<u64>> {
+        let waited = [moves, &vec![None; pause as usize]].concat();
+        let passed = self.keys_along(&waited, moves.len(), keys);
+        let key = passed.get(pause as usize).copied().ok_or(None)?;
+        let winning = self.winning.clone();
+        let on_the_way = self.keys_along(&winning, 0, keys);
+        let place = on_the_way.iter().rposition(|it| *it == key).ok_or(Some(key))?;
+        let last_change = passed.iter().rposition(|it| *it != key).map(|step| step + 1);
+        for needed in last_change.into_iter().chain([pause as usize]) {
+            let whole = [&waited[..moves.len() + needed], &winning[place..]].concat();
+            if self.attempt(&whole, success(), LEAST_ALLOWANCE).met_at.is_some() {
+                return Ok(needed as u64);
+            }
+        }
+        Err(Some(key))
     }
 
     /// Cuts `moves` at the point of no return, and drops what plays no part in it.

@@ -26,6 +26,10 @@ const GROWTH: u64 = 4;
 /// Only waits are longer than this, unless the game can't save: there each move after a wait would
 /// replay it.
 const LONGEST_PRESS: u64 = 2048;
+/// Random walks try what no hold does, such as a combination: how long each is, and how many start
+/// from each state that is new.
+const WALK: u64 = 256;
+const WALKS: usize = 16;
 /// How much finer than the world's unit a position is told apart, short of exactly.
 const FINE_CELL: f64 = 0.25;
 
@@ -35,6 +39,8 @@ struct Trial {
     from: Checkpoint,
     hold: Hold,
     length: u64,
+    /// In a random walk, what each step's move is drawn from.
+    drawn_from: Vec<Move>,
     /// The queue that pays for it.
     queue: usize,
     /// A hold may have changed what the game doesn't show, so known states are searched again after
@@ -59,7 +65,7 @@ pub struct Stepwise {
     /// How many states of each class were met.
     counts: FxHashMap<u64, u64>,
     least_shortfall: f64,
-    /// Single steps, and then each length of hold.
+    /// Single steps, each length of hold, and random walks.
     queues: Vec<Queue>,
     trial: Option<Trial>,
     /// The queue and the revisit that the checkpoint asked for belongs to, and whether it is new.
@@ -77,13 +83,15 @@ impl Stepwise {
         let share = (budget / 32).max((budget / 2).min(20_000));
         let lengths = std::iter::successors(Some(SHORTEST_HOLD), |it| it.checked_mul(GROWTH));
         let holds = lengths.take_while(|it| *it <= share).map(|it| Queue::new(it, share));
+        let may_hide = !scene.branch.description().shows_all_state;
+        let walks = may_hide.then(|| Queue::of_walks(WALK, share));
         let mut stage = Self {
             keys: Keys::default(),
             states: Numbering::default(),
             revisited: FxHashSet::default(),
             counts: FxHashMap::default(),
             least_shortfall: f64::INFINITY,
-            queues: [Queue::new(1, u64::MAX)].into_iter().chain(holds).collect(),
+            queues: [Queue::new(1, u64::MAX)].into_iter().chain(holds).chain(walks).collect(),
             trial: None,
             saving: None,
             longest_wait: 1,
@@ -143,6 +151,10 @@ impl Stepwise {
                 return Some(Choice::Save);
             }
         }
+        if let Some(trial) = self.trial.as_mut().filter(|it| !it.drawn_from.is_empty()) {
+            trial.hold.command =
+                trial.drawn_from[scene.random.below(trial.drawn_from.len())].clone();
+        }
         if let Some(trial) = &mut self.trial
             && let Some(step) = trial.hold.next_choice()
         {
@@ -170,19 +182,25 @@ impl Stepwise {
         if self.queues[0].waiting() == 0 && !self.gaps(scene).may_depend_on_time() {
             return None;
         }
-        // Single steps get about half of the work, and the lengths of hold share the rest.
+        // Single steps and random walks each get as much work as four lengths of hold.
         let turn = |(place, queue): (usize, &Queue)| {
-            Some((queue.spent_after_next(left)? / if place == 0 { 6 } else { 1 }, place))
+            Some((
+                queue.spent_after_next(left)? / if place == 0 || queue.is_of_walks { 4 } else { 1 },
+                place,
+            ))
         };
         let (_, queue) = self.queues.iter().enumerate().filter_map(turn).min()?;
         let (Entry { from, length, revisit, .. }, command) = self.queues[queue].pop()?;
+        let is_walk = self.queues[queue].is_of_walks;
+        let drawn_from =
+            if is_walk { moves::available(from.belief(), &mut self.gaps) } else { Vec::new() };
         let revisit = revisit.or_else(|| {
-            let may_hide = length > 1 && !scene.branch.description().shows_all_state;
+            let may_hide = length > 1 && !is_walk && !scene.branch.description().shows_all_state;
             let name = command.as_ref().map(|it| (&it.action, Detail::Exact.of_all(&it.args)));
             may_hide.then(|| digest((self.classes(from.belief()).situation, name, length)))
         });
         let hold = Hold { command, steps: length };
-        self.trial = Some(Trial { from: from.clone(), hold, length, queue, revisit });
+        self.trial = Some(Trial { from: from.clone(), hold, length, drawn_from, queue, revisit });
         Some(from)
     }
 
@@ -190,7 +208,8 @@ impl Stepwise {
     fn take_in_step(&mut self, scene: &mut Scene<'_>) -> bool {
         let Some(trial) = &mut self.trial else { return false };
         let (queue, played) = (trial.queue, trial.length - trial.hold.steps);
-        let (is_wait, is_done) = (trial.hold.command.is_none(), trial.hold.steps == 0);
+        let is_wait = trial.hold.command.is_none() && trial.drawn_from.is_empty();
+        let is_done = trial.hold.steps == 0;
         if is_wait {
             self.longest_wait = self.longest_wait.max(played);
         }
@@ -260,6 +279,11 @@ impl Stepwise {
         let earliness = if self.states.count() == 1 { 0 } else { !belief.step() };
         for queue in self.queues[1..].iter_mut().filter(|_| in_coarse == 0) {
             let length = queue.length;
+            if queue.is_of_walks {
+                let walks = entry(&vec![None; WALKS], length);
+                queue.push((in_situation, 0, earliness), walks, most / 16);
+                continue;
+            }
             let mut push = |order: u64, moves: &[Move]| {
                 queue.push(
                     (1 + 2 * in_situation + order, 0, earliness),

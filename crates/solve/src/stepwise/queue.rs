@@ -22,6 +22,8 @@ pub struct Entry {
 pub struct Queue {
     /// How long its holds are. It also pays for the single steps that follow them up.
     pub length: u64,
+    /// Whether its trials make random moves, and hold none.
+    pub is_of_walks: bool,
     /// The steps that it may take, and has taken.
     share: u64,
     pub spent: u64,
@@ -31,7 +33,11 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(length: u64, share: u64) -> Self {
-        Self { length, share, spent: 0, entries: BTreeMap::new(), pushed: 0 }
+        Self { length, is_of_walks: false, share, spent: 0, entries: BTreeMap::new(), pushed: 0 }
+    }
+
+    pub fn of_walks(length: u64, share: u64) -> Self {
+        Self { is_of_walks: true, ..Self::new(length, share) }
     }
 
     pub fn waiting(&self) -> usize {
