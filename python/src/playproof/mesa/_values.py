@@ -14,7 +14,7 @@ from typing import Any
 from playproof._encoding import from_numpy
 from playproof._game import Json
 
-UNKNOWN = "float"
+UNKNOWN = "any"
 _TYPES = {bool: "bool", int: "float", float: "float", str: "text"}
 _BUILT_IN = {"x", "y", "z", "over", "won", "step", "time"}
 # They are shown as the position.
