@@ -25,7 +25,7 @@ def can_be_won(level: Level) -> bool | None:
             if has_key and hero.is_on(level.door):
                 return True
             place = hero.x // 6, hero.y // 8, hero.vx // 2, hero.vy // 3
-            state = (place, hero.jumps_left, jumps, has_key)
+            state = (place, hero.on_ground, hero.jumps_left, jumps, has_key)
             if state not in seen:
                 seen.add(state)
                 x, y = level.door if has_key else level.key

@@ -11,7 +11,7 @@ use super::vector::Vector;
 
 /// What one try from a moment weighs against it, and what being in the air does, in grains.
 const PER_TRY: f64 = 1.5;
-const AIRBORNE: f64 = 7.0;
+const AIRBORNE: f64 = 60.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Aim {
@@ -89,7 +89,11 @@ impl Prospects<'_> {
             let is_closest = self.least_shortfall == Some(world.least_shortfall);
             // To explore, the last world is worth little more than the first.
             let weight = if self.is_exploring { world.weight.powf(0.2) } else { world.weight };
-            let weight = weight * [1.0, 4.0][usize::from(history.is_live)];
+            let weight = match () {
+                () if history.is_live => weight * 4.0,
+                () if world.is_frozen() && history.entered_by != 0 => weight * 0.05,
+                () => weight,
+            };
             weight * [1.0, 4.0][usize::from(is_closest)] * random.between(0.7, 1.0)
                 / ((200.0 + history.effort) * spent.powi(4))
         };
@@ -100,11 +104,11 @@ impl Prospects<'_> {
 
     pub fn aim(&self, world: &World, random: &mut Random) -> Aim {
         let mut aims =
-            vec![(Aim::Anywhere, 1.0), (Aim::Notable, [0.3, 3.0][usize::from(self.is_exploring)])];
+            vec![(Aim::Anywhere, 1.5), (Aim::Notable, [0.15, 3.0][usize::from(self.is_exploring)])];
         aims.extend(
             self.least_shortfall.filter(|_| self.target_id.is_none()).map(|_| (Aim::Closest, 2.0)),
         );
-        aims.extend(self.has_tally.then_some((Aim::Richest, 1.0)));
+        aims.extend(self.has_tally.then_some((Aim::Richest, 0.3)));
         if world.history.is_live {
             let upward = if self.physics.has_gravity { 0.4 } else { f64::from(self.is_flat) };
             let axes = [
@@ -113,35 +117,61 @@ impl Prospects<'_> {
                 (Vector::BACK, f64::from(!self.is_flat)),
             ];
             let both_ways =
-                axes.into_iter().flat_map(|(axis, it)| [(axis, it), (axis * -1.0, it * 0.6)]);
+                axes.into_iter().flat_map(|(axis, it)| [(axis, it), (axis * -1.0, it * 0.4)]);
+            let both_ways = both_ways.filter(|(way, _)| way.y >= 0.0 || !self.physics.walks());
             aims.extend(both_ways.map(|(way, weight)| (Aim::Direction(way), weight)));
-            aims.push((Aim::Onward, 0.7));
+            aims.push((Aim::Onward, 0.4));
             aims.extend(self.target_point.map(|point| (Aim::Point(point), 8.0)));
             let landmarks = &world.history.landmarks;
             let share = (4.0 / landmarks.len() as f64).min(1.0);
             aims.extend(landmarks.iter().map(|landmark| {
                 let weight = match () {
                     () if self.target_id == Some(&landmark.id) => 8.0,
-                    () if names::is_objective(&landmark.id) => 2.5,
-                    () => share,
+                    () if world.history.visited.contains(&landmark.id) => 0.4,
+                    () if names::is_objective(&landmark.id) => 3.0,
+                    () if landmark.moves => share * 0.1,
+                    () => share * 2.0,
                 };
                 (Aim::Landmark(landmark.id.clone()), weight)
             }));
         }
-        let promising =
-            aims.into_iter().map(|(aim, it)| (it * world.history.record.promise(&aim), aim));
-        random.weighted(promising.map(|(weight, aim)| (aim, weight))).unwrap_or(Aim::Anywhere)
+        let promising = aims.into_iter().map(|(aim, weight)| {
+            // A direction can be used up. What hasn't been got to yet can't.
+            let is_open = match &aim {
+                Aim::Landmark(id) => !world.history.visited.contains(id),
+                aim => matches!(aim, Aim::Anywhere | Aim::Point(_)),
+            };
+            let promise = world.history.record.promise(&aim).max(0.2 * f64::from(is_open));
+            (aim, weight * promise.powf(1.5))
+        });
+        random.weighted(promising).unwrap_or(Aim::Anywhere)
     }
 
     /// The moment of `world` to go on from.
     pub fn node(&self, archive: &Archive, world: &World, aim: &Aim, random: &mut Random) -> usize {
         let (grain, target) = (self.physics.grain(), aim.place(world));
+        // Most moments in the air lead nowhere that a jump from the ground doesn't.
+        let in_the_air = if random.chance(0.06) { 0.0 } else { AIRBORNE };
+        // Where there is gravity, height is much harder to gain than ground.
+        let climb = if self.physics.has_gravity { random.one_of(&[1.0, 2.0, 4.0]) } else { 1.0 };
+        let curiosity =
+            random.one_of(if *aim == Aim::Anywhere { &[2.0, 4.0] } else { &[0.3, 1.5] });
         let mut cost = |index: usize, node: &Node| {
             let at = node.motion.at.unwrap_or_default();
-            let airborne = if self.physics.is_stable(&node.motion) { 0.0 } else { AIRBORNE };
-            let penalty = node.tries * PER_TRY + airborne + random.between(0.0, 4.0);
+            let airborne = if self.physics.is_stable(&node.motion) { 0.0 } else { in_the_air };
+            let jumps = world.history.takeoffs.fewest(at, self.is_flat, self.physics);
+            let familiarity = f64::from(world.frames_at(&node.motion, self.physics)).ln_1p()
+                + 2.0 * f64::from(jumps).sqrt();
+            let penalty = node.tries * PER_TRY
+                + airborne
+                + familiarity * curiosity
+                + random.between(0.0, 3.0);
             match (aim, target) {
-                (_, Some(target)) => penalty + (target - at).length() / grain,
+                (_, Some(target)) => {
+                    let way = target - at;
+                    let rise = if way.y > 0.0 { way.y * climb } else { way.y };
+                    penalty + Vector { y: rise, ..way }.length() / grain
+                }
                 (Aim::Direction(way), _) => penalty - at.dot(*way) / grain,
                 (Aim::Onward, _) => penalty * 2.0 - index as f64,
                 (Aim::Notable, _) => penalty - 6.0 * node.merit.ln_1p() - 6.0 * node.merit.min(1.0),

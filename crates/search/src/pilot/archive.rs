@@ -4,8 +4,10 @@ use playproof_protocol::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aims::Record;
+use super::inputs::Chord;
 use super::motion::{Motion, Physics, Stance};
 use super::route::Leg;
+use super::takeoffs::Takeoffs;
 use super::variables::{Values, Variables};
 use super::vector::Vector;
 use crate::key::digest;
@@ -33,6 +35,8 @@ pub struct Node {
     pub merit: f64,
     /// How often play has gone on from here, and how much else speaks against it.
     pub tries: f64,
+    /// Whether the player has just been put back, as after a death.
+    pub is_setback: bool,
 }
 
 /// Something that stands out in a world, and so may be worth a visit.
@@ -40,6 +44,7 @@ pub struct Node {
 pub struct Landmark {
     pub id: Text,
     pub at: Vector,
+    pub moves: bool,
 }
 
 /// The moments at which the variables that matter have the same values.
@@ -48,8 +53,8 @@ pub struct World {
     pub members: Vec<usize>,
     /// The place among those of each cell's moment.
     cells: FxHashMap<u64, usize>,
-    /// The best score with which each region was entered.
-    regions: FxHashMap<u64, f64>,
+    /// The best score with which each region was entered, and the frames spent in it.
+    regions: FxHashMap<u64, (f64, u32)>,
     /// Its claim on the search's effort.
     pub weight: f64,
     pub least_shortfall: f64,
@@ -63,11 +68,25 @@ pub struct History {
     pub is_live: bool,
     /// The seconds of input to which it didn't.
     pub ignored: f64,
+    /// The keys that first led here, other than those that move the player.
+    pub entered_by: Chord,
     /// The frames spent here since that last led to something new.
     pub effort: f64,
     pub fruitless: u32,
     pub landmarks: Vec<Landmark>,
+    /// Those that the player has been at.
+    pub visited: Vec<Text>,
+    pub takeoffs: Takeoffs,
     pub record: Record,
+}
+
+/// How the body comes to be in a region.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Entry {
+    First,
+    /// With a better score than ever.
+    Richer,
+    Again,
 }
 
 /// What tells moments apart.
@@ -101,25 +120,36 @@ impl Keying<'_> {
         let age = (self.refinement >= 3).then(|| node.step.max(1).ilog2());
         digest((place, stance, course, detail, age))
     }
+}
 
-    fn region(self, motion: &Motion) -> Option<u64> {
-        Some(digest((self.physics.region(motion.at?), self.physics.is_stable(motion))))
-    }
+fn region_of(motion: &Motion, physics: &Physics) -> Option<u64> {
+    Some(digest((physics.region(motion.at?), physics.is_stable(motion))))
 }
 
 impl World {
     /// Whether the body is here but does nothing, whatever is pressed.
     pub fn is_frozen(&self) -> bool {
-        !self.history.is_live && self.history.ignored > 1.5
+        !self.history.is_live && self.history.ignored > 0.7
     }
 
-    /// Tells whether the body is in a region that is new here, or with a better score than ever.
-    pub fn enter(&mut self, motion: &Motion, score: f64, keying: Keying<'_>) -> bool {
-        let Some(region) = keying.region(motion).filter(|_| self.history.is_live) else {
-            return false;
+    /// Counts a frame in the body's region.
+    pub fn enter(&mut self, motion: &Motion, score: f64, keying: Keying<'_>) -> Entry {
+        let Some(region) = region_of(motion, keying.physics).filter(|_| self.history.is_live)
+        else {
+            return Entry::Again;
         };
-        let best = self.regions.entry(region).or_insert(f64::MIN);
-        score > std::mem::replace(best, score.max(*best))
+        let (best, frames) = self.regions.entry(region).or_insert((f64::MIN, 0));
+        *frames += 1;
+        match score > std::mem::replace(best, score.max(*best)) {
+            _ if *frames == 1 => Entry::First,
+            true => Entry::Richer,
+            false => Entry::Again,
+        }
+    }
+
+    /// How many frames have been spent about there.
+    pub fn frames_at(&self, motion: &Motion, physics: &Physics) -> u32 {
+        region_of(motion, physics).and_then(|it| self.regions.get(&it)).map_or(0, |it| it.1)
     }
 
     pub fn has_entered(&self, at: Vector, physics: &Physics) -> bool {
@@ -138,6 +168,7 @@ impl Archive {
         &mut self,
         values: &[f64],
         from: Option<usize>,
+        is_setback: bool,
         variables: &Variables,
     ) -> (usize, bool) {
         if let Some(world) = self.find(values, variables) {
@@ -150,7 +181,8 @@ impl Archive {
         // What the player brought about is likelier to be progress than what was set in a menu.
         let weight = from.map_or(1.0, |from| {
             let World { weight, history, .. } = &self.worlds[from];
-            weight * [[0.5, 1.0], [1.2, 2.0]][usize::from(history.is_live)][usize::from(is_new)]
+            let factors = if history.is_live { [1.2, 3.0] } else { [0.5, 1.0] };
+            weight * if is_setback { 0.05 } else { factors[usize::from(is_new)] }
         });
         self.places.insert(variables.world(values), self.worlds.len());
         let (weight, least_shortfall) = (weight.clamp(1e-6, 1e12), f64::MAX);
@@ -190,9 +222,7 @@ impl Archive {
         match held.filter(|place| self.nodes[world.members[*place]].merit == 0.0) {
             Some(place) => {
                 let old = std::mem::replace(&mut world.members[place], index);
-                if self.nodes[old].score >= self.nodes[index].score {
-                    self.nodes[index].tries += self.nodes[old].tries / 2.0;
-                }
+                self.nodes[index].tries += self.nodes[old].tries / 2.0;
             }
             None => {
                 world.cells.insert(cell, world.members.len());
@@ -215,8 +245,12 @@ impl Archive {
             let (variables, values) = (keying.variables, self.nodes[index].values.clone());
             let parent = self.nodes[index].parent.map(|parent| &self.nodes[parent].values);
             let from = parent.and_then(|it| self.find(it, variables));
-            let (world, _) =
-                self.world(&values, from.or(self.worlds.len().checked_sub(1)), variables);
+            let (world, _) = self.world(
+                &values,
+                from.or(self.worlds.len().checked_sub(1)),
+                self.nodes[index].is_setback,
+                variables,
+            );
             let (history, earlier) = (&mut self.worlds[world].history, &old[old_world].history);
             if (earlier.is_live, earlier.effort) > (history.is_live, history.effort)
                 || history.landmarks.is_empty() && earlier.is_live >= history.is_live

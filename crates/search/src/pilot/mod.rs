@@ -22,6 +22,7 @@ mod rollout;
 mod route;
 mod search;
 mod seek;
+mod takeoffs;
 mod trials;
 mod variables;
 mod vector;

@@ -78,7 +78,7 @@ impl Physics {
     /// Takes in a speed at which the player was steered, and tells whether the grain changed.
     pub fn measure(&mut self, speed: f64, width: f64) -> bool {
         self.speed += (speed - self.speed) * if self.grain.is_some() { 0.02 } else { 1.0 };
-        let grain = (self.speed / 12.0).max(width / 3.0);
+        let grain = (self.speed / 12.0).max(width / 2.0);
         let is_off = self.grain.is_none_or(|old| !(0.6..1.6).contains(&(grain / old)));
         self.grain = self.grain.filter(|_| !is_off).or(Some(grain));
         is_off

@@ -71,6 +71,14 @@ pub fn counts_harm(variable: &str) -> bool {
     has_word(last, "lives life health hp hearts deaths death attempts tries ammo fuel")
 }
 
+pub fn counts_gain(variable: &str) -> bool {
+    has_word(variable.rsplit('.').next().unwrap_or(variable), "score points coins gems stars")
+}
+
+pub fn numbers_levels(variable: &str) -> bool {
+    has_word(variable, "level lvl stage room map scene floor world area")
+}
+
 pub fn is_objective(id: &str) -> bool {
     has_word(id, "key door flag exit goal finish portal lever switch button chest gate end")
 }

@@ -131,6 +131,25 @@ impl Knowledge {
     pub fn refile(&mut self) {
         let (archive, keying) = self.filing();
         archive.refile(keying);
+        if std::env::var_os("PILOT_DEBUG").is_some() {
+            eprintln!(
+                "REFILE r{} {:?} {} {:?}",
+                self.refinement,
+                self.physics,
+                self.variables.debug(),
+                self.inputs
+                    .all
+                    .iter()
+                    .map(|i| format!(
+                        "{}:{:.1},{:.1}/{:.2}",
+                        i.name,
+                        i.push().x,
+                        i.push().y,
+                        i.safety()
+                    ))
+                    .collect::<Vec<_>>()
+            );
+        } // DEBUG
         self.best_score = self.archive.nodes.iter().map(|node| node.score).fold(0.0, f64::max);
     }
 
@@ -148,8 +167,14 @@ impl Style {
             }
             _ => None,
         };
+        let way = scene.target.zip(scene.motion.at).map(|(target, at)| target - at);
+        let grain = scene.physics.grain();
+        let is_curious = match way {
+            Some(way) => way.y > grain && way.level().length() < way.y + grain * 12.0,
+            None => heading.is_none(),
+        };
         match self {
-            Self::Run => Gait::Run(Run::new(heading, scene, random)),
+            Self::Run => Gait::Run(Run::new(heading, is_curious, scene, random)),
             Self::Mash => Gait::Mash(Default::default()),
             Self::Tap | Self::Follow => Gait::Tap(Tap::default()),
         }
@@ -254,6 +279,7 @@ impl<C: Clone> Pilot<C> {
             to_loot,
             merit,
             tries,
+            is_setback: false,
         };
         self.knowledge.archive.add(root);
         let mut rollout = Rollout::new(0, Aim::Anywhere, Style::Tap, &mut self.knowledge);
@@ -326,12 +352,13 @@ impl<C: Clone> Pilot<C> {
         let tap = match () {
             () if !is_live || (is_untried && self.effort < 3_000) => 4.0,
             () if is_at_something => 1.0,
-            () => 0.15,
+            () if can_run && !matches!(self.knowledge.objective, Objective::Novelty(_)) => 0.05,
+            () => 0.3,
         };
         let priors = [
             (Style::Run, f64::from(can_run)),
             (Style::Tap, tap),
-            (Style::Mash, if can_run { 0.1 } else { 1.0 }),
+            (Style::Mash, if can_run { 0.05 } else { 1.0 }),
             (Style::Follow, 0.6 * f64::from(!self.guide.is_empty())),
         ];
         let weighed =
@@ -532,6 +559,25 @@ impl<C: Clone> Pilot<C> {
         let start = &archive.nodes[rollout.start];
         let cost = (rollout.frames + cost_of_return(start, game)) as f64;
         let Some(world) = archive.find(&start.values, variables) else { return };
+        if std::env::var_os("PILOT_DEBUG").is_some() {
+            let p = |m: &Motion| m.at.map(|a| (a.x as i64, -a.y as i64, m.stance));
+            eprintln!(
+                "{} w{world}/{} m{} {:?} {:?} {:?}->{:?} f{} step{} sc{} g{} d{} died{}",
+                self.effort,
+                archive.worlds.len(),
+                archive.worlds[world].members.len(),
+                rollout.aim,
+                rollout.style,
+                p(&start.motion),
+                p(&rollout.motion),
+                rollout.frames,
+                start.step,
+                start.score,
+                rollout.has_gained as u8,
+                rollout.has_discovered as u8,
+                rollout.has_died as u8
+            );
+        } // DEBUG
         let history = &mut archive.worlds[world].history;
         history.record.add(&rollout.aim, is_fruitful, rollout.has_died);
         history.fruitless = if is_fruitful { history.fruitless / 2 } else { history.fruitless + 1 };

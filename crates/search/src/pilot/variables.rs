@@ -41,6 +41,8 @@ struct Variable {
     role: Role,
     /// Whether a greater change in it is more of something.
     is_amount: bool,
+    source: Source,
+    numbers_levels: bool,
     first: f64,
     least_change: f64,
     values: FxHashSet<u64>,
@@ -49,9 +51,12 @@ struct Variable {
     regions: FxHashSet<[i64; 3]>,
     /// For each change and the place that it teleported the player to, the places that it was from.
     departures: FxHashMap<u64, FxHashSet<[i64; 3]>>,
-    reverts: bool,
+    /// In how many regions it has changed back, other than at the press of a key as a pause does.
+    reversals: FxHashSet<[i64; 3]>,
     /// In how many intervals in a row it has changed on this branch.
     streak: u32,
+    /// The value of its last change, if it had never had that.
+    latest_new: Option<u64>,
 }
 
 /// What the player did between two readings.
@@ -60,6 +65,8 @@ pub struct Interval {
     /// Whether it gave no input and stayed where it was.
     pub is_rest: bool,
     pub has_teleported: bool,
+    /// Whether it pressed a key that doesn't move it.
+    pub has_other_key: bool,
     /// The regions in which it began and ended, if it had a body there.
     pub from: Option<[i64; 3]>,
     pub to: Option<[i64; 3]>,
@@ -145,11 +152,9 @@ impl Variables {
         // Slightly different weights keep the sum a count, and still tell which items make it up.
         let weight =
             if family == name { 1.0 } else { 1.0 + f64::from(digest(&name) as u16) * 1e-9 };
-        let is_harm = source == Source::Value && is_amount && names::counts_harm(&name);
         let place = *self.families.entry((source, family)).or_insert(self.all.len());
         if place == self.all.len() {
-            let role = if is_harm { Role::Harm } else { Role::State };
-            self.all.push(Variable::new(role, is_amount));
+            self.all.push(Variable::new(source, &name, is_amount));
         }
         self.members.insert((source, name), (place, weight));
         Some((place, weight))
@@ -164,7 +169,7 @@ impl Variables {
                 variable.first = new;
             }
             if old == new || variable.role == Role::Clock {
-                variable.streak = 0;
+                (variable.streak, variable.latest_new) = (0, None);
                 continue;
             }
             variable.note(old, new, interval);
@@ -219,38 +224,70 @@ impl Variables {
         count(Role::Tally) - count(Role::Harm)
     }
 
+    /// Whether a change that put the player back at a start looks like a new level, not like a death.
+    pub fn is_another_level(&self, before: &[f64], after: &[f64]) -> bool {
+        let changed = self
+            .of_role(Role::State, after)
+            .filter(|(place, _, it)| *it != value_at(before, *place));
+        // A level that begins again brings back what was taken, and those are values seen before.
+        let mut new = changed.filter(|(_, it, value)| it.latest_new == Some(value.to_bits()));
+        let first = new.next();
+        first.is_some_and(|(_, it, _)| it.numbers_levels || it.source != Source::Value)
+            || new.count() >= 2
+    }
+
     /// Whether the entities of this class are things to collect.
     pub fn is_collected(&self, class: &str) -> bool {
         let place = self.members.get(&(Source::Count, class.into()));
         place.is_some_and(|(place, _)| self.all[*place].role == Role::Tally)
     }
 
+    pub fn debug(&self) -> String {
+        let mut all: Vec<_> = self
+            .families
+            .iter()
+            .filter(|(_, p)| self.all[**p].values.len() > 1)
+            .map(|((s, n), p)| {
+                format!("{:?}:{}{n}", self.all[*p].role, ["", "#", "@"][*s as usize])
+            })
+            .collect();
+        all.sort();
+        all.join(" ")
+    } // DEBUG
     pub fn has_tally(&self) -> bool {
         self.all.iter().any(|variable| variable.role == Role::Tally)
     }
 }
 
 impl Variable {
-    fn new(role: Role, is_amount: bool) -> Self {
-        let (values, transitions, at_rest, regions, departures) = Default::default();
-        let (first, least_change, reverts, streak) = (ABSENT, f64::MAX, false, 0);
+    fn new(source: Source, name: &str, is_amount: bool) -> Self {
+        let role = match source == Source::Value && is_amount {
+            true if names::counts_harm(name) => Role::Harm,
+            true if names::counts_gain(name) => Role::Tally,
+            _ => Role::State,
+        };
+        let (values, transitions, at_rest, regions, departures, reversals) = Default::default();
         Self {
             role,
             is_amount,
-            first,
-            least_change,
+            source,
+            numbers_levels: names::numbers_levels(name),
+            first: ABSENT,
+            least_change: f64::MAX,
             values,
             transitions,
             at_rest,
             regions,
             departures,
-            reverts,
-            streak,
+            reversals,
+            streak: 0,
+            latest_new: None,
         }
     }
 
     fn note(&mut self, old: f64, new: f64, interval: Interval) {
         let transition = (old.to_bits(), new.to_bits());
+        self.latest_new = Some(transition.1).filter(|new| !self.values.contains(new));
         for value in [old, new].into_iter().filter(|value| *value != ABSENT) {
             remember(&mut self.values, value.to_bits());
         }
@@ -267,39 +304,47 @@ impl Variable {
         if interval.is_rest && !self.at_rest.contains(&transition) {
             self.at_rest.push(transition);
         }
-        self.reverts |= self.transitions.contains(&(transition.1, transition.0));
+        let is_reversal = self.transitions.contains(&(transition.1, transition.0));
         remember(&mut self.transitions, transition);
-        if let Some(region) = interval.to {
-            remember(&mut self.regions, region);
-            self.streak += 1;
+        let Some(region) = interval.to else { return };
+        remember(&mut self.regions, region);
+        self.streak += u32::from(!interval.has_other_key || self.values.len() > 4);
+        if is_reversal && !interval.has_other_key {
+            remember(&mut self.reversals, region);
         }
     }
 
     fn judge(&self) -> Role {
         let blinks = self.at_rest.iter().any(|(old, new)| self.at_rest.contains(&(*new, *old)));
         let ticks = self.at_rest.len() >= if self.role == Role::Tally { 2 } else { 3 };
-        let is_widespread = self.regions.len() >= 4 && self.values.len() >= 3;
-        match () {
-            () if blinks || ticks => Role::Clock,
-            () if self.streak >= 4 || (self.reverts && self.regions.len() >= 7) => Role::Follower,
-            // The same change that takes the player from anywhere to one place is a death.
-            () if self.departures.values().any(|from| from.len() >= 3) => match self.is_amount {
-                true if self.regions.is_empty() => Role::Harm,
-                _ if self.regions.is_empty() => Role::Follower,
-                _ => self.role,
-            },
-            () if is_widespread && self.is_amount && !self.reverts => Role::Tally,
-            () if self.role == Role::Tally && self.reverts => Role::Follower,
-            () if self.regions.len() >= 12
-                && self.values.len() >= 8
-                && self.role == Role::State =>
+        let (regions, values, reversals) =
+            (self.regions.len(), self.values.len(), self.reversals.len());
+        // The same change that takes the player from anywhere to one place is a death.
+        let is_deadly = regions == 0
+            && !self.numbers_levels
+            && self.departures.values().any(|from| from.len() >= 3);
+        let is_one_of_many = self.source == Source::Count && self.first >= 5.0 && regions >= 1;
+        let is_widespread = regions >= 3 && values >= 4;
+        match self.role {
+            _ if blinks || ticks => Role::Clock,
+            _ if self.streak >= 4 || reversals >= 4 => Role::Follower,
+            Role::Tally if reversals >= 1 => Role::Follower,
+            Role::State if is_deadly && self.is_amount && self.source == Source::Value => {
+                Role::Harm
+            }
+            Role::State if self.source == Source::Layout && regions >= 2 => Role::Follower,
+            Role::State
+                if (is_widespread || is_one_of_many) && self.is_amount && reversals == 0 =>
+            {
+                Role::Tally
+            }
+            Role::State
+                if (regions >= 12 && values >= 8)
+                    || (regions >= 1 && values >= MOST_REMEMBERED) =>
             {
                 Role::Follower
             }
-            () if self.values.len() >= MOST_REMEMBERED && !self.regions.is_empty() => {
-                if self.role == Role::State { Role::Follower } else { self.role }
-            }
-            () => self.role,
+            role => role,
         }
     }
 }

@@ -20,6 +20,8 @@ struct Habits {
     air_rate: f64,
     /// Whether it jumps again as each jump ends, as a double jump takes.
     jumps_at_the_top: bool,
+    /// Whether it jumps from wherever nobody has.
+    is_curious: bool,
     jump: Chord,
     /// Another key that it holds all the way, as for a sprint, or presses now and then.
     held: Chord,
@@ -49,7 +51,12 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(heading: Option<Vector>, scene: &Scene<'_>, random: &mut Random) -> Self {
+    pub fn new(
+        heading: Option<Vector>,
+        is_curious: bool,
+        scene: &Scene<'_>,
+        random: &mut Random,
+    ) -> Self {
         let has_gravity = scene.physics.has_gravity;
         let is_flying = has_gravity && !scene.physics.walks();
         let other = |random: &mut Random, chance| {
@@ -65,6 +72,7 @@ impl Run {
             } else {
                 &[0.0, 0.0, 0.0, 4.0]
             }),
+            is_curious: is_curious && scene.physics.walks(),
             jumps_at_the_top: !is_flying && random.chance(0.35),
             jump: random
                 .weighted(scene.inputs.lifting().map(|(bit, it)| (bit, it.powi(4))))
@@ -87,7 +95,7 @@ impl Run {
             heed: random.fraction(),
             operating: VecDeque::new(),
         };
-        if scene.target.is_some() && random.chance(0.15) {
+        if scene.target.is_some() && random.chance(if is_curious { 0.4 } else { 0.08 }) {
             run.turn_away(scene, random);
         }
         run
@@ -100,6 +108,9 @@ impl Run {
             self.course.clear();
             (self.jumping, self.jumps, self.resting) = (0, 0, 1);
             (self.earliness, self.heed) = (random.fraction(), random.fraction());
+            if self.habits.is_curious && random.chance(0.5) {
+                self.turn_away(scene, random);
+            }
         }
         let speed = if has_gravity { motion.velocity.level() } else { motion.velocity }.length();
         let is_blocked = self.steering != 0 && speed <= scene.physics.tremor();
@@ -166,7 +177,7 @@ impl Run {
         let at = motion.at.unwrap_or_default();
         if self.stance != Stance::Standing {
             // Many games still take a jump just after the ground has ended, or from a wall.
-            return (was == Stance::Standing && self.jumps == 0 && random.chance(0.4))
+            return (was == Stance::Standing && self.jumps == 0 && random.chance(0.6))
                 || (self.stance == Stance::Falling
                     && self.habits.jumps_at_the_top
                     && self.jumps == 1
@@ -174,14 +185,18 @@ impl Run {
                 || (self.blocked > 0 && random.chance(0.05))
                 || random.chance(self.habits.air_rate * motion.frame_seconds());
         }
-        let way = scene.target.map_or(self.heading * grain * 2.0, |target| target - at);
-        let is_overhead = way.y > grain && way.level().length() < way.y + grain * 6.0;
-        let rate = self.habits.ground_rate + if is_overhead { 3.0 } else { 0.0 };
+        let tries = scene.world.history.takeoffs.count(at, motion.velocity, scene.physics);
+        let is_under_way = motion.velocity.dot(self.heading) > 0.0;
+        let curiosity =
+            f64::from(self.habits.is_curious && is_under_way) * 10.0 / f64::from(1 + tries);
+        let rate = self.habits.ground_rate + curiosity;
         let pace = motion.frame_seconds() * 60.0;
         match scene.hazards.ahead(at, motion.velocity, grain) {
             // A jump that begins too early would land in it.
             Some((hazard, frames))
-                if self.heed < [0.5, 0.85][usize::from(hazard.is_deadly)]
+                if self.heed
+                    < [0.6, 0.9][usize::from(hazard.is_deadly || self.habits.is_curious)]
+                    && (hazard.is_deadly || tries > 0 || self.earliness < 0.6)
                     && frames * pace < 45.0 =>
             {
                 let lead = match hazard.is_edge {
@@ -241,7 +256,9 @@ fn new_heading(scene: &Scene<'_>, random: &mut Random) -> Vector {
     let weighed = ways.filter(|way| *way != Vector::ZERO).map(|way| {
         let is_new =
             |grains: &f64| !scene.world.has_entered(at + way * (physics.grain() * grains), physics);
-        (way, 1.0 + 2.0 * [2.5, 5.0].iter().filter(|it| is_new(it)).count() as f64)
+        let jumps = f64::from(scene.world.history.takeoffs.count(at, way, physics));
+        let news = [2.5, 5.0].iter().filter(|it| is_new(it) && !physics.walks()).count();
+        (way, (1.0 + 2.0 * news as f64) / (1.0 + jumps).powi(2))
     });
     random.weighted(weighed).unwrap_or(Vector::RIGHT)
 }

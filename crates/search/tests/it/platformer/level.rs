@@ -1,8 +1,9 @@
 //! Generated levels, and their rules of movement.
 
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::BinaryHeap;
 
 use playproof_core::random::Random;
+use rustc_hash::FxHashSet;
 
 pub const TILE: f64 = 32.0;
 pub const SIZE: [f64; 2] = [22.0, 28.0];
@@ -172,7 +173,7 @@ impl Level {
 
     /// Whether a best-first search of the rules themselves finds a way to the key and then the door.
     pub fn can_be_won(&self) -> bool {
-        let (mut states, mut seen) = (vec![(self.hero(), false)], HashSet::new());
+        let (mut states, mut seen) = (vec![(self.hero(), false)], FxHashSet::default());
         let mut queue = BinaryHeap::from([(0, 0)]);
         while let Some((_, index)) = queue.pop() {
             for (steer, jumps) in
@@ -184,12 +185,16 @@ impl Level {
                 if lives && has_key && is_on(hero.at, self.door) {
                     return true;
                 }
-                let rough =
-                    [hero.at[0] / 4.0, hero.at[1] / 6.0, hero.velocity[0], hero.velocity[1] / 2.0];
+                let rough = [
+                    hero.at[0] / 6.0,
+                    hero.at[1] / 8.0,
+                    hero.velocity[0] / 2.0,
+                    hero.velocity[1] / 3.0,
+                ];
                 if lives
                     && seen.insert((
                         rough.map(|it| it.round() as i64),
-                        hero.jumps_left,
+                        (hero.jumps_left, hero.on_ground),
                         jumps,
                         has_key,
                     ))

@@ -1,0 +1,94 @@
+//! What is being pressed, and what that teaches about the inputs.
+
+use crate::moves::Move;
+use crate::pilot::gait::Press;
+use crate::pilot::inputs::Chord;
+use crate::pilot::motion::{Motion, Stance};
+use crate::pilot::search::Knowledge;
+use crate::pilot::vector::Vector;
+
+#[derive(Clone, Default)]
+pub struct Hands {
+    press: Option<(Press, Move)>,
+    chord: Chord,
+    /// For how many frames it has been the same.
+    held: u64,
+    /// Where the player was as one input began alone, and how it was moving.
+    trial: Option<Motion>,
+    /// The last inputs that don't move the player, and the frame at which they were given.
+    others: (Chord, u64),
+    /// Whether the player has risen since the last input began.
+    has_risen: bool,
+}
+
+impl Hands {
+    /// The last inputs that don't move the player, if they were given at this frame or later.
+    pub fn others_since(&self, frame: u64) -> Chord {
+        if self.others.1 >= frame { self.others.0 } else { 0 }
+    }
+
+    pub fn press(
+        &mut self,
+        press: Press,
+        motion: &Motion,
+        (frame, is_live): (u64, bool),
+        knowledge: &mut Knowledge,
+    ) -> Move {
+        if let Some((_, command)) = self.press.as_ref().filter(|(last, _)| *last == press) {
+            self.held += 1;
+            return command.clone();
+        }
+        let (chord, command) = match &press {
+            Press::Chord(chord) => (*chord, knowledge.inputs.command(*chord)),
+            Press::Other(command) => (0, command.clone()),
+        };
+        let (began, has_gravity) = (chord & !self.chord, knowledge.physics.has_gravity);
+        knowledge.inputs.count_press(if is_live { began } else { 0 });
+        let others =
+            knowledge.inputs.others(has_gravity).fold(0, |all, (bit, _)| all | (bit & began));
+        self.others = if others != 0 { (others, frame) } else { self.others };
+        let was_idle =
+            self.press.as_ref().is_some_and(|(_, last)| last.is_none()) && self.held >= 2;
+        let is_alone = chord.is_power_of_two() && (was_idle || !knowledge.inputs.has_chords);
+        self.trial = is_alone.then_some(*motion);
+        self.has_risen &= began == 0;
+        (self.chord, self.held, self.press) = (chord, 1, Some((press, command.clone())));
+        command
+    }
+
+    /// Learns what a single input does, and whether what goes up comes down.
+    pub fn learn(
+        &mut self,
+        before: &Motion,
+        now: &Motion,
+        (is_live, is_paused): (bool, bool),
+        knowledge: &mut Knowledge,
+    ) {
+        self.has_risen = !now.has_teleported && (self.has_risen || now.stance == Stance::Rising);
+        let is_speeding_down = now.stance == Stance::Falling && now.velocity.y < before.velocity.y;
+        if self.has_risen && is_speeding_down && !knowledge.physics.has_gravity {
+            (knowledge.physics.has_gravity, knowledge.needs_refiling) = (true, true);
+        }
+        // The key that ends a pause would seem to move the player.
+        self.trial = self.trial.filter(|_| !now.has_teleported && !is_paused);
+        let Some(start) = self.trial.take_if(|_| self.held >= now.frames(0.18)) else { return };
+        let Some(travel) = now.at.zip(start.at).map(|(to, from)| to - from) else { return };
+        let tremor = knowledge.physics.tremor() * self.held as f64;
+        let mut effect = travel - start.velocity.level() * self.held as f64;
+        // A fall goes on whatever is pressed, and so does a rise.
+        let is_given = match start.stance {
+            Stance::Standing => knowledge.physics.has_gravity && effect.y < 0.0,
+            Stance::Falling => effect.y < 0.0,
+            Stance::Rising => true,
+        };
+        effect.y = if is_given { 0.0 } else { effect.y };
+        let is_coasting = start.velocity.level().length() > knowledge.physics.tremor();
+        let effect = if is_coasting && effect.y > tremor { Vector::UP } else { effect };
+        let is_fair = start.stance == Stance::Standing && !is_coasting;
+        match effect.length() > tremor {
+            true if is_fair || effect.y > tremor => knowledge.inputs.learn(self.chord, effect),
+            false if is_live && is_fair => knowledge.inputs.learn(self.chord, Vector::ZERO),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Taking in what the game tells of itself every few frames: which world play is in, and whether
+//! the moment is worth keeping.
+
+use std::sync::Arc;
+
+use playproof_core::belief::Belief;
+use playproof_core::random::Random;
+use playproof_protocol::Insight;
+
+use super::Rollout;
+use crate::pilot::Objective;
+use crate::pilot::aims::Aim;
+use crate::pilot::archive::{History, Landmark, Node};
+use crate::pilot::dice::Dice;
+use crate::pilot::motion::Motion;
+use crate::pilot::search::Knowledge;
+use crate::pilot::variables::{Interval, Values};
+use crate::pilot::vector::Vector;
+
+/// The frames since the game last gave insight.
+#[derive(Clone, Default)]
+pub struct Stretch {
+    pub frames: u64,
+    pub due: u64,
+    pub from: Option<Vector>,
+    /// The frames since the last input or movement, which may be before the stretch.
+    pub rested: u64,
+    pub steered: u64,
+    /// How the player last moved before it teleported, if it did.
+    pub departure: Option<Motion>,
+}
+
+impl Rollout {
+    /// Gives the node, if this moment is kept.
+    pub(super) fn take_in(
+        &mut self,
+        insight: Arc<Insight>,
+        belief: &Belief,
+        knowledge: &mut Knowledge,
+        random: &mut Random,
+    ) -> Option<usize> {
+        let (due, rested) =
+            (self.motion.frames(random.between(0.09, 0.17)), self.since_insight.rested);
+        let next = Stretch { due, from: self.motion.at, rested, ..Stretch::default() };
+        let stretch = std::mem::replace(&mut self.since_insight, next);
+        knowledge.inputs.extend(&insight, belief.description());
+        let new_lines =
+            insight.lines.iter().map(|(file, lines)| knowledge.count_new_lines(file, lines));
+        let new_lines: usize = new_lines.sum();
+        let (values, new_bands) = knowledge.variables.read(belief, &insight);
+        self.insight = insight;
+        self.learn(&stretch, &values, belief, knowledge);
+
+        let Knowledge { archive, physics, variables, .. } = knowledge;
+        let left = &archive.worlds[self.world];
+        let (was_live, old_world) = (left.history.is_live, self.world);
+        let is_back = stretch.departure.is_some()
+            && was_live
+            && self.motion.at.is_none_or(|at| left.has_entered(at, physics));
+        let is_setback = is_back
+            && self.motion.at.is_some()
+            && !variables.is_another_level(&self.values, &values);
+        let (world, has_new_fact) = archive.world(&values, Some(old_world), is_setback, variables);
+        (self.world, self.score) = (world, variables.score(&values));
+        self.values = if values == self.values { self.values.clone() } else { values };
+        let is_new_world = archive.worlds[world].members.is_empty();
+        if is_new_world && was_live {
+            archive.worlds[world].history.entered_by = self.others_in(&stretch);
+        }
+        self.look_around(is_new_world, belief, knowledge);
+
+        let is_best = self.score > knowledge.best_score;
+        (knowledge.best_score, self.is_richest) =
+            (knowledge.best_score.max(self.score), self.is_richest || is_best);
+        let is_exploring = matches!(knowledge.objective, Objective::Novelty(_));
+        let merit = new_lines as f64 + if is_exploring { 0.2 * f64::from(new_bands) } else { 0.0 };
+        let is_richer = is_best && (is_exploring || self.aim == Aim::Richest);
+        self.has_discovered |= (has_new_fact && !is_setback) || new_lines > 0 || is_richer;
+        if belief.over() {
+            return None;
+        }
+        if (is_new_world && !is_setback) || is_richer || merit > 0.0 {
+            (self.quiet, self.has_gained) = (0, true);
+        }
+        let there = &knowledge.archive.worlds[world];
+        let (is_frozen, entered_by) = (there.is_frozen(), there.history.entered_by);
+        let has_left_play =
+            world != old_world && was_live && (is_frozen || self.motion.at.is_none());
+        let is_lost = is_setback || (!is_new_world && (has_left_play || is_back));
+        if is_frozen && entered_by != 0 && self.began_live {
+            // The key that led here is a pause, or opens a map.
+            knowledge.inputs.blame(entered_by);
+            self.quiet = u64::MAX / 2;
+        } else if is_lost || (is_frozen && self.began_live) {
+            self.die(&stretch.departure.unwrap_or(self.motion), knowledge);
+        }
+        let node = Node { is_setback, ..self.node(belief, knowledge, merit) };
+        let refreshes = random.chance(0.3);
+        let (archive, keying) = knowledge.filing();
+        let is_wanted = !is_lost && archive.wants(world, &node, keying, refreshes);
+        (merit > 0.0 || is_new_world || is_wanted).then(|| {
+            self.tip = archive.add(node);
+            self.moves.clear();
+            let is_new_cell = archive.file(world, self.tip, keying);
+            self.has_gained |= is_new_cell && keying.refinement > 1;
+            self.tip
+        })
+    }
+
+    /// The keys that don't move the player and were pressed in this stretch, or just before it.
+    fn others_in(&self, stretch: &Stretch) -> u128 {
+        self.hands.others_since(self.frames.saturating_sub(stretch.frames + 2))
+    }
+
+    fn look_around(&mut self, is_new_world: bool, belief: &Belief, knowledge: &mut Knowledge) {
+        if is_new_world {
+            knowledge.seen.extend(belief.in_sight().map(|known| known.id().clone()));
+        }
+        if is_new_world || self.frames <= 1 {
+            knowledge.archive.worlds[self.world].history.landmarks =
+                self.landmarks(belief, knowledge);
+        }
+        let History { landmarks, visited, .. } = &mut knowledge.archive.worlds[self.world].history;
+        for Landmark { id, .. } in landmarks {
+            if !visited.contains(id) && belief.entity(id).is_some_and(|it| belief.is_near(it)) {
+                visited.push(id.clone());
+            }
+        }
+        self.loot = self.nearest_loot(belief, knowledge);
+    }
+
+    /// Learns from the stretch that led to `values`, and sorts the archive anew if that calls for it.
+    fn learn(
+        &mut self,
+        stretch: &Stretch,
+        values: &Values,
+        belief: &Belief,
+        knowledge: &mut Knowledge,
+    ) {
+        let Knowledge { archive, physics, variables, .. } = knowledge;
+        let history = &mut archive.worlds[self.world].history;
+        let seconds = stretch.frames as f64 * self.motion.frame_seconds();
+        let has_teleported = stretch.departure.is_some();
+        let travel = self.motion.at.zip(stretch.from).map(|(to, from)| to - from);
+        let travel = travel.filter(|_| !has_teleported && stretch.steered > 0);
+        let has_moved = travel.is_some_and(|it| it.length() > physics.tremor());
+        // A stretch that ends a pause moves the player too.
+        if variables.world(values) == variables.world(&self.values) {
+            history.is_live |= has_moved;
+            history.ignored += if travel.is_some() { seconds } else { 0.0 };
+        }
+        self.began_live |= history.is_live;
+        let is_level = |way: &Vector| physics.has_gravity || way.level().length() > 0.0;
+        let distance = travel.map(|way| if is_level(&way) { way.level() } else { way }.length());
+        let is_steady = stretch.steered == stretch.frames && stretch.frames > 2;
+        let distance =
+            distance.filter(|it| is_steady && *it > physics.tremor() * stretch.frames as f64);
+        let is_regrained =
+            distance.is_some_and(|it| physics.measure(it / seconds, belief.body_size().x));
+        let region = |at: Option<Vector>| at.map(|at| physics.region(at));
+        let interval = Interval {
+            is_rest: stretch.rested >= stretch.frames + 2,
+            has_teleported,
+            has_other_key: self.others_in(stretch) != 0,
+            from: region(stretch.departure.and_then(|it| it.at).or(stretch.from)),
+            to: region(self.motion.at).filter(|_| history.is_live || has_moved || has_teleported),
+        };
+        let has_new_roles =
+            !self.values.is_empty() && variables.learn(&self.values, values, interval);
+        if is_regrained {
+            let mut places: Vec<_> = knowledge.places.drain().collect();
+            places.sort_by_key(|(region, (_, has_stood))| (*has_stood, *region));
+            knowledge.places.extend(places.into_iter().map(|(_, it)| (physics.region(it.0), it)));
+        }
+        if is_regrained || has_new_roles || std::mem::take(&mut knowledge.needs_refiling) {
+            knowledge.refile();
+            self.world = knowledge.archive.world(&self.values, None, false, &knowledge.variables).0;
+        }
+    }
+}

@@ -1,0 +1,316 @@
+//! One try: playing on from a moment of the archive, and keeping what is new.
+
+mod hands;
+mod insight;
+mod surroundings;
+
+use std::sync::Arc;
+
+use playproof_core::belief::Belief;
+use playproof_core::random::Random;
+use playproof_protocol::{Insight, Text};
+
+use super::Objective;
+use super::aims::Aim;
+use super::archive::{Entry, History, Node};
+use super::gait::{Gait, Press, Scene};
+use super::hazards::Hazard;
+use super::motion::{Motion, Stance};
+use super::route;
+use super::search::{Knowledge, Style};
+use super::variables::Values;
+use super::vector::Vector;
+use crate::key::digest;
+use crate::moves::{Hold, Move};
+use hands::Hands;
+use insight::Stretch;
+
+/// The branch being played.
+#[derive(Clone)]
+pub struct Rollout {
+    pub start: usize,
+    pub aim: Aim,
+    pub style: Style,
+    pub gait: Option<Gait>,
+    /// For how many frames it first does nothing.
+    pub dwelling: u64,
+    /// How many frames with nothing new it goes on for.
+    pub patience: u64,
+    /// The last node on this branch, and the moves since.
+    pub tip: usize,
+    moves: Vec<Hold>,
+    pub motion: Motion,
+    values: Values,
+    score: f64,
+    world: usize,
+    insight: Arc<Insight>,
+    loot: Option<Vector>,
+    pub frames: u64,
+    quiet: u64,
+    pub has_gained: bool,
+    pub has_discovered: bool,
+    pub has_died: bool,
+    /// Whether it has had the best score of all.
+    is_richest: bool,
+    /// Whether it has been in a world in which the player moves.
+    began_live: bool,
+    since_insight: Stretch,
+    hands: Hands,
+    /// The latest step on the ground, unless a jump has followed it.
+    footing: Option<(Vector, Vector)>,
+    last_stood: u64,
+}
+
+impl Rollout {
+    pub fn new(start: usize, aim: Aim, style: Style, knowledge: &mut Knowledge) -> Self {
+        let Node { motion, values, score, .. } = knowledge.archive.nodes[start].clone();
+        let (world, _) = knowledge.archive.world(&values, None, false, &knowledge.variables);
+        knowledge.variables.change_branch();
+        Self {
+            start,
+            aim,
+            style,
+            gait: None,
+            dwelling: 0,
+            patience: 0,
+            tip: start,
+            moves: Vec::new(),
+            motion,
+            values,
+            score,
+            world,
+            insight: Arc::default(),
+            loot: None,
+            frames: 0,
+            quiet: 0,
+            has_gained: false,
+            has_discovered: false,
+            has_died: false,
+            began_live: false,
+            is_richest: score >= knowledge.best_score,
+            since_insight: Stretch { from: motion.at, due: 1, ..Stretch::default() },
+            hands: Hands::default(),
+            footing: motion
+                .at
+                .filter(|_| motion.stance == Stance::Standing)
+                .map(|at| (at, Vector::ZERO)),
+            last_stood: 0,
+        }
+    }
+
+    pub fn is_spent(&self, knowledge: &Knowledge) -> bool {
+        let to_land =
+            if knowledge.physics.is_stable(&self.motion) { 0 } else { self.motion.frames(1.5) };
+        self.has_died || self.quiet > self.patience + to_land
+    }
+
+    /// Whether the player has leapt somewhere since the last insight, which will tell if it died.
+    pub fn has_teleported(&self) -> bool {
+        self.since_insight.departure.is_some() || self.motion.has_teleported
+    }
+
+    /// Ends the try at a failure of the game, which is then no more use to repeat than a death.
+    pub fn crash(&mut self, knowledge: &mut Knowledge) {
+        self.die(&self.motion.clone(), knowledge);
+        self.has_died = false;
+        knowledge.archive.nodes[self.start].tries += 3.0;
+    }
+
+    /// The next move, and whether to ask for insight with it. There is none once its gait has ended.
+    pub fn act(
+        &mut self,
+        belief: &Belief,
+        knowledge: &mut Knowledge,
+        random: &mut Random,
+    ) -> Option<(Move, bool)> {
+        let press = if self.dwelling > 0 {
+            (self.dwelling, self.quiet) = (self.dwelling - 1, 0);
+            Press::Chord(0)
+        } else {
+            let mut tapped = std::mem::take(&mut knowledge.tapped);
+            let mut gait = self.gait.take();
+            let scene = self.scene(belief, knowledge);
+            let begin = || self.style.gait(&self.aim, &scene, random);
+            let press = gait.get_or_insert_with(begin).next(&scene, &mut tapped, random);
+            (self.gait, knowledge.tapped) = (gait, tapped);
+            press?
+        };
+        let is_live = knowledge.archive.worlds[self.world].history.is_live;
+        let next = self.hands.press(press, &self.motion, (self.frames, is_live), knowledge);
+        route::extend(&mut self.moves, &next);
+        let stretch = &mut self.since_insight;
+        stretch.frames += 1;
+        if next.is_some() {
+            (stretch.rested, stretch.steered) = (0, stretch.steered + 1);
+        }
+        Some((next, stretch.frames >= stretch.due))
+    }
+
+    fn scene<'a>(&'a self, belief: &'a Belief, knowledge: &'a Knowledge) -> Scene<'a> {
+        let Knowledge { archive, physics, objective, .. } = knowledge;
+        let (game, world, at) = (belief.description(), &archive.worlds[self.world], self.motion.at);
+        let in_sight = |id: &Text| belief.entity(id).filter(|known| known.in_sight());
+        let target = match &self.aim {
+            Aim::Landmark(id) => {
+                in_sight(id).map(|it| Vector::of(it.position(), game) + self.motion.scroll)
+            }
+            Aim::Richest => self.loot,
+            aim => aim.place(world),
+        };
+        let is_by = |id: &Text| {
+            let gap = in_sight(id).and_then(|known| belief.gap_to(known.position(), known.size()));
+            gap.is_some_and(|gap| gap < physics.grain() * 1.5)
+        };
+        Scene {
+            game,
+            insight: &self.insight,
+            inputs: &knowledge.inputs,
+            physics,
+            hazards: &knowledge.hazards,
+            motion: &self.motion,
+            world,
+            situation: digest((
+                self.world,
+                at.filter(|_| world.history.is_live).map(|it| physics.region(it)),
+            )),
+            target,
+            is_by_landmark: world.history.landmarks.iter().any(|landmark| is_by(&landmark.id)),
+            must_not_operate: world.history.is_live
+                && matches!(objective, Objective::Touch(id) if is_by(id)),
+            is_exploring: matches!(objective, Objective::Novelty(_)),
+        }
+    }
+
+    /// Takes in the frame that the last move led to, and gives the node if it made one.
+    pub fn observe(
+        &mut self,
+        belief: &Belief,
+        knowledge: &mut Knowledge,
+        random: &mut Random,
+    ) -> Option<usize> {
+        let before = self.motion;
+        self.motion.follow(belief, &knowledge.physics);
+        (self.frames, self.quiet) = (self.frames + 1, self.quiet + 1);
+        let History { is_live, entered_by, .. } = knowledge.archive.worlds[self.world].history;
+        self.hands.learn(&before, &self.motion, (is_live, !is_live && entered_by != 0), knowledge);
+        self.follow_footing(&before, is_live, knowledge);
+        let stretch = &mut self.since_insight;
+        let is_still = self.motion.velocity.length() <= knowledge.physics.tremor();
+        stretch.rested = if is_still { stretch.rested + 1 } else { 0 };
+        // A landing and a new scene are looked at without delay.
+        if self.motion.has_teleported {
+            stretch.departure = Some(before);
+        }
+        if self.motion.has_teleported
+            || (before.stance == Stance::Falling && self.motion.stance == Stance::Standing)
+        {
+            stretch.due = 0;
+        }
+        let insight = belief.insight().cloned();
+        let node = insight.and_then(|insight| self.take_in(insight, belief, knowledge, random));
+        if belief.over() {
+            self.die(&before, knowledge);
+            return None;
+        }
+        if self.since_insight.departure.is_none() {
+            self.enter_region(knowledge);
+        }
+        node
+    }
+
+    fn enter_region(&mut self, knowledge: &mut Knowledge) {
+        let (archive, keying) = knowledge.filing();
+        let is_stable = keying.physics.is_stable(&self.motion);
+        let entry = archive.worlds[self.world].enter(&self.motion, self.score, keying);
+        // Going over old ground with one more coin is progress only for one who is after coins.
+        let is_progress = entry == Entry::First
+            || (entry == Entry::Richer && self.aim == Aim::Richest && self.is_richest);
+        if is_progress && is_stable {
+            (self.quiet, self.has_gained) = (0, true);
+        }
+        if let Some(at) = self.motion.at {
+            let region = knowledge.physics.region(at);
+            let (_, has_stood) = knowledge.places.entry(region).or_insert((at, false));
+            self.has_discovered |= is_stable && !std::mem::replace(has_stood, true);
+        }
+    }
+
+    fn follow_footing(&mut self, before: &Motion, is_live: bool, knowledge: &mut Knowledge) {
+        let Motion { at: Some(at), stance, velocity, has_teleported: false, .. } = self.motion
+        else {
+            return;
+        };
+        if is_live {
+            knowledge.physics.count(&self.motion);
+        }
+        match (before.stance, stance, self.footing) {
+            (_, Stance::Standing, _) => {
+                (self.footing, self.last_stood) =
+                    (Some((at, velocity.level().unit())), self.frames);
+            }
+            (_, Stance::Rising, footing) => {
+                let takeoffs = &mut knowledge.archive.worlds[self.world].history.takeoffs;
+                footing.inspect(|(from, _)| takeoffs.add(*from, velocity, &knowledge.physics));
+                self.footing = None;
+            }
+            (Stance::Standing, Stance::Falling, Some((at, heading)))
+                if knowledge.physics.has_gravity =>
+            {
+                let edge = Hazard { at, heading, is_edge: true, is_deadly: false };
+                knowledge.hazards.add(edge, knowledge.physics.grain());
+            }
+            _ => {}
+        }
+    }
+
+    /// Ends the try, and marks the place and the moments that led to this.
+    fn die(&mut self, last: &Motion, knowledge: &mut Knowledge) {
+        self.has_died = true;
+        // Keys that don't move the player are pressed all the time, so only a prompt death is theirs.
+        let others = self.hands.others_since(self.frames.saturating_sub(last.frames(0.05)));
+        if others != 0 {
+            return knowledge.inputs.blame(others);
+        }
+        if let Some((at, heading)) = self.footing.filter(|(_, heading)| *heading != Vector::ZERO) {
+            let is_edge = self.frames - self.last_stood > last.frames(0.2);
+            knowledge
+                .hazards
+                .add(Hazard { at, heading, is_edge, is_deadly: true }, knowledge.physics.grain());
+        }
+        let Knowledge { archive, physics, .. } = knowledge;
+        let now = archive.nodes[self.start].step + self.frames;
+        let is_doomed =
+            |node: &Node| node.step + last.frames(0.12) >= now || !physics.is_stable(&node.motion);
+        let doomed = archive.lineage(self.tip).take_while(|it| is_doomed(&archive.nodes[*it]));
+        for (earlier, index) in doomed.take(12).collect::<Vec<_>>().into_iter().enumerate() {
+            archive.nodes[index].tries += 6.0 / (1.0 + earlier as f64);
+        }
+    }
+
+    fn node(&self, belief: &Belief, knowledge: &Knowledge, merit: f64) -> Node {
+        let to_loot = self.loot.zip(self.motion.at).map_or(0.0, |(loot, at)| (loot - at).length());
+        Node {
+            parent: Some(self.tip),
+            moves: self.moves.as_slice().into(),
+            step: belief.step(),
+            motion: self.motion,
+            values: self.values.clone(),
+            score: self.score,
+            shortfall: knowledge.objective.shortfall(belief),
+            to_loot: to_loot / knowledge.physics.grain(),
+            merit,
+            tries: 0.0,
+            is_setback: false,
+        }
+    }
+
+    /// A node for this very frame, which is no cell's moment.
+    pub fn mark(&mut self, belief: &Belief, knowledge: &mut Knowledge) -> usize {
+        if !self.moves.is_empty() {
+            let node = self.node(belief, knowledge, 0.0);
+            self.tip = knowledge.archive.add(node);
+            self.moves.clear();
+        }
+        self.tip
+    }
+}
