@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use playproof_protocol::{Cell, Description, Movement, Point, Polygon, Text};
 use rustc_hash::FxHashSet;
 
-use crate::Move;
 use crate::play::CheckedPlay;
+use crate::{CodeCoverage, Move};
 use playproof_search::key::{digest, of_point};
 
 /// The most cells that the pictures of one seed's floors hold together.
@@ -49,10 +49,12 @@ pub struct Coverage {
     pub events: Vec<(Text, u64)>,
     /// Whether the game was won on any branch.
     pub has_won: bool,
+    /// The lines of the game's own code.
+    pub code: CodeCoverage,
 }
 
 pub struct Surveyor {
-    coverage: Coverage,
+    pub coverage: Coverage,
     /// The width of a cell.
     pub side: f64,
     visited: FxHashSet<(u64, Cell)>,
@@ -102,6 +104,7 @@ impl Surveyor {
         };
         last.iter().for_each(|command| count(&mut coverage.actions, &command.action));
         belief.events().iter().for_each(|event| count(&mut coverage.events, &event.name));
+        belief.insight().inspect(|insight| coverage.code.add(insight));
         coverage.has_won |= belief.won();
         for known in belief.in_sight() {
             if known.first_seen() == belief.step() && self.entities.insert(known.id().clone()) {

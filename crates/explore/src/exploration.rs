@@ -7,10 +7,11 @@ use playproof_core::goal::Attempt;
 use crate::coverage::Coverage;
 use crate::explorer::{self, Strategy};
 use crate::harness::{Harness, Start};
+use crate::piloted;
 use crate::play::Stage;
 use crate::softlock::{Conclusion, Report, Search, investigate};
 use crate::suspects::Suspects;
-use crate::verdicts::{Failure, OnFailure, Verdicts};
+use crate::verdicts::{Failure, Listener, Verdicts};
 
 /// What exploring found.
 #[derive(Debug, Default)]
@@ -29,6 +30,8 @@ pub struct Exploration {
     pub softlocks: Option<Report>,
     /// What kept it from playing as usual, a line each.
     pub notes: Vec<String>,
+    /// What keeps it from passing even if nothing failed.
+    pub doubt: Option<Box<Finding>>,
 }
 
 /// Plays for `budget` steps, going on after each failure, and then makes the `search` if the stage
@@ -38,13 +41,17 @@ pub fn explore(
     strategy: Strategy<'_>,
     budget: u64,
     search: Search<'_>,
-    on_failure: Option<OnFailure>,
+    listener: Option<Box<dyn Listener>>,
 ) -> Attempt<Exploration> {
     let mut verdicts = Verdicts::default();
-    verdicts.on_failure = on_failure;
+    verdicts.listener = listener;
     let (mut harness, mut suspects) =
         (Harness::new(stage, budget, &mut verdicts)?, Suspects::default());
-    let states = explorer::run(&mut harness, strategy, &mut suspects);
+    let (states, doubt) = match piloted::is_piloted(stage.description) {
+        true => piloted::run(&mut harness, strategy, &mut suspects),
+        false => (explorer::run(&mut harness, strategy, &mut suspects), None),
+    };
+    let doubt = harness.play.unread().weigh(doubt);
     let repeats_itself = harness.can_go_back();
     let thrift = harness.has_started_too_often().then(|| {
         let starts = harness.play.overhead() / START_COST;
@@ -75,5 +82,5 @@ pub fn explore(
         divergence.map(|how| format!("later branches began at the start, since {how}"));
     let notes = divergence.into_iter().chain(refusals).chain(thrift).chain(stop).collect();
     let (failures, properties) = verdicts.finish(&stage);
-    Ok(Exploration { failures, properties, coverage, steps, states, softlocks, notes })
+    Ok(Exploration { failures, properties, coverage, steps, states, softlocks, notes, doubt })
 }

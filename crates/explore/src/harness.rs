@@ -11,6 +11,7 @@ use crate::verdicts::Verdicts;
 
 /// How many processes even the least budget may start.
 const FEWEST_STARTS: u64 = 50;
+const STEPS_BETWEEN_REPORTS: u64 = 500;
 
 /// How things stand after the opening.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,7 @@ pub struct Harness<'a> {
     /// Whether it is finished once the stage's goal is met.
     pub stops_at_goal: bool,
     pub start: Start,
+    next_report: u64,
 }
 
 impl<'a> Harness<'a> {
@@ -41,6 +43,7 @@ impl<'a> Harness<'a> {
             budget,
             stops_at_goal: false,
             start: Start::Unplayable,
+            next_report: STEPS_BETWEEN_REPORTS,
         })
     }
 
@@ -59,6 +62,12 @@ impl<'a> Harness<'a> {
     pub fn step(&mut self, next: Move) -> bool {
         self.play.step(next.clone());
         self.verdicts.collect(&mut self.play);
+        if let Some(listener) =
+            self.verdicts.listener.as_ref().filter(|_| self.play.spent() >= self.next_report)
+        {
+            listener.progress(self.play.spent(), &self.surveyor.coverage.code);
+            self.next_report = self.play.spent() + STEPS_BETWEEN_REPORTS;
+        }
         self.surveyor.step(&self.play, &next)
     }
 

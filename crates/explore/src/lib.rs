@@ -6,10 +6,12 @@
 
 mod arguments;
 mod checks;
+mod code;
 mod coverage;
 mod exploration;
 mod explorer;
 mod harness;
+mod piloted;
 mod play;
 mod refusal;
 mod route;
@@ -19,11 +21,12 @@ mod verdicts;
 mod witness;
 
 pub use checks::{Watched, default_checks, inspector_for};
+pub use code::{CodeCoverage, FileCoverage};
 pub use coverage::{Coverage, Floor};
 pub use exploration::{Exploration, explore};
 pub use explorer::Strategy;
 pub use play::Stage;
 pub use playproof_core::driver::Launch;
 pub use playproof_search::moves::Move;
-pub use verdicts::{Failure, OnFailure, check_name, is_same_fault};
+pub use verdicts::{Failure, Listener, check_name, is_same_fault};
 pub use witness::{script, witness_plan};

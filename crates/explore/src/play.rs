@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playproof_core::belief::Belief;
 use playproof_core::check::Probe;
-use playproof_core::driver::{Bookmark, Driver, Launch};
+use playproof_core::driver::{Bookmark, Driver, Launch, Unread, call_game};
 use playproof_core::episode::{ENGINE_CHECK, Plan, Session};
 use playproof_core::expr::Context;
 use playproof_core::finding::{Finding, Reason};
@@ -129,6 +129,16 @@ impl<'a> CheckedPlay<'a> {
     /// Its steps and its resets together.
     pub fn effort(&self) -> u64 {
         self.spent() + self.overhead()
+    }
+
+    pub fn unread(&self) -> &Unread {
+        self.driver.unread()
+    }
+
+    /// A picture of the game now, if it gives one.
+    pub fn screenshot(&mut self) -> Option<Vec<u8>> {
+        let game = self.driver.game().filter(|game| game.describe().screenshots)?;
+        call_game(|| game.screenshot()).ok()?
     }
 
     pub fn belief(&self) -> &Belief {

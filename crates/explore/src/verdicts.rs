@@ -7,10 +7,10 @@ use playproof_core::goal::Attempt;
 use playproof_core::interrupt;
 use playproof_protocol::Text;
 
-use crate::Move;
 use crate::checks::{NO_CRASH, NO_HANG};
 use crate::play::{CheckedPlay, Stage};
 use crate::route::Route;
+use crate::{CodeCoverage, Move};
 
 /// How many different crashes or engine errors are kept apart. Further ones join the last.
 const MOST_OF_ONE_CHECK: usize = 8;
@@ -61,12 +61,18 @@ fn wording(message: &str) -> impl Iterator<Item = &str> {
     message.split_whitespace().filter(is_fixed)
 }
 
-/// Hears of each different failure when it is first found.
-pub type OnFailure = Box<dyn Fn(&Finding)>;
+/// Follows exploring as it goes.
+pub trait Listener {
+    /// Hears of each different failure when it is first found.
+    fn failure(&self, finding: &Finding);
+
+    /// Hears now and then how many steps have been spent, and which lines have run.
+    fn progress(&self, steps: u64, code: &CodeCoverage);
+}
 
 #[derive(Default)]
 pub struct Verdicts {
-    pub on_failure: Option<OnFailure>,
+    pub listener: Option<Box<dyn Listener>>,
     failures: Vec<Failure>,
     properties: Vec<Standing>,
     crashes: u32,
@@ -126,7 +132,7 @@ impl Verdicts {
         let is_full = self.failures.iter().filter(|it| of_check(it)).count() >= MOST_OF_ONE_CHECK;
         let Some(place) = same.or(self.failures.iter().rposition(of_check).filter(|_| is_full))
         else {
-            self.on_failure.iter().for_each(|tell| tell(&finding));
+            self.listener.iter().for_each(|listener| listener.failure(&finding));
             return self.failures.push(Failure { finding, moves: route.moves(), count: 1 });
         };
         let known = &mut self.failures[place];
@@ -166,7 +172,7 @@ impl Verdicts {
 
     /// The failures, and each property's judgement over all branches.
     pub fn finish(mut self, stage: &Stage<'_>) -> (Vec<Failure>, Vec<Attempt>) {
-        self.on_failure = None;
+        self.listener = None;
         let mut judgements = Vec::new();
         let standings = std::mem::take(&mut self.properties);
         for (standing, property) in standings.into_iter().zip(&stage.plan.properties) {

@@ -53,6 +53,11 @@ impl Session {
         stepped.and_then(|()| self.perceive()).map_err(|finding| self.sign(finding))
     }
 
+    /// Says whether the game should give insight with the steps that follow.
+    pub fn ask_for_insight(&mut self, is_wanted: bool) {
+        self.state.frame.wants_insight = is_wanted;
+    }
+
     fn perceive(&mut self) -> Attempt {
         self.state.perceive(&[], self.needs_time)?;
         engine_errors(&self.state.frame).and_then(|()| refusals(&self.state.frame))

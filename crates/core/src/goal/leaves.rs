@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use playproof_protocol::{Command, Text};
+use playproof_protocol::{Command, Description, Text};
 
-use super::{Choice, Goal, Skill, Turn, by_skill};
+use super::{Choice, Goal, Skill, Turn, by_skill, if_else, seq, success};
 use crate::belief::Belief;
 use crate::tactic::{Cursor, Effect, Tactic, act};
 
@@ -20,6 +20,18 @@ pub fn achieve(
 /// Sends one command, which takes one step.
 pub fn command(command: Command) -> Goal {
     by_skill(OneStep::Act(command.action.clone(), Some(command)))
+}
+
+/// Whether `do` takes a second frame for this command, in which its key or button comes up.
+pub fn needs_release(command: &Command, game: &Description) -> bool {
+    game.controls.is_some() && ["tap", "click", "press"].contains(&command.action.as_str())
+}
+
+/// What `do` does: sends the command, and lets it be released if it has to be.
+pub fn perform(input: Command) -> Goal {
+    let sent = command(input.clone());
+    let is_held = move |it: &Belief| !it.over() && needs_release(&input, it.description());
+    seq([sent, if_else(is_held, wait(1), success())])
 }
 
 /// Lets `steps` steps pass.

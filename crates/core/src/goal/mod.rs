@@ -23,7 +23,7 @@ pub(crate) use checkpoint::SavedMoment;
 pub(crate) use checks::Accounts;
 pub use checks::{Checks, NamedId};
 pub use lasting::{Allowance, Lasting, Notes};
-pub use leaves::{achieve, command, wait, wait_until};
+pub use leaves::{achieve, command, needs_release, perform, wait, wait_until};
 pub use progress::Decision;
 pub(crate) use progress::{Need, Progress, Surroundings};
 pub use skill::{Choice, Skill, Turn};

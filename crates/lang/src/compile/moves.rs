@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use playproof_core::belief::Belief;
 use playproof_core::expr::Expr;
 use playproof_core::goal::{self, Goal};
 use playproof_core::message::Recipient;
@@ -21,9 +20,6 @@ use crate::syntax::ast::{Addressee, Call, Name, Term};
 use crate::{Result, error_at};
 
 pub const BUILT_IN_GOALS: [&str; 4] = ["reach", "interact", "look", "explore"];
-
-/// The inputs that take a second frame, in which the key or the button comes up.
-pub const RELEASED_INPUTS: [&str; 3] = ["tap", "click", "press"];
 
 type Builder = fn(&[Value]) -> Goal;
 
@@ -116,17 +112,10 @@ impl Compiler<'_> {
     pub(super) fn command(&mut self, call: &Call, scope: &Scope) -> Result<Recipe> {
         let (name, operands) = self.action(call, scope)?;
         let has_controls = self.game.is_some_and(|game| game.controls.is_some());
-        let release = u64::from(has_controls && RELEASED_INPUTS.contains(&name.as_str()));
+        let send = if has_controls { goal::perform } else { goal::command };
         Ok(with_values(operands, move |values, _| {
             let label = format!("do {}", label(&name, &values));
-            let command = values.into_iter().fold(Command::new(name.clone()), Command::arg);
-            match release {
-                0 => goal::command(command).named(label),
-                _ => {
-                    let release = goal::if_else(Belief::over, goal::success(), goal::wait(release));
-                    goal::seq([goal::command(command), release]).named(label)
-                }
-            }
+            send(values.into_iter().fold(Command::new(name.clone()), Command::arg)).named(label)
         }))
     }
 

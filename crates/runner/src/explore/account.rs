@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use playproof_explore::{Exploration, Floor};
+use playproof_explore::{Exploration, FileCoverage, Floor};
 use playproof_input::printable;
 use playproof_protocol::Text;
 use serde_json::{Map, Value, json};
@@ -27,7 +27,7 @@ pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief) {
         all.iter().map(|(name, count)| (name.to_string(), (*count).into())).collect()
     };
     let floor = |Floor { corner, rows }: &Floor| json!({"corner": [corner.x, corner.y, corner.z], "rows": rows});
-    let coverage = json!({
+    let mut coverage = json!({
         "states": found.states,
         "won": it.has_won,
         "area": {
@@ -47,6 +47,14 @@ pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief) {
         "actions": counts(&it.actions),
         "events": counts(&it.events),
     });
+    if let Some((run, all)) = it.code.totals() {
+        let file = |FileCoverage { path, run, all, unreached }| {
+            let unreached: Vec<_> = unreached.into_iter().map(|it| it.into_inner()).collect();
+            json!({"path": path.as_str(), "lines": run, "of": all, "unreached": unreached})
+        };
+        coverage["code"] = json!({"lines": run, "of": all});
+        coverage["files"] = it.code.files().map(file).collect();
+    }
     result.steps = Some(found.steps);
     result.notes.extend(found.notes.iter().cloned());
     let details = result.details_mut();
@@ -116,7 +124,27 @@ fn lines(coverage: &Value) -> Vec<String> {
         lines.push(format!("{key:9} {used} of {all}{}", omissions(unused)));
     }
     lines.push(format!("states    {}", coverage["states"]));
+    lines.extend(code_lines(coverage));
     lines
+}
+
+/// The share of the game's lines that ran, and the longest stretches that didn't.
+fn code_lines(coverage: &Value) -> Vec<String> {
+    let count = |key: &str| coverage["code"][key].as_u64();
+    let Some((run, all)) = count("lines").zip(count("of")) else { return Vec::new() };
+    let mut stretches: Vec<(u64, u64, &str)> = Vec::new();
+    for file in coverage["files"].as_array().into_iter().flatten() {
+        let ends = |it: &Value| Some((it[0].as_u64()?, it[1].as_u64()?, file["path"].as_str()?));
+        stretches.extend(file["unreached"].as_array().into_iter().flatten().filter_map(ends));
+    }
+    stretches.sort_by_key(|(first, last, _)| std::cmp::Reverse(last - first));
+    let spelt = |(first, last, path): &(u64, u64, &str)| match first == last {
+        true => format!("{path}:{first}"),
+        false => format!("{path}:{first}-{last}"),
+    };
+    let spelt: Vec<String> = stretches.iter().map(spelt).collect();
+    let left = omissions(spelt.iter().map(String::as_str).collect());
+    vec![format!("code      {run} of {all} lines ({}%){left}", run * 100 / all)]
 }
 
 fn omissions(mut names: Vec<&str>) -> String {

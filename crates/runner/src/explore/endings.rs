@@ -69,6 +69,11 @@ impl Followed {
         moves
     }
 
+    fn extend(&mut self, commands: &[Option<Command>]) {
+        self.steps.push((self.tip.flatten(), commands[self.agent].clone()));
+        self.tip = Some(Some(self.steps.len() - 1));
+    }
+
     /// Notes a fault of the process, which has gone with it.
     fn note(&mut self, error: &GameError, is_reported: bool) {
         let (finding, left) = (Finding::of_game(error.clone()), std::mem::take(&mut self.left));
@@ -116,14 +121,24 @@ impl Game for Followed {
     }
 
     fn step(&mut self, commands: &[Option<Command>], frame: &mut Frame) -> Result<(), GameError> {
-        self.steps.push((self.tip.flatten(), commands[self.agent].clone()));
-        self.tip = Some(Some(self.steps.len() - 1));
+        self.extend(commands);
         self.game.step(commands, frame).inspect_err(|error| self.note(error, true))?;
         // A command that was turned down did nothing, and would fail a script.
         if let Some((_, next)) = self.steps.last_mut().filter(|_| !frame.refused.is_empty()) {
             *next = None;
         }
         Ok(())
+    }
+
+    fn skip(&mut self, steps: &[(&[Option<Command>], usize)]) -> Result<(), GameError> {
+        for (commands, count) in steps {
+            (0..*count).for_each(|_| self.extend(commands));
+        }
+        self.game.skip(steps).inspect_err(|error| self.note(error, true))
+    }
+
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, GameError> {
+        self.game.screenshot()
     }
 
     fn save(&mut self) -> Result<Snapshot, GameError> {

@@ -221,7 +221,7 @@ impl<'a> Expedition<'a> {
             shorten: &|moves, judge| self.shorten_lock(&stage, moves, judge),
         };
         let mut found =
-            match explore(stage, strategy, self.options.budget, search, self.on_failure(seed)) {
+            match explore(stage, strategy, self.options.budget, search, self.listener(seed)) {
                 Ok(found) => found,
                 Err(finding) => return unplayed(finding),
             };
@@ -237,6 +237,7 @@ impl<'a> Expedition<'a> {
             let message = "exploring took no step, so nothing was checked";
             let is_idle = found.steps <= opening.len() as u64;
             let finding = is_idle.then(|| Finding::new(Reason::EmptyTrace, message));
+            let finding = finding.or(found.doubt.take());
             let site = Some(self.suite.game.site.clone());
             results.push(TestResult::new(NAME.clone(), site, format!("seed {seed}"), finding));
         }

@@ -71,7 +71,7 @@ impl Expedition<'_> {
             result = self.unrepeated(&NO_SOFTLOCK, stage.seed, finding);
         }
         result.details_mut().proven = Some(evidence.is_proof());
-        spell_out(&mut result, moves);
+        spell_out(&mut result, moves, stage.description);
         Ok(Some(result))
     }
 }

@@ -1,9 +1,11 @@
 //! Telling of failures as they are found, and of the work that an interruption left undone.
 
+use std::cell::Cell;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use playproof_core::finding::{Finding, Reason, Verdict};
-use playproof_explore::{OnFailure, check_name, is_same_fault};
+use playproof_explore::{CodeCoverage, Listener, check_name, is_same_fault};
 use playproof_input::printable;
 
 use super::{Expedition, NAME};
@@ -29,6 +31,31 @@ impl Announcer {
     }
 }
 
+struct SeedListener {
+    announcer: Arc<Announcer>,
+    seed: u64,
+    budget: u64,
+    last_line: Cell<Instant>,
+}
+
+impl Listener for SeedListener {
+    fn failure(&self, finding: &Finding) {
+        self.announcer.tell(self.seed, finding);
+    }
+
+    fn progress(&self, steps: u64, code: &CodeCoverage) {
+        const BETWEEN_LINES: Duration = Duration::from_secs(5);
+        if self.last_line.get().elapsed() >= BETWEEN_LINES {
+            self.last_line.set(Instant::now());
+            let lines = code.totals().map(|(run, all)| format!(", and {run} of {all} lines"));
+            let (seed, budget, lines) = (self.seed, self.budget, lines.unwrap_or_default());
+            (self.announcer.print)(&format!(
+                "Seed {seed} has played {steps} of {budget} steps{lines}"
+            ));
+        }
+    }
+}
+
 impl Expedition<'_> {
     /// Has `print` tell of each failure when it is found, before it is shrunk and recorded.
     pub fn announcing(self, print: impl Fn(&str) + Send + Sync + 'static) -> Self {
@@ -36,9 +63,9 @@ impl Expedition<'_> {
         Self { announcer: Some(Arc::new(announcer)), ..self }
     }
 
-    pub(super) fn on_failure(&self, seed: u64) -> Option<OnFailure> {
-        let announcer = self.announcer.clone()?;
-        Some(Box::new(move |finding| announcer.tell(seed, finding)))
+    pub(super) fn listener(&self, seed: u64) -> Option<Box<dyn Listener>> {
+        let (announcer, budget) = (self.announcer.clone()?, self.options.budget);
+        Some(Box::new(SeedListener { announcer, seed, budget, last_line: Instant::now().into() }))
     }
 
     /// The result that keeps a seed that was cut short from passing.

@@ -4,7 +4,7 @@ use playproof_core::episode::Plan;
 use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_core::interrupt;
 use playproof_explore::{Failure, Move, Stage, check_name, is_same_fault, script, witness_plan};
-use playproof_protocol::{Game, Text};
+use playproof_protocol::{Description, Game, Text};
 use playproof_recording::Commands;
 
 use super::{Expedition, NAME};
@@ -39,7 +39,7 @@ impl Expedition<'_> {
                 result.notes.push(format!("it happened {count} times"));
             }
             result.details_mut().occurrences = Some(count);
-            spell_out(&mut result, &moves);
+            spell_out(&mut result, &moves, stage.description);
             results.push(result);
         }
         Ok(results)
@@ -127,7 +127,8 @@ pub fn moves_of(commands: &[Commands], agent: usize) -> Vec<Move> {
 }
 
 /// Adds the moves to the result, as the statements of a test.
-pub fn spell_out(result: &mut TestResult, moves: &[Move]) {
+pub fn spell_out(result: &mut TestResult, moves: &[Move], game: &Description) {
+    let moves = spelling::without_releases(moves, game);
     let statement = |run: &[Move]| match (run[0].as_ref().map(spelling::command), run.len()) {
         (None, count) => format!("wait {count}"),
         (Some(command), 1) => format!("do {command}"),

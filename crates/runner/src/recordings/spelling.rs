@@ -1,6 +1,7 @@
 //! Writing names, commands and `game` lines as a `.play` file has them.
 
-use playproof_protocol::{Command, Value};
+use playproof_core::goal::needs_release;
+use playproof_protocol::{Command, Description, Value};
 use playproof_recording::GameSpec;
 
 /// A name, in backticks unless it is a plain word. Nothing in it can end the backticks.
@@ -15,6 +16,13 @@ pub fn name(text: &str) -> String {
 pub fn command(command: &Command) -> String {
     let args: Vec<_> = command.args.iter().map(Value::to_string).collect();
     format!("{}({})", name(&command.action), args.join(", "))
+}
+
+/// The moves that statements must spell: `do` itself waits the step in which a click is released.
+pub fn without_releases(moves: &[Option<Command>], game: &Description) -> Vec<Option<Command>> {
+    let is_pressed = |place: usize| moves[place].as_ref().is_some_and(|it| needs_release(it, game));
+    let is_release = |place: usize| place > 0 && moves[place].is_none() && is_pressed(place - 1);
+    (0..moves.len()).filter(|place| !is_release(*place)).map(|place| moves[place].clone()).collect()
 }
 
 /// What follows `game`.

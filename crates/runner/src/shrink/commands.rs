@@ -6,7 +6,7 @@ use playproof_recording::Commands;
 
 use super::bench::Bench;
 use super::routes::Routes;
-use super::{Log, goals};
+use super::{Log, goals, held};
 
 /// Lists up to this long are worth trying every two steps of.
 const MOST_PAIRED: usize = 64;
@@ -22,6 +22,9 @@ pub fn shorten(bench: &mut Bench<'_>, first: Log) -> Log {
         }
     }
     let mut search = Search { bench, best: first, routes: Default::default(), seen };
+    if search.bench.description.controls.is_some() {
+        search.until_stuck(Search::simplify_held_keys);
+    }
     search.cut_all();
     // Goals can take a way that no cutting finds, though they explore on the way and must be cut too.
     if let Some(by_goals) = goals::shortcut(search.bench, &search.best) {
@@ -76,6 +79,30 @@ impl Search<'_, '_> {
 
     fn cut_all(&mut self) {
         self.until_stuck(Self::halve);
+    }
+
+    /// Where a step is a frame, a play is long and slow to try, so whole keys and holds go first.
+    fn simplify_held_keys(&mut self) {
+        for key in held::keys(&self.best.commands) {
+            self.attempt(&held::without_key(&self.best.commands, &key));
+        }
+        let mut size = held::holds(&self.best.commands).len() / 2;
+        while size > 0 && self.len() > 0 {
+            let mut first = 0;
+            loop {
+                let holds = held::holds(&self.best.commands);
+                let Some(start) = holds.get(first).filter(|_| self.len() > 0) else { break };
+                let steps = start.start..holds[(first + size).min(holds.len()) - 1].end;
+                let before = steps.start.checked_sub(1).map(|it| self.best.commands[it].clone());
+                let held_on = before.map(|commands| vec![commands; steps.len()]);
+                if !self.replace(steps.clone(), &[])
+                    && !held_on.is_some_and(|it| self.replace(steps, &it))
+                {
+                    first += size;
+                }
+            }
+            size /= 2;
+        }
     }
 
     /// Delta debugging: drops stretches of half the list, then of a quarter, down to single steps.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use playproof_core::finding::Verdict;
+use playproof_core::goal::needs_release;
 use playproof_protocol::{Command, Description, GameError, Point, Text};
 
 use super::bench::Bench;
@@ -125,6 +126,11 @@ fn legs(bench: &Bench<'_>, log: &Log) -> Vec<Leg> {
         };
         let mut start = 0;
         for step in 0..log.commands.len() {
+            let before = step.checked_sub(1).and_then(command);
+            if command(step).is_none() && before.is_some_and(|it| needs_release(it, game)) {
+                start = step + 1;
+                continue;
+            }
             let last = || Statement::from(command(step).cloned());
             let mut wordings: Vec<Vec<Statement>> = Vec::new();
             if let Some((before, after)) = arrival(step) {

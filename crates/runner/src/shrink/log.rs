@@ -51,9 +51,10 @@ impl Log {
         })
     }
 
-    /// Fewer steps are better, and then fewer commands.
-    pub(super) fn size(&self) -> (usize, usize) {
-        (self.commands.len(), self.commands.iter().flatten().flatten().count())
+    /// Fewer steps are better, then fewer presses of keys, and then fewer commands.
+    pub(super) fn size(&self) -> (usize, usize, usize) {
+        let commands = self.commands.iter().flatten().flatten().count();
+        (self.commands.len(), super::held::presses(&self.commands), commands)
     }
 }
 

@@ -5,6 +5,7 @@
 mod bench;
 mod commands;
 mod goals;
+mod held;
 mod identity;
 mod log;
 mod routes;

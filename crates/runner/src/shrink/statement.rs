@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use playproof_core::goal::{Goal, command, wait};
+use playproof_core::goal::{Goal, perform, wait};
 use playproof_core::navigate::{interact, reach, reach_point};
 use playproof_mas::post::Order;
 use playproof_protocol::{Command, Point, Text, Value};
@@ -40,7 +40,7 @@ impl Statement {
             Self::Interact(id) => interact(id),
             Self::Reach(id) => reach(id),
             Self::ReachPoint(point) => reach_point(point),
-            Self::Do(it) => command(it),
+            Self::Do(it) => perform(it),
             Self::Wait => wait(1),
         }
     }

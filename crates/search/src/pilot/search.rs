@@ -131,25 +131,6 @@ impl Knowledge {
     pub fn refile(&mut self) {
         let (archive, keying) = self.filing();
         archive.refile(keying);
-        if std::env::var_os("PILOT_DEBUG").is_some() {
-            eprintln!(
-                "REFILE r{} {:?} {} {:?}",
-                self.refinement,
-                self.physics,
-                self.variables.debug(),
-                self.inputs
-                    .all
-                    .iter()
-                    .map(|i| format!(
-                        "{}:{:.1},{:.1}/{:.2}",
-                        i.name,
-                        i.push().x,
-                        i.push().y,
-                        i.safety()
-                    ))
-                    .collect::<Vec<_>>()
-            );
-        } // DEBUG
         self.best_score = self.archive.nodes.iter().map(|node| node.score).fold(0.0, f64::max);
     }
 
@@ -559,25 +540,6 @@ impl<C: Clone> Pilot<C> {
         let start = &archive.nodes[rollout.start];
         let cost = (rollout.frames + cost_of_return(start, game)) as f64;
         let Some(world) = archive.find(&start.values, variables) else { return };
-        if std::env::var_os("PILOT_DEBUG").is_some() {
-            let p = |m: &Motion| m.at.map(|a| (a.x as i64, -a.y as i64, m.stance));
-            eprintln!(
-                "{} w{world}/{} m{} {:?} {:?} {:?}->{:?} f{} step{} sc{} g{} d{} died{}",
-                self.effort,
-                archive.worlds.len(),
-                archive.worlds[world].members.len(),
-                rollout.aim,
-                rollout.style,
-                p(&start.motion),
-                p(&rollout.motion),
-                rollout.frames,
-                start.step,
-                start.score,
-                rollout.has_gained as u8,
-                rollout.has_discovered as u8,
-                rollout.has_died as u8
-            );
-        } // DEBUG
         let history = &mut archive.worlds[world].history;
         history.record.add(&rollout.aim, is_fruitful, rollout.has_died);
         history.fruitless = if is_fruitful { history.fruitless / 2 } else { history.fruitless + 1 };

@@ -242,18 +242,6 @@ impl Variables {
         place.is_some_and(|(place, _)| self.all[*place].role == Role::Tally)
     }
 
-    pub fn debug(&self) -> String {
-        let mut all: Vec<_> = self
-            .families
-            .iter()
-            .filter(|(_, p)| self.all[**p].values.len() > 1)
-            .map(|((s, n), p)| {
-                format!("{:?}:{}{n}", self.all[*p].role, ["", "#", "@"][*s as usize])
-            })
-            .collect();
-        all.sort();
-        all.join(" ")
-    } // DEBUG
     pub fn has_tally(&self) -> bool {
         self.all.iter().any(|variable| variable.role == Role::Tally)
     }
