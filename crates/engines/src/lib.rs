@@ -3,6 +3,7 @@
 //!
 //! Internal to Playproof: use the `playproof` crate.
 
+pub mod godot;
 pub mod pygame;
 mod scratch;
 

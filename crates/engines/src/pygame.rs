@@ -47,7 +47,10 @@ impl Game {
         args.extend(limits.map(|limit| limit.as_secs_f64().to_string()));
         args.push(self.script);
         args.extend(self.args);
-        Ok(Launch { exec: Exec { program, args, folder: self.folder, listen: None }, scratch })
+        Ok(Launch {
+            exec: Exec { program, args, folder: self.folder, listen: None, env: Vec::new() },
+            scratch,
+        })
     }
 
     /// That of the active virtual environment, or of one beside the game, or the one on `PATH`.

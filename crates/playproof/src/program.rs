@@ -23,7 +23,10 @@ impl Program {
     /// The program at this path, or with this name on `PATH`.
     pub fn new(program: impl Into<String>) -> Self {
         let (program, args, folder) = (program.into(), Vec::new(), PathBuf::new());
-        Self { exec: Exec { program, args, folder, listen: None }, options: Options::default() }
+        Self {
+            exec: Exec { program, args, folder, listen: None, env: Vec::new() },
+            options: Options::default(),
+        }
     }
 
     /// Adds an argument. No shell sees it.

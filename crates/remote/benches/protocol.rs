@@ -66,7 +66,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         br#"{"id":1000,"op":"step","commands":{"player":{"action":"add","args":[]}}}"#.to_vec();
     line.push(b'\n');
 
-    let exec = Exec { program, args: vec!["game".into()], folder: ".".into(), listen: None };
+    let exec = Exec {
+        program,
+        args: vec!["game".into()],
+        folder: ".".into(),
+        listen: None,
+        env: Vec::new(),
+    };
     let mut game = RemoteGame::open(Target::Exec(exec), Options::default())?;
     let (mut frame, commands) = (Frame::new(game.describe(), false), [Some(Command::new("add"))]);
     game.reset(1, &mut frame)?;

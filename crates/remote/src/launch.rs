@@ -129,7 +129,7 @@ fn spawn(
             command.env(if cfg!(windows) { "APPDATA" } else { "XDG_DATA_HOME" }, scratch.path());
         }
     }
-    command.args(&exec.args).current_dir(folder);
+    command.args(&exec.args).current_dir(folder).envs(exec.env.iter().cloned());
     command.env_remove(wire::CONNECT_VARIABLE).env_remove(wire::LISTEN_VARIABLE);
     command.env_remove(wire::TOKEN_VARIABLE).env_remove(wire::STDIO_VARIABLE);
     let (printed, printing) = io::pipe()?;

@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,6 +25,8 @@ pub struct Exec {
     pub folder: PathBuf,
     /// The address at which to wait for it. With none, it speaks over its standard streams.
     pub listen: Option<String>,
+    /// What is added to its environment.
+    pub env: Vec<(String, OsString)>,
 }
 
 /// How to treat a game.

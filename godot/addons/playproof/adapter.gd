@@ -30,8 +30,8 @@ var speed := 0.0
 var radius := 0.5
 ## Whether scenes have navigation regions. Without them, agents learn the ground by walking it.
 var has_mesh := true
-## How far an agent sees.
-var sight := 15.0
+## How far an agent sees. With 0, that is 15 in 3D, and across the window in 2D.
+var sight := 0.0
 ## The physics layers that block sight.
 var sight_mask := 0xFFFFFFFF
 ## The distance within which an entity can be operated.

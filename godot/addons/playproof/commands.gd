@@ -3,20 +3,24 @@ extends RefCounted
 
 const Adapter := preload("adapter.gd")
 const Controls := preload("controls.gd")
-const Entities := preload("entities.gd")
+const Devices := preload("devices.gd")
 
 ## Godot reads every JSON number as a float.
 const LARGEST_EXACT := (1 << 53) - 1
 
 var _adapter: Adapter
-var _entities: Entities
+## Has `body_of(agent)` and `node_of(id)`.
+var _entities: RefCounted
 var _declared: Dictionary
-var _tapped: Array[String] = []
+var _devices: Devices
+var _controls: Controls
 
 
-func _init(adapter: Adapter, entities: Entities, declared: Dictionary) -> void:
+func _init(adapter: Adapter, entities: RefCounted, declared: Dictionary) -> void:
 	_adapter = adapter
 	_entities = entities
+	_devices = Devices.new(adapter.get_tree().root)
+	_controls = Controls.new(adapter.get_tree().root, _devices)
 	_declared = declared
 	# A dead zone would bend and shorten the direction that the agent asks for.
 	for input in adapter.stick:
@@ -25,47 +29,61 @@ func _init(adapter: Adapter, entities: Entities, declared: Dictionary) -> void:
 
 ## Gives the protocol's refusal of each command that couldn't be carried out.
 func apply(commands: Dictionary) -> Array[Dictionary]:
-	for input in _tapped:
-		_adapter.set_input(input, 0.0)
-	_tapped.clear()
 	var refusals: Array[Dictionary] = []
+	var first: Dictionary = commands.get(_adapter.agents[0], {})
+	var names_keys: bool = first.get("action") == "keys" and "keys" not in _adapter.actions
+	var unknown := _devices.begin_step(first.args[0] if names_keys else "")
 	for agent in _adapter.agents:
 		var command: Dictionary = commands.get(agent, {})
 		var action: String = command.get("action", "")
 		var args: Array = command.get("args", [])
-		var body := _entities.body_of(agent)
-		var direction := Vector2(args[0], args[1]) if action == "move" else Vector2.ZERO
-		if body != null:
-			_steer(body, direction.limit_length())
-		var refusal := "" if action in ["", "move"] else _perform(body, action, args)
+		if _adapter.speed > 0.0:
+			var direction := Vector2(args[0], args[1]) if action == "move" else Vector2.ZERO
+			_steer(_entities.body_of(agent), direction.limit_length())
+		var is_done := names_keys or action in ["", "move"]
+		var refusal := unknown if is_done else _perform(agent, action, args)
 		if not refusal.is_empty():
 			refusals.append({"agent": agent, "why": refusal})
 	return refusals
 
 
 func release_all() -> void:
+	_devices.release_all()
 	for input in InputMap.get_actions():
 		_adapter.set_input(input, 0.0)
 
 
 # A stick that is at rest and stays so is left alone, so that `hold` works on its actions too.
 func _steer(body: Node, direction: Vector2) -> void:
+	if body == null:
+		return
 	if direction != Vector2.ZERO or body.get_meta("playproof_steered", false):
 		_adapter.steer(body, direction)
 	body.set_meta("playproof_steered", direction != Vector2.ZERO)
 
 
-func _perform(body: Node, action: String, args: Array) -> String:
+func _perform(agent: String, action: String, args: Array) -> String:
+	var refusal := ""
 	match action:
+		_ when action in _adapter.actions:
+			refusal = _call_adapter(_entities.body_of(agent), action, args)
 		"press":
-			return Controls.press(_adapter.get_tree().root, args[0])
+			# Only where a step is one frame does a test wait for the button to come up.
+			refusal = _controls.press(args[0], "keys" not in _declared)
+		"type" when args.size() == 2:
+			refusal = _controls.replace_text(args[0], args[1])
 		"type":
-			return Controls.type(_adapter.get_tree().root, args[0], args[1])
+			_devices.type(args[0])
 		"tap", "hold", "let_go":
-			return _input(action, args[0])
-	if action not in _adapter.actions and InputMap.has_action(action):
-		return _input("tap", action)
-	return _call_adapter(body, action, args)
+			refusal = _devices.work(action, args[0])
+		"point", "click":
+			_devices.point(Vector2(args[0], args[1]))
+			refusal = _devices.work("tap", "mouse_left") if action == "click" else ""
+		_ when InputMap.has_action(action):
+			refusal = _devices.work("tap", action)
+		_:
+			refusal = _call_adapter(_entities.body_of(agent), action, args)
+	return refusal
 
 
 func _call_adapter(body: Node, action: String, args: Array) -> String:
@@ -85,13 +103,4 @@ func _call_adapter(body: Node, action: String, args: Array) -> String:
 					return "`%s` is given `%s`, which isn't in the game" % [action, args[place]]
 		values.append(value)
 	_adapter.callv(action, values)
-	return ""
-
-
-func _input(how: String, input: String) -> String:
-	if not InputMap.has_action(input):
-		return "the input map has no action `%s`" % input
-	_adapter.set_input(input, 0.0 if how == "let_go" else 1.0)
-	if how == "tap":
-		_tapped.append(input)
 	return ""

@@ -12,7 +12,8 @@ static func of(adapter: Adapter) -> Dictionary:
 	var description := {
 		"name": "godot" if title.is_empty() else title,
 		"agents": adapter.agents,
-		"agent_fields": adapter.agent_fields,
+		"agent_fields": adapter.agent_fields.merged({"present": "bool"}),
+		"body": "present" not in adapter.agent_fields,
 		"game_fields": adapter.game_fields.merged({"scene": "text"}),
 		"actions": _actions(adapter),
 		"kinds": adapter.kinds,
@@ -36,6 +37,21 @@ static func of(adapter: Adapter) -> Dictionary:
 	return description
 
 
+## The inputs of `game godot`, which replace the addon's own of the same names.
+static func inputs() -> Dictionary:
+	var text := func(name: String) -> Array: return [{"name": name, "type": "text"}]
+	var place := [{"name": "x", "type": "float"}, {"name": "y", "type": "float"}]
+	return {
+		"press": text.call("label"),
+		"type": text.call("text"),
+		"tap": text.call("key"),
+		"hold": text.call("key"),
+		"let_go": text.call("key"),
+		"point": place,
+		"click": place,
+	}
+
+
 ## The adapter's exported variables, with their present values as defaults.
 static func parameters(adapter: Adapter) -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
@@ -48,9 +64,8 @@ static func parameters(adapter: Adapter) -> Array[Dictionary]:
 
 static func mistakes(adapter: Adapter) -> Array[String]:
 	var found: Array[String] = []
-	# Godot shows an input as just pressed one tick after it is given.
-	if adapter.ticks_per_step < 2:
-		found.append("`ticks_per_step` has to be at least 2")
+	if adapter.ticks_per_step < 1:
+		found.append("`ticks_per_step` has to be at least 1")
 	if adapter.stick.size() not in [0, 4]:
 		found.append("`stick` has to name four input actions: left, right, forward and back")
 	if not adapter.stick.is_empty() and adapter.speed <= 0.0:

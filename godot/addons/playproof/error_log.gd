@@ -1,13 +1,20 @@
 extends Logger
 ## Keeps the errors that scripts and the engine log, on any thread. Godot itself only prints them.
 
+const Native := preload("native.gd")
+
 ## One error fails the test, so a flood of them needn't be kept.
 const MOST_KEPT := 20
+## The engine's source files that complain when the game is kept offline.
+const OF_NETWORK: Array[String] = [
+	"/ip", "_peer", "socket", "http_", "modules/enet", "modules/mbedtls", "modules/upnp"
+]
 
 var ignored: Array[String] = []
 
 var _errors: Array[String] = []
 var _mutex := Mutex.new()
+var _is_headless := DisplayServer.get_name() == "headless"
 
 
 func add(error: String) -> void:
@@ -36,7 +43,7 @@ func _log_error(
 	error_type: int,
 	script_backtraces: Array[ScriptBacktrace]
 ) -> void:
-	if error_type == ERROR_TYPE_WARNING:
+	if error_type == ERROR_TYPE_WARNING or _comes_of_testing(file, rationale):
 		return
 	var place := "%s:%d, in %s" % [file, line, function]
 	# The script that called into the engine says more than the engine's own source file.
@@ -45,3 +52,12 @@ func _log_error(
 			var caller := trace.get_frame_function(0)
 			place = "%s:%d, in %s" % [trace.get_frame_file(0), trace.get_frame_line(0), caller]
 	add("%s (%s)" % [code if rationale.is_empty() else rationale, place])
+
+
+## Whether a player would never meet it, since they have a display and a network.
+func _comes_of_testing(file: String, message: String) -> bool:
+	if not (file.ends_with(".cpp") or file.ends_with(".h")):
+		return false
+	if _is_headless and ("/dummy/" in file or message.containsn("by this display server")):
+		return true
+	return OF_NETWORK.any(file.contains) and Native.does("was refused")

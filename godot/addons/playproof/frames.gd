@@ -1,5 +1,5 @@
 extends RefCounted
-## Builds the protocol's frames.
+## Builds the protocol's frames from what an adapter declares.
 
 const Adapter := preload("adapter.gd")
 const Entities := preload("entities.gd")
@@ -11,6 +11,7 @@ var _entities: Entities
 var _ground: Ground
 var _observers: Dictionary[String, Observer] = {}
 var _scene_instance := 0
+var _last := {}
 
 
 func _init(adapter: Adapter, entities: Entities) -> void:
@@ -27,7 +28,21 @@ func forget() -> void:
 		_observers[agent] = Observer.new(agent, _adapter, _entities)
 
 
-func build(time: float, with_truth: bool) -> Dictionary:
+## Called as each step begins, and after each frame. Agents learn only by `build`.
+func begin_step() -> void:
+	pass
+
+
+func follow() -> void:
+	pass
+
+
+## The frame once the game has quit, and its nodes are gone.
+func after_quit() -> Dictionary:
+	return _last.merged({"events": []}, true)
+
+
+func build(time: float, request: Dictionary) -> Dictionary:
 	_entities.refresh()
 	var scene := _adapter.get_tree().current_scene
 	var instance := 0 if scene == null else scene.get_instance_id()
@@ -50,6 +65,7 @@ func build(time: float, with_truth: bool) -> Dictionary:
 		"events": _adapter.reported,
 	}
 	_adapter.reported = []
-	if with_truth:
+	if request.get("truth", false):
 		frame.truth = _entities.present.values().map(_entities.to_json)
+	_last = frame
 	return frame

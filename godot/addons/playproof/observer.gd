@@ -42,9 +42,10 @@ func observe(is_new_scene: bool) -> Dictionary:
 		if is_new_scene or id in was_in_sight or _sees_box(body, eye, last.box):
 			destroyed.append(id)
 			_known.erase(id)
+	var fields := {} if body == null else _entities.fields_of(body, _adapter.agent_fields)
 	return {
 		"at": Space.to_json(_position),
-		"fields": {} if body == null else _entities.fields_of(body, _adapter.agent_fields),
+		"fields": fields.merged({"present": Space.is_placed(body)}),
 		"entities": seen,
 		"destroyed": destroyed,
 	}

@@ -1,216 +1,381 @@
 extends Node
-## The game's side of the protocol. It answers requests at the start of a physics tick, when the
-## last frame's deferred calls have run, and lets ticks pass only while it owes a frame.
+## The game's side of the protocol. It answers requests between two frames, and lets frames pass only
+## while it has steps to play. Once the game has quit, it goes on answering as it is freed.
 
-const Adapter := preload("adapter.gd")
+## What is to be sent once all steps have been played.
+enum Debt { NOTHING, FRAME, DONE, ERRORS }
+
+const Clock := preload("clock.gd")
 const Commands := preload("commands.gd")
 const Connection := preload("connection.gd")
-const Description := preload("description.gd")
 const Entities := preload("entities.gd")
 const ErrorLog := preload("error_log.gd")
+const FirstScene := preload("first_scene.gd")
 const Frames := preload("frames.gd")
+const Native := preload("native.gd")
+const Setup := preload("setup.gd")
+const Snapshots := preload("snapshots.gd")
 const UserFolder := preload("user_folder.gd")
 
-const ADAPTER_PATH := "res://playproof_adapter.gd"
-## A new scene takes a tick to enter the tree, and its bodies and navigation map another each.
-const TICKS_TO_LOAD := 3
+## A scene's bodies and its navigation map take a tick each to be there.
+const TICKS_TO_LOAD := 2
+const MOST_SNAPSHOTS := 256
 const NO_USER_FOLDER := "can't give `user://` an empty folder in PLAYPROOF_SCRATCH"
 
 var _connection := Connection.new()
 var _errors := ErrorLog.new()
 var _user_folder := UserFolder.new()
-var _tree: SceneTree
-var _adapter: Adapter
-var _description: Dictionary
+var _setup := Setup.new()
+var _clock := Clock.new()
+var _tree: SceneTree = Engine.get_main_loop()
+## It is null where forks don't work.
+var _snapshots: Snapshots
+var _first_scene: FirstScene
+## It is null where the game is discovered.
 var _entities: Entities
 var _commands: Commands
-var _frames: Frames
+## A `Frames` or a `Discovery`.
+var _frames: RefCounted
 var _request: Dictionary
+var _debt := Debt.FRAME
+## The steps to play, as `skip` gives them, the next one last.
+var _steps: Array = []
 var _refused: Array[Dictionary] = []
-var _has_ended := false
-var _owes_last_reply := false
-var _first_scene := ""
+## The number of the tick, or else the frame, until which the game runs.
+var _until := 0
+var _is_loading := true
 var _seed := 0
-var _ticks_left := 0
 var _time := 0.0
+var _first_time_scale := 1.0
+var _scene: Node
+## What the watches read as the game quit.
+var _last_reading := {}
+var _has_quit := false
+## Whether nothing more is to be received.
+var _has_ended := false
 
 
 func _init() -> void:
+	name = "PlayproofSession"
 	Engine.print_error_messages = true
 	OS.add_logger(_errors)
 	var address := OS.get_environment("PLAYPROOF_CONNECT")
+	# Neither a second copy of the addon nor a program that the game starts may take part.
+	OS.unset_environment("PLAYPROOF_CONNECT")
 	if not _connection.open(address):
 		printerr("playproof: can't connect to ", address)
 		_end()
 	elif _receive_only("hello") and _greet() and _receive_only("reset"):
-		seed(_seed)
+		_begin_process()
+
+
+func _enter_tree() -> void:
+	if _has_ended:
+		return
+	_first_scene.step_aside(_tree)
+	# Without a display the window is tiny, and controls would lie outside it.
+	if DisplayServer.get_name() == "headless":
+		_tree.root.size = Setup.window_size()
 
 
 func _ready() -> void:
 	if _has_ended:
 		return
-	_tree = get_tree()
-	# Without a display the window is tiny, and controls would lie outside it.
-	if DisplayServer.get_name() == "headless":
-		get_tree().root.size = Vector2i(
-			ProjectSettings.get_setting("display/window/size/viewport_width"),
-			ProjectSettings.get_setting("display/window/size/viewport_height")
-		)
-	get_tree().root.notification(NOTIFICATION_VP_MOUSE_ENTER)
-	_entities = Entities.new(_adapter)
-	_commands = Commands.new(_adapter, _entities, _description.actions)
-	_frames = Frames.new(_adapter, _entities)
-	_first_scene = _adapter.scene if _adapter.scene else get_tree().current_scene.scene_file_path
+	var adapter := _setup.adapter
+	_tree.root.notification(NOTIFICATION_VP_MOUSE_ENTER)
+	_entities = Entities.new(adapter) if _setup.discovery == null else null
+	_frames = Frames.new(adapter, _entities) if _setup.discovery == null else _setup.discovery
+	var census: RefCounted = _entities if _setup.discovery == null else _setup.discovery.census
+	_setup.watches.start(census)
+	_commands = Commands.new(adapter, census, _setup.description.actions)
+	_clock.start(_tree)
+	_clock.frame_ended.connect(_on_frame_ended)
 	_begin_episode()
-	# This signal comes even while the tree is paused or the time scale is 0.
-	get_tree().physics_frame.connect(_on_tick)
+	_scene = _tree.current_scene
+	for autoload in _tree.root.get_children():
+		if autoload != _scene:
+			autoload.ready.connect(func() -> void: _first_time_scale = Engine.time_scale)
 	# A reusable game's first episode has to begin just as its later ones will.
-	if _adapter.reusable or _adapter.scene:
-		get_tree().physics_frame.connect(_answer, CONNECT_ONE_SHOT)
+	if adapter.reusable:
+		_tree.physics_frame.connect(_reload, CONNECT_ONE_SHOT)
 
 
-# The first autoload is freed last, so by now every other node has had its say.
-func _notification(what: int) -> void:
-	if what != NOTIFICATION_PREDELETE:
+# Every other node has left the tree by now, and none has been freed.
+func _exit_tree() -> void:
+	if _has_ended or _frames == null:
 		return
-	OS.remove_logger(_errors)
 	var errors := _errors.take()
-	if _owes_last_reply:
-		_reply(_last_reply(errors))
-	elif _tree != null and not errors.is_empty():
+	_setup.watches.add_to(_last_reading, _scene if is_instance_valid(_scene) else null)
+	Engine.print_error_messages = true
+	errors.map(_errors.add)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		_on_freed()
+
+
+## Every other node has had its say by now.
+func _on_freed() -> void:
+	_has_quit = true
+	if _frames == null and not _has_ended:
+		_refuse("the game didn't start: %s" % "\n".join(_errors.take()), "start")
+	if not _has_ended and _snapshots != null and _setup.may_fail_on_exit:
+		var status := Native.ask("try exit").to_int()
+		if status < 0:
+			OS.remove_logger(_errors)
+			return
+		if status > 0:
+			_refuse("the game exited with status %d" % status, "crash")
+	# With forks, this process can still hand over to the next episode.
+	_has_ended = _has_ended and not (_debt == Debt.ERRORS and _snapshots != null)
+	if _has_ended and _debt == Debt.ERRORS:
+		_pay()
+	_serve()
+	OS.remove_logger(_errors)
+	if _frames != null and not _errors.take().is_empty():
 		# The connection has ended, so only the exit status is left to tell it.
 		_tree.quit(1)
+	elif _snapshots != null:
+		Native.ask("exit")
 
 
-func _on_tick() -> void:
-	# Godot tells loggers nothing while this is off, and a game may have turned it off.
-	Engine.print_error_messages = true
-	if _time > 0.0 or get_tree().current_scene != null or _request.get("op") == "end":
-		_ticks_left -= 1
-	if _ticks_left > 0 or _has_ended:
-		return
-	if _request.get("op") == "end":
-		_reply(_last_reply(_errors.take()))
-	else:
-		_send_frame()
-	while _ticks_left <= 0 and _receive():
-		_answer()
+func _greet() -> bool:
+	var obstacle := _setup.prepare(_request, _errors) if _user_folder.renew() else NO_USER_FOLDER
+	if not obstacle.is_empty():
+		return _refuse(obstacle, "start")
+	add_child(_setup.adapter)
+	_first_scene = FirstScene.new(_setup.adapter.scene)
+	var description := _setup.description
+	if not _setup.version.is_empty():
+		_shut_in()
+	if _snapshots != null:
+		description.merge({"saves": true, "reusable": true, "most_snapshots": MOST_SNAPSHOTS}, true)
+	var token := OS.get_environment("PLAYPROOF_TOKEN")
+	_reply({"protocol": 1, "description": description}.merged({"token": token} if token else {}))
+	return true
 
 
-func _send_frame() -> void:
-	var frame := _frames.build(_time, _request.get("truth", false))
-	frame.errors = _errors.take()
-	frame.refused = _refused
-	_refused = []
-	# A script that failed to compile has lost its properties, and that is the game's fault.
-	if frame.errors.is_empty() and not _entities.mistakes.is_empty():
-		_refuse(_entities.mistakes[0], "protocol")
-	else:
-		_reply({"frame": frame})
+## Keeps the game from changing anything outside its scratch folder.
+func _shut_in() -> void:
+	var home := _user_folder.home
+	for variable: String in ["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"]:
+		OS.set_environment(variable, home)
+	OS.unset_environment("LD_PRELOAD")
+	Native.ask("guard files", OS.get_environment("PLAYPROOF_SCRATCH"), home.path_join("overlay"))
+	for guard in _setup.guards:
+		Native.ask("guard", guard)
+	# A fork can't take a connection or another program along. .NET has threads of its own.
+	if _setup.guards == Setup.GUARDS and not ClassDB.class_exists("CSharpScript"):
+		var snapshots := Snapshots.new(_user_folder)
+		_snapshots = snapshots if snapshots.start() else null
 
 
-func _answer() -> void:
-	match _request.get("op"):
-		"step":
-			_ticks_left = _adapter.ticks_per_step
-			_time += float(_ticks_left) / Engine.physics_ticks_per_second
-			for refusal in _commands.apply(_request.commands):
-				if not _adapter.ignored_errors.any(refusal.why.contains):
-					_refused.append(refusal)
-		"end":
-			_end_episode()
-		"reset":
-			_commands.release_all()
-			# A scene may save as it leaves, which must not reach the next episode.
-			get_tree().unload_current_scene()
-			if _adapter.reusable and not _user_folder.renew():
-				_refuse(NO_USER_FOLDER, "start")
-				return
-			get_tree().paused = false
-			Engine.time_scale = 1.0
-			seed(_seed)
-			_begin_episode()
-			get_tree().change_scene_to_file(_first_scene)
-		"screenshot":
-			_reply(_screenshot())
-		var other:
-			_refuse("unknown operation `%s`" % other, "protocol")
+## Runs before any script of the game, and again in each process that starts afresh.
+func _begin_process() -> void:
+	var note := {} if _snapshots == null else _snapshots.keep_fresh(_seed)
+	if "id" in note:
+		_request = {"id": note.id}
+		_seed = note.seed
+	if "steps" in note:
+		_plan(note.steps, Debt.DONE)
+	seed(_seed)
+	# A server's certificate is good only on the real date.
+	if _setup.version.is_empty() or "network" in _setup.guards:
+		_clock.set_date(_seed)
+
+
+## Call it as the first autoload is added to the root, when all of them have been made.
+func on_autoloads_made() -> void:
+	if not _has_ended:
+		_first_scene.stand_in()
 
 
 func _begin_episode() -> void:
 	_frames.forget()
-	_adapter.reset(_seed)
+	_setup.adapter.reset(_seed)
 	_time = 0.0
-	_ticks_left = TICKS_TO_LOAD
+	_is_loading = true
+
+
+func _reload() -> void:
+	_commands.release_all()
+	# A scene may save as it leaves, which must not reach the next episode.
+	_tree.unload_current_scene()
+	if not _user_folder.renew():
+		_refuse(NO_USER_FOLDER, "start")
+		return
+	_tree.paused = false
+	Engine.time_scale = _first_time_scale
+	seed(_seed)
+	_clock.set_date(_seed)
+	_begin_episode()
+	_tree.change_scene_to_file(_first_scene.path)
+
+
+func _count() -> int:
+	return Engine.get_physics_frames() if _entities != null else Engine.get_process_frames()
+
+
+func _on_frame_ended() -> void:
+	if _has_ended:
+		return
+	_scene = _tree.current_scene
+	# Godot tells loggers nothing while this is off, and a game may have turned it off.
+	Engine.print_error_messages = true
+	_frames.follow()
+	if _is_loading:
+		_is_loading = false
+		_until = _count() + TICKS_TO_LOAD - int(not _setup.adapter.reusable)
+	if _count() >= _until:
+		_serve()
+
+
+## Returns when the game has to run, or has ended.
+func _serve() -> void:
+	while not _has_ended:
+		if not _steps.is_empty():
+			_begin_step()
+			if not _has_quit:
+				return
+		elif _debt != Debt.NOTHING:
+			_pay()
+		elif _receive() and _answer():
+			return
+
+
+func _begin_step() -> void:
+	var commands: Dictionary = _steps[-1].get("commands", {})
+	_steps[-1].repeat -= 1
+	if _steps[-1].repeat <= 0:
+		_steps.pop_back()
+	if _snapshots != null:
+		_snapshots.note_step(commands)
+	var ticks := 1 if _entities == null else _setup.adapter.ticks_per_step
+	_time += (
+		float(ticks) / (_clock.frame_rate if _entities == null else Engine.physics_ticks_per_second)
+	)
+	if _has_quit:
+		return
+	if _debt == Debt.DONE and _entities != null:
+		# Agents learn by looking, so a replay has to look too.
+		_frames.build(_time, {})
+	_until = _count() + ticks
+	_frames.begin_step()
+	_refused.clear()
+	for refusal in _commands.apply(commands):
+		if not _setup.adapter.ignored_errors.any(refusal.why.contains):
+			_refused.append(refusal)
+
+
+func _pay() -> void:
+	var errors := _errors.take()
+	var debt := _debt
+	_debt = Debt.NOTHING
+	if debt == Debt.FRAME:
+		_send_frame(errors)
+	elif debt == Debt.DONE:
+		if _entities != null and not _has_quit:
+			_frames.build(_time, {})
+		_start_anew()
+		_reply({})
+	else:
+		_reply({} if errors.is_empty() else {"error": "\n".join(errors)})
+
+
+func _send_frame(errors: Array[String]) -> void:
+	var frame: Dictionary = _frames.after_quit() if _has_quit else _frames.build(_time, _request)
+	if _has_quit:
+		frame.get_or_add("fields", {}).merge(_last_reading.get("fields", {}), true)
+		frame.won = frame.get("won", false) or _last_reading.get("won", false)
+		frame.merge({"over": true, "time": _time}, true)
+	errors.append_array(_errors.take())
+	if _entities != null and not _has_quit:
+		_setup.watches.add_to(frame, _scene)
+		Engine.print_error_messages = true
+	frame.merge({"errors": errors, "refused": _refused, "unread": _setup.watches.unread}, true)
+	# A script that failed to compile has lost its properties, and that is the game's fault.
+	if errors.is_empty() and _entities != null and not _entities.mistakes.is_empty():
+		_refuse(_entities.mistakes[0], "protocol")
+	else:
+		_reply({"frame": frame})
+	_refused.clear()
+
+
+## The tester has forgotten the last frame.
+func _start_anew() -> void:
+	if _setup.discovery != null:
+		_setup.discovery.is_whole = true
+
+
+func _plan(steps: Array, debt: Debt) -> void:
+	_steps = steps.filter(func(step: Dictionary) -> bool: return step.repeat > 0)
+	_steps.reverse()
+	_debt = debt
+
+
+## Tells whether the game has to run before anything else is done.
+func _answer() -> bool:
+	var snapshot := str(int(_request.get("snapshot", 0)))
+	match _request.get("op"):
+		"step":
+			_steps = [{"commands": _request.get("commands", {}), "repeat": 1}]
+			_debt = Debt.FRAME
+		"skip":
+			_plan(_request.steps, Debt.DONE)
+		"end":
+			return _end_episode()
+		"reset" when _snapshots != null:
+			_snapshots.reset(_request.id, _seed)
+			_refuse("the game's first state has been lost", "start")
+		"reset" when not _has_quit:
+			_debt = Debt.FRAME
+			_reload()
+			return true
+		"save" when _snapshots != null:
+			var note := _snapshots.save(snapshot)
+			if "id" in note:
+				_request.id = note.id
+				_start_anew()
+			_reply({})
+		"restore" when _snapshots != null:
+			_snapshots.restore(snapshot, _request.id)
+			_refuse("there is no snapshot %s" % snapshot, "protocol")
+		"free" when _snapshots != null:
+			_snapshots.forget(
+				_request.snapshots.map(func(it: float) -> String: return str(int(it)))
+			)
+			_reply({})
+		"screenshot":
+			_reply(_screenshot())
+		var other:
+			_refuse("unknown operation `%s`" % other, "protocol")
+	return false
 
 
 ## Takes the game down, so that what goes wrong on the way out counts against this episode.
-func _end_episode() -> void:
-	if _adapter.reusable:
+func _end_episode() -> bool:
+	if _has_quit and _snapshots == null:
+		# With no reply, the tester waits for the exit, and starts the next episode in a new process.
+		return _end()
+	_debt = Debt.ERRORS
+	if _has_quit:
+		return false
+	if _setup.adapter.reusable:
 		_commands.release_all()
-		get_tree().unload_current_scene()
+		_tree.unload_current_scene()
 		# One tick lets the scene's deferred calls run.
-		_ticks_left = 1
+		_until = _count() + 1
 	else:
-		_owes_last_reply = true
 		_end()
-
-
-func _last_reply(errors: Array[String]) -> Dictionary:
-	return {} if errors.is_empty() else {"error": "\n".join(errors)}
-
-
-func _greet() -> bool:
-	var obstacle := _obstacle() if _user_folder.renew() else NO_USER_FOLDER
-	if not obstacle.is_empty():
-		return _refuse(obstacle, "start")
-	var script: GDScript = load(ADAPTER_PATH) if ResourceLoader.exists(ADAPTER_PATH) else Adapter
-	_adapter = script.new() as Adapter if script != null and script.can_instantiate() else null
-	var mistakes := _errors.take()
-	if _adapter == null:
-		mistakes.append("it has to compile, and extend res://addons/playproof/adapter.gd")
-		return _refuse("%s: %s" % [ADAPTER_PATH, mistakes[0]], "start")
-	_adapter.name = "Adapter"
-	add_child(_adapter)
-	_errors.ignored = _adapter.ignored_errors
-	var parameters := Description.parameters(_adapter)
-	for parameter in parameters:
-		if parameter.name in _request.get("parameters", {}):
-			var value: Variant = _request.parameters[parameter.name]
-			if parameter.type == "int" and value is float and absf(value) > Commands.LARGEST_EXACT:
-				mistakes.append("`%s` is past 2^53, which Godot would round" % parameter.name)
-			_adapter.set(parameter.name, value)
-	mistakes.append_array(Description.mistakes(_adapter))
-	if not _adapter.scene.is_empty() and not ResourceLoader.exists(_adapter.scene):
-		return _refuse("there is no scene `%s`" % _adapter.scene, "start")
-	if not mistakes.is_empty():
-		return _refuse("%s: %s" % [ADAPTER_PATH, "; ".join(mistakes)], "start")
-	_description = Description.of(_adapter).merged({"parameters": parameters})
-	var token := OS.get_environment("PLAYPROOF_TOKEN")
-	_reply({"protocol": 1, "description": _description}.merged({"token": token} if token else {}))
 	return true
 
 
-## Why an error could hang the game or go unnoticed, or "".
-func _obstacle() -> String:
-	if not OS.is_debug_build():
-		return "a release export doesn't report most script errors: test a debug export"
-	if EngineDebugger.is_active():
-		return "Godot's debugger would wait at the first error: leave out -d and --remote-debug"
-	for setting in ProjectSettings.get_property_list():
-		var path: String = setting.name
-		if path == "autoload/Playproof":
-			break
-		if path.begins_with("autoload/"):
-			return "move the autoload `Playproof` above `%s`, to hear its errors" % path.get_file()
-	return ""
-
-
 func _screenshot() -> Dictionary:
-	if not _description.screenshots:
+	if not _setup.description.screenshots or _has_quit:
 		return {}
 	RenderingServer.force_draw(false)
-	var picture := get_tree().root.get_texture().get_image()
+	var picture := _tree.root.get_texture().get_image()
 	return {"png": Marshalls.raw_to_base64(picture.save_png_to_buffer())}
 
 
@@ -237,15 +402,22 @@ func _receive() -> bool:
 
 
 func _reply(reply: Dictionary) -> void:
-	_connection.send(reply.merged({"id": int(_request.id)} if "id" in _request else {}))
+	if "id" in _request:
+		reply.id = int(_request.id)
+	_connection.send(reply)
 
 
 func _refuse(why: String, fault: String) -> bool:
 	_reply({"error": why, "fault": fault})
+	_debt = Debt.NOTHING
 	return _end()
 
 
 func _end() -> bool:
 	_has_ended = true
-	(Engine.get_main_loop() as SceneTree).quit()
+	# Before the first episode there is nothing to hear, and the game had better not start.
+	if _frames == null:
+		Native.ask("exit")
+	if not _has_quit:
+		_tree.quit()
 	return false

@@ -9,7 +9,8 @@ use crate::HELLO;
 
 fn open(folder: &Path, script: &str, timeout: f64) -> Result<RemoteGame, GameError> {
     let args = vec!["-c".into(), script.into()];
-    let exec = Exec { program: "sh".into(), args, folder: folder.into(), listen: None };
+    let exec =
+        Exec { program: "sh".into(), args, folder: folder.into(), listen: None, env: Vec::new() };
     let step_timeout = Duration::from_secs_f64(timeout);
     let options =
         Options { step_timeout, log_folder: Some(folder.join("logs")), ..Options::default() };
@@ -135,8 +136,13 @@ fn a_silent_or_absent_program_is_an_error() {
         ("no-such-game", None, "not on PATH"),
     ] {
         let listen = listen.map(Into::into);
-        let exec =
-            Exec { program: program.into(), args: vec!["60".into()], folder: "".into(), listen };
+        let exec = Exec {
+            program: program.into(),
+            args: vec!["60".into()],
+            folder: "".into(),
+            listen,
+            env: Vec::new(),
+        };
         let options = Options { connect_timeout: Duration::from_millis(100), ..Options::default() };
         let error = RemoteGame::open(Target::Exec(exec), options).err().unwrap();
         assert!(error.fault == Fault::Start && error.message.contains(cause), "{error:?}");

@@ -24,8 +24,12 @@ pub struct Args {
 }
 
 pub fn execute(Args { folder }: &Args) -> Result<Status> {
-    let script = playproof_engines::pygame::find_script(folder);
+    let is_godot = playproof_engines::godot::is_game(folder);
+    let script = playproof_engines::pygame::find_script(folder).filter(|_| !is_godot);
     let files = match &script {
+        None if is_godot => {
+            vec![(folder.join("game.play"), include_str!("starter/godot.play").into())]
+        }
         Some(script) => {
             let text = format!("{}\n{}", pygame_line(script), include_str!("starter/pygame.play"));
             vec![(folder.join("game.play"), text)]
@@ -44,7 +48,7 @@ pub fn execute(Args { folder }: &Args) -> Result<Status> {
     }
     let file = printable(&shell_word(&files[0].0)).into_owned();
     _ = writeln!(out, "Now play it: playproof run {file}");
-    if let Some(script) = script {
+    if let Some(script) = script.or(is_godot.then(|| "the project".into())) {
         _ = writeln!(out, "Look for crashes in {}: playproof explore {file}", printable(&script));
     }
     Ok(Status::Passed)

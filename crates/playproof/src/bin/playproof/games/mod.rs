@@ -2,6 +2,7 @@
 
 mod arcade;
 mod dungeon;
+mod godot;
 mod lab;
 mod player;
 mod pygame;
@@ -47,7 +48,8 @@ pub fn no_game(file: &Path) -> Diagnostic {
 
 /// Refuses a line that names no game that there is.
 pub fn check_name(line: &GameLine) -> Result<()> {
-    const NAMES: [&str; 7] = ["exec", "attach", "pygame", "lab", "dungeon", "platform", "forage"];
+    const NAMES: [&str; 8] =
+        ["exec", "attach", "pygame", "godot", "lab", "dungeon", "platform", "forage"];
     let name = line.name.as_str();
     match NAMES.contains(&name) {
         true => Ok(()),
@@ -59,7 +61,8 @@ pub fn check_name(line: &GameLine) -> Result<()> {
 impl Games {
     /// The file's tests with its game, which it must have. A game's own file has no tests.
     pub fn suite(&self, file: &Path) -> Result<Suite> {
-        let script = pygame::script_for(file).unwrap_or_else(|| Script::read(file))?;
+        let script = pygame::script_for(file).or_else(|| godot::script_for(file));
+        let script = script.unwrap_or_else(|| Script::read(file))?;
         Suite::prepare(script, self, &self.set, &[])?.ok_or_else(|| no_game(file))
     }
 
@@ -70,7 +73,7 @@ impl Games {
 
     /// Whether a setting says how to reach a game, rather than being the game's own.
     pub fn is_about_reaching(key: &str) -> bool {
-        remote::OWN_KEYS.contains(&key) || key == "python"
+        remote::OWN_KEYS.contains(&key) || ["python", "godot"].contains(&key)
     }
 
     /// The same flags, for a line that `--game` and `--set` have been applied to.
@@ -104,6 +107,7 @@ impl Catalog for Games {
             "platform" | "forage" => arcade::open(line, folder),
             "dungeon" => dungeon::open(line),
             "pygame" => pygame::open(line, folder, &self.supervision),
+            "godot" => godot::open(line, folder, &self.supervision),
             "lab" => lab::open(line, folder),
             _ => self.supervision.open(line, folder),
         }

@@ -73,6 +73,11 @@ impl Supervision {
         access
     }
 
+    /// The folder for results, if the command has one.
+    pub fn out(&self) -> Option<&Path> {
+        self.out.0.as_deref()
+    }
+
     pub fn with_timeouts(&self, timeouts: &BTreeMap<String, f64>) -> Self {
         let given =
             |name| parse_seconds(&timeouts.get(name)?.min(LONGEST_RECORDED_WAIT).to_string()).ok();
@@ -86,7 +91,11 @@ impl Supervision {
     pub fn open(&self, line: &GameLine, folder: &Path) -> Result<Arc<dyn Launcher>> {
         self.open_target(line, |options| match line.name.as_str() {
             "attach" => Ok((attach(line, &options.access)?, None)),
-            _ => Ok((exec(line, folder, &options.access)?, None)),
+            _ => {
+                let mut exec = exec(line, folder, &options.access)?;
+                let scratch = playproof_engines::godot::assist(&mut exec);
+                Ok((Target::Exec(exec), scratch))
+            }
         })
     }
 
@@ -143,7 +152,7 @@ fn attach(line: &GameLine, access: &Access) -> Result<Target> {
     access.admit(&word(address)).map(Target::Attach).map_err(|why| error_at(site, why.to_string()))
 }
 
-fn exec(line: &GameLine, folder: &Path, access: &Access) -> Result<Target> {
+fn exec(line: &GameLine, folder: &Path, access: &Access) -> Result<Exec> {
     let mut words = line.args.iter().map(|(value, _)| word(value));
     let program = words.next().filter(|program| !program.is_empty()).ok_or_else(|| {
         error_at(&line.site, "`exec` needs a program")
@@ -164,7 +173,7 @@ fn exec(line: &GameLine, folder: &Path, access: &Access) -> Result<Target> {
         }
     };
     let folder = own("folder").map_or(folder.into(), |setting| folder.join(word(&setting.value)));
-    Ok(Target::Exec(Exec { program, args: words.collect(), folder, listen }))
+    Ok(Exec { program, args: words.collect(), folder, listen, env: Vec::new() })
 }
 
 fn check(game: &Description, setting: &Setting) -> Result<()> {

@@ -1,0 +1,166 @@
+extends RefCounted
+## Describes a game that has no adapter to say how to walk, and builds its frames. The pilot plays it.
+
+const Adapter := preload("adapter.gd")
+const Census := preload("census.gd")
+const Insight := preload("insight.gd")
+const Kinds := preload("kinds.gd")
+const Survey := preload("survey.gd")
+const Thing := preload("thing.gd")
+const Watches := preload("watches.gd")
+
+const SIDES: Array[String] = ["width", "height", "depth"]
+
+var census: Census
+## Whether the next frame has to give everything.
+var is_whole := true
+
+var _adapter: Adapter
+var _is_3d: bool
+var _watches: Watches
+var _kinds: Kinds
+var _insight: Insight
+var _tree: SceneTree
+var _body: Thing
+var _agent_fields := {}
+## The body's place and the agent's fields, as last sent.
+var _me := {"at": [0, 0, 0], "fields": {"present": false}}
+
+
+func _init(adapter: Adapter, survey: Survey, watches: Watches) -> void:
+	_adapter = adapter
+	_is_3d = survey.is_3d
+	_watches = watches
+	_kinds = Kinds.new(survey, adapter.kinds)
+	_insight = Insight.new(survey)
+	_tree = Engine.get_main_loop()
+	census = Census.new(_tree, _kinds, _is_3d)
+	_insight.start(census, _kinds.statics())
+	_agent_fields = _of_any_type(adapter.agent_fields.keys() + _kinds.body_fields)
+
+
+## Changes the description that the adapter gave.
+func describe(description: Dictionary) -> void:
+	var own: Array = _adapter.get_script().get_script_method_list()
+	var overrides := own.filter(func(it: Dictionary) -> bool: return it.name == "is_won")
+	var wins := _watches.has("won") or overrides.size() > 1
+	description.controls = {"view": "3d" if _is_3d else "2d", "wins": wins}
+	description.kinds = {}
+	for kind in _kinds.fields:
+		description.kinds[kind] = {"fields": _of_any_type(_kinds.fields[kind]), "moves": true}
+	var sizes := {"present": "bool", "width": "float", "height": "float", "depth": "float"}
+	description.agent_fields = sizes.merged(_agent_fields)
+	description.actions.merge({"keys": [{"name": "names", "type": "text"}]})
+	description.merge({"body": true, "skips": true, "truth": false}, true)
+	description.reach = 0.1 if _is_3d else 2.0
+
+
+func forget() -> void:
+	is_whole = true
+
+
+func begin_step() -> void:
+	census.gone.clear()
+	_adapter.reported.clear()
+
+
+func follow() -> void:
+	census.follow()
+
+
+func build(time: float, request: Dictionary) -> Dictionary:
+	var scene := _tree.current_scene
+	var fields := {"scene": "" if scene == null else str(scene.name)}
+	for field: String in _adapter.game_fields:
+		fields[field] = Thing.plain(_adapter.get(field))
+	var frame := {"time": time, "fields": fields, "changes": not is_whole}
+	frame.merge({"won": _adapter.is_won(), "over": _adapter.is_over()})
+	if not _adapter.reported.is_empty():
+		frame.events = _adapter.reported.duplicate()
+	# What goes wrong in looking is not the game's fault.
+	Engine.print_error_messages = false
+	_watches.add_to(frame, scene)
+	var entities: Array[Dictionary] = []
+	for thing: Thing in census.things.values():
+		var news := thing.news(is_whole)
+		if not news.is_empty():
+			news.id = thing.id
+			entities.append(news)
+	var seen := _observe_body()
+	seen.entities = entities
+	if not census.gone.is_empty():
+		seen.destroyed = census.gone.filter(
+			func(id: String) -> bool: return id not in census.things
+		)
+	frame.agents = {_adapter.agents[0]: seen}
+	if request.get("insight", false):
+		frame.insight = _insight.read(_tree)
+	Engine.print_error_messages = true
+	is_whole = false
+	return frame
+
+
+## The frame once the game has quit, and its nodes are gone.
+func after_quit() -> Dictionary:
+	var frame := {"changes": not is_whole, "agents": {_adapter.agents[0]: _me if is_whole else {}}}
+	frame.insight = _insight.after_quit()
+	is_whole = false
+	return frame
+
+
+func _observe_body() -> Dictionary:
+	var player: Variant = _watches.read("player") if _watches.has("player") else null
+	if player is String or player is StringName:
+		var id := str(player)
+		player = census.find_player(id)
+		if player == null:
+			_watches.unread["player"] = "there is no entity `%s`" % id
+	var is_placed: bool = (player is Node2D or player is Node3D) and player.is_inside_tree()
+	census.body = player if is_placed else null
+	if not is_placed:
+		_body = null
+		return _observe_point(player)
+	var is_new := is_whole or _body == null or not is_same(_body.node, player)
+	if is_new:
+		_body = Thing.new(player, "", _agent_fields.keys())
+		_me.fields = _blank(true)
+	var news := _body.news(is_new)
+	var fields: Dictionary = news.get("fields", {})
+	for side in SIDES.size() if "size" in news else 0:
+		fields[SIDES[side]] = news.size[side]
+	_me.fields.merge(fields, true)
+	_me.at = news.get("at", _me.at)
+	return {"at": _me.at, "fields": _me.fields if is_new else fields}
+
+
+func _observe_point(player: Variant) -> Dictionary:
+	var at: Array = []
+	if player is Control:
+		player = player.get_global_rect().get_center()
+	match typeof(player):
+		TYPE_VECTOR2, TYPE_VECTOR2I:
+			at = [player.x, player.y]
+		TYPE_VECTOR3, TYPE_VECTOR3I:
+			at = [player.x, player.y, player.z]
+		TYPE_ARRAY:
+			at = player
+	var is_number := func(it: Variant) -> bool: return it is int or it is float and is_finite(it)
+	var is_there := at.size() in [2, 3] and at.all(is_number)
+	if player != null and not is_there:
+		_watches.unread["player"] = "it has no position"
+	_me = {"at": (at + [0]).slice(0, 3) if is_there else [0, 0, 0], "fields": _blank(is_there)}
+	return _me.duplicate()
+
+
+func _blank(is_present: bool) -> Dictionary:
+	var fields := {"present": is_present}
+	for field: String in SIDES + _agent_fields.keys():
+		fields[field] = 0 if is_present and field in SIDES else null
+	return fields
+
+
+static func _of_any_type(names: Array) -> Dictionary:
+	var fields := {"visible": "any"}
+	for name: String in names:
+		fields[name] = "any"
+	return fields
