@@ -42,7 +42,7 @@ var things: Dictionary[String, Thing] = {}
 ## The ids of those that have left in this step.
 var gone: Array[String] = []
 ## The controls, and the other nodes that have scripts, that are in the tree.
-var controls: Dictionary[Control, bool] = {}
+var controls: Dictionary[Node, bool] = {}
 var managers: Dictionary[Node, bool] = {}
 var body: Node
 

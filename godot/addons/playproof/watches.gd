@@ -48,7 +48,8 @@ func add_to(frame: Dictionary, scene: Node) -> void:
 	var instance := 0 if scene == null else scene.get_instance_id()
 	if instance != _scene_instance:
 		_scene_instance = instance
-		_readers.keys().map(_failures.erase)
+		for name in _readers:
+			_failures.erase(name)
 	for name: String in _expressions:
 		var value: Variant = null if name == "player" else read(name)
 		if name in ["won", "over"]:

@@ -113,7 +113,9 @@ impl Game {
         let uses_pool = tree.mentions(&["gd"], "WorkerThreadPool");
         probes::add_to(&tree)?;
         // Autoloads start in the order of the file, and the last value of any other setting holds.
-        let entry = format!("[autoload]\n{}[]\n", autoload(&format!("res://{ADDON_FOLDER}")));
+        // The project's own `config_version` falls into a section where it does no harm.
+        let entry = autoload(&format!("res://{ADDON_FOLDER}"));
+        let entry = format!("config_version=5\n[autoload]\n{entry}[playproof]\n");
         let own = settings.trim_start_matches('\u{feff}');
         // Handing work to more threads costs more than it saves, but a game's tasks may wait for each other.
         let pool = pool_setting(if uses_pool { 4 } else { 1 });
