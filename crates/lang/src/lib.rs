@@ -14,7 +14,9 @@ mod watches;
 use playproof_core::finding::Site;
 use playproof_input::Diagnostic;
 
-pub use compile::{Column, Compiler, Element, Objective, Study, Test, Wanted, machine};
+pub use compile::{
+    Column, Compiler, Element, Objective, Piecemeal, Query, Study, Test, Wanted, machine,
+};
 pub use limits::FILE_BYTES;
 pub use script::{GameLine, Script, Setting, Start, seed_range};
 pub use system::{GOALS_EXTENSION, GoalFile, System};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use playproof_core::episode::Plan;
 use playproof_core::expr::Arithmetic;
 use playproof_core::finding::Site;
 use playproof_experience::persona::Persona;
@@ -98,6 +99,13 @@ pub(crate) struct TestSyntax {
 }
 
 impl TestSyntax {
+    /// Gives `plan` the test's budget and patience.
+    pub fn limit(&self, plan: &mut Plan) {
+        plan.budget = self.budget.unwrap_or(plan.budget);
+        plan.budget_grows = self.budget.is_none();
+        plan.patience = self.patience.unwrap_or(plan.patience);
+    }
+
     pub fn option(&self, name: &str) -> Option<&Term> {
         self.options.iter().find(|(key, _)| key.text == name).map(|(_, term)| term)
     }

@@ -32,4 +32,4 @@ pub use contents::{
 pub use format::{EXTENSION, VERSION, is_recording};
 pub use read::{Recording, Steps};
 pub use seal::Key;
-pub use write::{Recorder, Written};
+pub use write::{HeldSteps, Recorder, Written};

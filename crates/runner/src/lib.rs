@@ -3,6 +3,7 @@
 //! Internal to Playproof: use the `playproof` crate. Nothing here knows a particular game.
 
 pub mod console;
+pub mod drive;
 pub mod earlier;
 pub mod explore;
 pub mod games;

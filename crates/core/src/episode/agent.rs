@@ -91,6 +91,12 @@ impl Agent {
         self.progress.is_finished()
     }
 
+    /// Gives up what it is doing, for `goal` or for nothing.
+    pub(super) fn assign(&mut self, goal: Option<Goal>) {
+        self.progress = goal.map(Progress::new).unwrap_or_default();
+        (self.decision, self.has_decided, self.is_on_hold) = (None, false, false);
+    }
+
     pub(super) fn take_own(&mut self) -> Own {
         Own(take(&mut self.progress), self.random.clone(), take(&mut self.lasting))
     }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod branches;
+mod director;
 mod frames;
 mod inspector;
 mod observer;
@@ -14,10 +15,11 @@ mod state;
 pub use crate::driver::{call_game, difference};
 pub use crate::goal::Checkpoint;
 pub use agent::{Agent, Part};
+pub use director::{Cue, Director, Pause};
 pub use frames::ENGINE_CHECK;
 pub use inspector::Inspector;
 pub use observer::{Observer, Step};
 pub use outcome::Outcome;
 pub use plan::{DEFAULT_BUDGET, DEFAULT_PATIENCE, DEFAULT_SEARCH_BUDGET, Plan};
-pub use playing::play;
+pub use playing::{play, play_directed};
 pub use session::{Pursuit, Session};

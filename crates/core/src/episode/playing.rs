@@ -7,6 +7,7 @@ use playproof_protocol::{Command, Game};
 
 use super::agent::Agent;
 use super::branches::{Branches, Saved};
+use super::director::{Cue, Director, Pause};
 use super::frames::{engine_errors, refusals};
 use super::observer::{Observer, Step};
 use super::outcome::Outcome;
@@ -14,7 +15,7 @@ use super::plan::{DEFAULT_SEARCH_BUDGET, Plan};
 use super::state::State;
 use crate::driver::{Driver, call_game};
 use crate::finding::{Finding, Reason, Verdict};
-use crate::goal::{Allowance, Attempt, Checkpoint, Need};
+use crate::goal::{Accounts, Allowance, Attempt, Checkpoint, Need};
 use crate::message::{Message, Recipient};
 
 /// How often agents may save or go back between two game steps before they count as stalled.
@@ -22,6 +23,17 @@ const MOST_REQUESTS_PER_STEP: u32 = 1_000_000;
 
 /// Plays `plan` on `game` from a reset with `seed`. It always ends.
 pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Observer) -> Outcome {
+    play_directed(game, plan, seed, observer, None)
+}
+
+/// Like [`play`], but once the plan's goals are met a `director` gives further ones.
+pub fn play_directed(
+    game: &mut dyn Game,
+    plan: &Plan,
+    seed: u64,
+    observer: &mut dyn Observer,
+    director: Option<&mut dyn Director>,
+) -> Outcome {
     let description = Arc::new(game.describe().clone());
     let state = match State::new(plan, &description, seed) {
         Ok(state) => state,
@@ -30,8 +42,17 @@ pub fn play(game: &mut dyn Game, plan: &Plan, seed: u64, observer: &mut dyn Obse
     let commands = vec![None; description.agents.len()];
     let needs_time = plan.needs_time();
     let (driver, branches) = (Driver::lent(game, description, seed), Branches::default());
-    let mut episode = Episode { driver, plan, observer, state, commands, needs_time, branches };
-    let stop = episode.run().err().map(|finding| episode.state.blame(finding));
+    let mut episode = Episode {
+        driver,
+        plan,
+        observer,
+        state,
+        commands,
+        needs_time,
+        branches,
+        has_goal_failed: false,
+    };
+    let stop = episode.run(director).err().map(|finding| episode.state.blame(finding));
     let State { agents, doubt, frame, .. } = episode.state;
     let mut outcome = Outcome::weigh(plan, agents, stop, doubt, episode.driver.cost());
     outcome.finding = episode.driver.unread().weigh(outcome.finding);
@@ -53,19 +74,49 @@ struct Episode<'a> {
     commands: Vec<Option<Command>>,
     needs_time: bool,
     branches: Branches,
+    /// Whether what stopped play was only a goal's failure, which `first_of` would have caught.
+    has_goal_failed: bool,
 }
 
 impl Episode<'_> {
     /// Plays until the goals are met or a property breaks. An error is what else stopped play.
-    fn run(&mut self) -> Attempt {
+    fn run(&mut self, director: Option<&mut dyn Director>) -> Attempt {
         self.driver.reset(&mut self.state.frame)?;
         self.perceive(&[])?;
-        while !self.state.is_violated() {
-            let is_at_work = self.decide()?;
-            let mail = self.state.collect_mail()?;
-            if !is_at_work {
-                break;
+        let mut pursued = self.pursue();
+        if let Some(director) = director {
+            while !self.state.is_violated() && (pursued.is_ok() || self.has_goal_failed) {
+                pursued = match self.pause(director, pursued.err())? {
+                    Cue::Play => self.pursue(),
+                    Cue::End => return self.state.collect_mail().map(drop),
+                };
             }
+        }
+        pursued.and_then(|()| self.state.collect_mail().map(drop))
+    }
+
+    fn pause(
+        &mut self,
+        director: &mut dyn Director,
+        failure: Option<Box<Finding>>,
+    ) -> Attempt<Cue> {
+        let failure = failure.map(|finding| self.state.blame(finding));
+        if failure.is_some() {
+            self.state.agents.iter_mut().for_each(|agent| agent.assign(None));
+            self.forget_dropped();
+        }
+        let setback = failure.or_else(|| self.state.doubt.take()).map(|finding| {
+            let accounts = self.state.agents.iter().map(|it| (&it.lasting.checks, it.belief()));
+            Accounts(accounts.collect()).with_hint(finding)
+        });
+        let steps = self.driver.cost().played;
+        let game = self.driver.game().map(|game| game as &mut dyn Game);
+        director.direct(&mut Pause { setback, steps, game, state: &mut self.state })
+    }
+
+    fn pursue(&mut self) -> Attempt {
+        while !self.state.is_violated() && self.decide()? {
+            let mail = self.state.collect_mail()?;
             self.check_limits()?;
             let asking = self.state.agents.iter_mut().map(|it| take(&mut it.lasting.wants_insight));
             self.state.frame.wants_insight = asking.fold(false, |any, it| any | it);
@@ -122,7 +173,9 @@ impl Episode<'_> {
         agents[place].lasting.allowance = allowance;
         let is_company = |(other, agent): (usize, &Agent)| other != place && !agent.is_finished();
         agents[place].lasting.has_company = agents.iter().enumerate().any(is_company);
-        match agents[place].decide(frame, allowance.cost.played, doubt)? {
+        let need = agents[place].decide(frame, allowance.cost.played, doubt);
+        self.has_goal_failed = need.is_err() && agents[place].is_finished();
+        match need? {
             Need::Save => self.save(place)?,
             Need::Restore(checkpoint) => self.restore(place, &checkpoint)?,
             Need::Nothing | Need::Step(_) => {}

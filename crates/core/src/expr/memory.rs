@@ -85,7 +85,20 @@ impl Memory {
     /// Takes in one step. Call it once a step, before evaluating anything at that step.
     #[inline]
     pub fn advance(&mut self, world: World<'_>) {
-        for place in 0..self.trackers.len() {
+        self.advance_from(0, world);
+    }
+
+    /// Follows `trackers`, which begin with its own. The new ones take in this step as their first.
+    pub(crate) fn extend(&mut self, trackers: Arc<[Tracker]>, world: World<'_>) {
+        let first = self.trackers.len();
+        self.registers.resize(trackers.len(), Vec::new());
+        self.trackers = trackers;
+        self.advance_from(first, world);
+    }
+
+    #[inline]
+    fn advance_from(&mut self, first: usize, world: World<'_>) {
+        for place in first..self.trackers.len() {
             match (self.trackers[place].per_entity, world.belief) {
                 (None, _) => self.feed(place, 0, world, &[]),
                 (Some((variable, kind)), Some(belief)) => {

@@ -28,6 +28,10 @@ pub(super) struct Tracking {
     pub preconditions: Vec<Precondition>,
     /// The tracker that follows whether the game has had an id.
     pub existence: BTreeMap<Text, usize>,
+    /// The trackers that read no local name, by their spelling.
+    pub followed: BTreeMap<String, usize>,
+    /// Whether play has begun, so that only those have seen the earlier steps.
+    pub has_begun: bool,
     pub assertions: usize,
     pub succeeds: usize,
     /// Whether a failure here would be caught by `first_of` or `repeat`.

@@ -72,6 +72,13 @@ impl Compiler<'_> {
                     .help("`prev` and aggregates may read constants and one entity's name, but no other local names"));
             }
         };
+        if scope.names().next().is_none() && !self.tracking.reads_actual {
+            let (spelling, next) = (self.spelling(term, scope), self.trackers.len());
+            let place = *self.tracking.followed.entry(spelling).or_insert(next);
+            if self.tracking.has_begun && place != next {
+                return Ok(self.read(term, scope, Expr::Tracked(place), ty));
+            }
+        }
         self.trackers.push(Tracker { what, per_entity });
         Ok(self.read(term, scope, Expr::Tracked(self.trackers.len() - 1), ty))
     }

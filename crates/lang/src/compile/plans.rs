@@ -105,9 +105,7 @@ impl Compiler<'_> {
             (plan.properties, plan.trackers) = (properties.clone(), compiler.trackers());
             plan.wants_truth = compiler.wants_truth();
             used.append(&mut compiler.used);
-            plan.budget = syntax.budget.unwrap_or(plan.budget);
-            plan.budget_grows = syntax.budget.is_none();
-            plan.patience = syntax.patience.unwrap_or(plan.patience);
+            syntax.limit(&mut plan);
             Ok(Test {
                 name: syntax.name.text.clone(),
                 site: syntax.name.site.clone(),
@@ -152,7 +150,7 @@ impl Compiler<'_> {
 
     /// Each agent follows the file's set-up, the statements before the `agent` blocks, its own
     /// block, and then the statements after them.
-    fn parts(&mut self, game: &Description, test: &TestSyntax) -> Result<Vec<Part>> {
+    pub(super) fn parts(&mut self, game: &Description, test: &TestSyntax) -> Result<Vec<Part>> {
         let is_actor = |it: &Statement| matches!(it.kind, StatementKind::Agent(..));
         let (before, rest) = test.body.split_at(test.body.iter().position(is_actor).unwrap_or(0));
         let (blocks, after) =

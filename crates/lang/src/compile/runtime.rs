@@ -99,9 +99,7 @@ impl Operand {
         let doubts = if self.is_id {
             [None, None]
         } else {
-            let ranges = value.as_bool().map_or(&[][..], |it| &self.ranges[usize::from(it)]);
-            let unseen = ranges.iter().find(|it| it.is_all && !belief.has_seen(it.kind));
-            let unseen = unseen.map(|it| format!("checked nothing: {}", it.complaint()));
+            let unseen = self.vacuity(&value, belief);
             [
                 self.staleness(belief, bound),
                 unseen.or_else(|| self.inherited(Doubt::Vacuous, bound)),
@@ -152,6 +150,27 @@ impl Operand {
         let mut finding = self.finding(reason, message, &context);
         finding.check = Some(name.clone());
         Err(finding)
+    }
+
+    /// The value for a check outside the language, which must meet the doubts that `assert` does.
+    pub fn checked_value(&self, belief: &Belief, frame: &Frame) -> Attempt<Value> {
+        let (context, stale) = (Context::of_check(belief, frame), Cell::new(None));
+        let value = self.expr.value(&Context { stale: Some(&stale), ..context });
+        let (reason, account) = match (stale.get(), self.vacuity(&value, belief)) {
+            (Some(place), _) => (Reason::Stale, out_of_sight(belief, place)),
+            _ if value.is_missing() => (Reason::MissingValue, "has no value".to_owned()),
+            (None, Some(account)) => (Reason::NothingChecked, account),
+            (None, None) => return Ok(value),
+        };
+        let message = format!("at step {}, `{}` {account}", belief.step(), self.site.text());
+        Err(self.finding(reason, message, &context))
+    }
+
+    /// Why `value` says nothing, if it comes of `all` over a kind that was never seen.
+    fn vacuity(&self, value: &Value, belief: &Belief) -> Option<String> {
+        let ranges = &self.ranges[usize::from(value.as_bool()?)];
+        let unseen = ranges.iter().find(|it| it.is_all && !belief.has_seen(it.kind))?;
+        Some(format!("checked nothing: {}", unseen.complaint()))
     }
 
     fn finding(&self, reason: Reason, message: String, context: &Context<'_>) -> Box<Finding> {

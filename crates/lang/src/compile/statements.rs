@@ -119,7 +119,12 @@ impl Compiler<'_> {
         self.explained(term, scope, want)
     }
 
-    fn explained(&mut self, term: &Term, scope: &Scope, want: Ty) -> Result<(Arc<Operand>, Ty)> {
+    pub(super) fn explained(
+        &mut self,
+        term: &Term,
+        scope: &Scope,
+        want: Ty,
+    ) -> Result<(Arc<Operand>, Ty)> {
         self.probes.clear();
         let (first_use, states) = (self.uses.len(), self.tracking.remembered_states);
         let (expr, ty) = match want {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use playproof_core::finding::Site;
 use playproof_input::Source;
 
-use super::ast::{Definition, Item, Name, Property, Term, Test};
+use super::ast::{Block, Definition, Item, Name, Property, Term, Test};
 use super::formulas::BINARY_WORDS;
 use super::lexer::Kind;
 use super::parser::Parser;
@@ -30,11 +30,23 @@ const ITEM_WORDS: &[&str] = &[
 
 /// Parses a whole file.
 pub fn parse_file(source: &Arc<Source>) -> Result<Vec<Item>> {
+    parse_all(source, Parser::item)
+}
+
+/// Parses a text that is the inside of a block.
+pub fn parse_statements(source: &Arc<Source>) -> Result<Block> {
+    parse_all(source, Parser::statement)
+}
+
+fn parse_all<'a, T>(
+    source: &'a Arc<Source>,
+    item: fn(&mut Parser<'a>) -> Result<T>,
+) -> Result<Vec<T>> {
     let mut parser = Parser::new(source)?;
     let mut items = Vec::new();
     parser.skip_separators();
     while *parser.kind() != Kind::End {
-        items.push(parser.item()?);
+        items.push(item(&mut parser)?);
         parser.end_statement()?;
         parser.skip_separators();
     }

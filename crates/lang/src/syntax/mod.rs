@@ -12,5 +12,5 @@ pub mod system;
 mod terms;
 
 pub use formulas::PREFIXES;
-pub use items::{parse_file, parse_term, parse_term_at};
+pub use items::{parse_file, parse_statements, parse_term, parse_term_at};
 pub use statements::STATEMENT_WORDS;

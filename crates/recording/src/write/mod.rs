@@ -29,7 +29,19 @@ pub struct Recorder {
     sink: Arc<Mutex<Sink>>,
     previous: Previous,
     record: Bytes,
-    unanswered: Option<Commands>,
+}
+
+/// The steps that a [`holding`](Recorder::holding) recorder has seen.
+pub struct HeldSteps(Arc<Mutex<Sink>>);
+
+impl HeldSteps {
+    /// Gives them to a recorder that has seen none. No search may be under way.
+    pub fn copy_to(&self, recorder: &mut Recorder) {
+        let (mut from, mut to) = (locked(&self.0), locked(&recorder.sink));
+        from.steps.settle();
+        to.steps.settled().clone_from(from.steps.settled());
+        to.unanswered.clone_from(&from.unanswered);
+    }
 }
 
 /// What became of a recording.
@@ -46,9 +58,12 @@ struct Sink {
     path: PathBuf,
     key: fn() -> Option<&'static Key>,
     steps: Branching<u8>,
+    unanswered: Option<Commands>,
     draft: Option<Draft>,
     error: Option<io::Error>,
     is_closed: bool,
+    /// Whether the steps stay in memory.
+    is_held: bool,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -58,17 +73,25 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Recorder {
     /// Starts a recording that belongs at `path`. If it is ever written, `key` is asked for its seal.
     pub fn new(header: Header, path: PathBuf, key: fn() -> Option<&'static Key>) -> Self {
-        let steps = Branching::default();
-        let sink = Sink { header, path, key, steps, draft: None, error: None, is_closed: false };
+        let (steps, unanswered, draft, error, is_closed, is_held) = Default::default();
+        let sink = Sink { header, path, key, steps, unanswered, draft, error, is_closed, is_held };
         let sink = Arc::new(Mutex::new(sink));
         flusher::watch(&sink);
-        Self { sink, previous: Previous::default(), record: Bytes::default(), unanswered: None }
+        Self { sink, previous: Previous::default(), record: Bytes::default() }
+    }
+
+    /// A recorder that writes no file, for an episode whose test is known only once it is played.
+    pub fn holding(header: Header) -> (Self, HeldSteps) {
+        let recorder = Self::new(header, PathBuf::new(), || None);
+        locked(&recorder.sink).is_held = true;
+        let steps = HeldSteps(Arc::clone(&recorder.sink));
+        (recorder, steps)
     }
 
     /// Completes the file with the branch that play ended on.
-    pub fn keep(mut self, mut ending: Ending) -> Written {
-        ending.unanswered = self.unanswered.take();
+    pub fn keep(self, mut ending: Ending) -> Written {
         let mut sink = locked(&self.sink);
+        ending.unanswered = sink.unanswered.take();
         sink.steps.settle();
         sink.flush();
         sink.attempt(|draft, _| draft.whole(Section::Ending, &ending::write(&ending)));
@@ -90,6 +113,9 @@ impl Drop for Recorder {
 
 impl Sink {
     fn flush(&mut self) {
+        if self.is_held {
+            return;
+        }
         self.attempt(|draft, steps| draft.steps(steps));
         self.steps.settled().clear();
     }
@@ -131,7 +157,7 @@ impl Observer for Recorder {
     }
 
     fn unanswered(&mut self, commands: &[Option<Command>]) {
-        self.unanswered = Some(commands.to_vec());
+        locked(&self.sink).unanswered = Some(commands.to_vec());
     }
 
     fn saved(&mut self, id: u64) {

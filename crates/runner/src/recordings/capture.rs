@@ -76,18 +76,31 @@ impl Archive {
         if self.policy == Policy::None {
             return None;
         }
-        let header = Header {
-            setup: Arc::clone(&self.setup),
-            name: name.clone(),
-            seed,
-            agents: plan.parts.iter().map(|part| part.agent).collect(),
-            has_truth: plan.wants_truth,
-        };
+        let header = self.header(name, seed, plan);
         let path = self.folder.join(format!("{stem}-seed{seed}.{EXTENSION}"));
         let needs_seal = self.setup.game.as_ref().is_some_and(needs_consent);
         let key: fn() -> _ = if needs_seal { Key::of_user } else { || None };
         Some(Capture { recorder: Recorder::new(header, path, key), archive: self })
     }
+
+    pub(crate) fn header(&self, name: &Text, seed: u64, plan: &Plan) -> Header {
+        Header {
+            setup: Arc::clone(&self.setup),
+            name: name.clone(),
+            seed,
+            agents: plan.parts.iter().map(|part| part.agent).collect(),
+            has_truth: plan.wants_truth,
+        }
+    }
+
+    /// Whether an episode with this result leaves a recording.
+    pub(crate) fn wants(&self, result: &TestResult) -> bool {
+        self.policy == Policy::All || (self.policy == Policy::Failures && is_failure(result))
+    }
+}
+
+fn is_failure(result: &TestResult) -> bool {
+    !matches!(result.reason(), None | Some(Reason::NoTrigger | Reason::NoStart))
 }
 
 /// Whether opening the game starts a program or makes a connection.
@@ -117,9 +130,8 @@ impl Capture<'_> {
     /// Keeps the recording if the policy wants it, and says so in `result`. A recording that can't
     /// be written never costs a verdict.
     pub fn finish(self, game: &mut dyn Game, result: &mut TestResult) {
-        let reason = result.reason();
-        let is_failure = !matches!(reason, None | Some(Reason::NoTrigger | Reason::NoStart));
-        if !is_failure && self.archive.policy != Policy::All {
+        let (reason, is_failure) = (result.reason(), is_failure(result));
+        if !self.archive.wants(result) {
             return;
         }
         let is_alive = !matches!(reason, Some(Reason::Crash | Reason::Hang | Reason::Protocol));

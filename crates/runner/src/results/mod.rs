@@ -3,6 +3,7 @@
 mod details;
 mod lazy_list;
 mod record;
+mod restored;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use playproof_core::check::Probe;
-use playproof_core::episode::{self, Observer, Outcome, Plan};
+use playproof_core::episode::{self, Director, Observer, Outcome, Plan};
 use playproof_core::finding::{Finding, Reason, Site};
 use playproof_core::goal::{Attempt, Notes};
 use playproof_protocol::supervision::output_tail;
@@ -62,6 +62,17 @@ pub struct Played {
 impl Episode<'_> {
     /// Plays `plan`. An error is about the files that it writes.
     pub fn play(self, game: &mut dyn Game, plan: &Plan, keep: Keep<'_>) -> Result<Played> {
+        self.play_directed(game, plan, keep, None)
+    }
+
+    /// The same, with further goals from a `director`.
+    pub(crate) fn play_directed(
+        self,
+        game: &mut dyn Game,
+        plan: &Plan,
+        keep: Keep<'_>,
+        director: Option<&mut dyn Director>,
+    ) -> Result<Played> {
         let routes = keep.routes.filter(|_| game.describe().controls.is_some());
         let recalled = routes.as_ref().map(|path| crate::routes::recall(plan, path));
         let plan = recalled.as_ref().and_then(|it| it.as_ref().ok()).unwrap_or(plan);
@@ -78,7 +89,8 @@ impl Episode<'_> {
         observers.0.extend(log.as_mut().map(|it| it as &mut dyn Observer));
         observers.0.extend(capture.as_mut().map(|it| &mut it.recorder as &mut dyn Observer));
         observers.0.extend(keep.observer.map(|it| it as &mut dyn Observer));
-        let mut played = self.ended(episode::play(game, plan, self.seed, &mut observers));
+        let outcome = episode::play_directed(game, plan, self.seed, &mut observers, director);
+        let mut played = self.ended(outcome);
         if let Some((model, path)) = played.notes.get().zip(keep.model) {
             crate::models::keep(model, plan.notes.get(), &path, &mut played.result);
         }

@@ -21,7 +21,7 @@ use crate::recordings::paths::{portable, relative};
 use crate::recordings::spelling;
 
 /// How the files that we write begin.
-const MARK: &str = "# Written by `playproof ";
+pub(crate) const MARK: &str = "# Written by `playproof ";
 
 /// All of a test file but the statements that play it.
 #[derive(Clone, Debug, Default)]

@@ -95,7 +95,7 @@ impl Compiler<'_> {
     }
 
     /// Makes a test with a `todo` anywhere in it inconclusive, whether or not play would get there.
-    pub(super) fn stop_if_unwritten(&self, plan: &mut Plan) -> bool {
+    pub(in crate::compile) fn stop_if_unwritten(&self, plan: &mut Plan) -> bool {
         let Some((task, site)) = &self.noted.todo else { return false };
         let mut finding =
             Finding::new(Reason::EmptyTrace, format!("this test is not written yet: {task}"));

@@ -5,6 +5,7 @@ mod check;
 mod coverage;
 mod derive;
 mod doctor;
+mod drive;
 mod explore;
 mod games;
 mod init;
@@ -95,6 +96,9 @@ enum Command {
     /// Write the test suites that a goal model calls for, keeping your edits
     #[command(after_help = derive::EXIT_STATUS)]
     Derive(derive::Args),
+    /// Play one test whose statements another program sends, as JSON lines on standard input
+    #[command(after_help = EXIT_STATUS)]
+    Drive(drive::Args),
     /// Offer a built-in game over the protocol
     Serve(serve::Args),
     /// Print the script that completes commands and flags in a shell
@@ -124,6 +128,7 @@ impl Command {
             Self::Coverage(args) => coverage::execute(&args),
             Self::Mutate(args) => mutate::execute(&args),
             Self::Derive(args) => derive::execute(&args),
+            Self::Drive(args) => drive::execute(&args),
             Self::Serve(args) => serve::execute(&args),
             Self::Completions { shell } => Ok(complete(shell)),
             Self::Study(command) => command.execute(),

@@ -123,11 +123,12 @@ pub fn execute(args: &Args) -> Result<Status> {
     let origin = format!("shrink` from {}.", args.recording.display());
     let (text, others) = match own_test.filter(|_| keeps_test) {
         Some(test) => {
-            let original = script.sources[0].name.rsplit(['/', '\\']).next().unwrap_or_default();
-            (
-                draft.file_around(&origin, &test, &folder.join(original), &path),
-                script.sources.clone(),
-            )
+            let name = &script.sources[0].name;
+            let beside_game = folder.join(name.rsplit(['/', '\\']).next().unwrap_or_default());
+            // What `drive` writes lies in the output folder instead.
+            let is_elsewhere = !beside_game.is_file() && Path::new(name).is_file();
+            let original = if is_elsewhere { name.into() } else { beside_game };
+            (draft.file_around(&origin, &test, &original, &path), script.sources.clone())
         }
         None => {
             draft.let_deadlines_pass(failure);
