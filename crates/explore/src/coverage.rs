@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use playproof_protocol::{Cell, Description, Movement, Point, Polygon, Text};
+use playproof_core::belief::Known;
+use playproof_protocol::{Cell, Description, KEYS_ACTION, Movement, Point, Polygon, Text};
 use rustc_hash::FxHashSet;
 
+use crate::piloted::is_piloted;
 use crate::play::CheckedPlay;
 use crate::{CodeCoverage, Move};
 use playproof_search::key::{digest, of_point};
@@ -73,8 +75,11 @@ impl Surveyor {
             }
             _ => 1.0,
         };
+        // The pilot gives every key by one action, so leaving the others out is no gap.
+        let actions =
+            game.actions.iter().filter(|_| game.action(KEYS_ACTION).is_none() || !is_piloted(game));
         let coverage = Coverage {
-            actions: game.actions.iter().map(|action| (action.name.clone(), 0)).collect(),
+            actions: actions.map(|action| (action.name.clone(), 0)).collect(),
             events: game.events.iter().map(|name| (name.clone(), 0)).collect(),
             ..Coverage::default()
         };
@@ -117,6 +122,15 @@ impl Surveyor {
             if belief.is_near(known) {
                 coverage.unreached.remove(known.id());
             }
+        }
+        // What is picked up by a touch may never be seen within reach.
+        if belief.description().controls.is_some() {
+            let gone = seen.destroyed.iter().filter_map(|id| belief.entity(id));
+            let touched = |it: &&Known| {
+                belief.gap_to(it.position(), it.size()) <= Some(belief.description().reach)
+            };
+            gone.filter(|it| belief.has_body() && touched(it))
+                .for_each(|it| _ = coverage.unreached.remove(it.id()));
         }
         if let Some(command) = last
             && let Some(known) = command.args.first().and_then(|id| belief.entity(id.as_str()?))

@@ -26,7 +26,8 @@ impl Announcer {
             told.push(finding.clone());
             let name = check_name(finding).unwrap_or_else(|| NAME.clone());
             let line = format!("Found with seed {seed}, by \"{name}\": {}", finding.summary());
-            (self.print)(&printable(&line));
+            let line = line.lines().next().unwrap_or_default();
+            (self.print)(&printable(line));
         }
     }
 }

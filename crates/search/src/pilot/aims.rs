@@ -3,7 +3,7 @@
 use playproof_core::random::Random;
 use playproof_protocol::Text;
 
-use super::archive::{Archive, Node, World};
+use super::archive::{Archive, Landmark, Node, World};
 use super::dice::Dice;
 use super::motion::Physics;
 use super::names;
@@ -41,24 +41,30 @@ struct Standing {
     success: f64,
     /// The tries in a row that found nothing, though the player came to no harm.
     dead_ends: u32,
+    /// All the tries since it last found something.
+    misses: u32,
 }
 
 impl Record {
-    fn promise(&self, aim: &Aim) -> f64 {
+    /// A direction can be used up. What is `open`, since it hasn't been got to, is given up slowly.
+    fn promise(&self, aim: &Aim, is_open: bool) -> f64 {
         let standing = self.0.iter().find(|(own, _)| own == aim).map(|(_, standing)| standing);
-        standing
-            .map_or(0.8, |it| it.success + 0.15 / (1.0 + f64::from(it.dead_ends) / 4.0).min(8.0))
+        standing.map_or(0.8, |it| match is_open {
+            true => it.success.max(0.45 / (1.0 + f64::from(it.misses) / 80.0)),
+            false => it.success + 0.15 / (1.0 + f64::from(it.dead_ends) / 4.0).min(8.0),
+        })
     }
 
     pub fn add(&mut self, aim: &Aim, is_fruitful: bool, has_died: bool) {
         let place = self.0.iter().position(|(own, _)| own == aim).unwrap_or_else(|| {
-            self.0.push((aim.clone(), Standing { success: 0.5, dead_ends: 0 }));
+            self.0.push((aim.clone(), Standing { success: 0.5, dead_ends: 0, misses: 0 }));
             self.0.len() - 1
         });
         let standing = &mut self.0[place].1;
         // A death says that there is more to be had there, by better timing.
         let rate = if has_died && !is_fruitful { 0.12 } else { 0.35 };
         standing.success += (f64::from(is_fruitful) - standing.success) * rate;
+        standing.misses = if is_fruitful { standing.misses / 2 } else { standing.misses + 1 };
         standing.dead_ends = match (is_fruitful, has_died) {
             (true, _) => 0,
             (false, true) => standing.dead_ends / 2,
@@ -123,7 +129,8 @@ impl Prospects<'_> {
             aims.push((Aim::Onward, 0.4));
             aims.extend(self.target_point.map(|point| (Aim::Point(point), 8.0)));
             let landmarks = &world.history.landmarks;
-            let share = (4.0 / landmarks.len() as f64).min(1.0);
+            let is_open = |it: &&Landmark| !it.moves && !world.history.visited.contains(&it.id);
+            let share = (2.5 / landmarks.iter().filter(is_open).count() as f64).min(1.0);
             aims.extend(landmarks.iter().map(|landmark| {
                 let weight = match () {
                     () if self.target_id == Some(&landmark.id) => 8.0,
@@ -136,12 +143,16 @@ impl Prospects<'_> {
             }));
         }
         let promising = aims.into_iter().map(|(aim, weight)| {
-            // A direction can be used up. What hasn't been got to yet can't.
             let is_open = match &aim {
-                Aim::Landmark(id) => !world.history.visited.contains(id),
-                aim => matches!(aim, Aim::Anywhere | Aim::Point(_)),
+                Aim::Landmark(id) => {
+                    let landmarks = &world.history.landmarks;
+                    let stays = landmarks.iter().any(|it| it.id == *id && !it.moves);
+                    self.target_id == Some(id) || (stays && !world.history.visited.contains(id))
+                }
+                aim => matches!(aim, Aim::Point(_)),
             };
-            let promise = world.history.record.promise(&aim).max(0.2 * f64::from(is_open));
+            let least = if aim == Aim::Anywhere { 0.2 } else { 0.0 };
+            let promise = world.history.record.promise(&aim, is_open).max(least);
             (aim, weight * promise.powf(1.5))
         });
         random.weighted(promising).unwrap_or(Aim::Anywhere)
@@ -164,6 +175,7 @@ impl Prospects<'_> {
                 + 2.0 * f64::from(jumps).sqrt();
             let penalty = node.tries * PER_TRY
                 + airborne
+                + if node.is_rich && *aim != Aim::Richest { 3.0 } else { 0.0 }
                 + familiarity * curiosity
                 + random.between(0.0, 3.0);
             match (aim, target) {

@@ -1,5 +1,7 @@
 //! The moments worth going back to: for each world, the best one found in each cell.
 
+use std::cmp::Ordering;
+
 use playproof_protocol::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,6 +39,8 @@ pub struct Node {
     pub tries: f64,
     /// Whether the player has just been put back, as after a death.
     pub is_setback: bool,
+    /// Whether it is kept for its score, beside the quickest way to its cell.
+    pub is_rich: bool,
 }
 
 /// Something that stands out in a world, and so may be worth a visit.
@@ -118,7 +122,7 @@ impl Keying<'_> {
         let course = (self.refinement >= 1).then(|| velocity.level().unit().cube(1.0));
         let detail = (self.refinement >= 2).then(|| self.variables.detail(&node.values));
         let age = (self.refinement >= 3).then(|| node.step.max(1).ilog2());
-        digest((place, stance, course, detail, age))
+        digest((place, stance, course, detail, age, node.is_rich))
     }
 }
 
@@ -196,12 +200,13 @@ impl Archive {
         let world = &self.worlds[world];
         let held = world.cells.get(&keying.cell(node, world.history.is_live));
         let is_better = |old: &Node| match node.score.total_cmp(&old.score) {
-            std::cmp::Ordering::Equal => {
+            Ordering::Less if node.is_rich || node.score < 0.0 => false,
+            Ordering::Greater if node.is_rich || old.score < 0.0 => true,
+            _ => {
                 node.shortfall < old.shortfall - keying.physics.grain()
-                    || node.step + 10 + node.step / 4 < old.step
+                    || node.step + 10 + node.step / 16 < old.step
                     || (refreshes && old.tries >= 6.0)
             }
-            order => order.is_gt(),
         };
         self.nodes.len() < MOST_NODES
             && held.is_none_or(|it| is_better(&self.nodes[world.members[*it]]))

@@ -42,6 +42,8 @@ pub struct Physics {
     /// The mean speed while the player is steered, in units a second.
     speed: f64,
     pub has_gravity: bool,
+    /// How often a fall has turned into a rise at the press of a key.
+    pub air_jumps: u32,
     frames: u64,
     frames_standing: u64,
 }

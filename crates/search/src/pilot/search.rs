@@ -261,6 +261,7 @@ impl<C: Clone> Pilot<C> {
             merit,
             tries,
             is_setback: false,
+            is_rich: false,
         };
         self.knowledge.archive.add(root);
         let mut rollout = Rollout::new(0, Aim::Anywhere, Style::Tap, &mut self.knowledge);
@@ -352,7 +353,7 @@ impl<C: Clone> Pilot<C> {
         node.tries += 1.0;
         let motion = node.motion;
         // Where going back means replaying, a try should last long enough to be worth that.
-        rollout.patience = motion.frames(1.3).max(cost_of_return(node, game) / 2);
+        rollout.patience = motion.frames(1.0).max(cost_of_return(node, game) / 2);
         // Some things come only with time, or after many steps that show nothing.
         let staleness = ((self.effort - self.last_discovery) as f64 / 10_000.0).min(3.0);
         if random.chance(0.03) {
@@ -564,11 +565,12 @@ impl<C: Clone> Pilot<C> {
         self.knowledge.archive.worlds.iter().map(|world| world.members.len()).sum()
     }
 
-    /// The ways to `count` moments, spread from the first that it kept to the last.
+    /// The ways to `count` moments, from early ones to the last that it kept.
     pub fn sample(&self, count: usize) -> Vec<Vec<Hold>> {
         let (archive, all) = (&self.knowledge.archive, self.knowledge.archive.nodes.len());
+        let spread = |place: usize| (all as f64).powf(0.3 + 0.7 * place as f64 / count as f64);
         let mut nodes: Vec<usize> =
-            (1..=count).map(|place| (all * place / count).saturating_sub(1)).collect();
+            (1..=count).map(|it| (spread(it) as usize).max(1) - 1).collect();
         nodes.dedup();
         let moves = |node| archive.legs(node).into_iter().flat_map(|leg| leg.moves).collect();
         nodes.into_iter().filter(|_| all > 0).map(moves).collect()

@@ -73,7 +73,8 @@ impl Run {
                 &[0.0, 0.0, 0.0, 4.0]
             }),
             is_curious: is_curious && scene.physics.walks(),
-            jumps_at_the_top: !is_flying && random.chance(0.35),
+            jumps_at_the_top: !is_flying
+                && random.chance(if scene.physics.air_jumps > 5 { 0.7 } else { 0.3 }),
             jump: random
                 .weighted(scene.inputs.lifting().map(|(bit, it)| (bit, it.powi(4))))
                 .unwrap_or(0),

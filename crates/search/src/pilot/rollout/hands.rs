@@ -69,6 +69,8 @@ impl Hands {
         if self.has_risen && is_speeding_down && !knowledge.physics.has_gravity {
             (knowledge.physics.has_gravity, knowledge.needs_refiling) = (true, true);
         }
+        let is_bounce = before.stance == Stance::Falling && now.stance == Stance::Rising;
+        knowledge.physics.air_jumps += u32::from(is_bounce && self.held == 1 && self.chord != 0);
         // The key that ends a pause would seem to move the player.
         self.trial = self.trial.filter(|_| !now.has_teleported && !is_paused);
         let Some(start) = self.trial.take_if(|_| self.held >= now.frames(0.18)) else { return };

@@ -94,10 +94,15 @@ impl Rollout {
         } else if is_lost || (is_frozen && self.began_live) {
             self.die(&stretch.departure.unwrap_or(self.motion), knowledge);
         }
-        let node = Node { is_setback, ..self.node(belief, knowledge, merit) };
+        let may_be_rich = self.score > 0.0 && self.score >= knowledge.best_score;
+        let mut node = Node { is_setback, ..self.node(belief, knowledge, merit) };
         let refreshes = random.chance(0.3);
         let (archive, keying) = knowledge.filing();
-        let is_wanted = !is_lost && archive.wants(world, &node, keying, refreshes);
+        let mut is_wanted = !is_lost && archive.wants(world, &node, keying, refreshes);
+        if may_be_rich && !is_wanted && !is_lost {
+            node.is_rich = true;
+            is_wanted = archive.wants(world, &node, keying, false);
+        }
         (merit > 0.0 || is_new_world || is_wanted).then(|| {
             self.tip = archive.add(node);
             self.moves.clear();
@@ -108,7 +113,7 @@ impl Rollout {
     }
 
     /// The keys that don't move the player and were pressed in this stretch, or just before it.
-    fn others_in(&self, stretch: &Stretch) -> u128 {
+    pub(super) fn others_in(&self, stretch: &Stretch) -> u128 {
         self.hands.others_since(self.frames.saturating_sub(stretch.frames + 2))
     }
 

@@ -212,7 +212,9 @@ impl Rollout {
             self.die(&before, knowledge);
             return None;
         }
-        if self.since_insight.departure.is_none() {
+        // A pause in the air looks like standing there, until the next insight.
+        let may_be_paused = is_still && self.others_in(&self.since_insight) != 0;
+        if self.since_insight.departure.is_none() && !may_be_paused {
             self.enter_region(knowledge);
         }
         node
@@ -301,6 +303,7 @@ impl Rollout {
             merit,
             tries: 0.0,
             is_setback: false,
+            is_rich: false,
         }
     }
 

@@ -51,6 +51,10 @@ impl Rollout {
         let loot = self
             .others(belief)
             .filter(|(id, _)| variables.has_tally() && variables.is_collected(names::class_of(id)));
-        loot.map(|(_, at)| at).min_by(|a, b| (*a - from).length().total_cmp(&(*b - from).length()))
+        let distance = |at: &Vector| (*at - from).length();
+        let nearest = loot.map(|(_, at)| at).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        // With everything collected, the way out may have opened.
+        let landmarks = &knowledge.archive.worlds[self.world].history.landmarks;
+        nearest.or_else(|| landmarks.iter().find(|it| !it.moves).map(|it| it.at))
     }
 }
