@@ -50,6 +50,7 @@ impl Results {
             traces: None,
             is_unjudged: false,
             sections: &[],
+            game: &Default::default(),
         };
         report.write(folder.as_ref())
     }

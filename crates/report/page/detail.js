@@ -1,52 +1,58 @@
 // One result's page: what broke, what a bug ticket needs, and the viewer.
 
-import { card, el, embedded, fill, SIGNS } from "./dom.js";
+import { accountCard, fitAccount } from "./account.js";
+import { card, copyable, el, embedded, fill, SIGNS } from "./dom.js";
 import { SECTIONS } from "./sections.js";
 import { Viewer } from "./viewer.js";
 
-function heading(result, game, isJudged) {
-  const { verdict, reason, subject, file, steps } = result;
+/** What tells apart the results of one scenario outline. */
+export function exampleOf({ scenario }) {
+  return Object.entries(scenario?.example ?? {}).map(([column, value]) => `${column} = ${value}`).join(", ");
+}
+
+/** A count of steps says what it counts, where that is not the number of the last. */
+function stepCount({ steps, scenario, coverage }, timeline) {
+  if (!Number.isInteger(steps)) return null;
+  if (scenario) return `the log has records of ${steps} steps`;
+  return coverage || (timeline?.game && steps > timeline.last + 1) ? `${steps} steps tried, on all branches` : `${steps} steps`;
+}
+
+function heading(result, timeline, isJudged) {
+  const [{ verdict, reason, subject, file, step }, game] = [result, timeline?.game];
   const badge = el("span", { class: `verdict ${verdict}` }, `${SIGNS[verdict]} ${verdict}`, reason && `: ${reason}`);
-  const facts = [subject, file, Number.isInteger(steps) && `${steps} steps`, game && `${game.name} ${game.version}`];
+  const facts = [Number.isInteger(step) && `at step ${step}`, subject, file, stepCount(result, timeline), game && `${game.name} ${game.version}`];
   const line = el("span", { class: "faint" }, facts.filter(Boolean).join(" · "));
   return el("div", {}, el("h2", {}, result.name), el("div", { class: "row" }, isJudged && badge, line));
 }
 
-function copyable(command) {
-  const code = el("code", {}, command);
-  const copy = ({ target }) => {
-    const select = () => getSelection().selectAllChildren(code);
-    (navigator.clipboard?.writeText(command) ?? Promise.reject()).then(() => fill(target, "Copied"), select);
-  };
-  return el("div", { class: "row spaced" }, code, el("button", { onclick: copy }, "Copy"));
-}
-
-function whyNoViewer(result, timeline) {
-  if (timeline) return `The viewer can't show this. ${timeline.error}`;
-  if (result.recording) return "To keep the report small, this recording is not in it. `playproof report RECORDING` shows it.";
-  if (result.subject === "all") return "This result speaks for all seeds or traces.";
-  if (result.subject.startsWith("seed ")) return "No recording of this episode was kept.";
-  return "To stay quick, the report holds only a few small traces. `playproof report TRACE` shows any file.";
+function whyNoViewer(result, timeline, hasSections) {
+  const because = (text) => el("p", { class: "faint" }, text);
+  if (timeline) return because(`The viewer can't show this. ${timeline.error}`);
+  if (result.show) return card(null, "To stay small and quick, this report doesn't hold these steps. This command shows them:", copyable(result.show));
+  if (hasSections) return null;
+  if (result.subject === "all") return because("This result speaks for all seeds or traces.");
+  return result.subject.startsWith("seed ") && because("No recording of this episode was kept. `--record all` keeps each one.");
 }
 
 /** Fills `pane`, and gives its viewer if it has one. */
 export function showResult(pane, result, isJudged) {
   const timeline = Number.isInteger(result.timeline) ? embedded(`timeline-${result.timeline}`) : null;
   const viewer = timeline?.views?.length ? new Viewer(timeline, result) : null;
-  const account = result.account ?? result.message;
   const sections = SECTIONS.map((section) => section(result)).filter(Boolean);
-  const picture = { class: "shot", alt: "The game at the end", src: `data:image/png;base64,${timeline?.screenshot}` };
+  const isEndFilmed = timeline?.film?.shots.at(-1)?.[0] >= timeline?.last;
+  const picture = () => el("img", { class: "shot", alt: "The game at the end", src: `data:image/png;base64,${timeline.screenshot}` });
+  const output = timeline?.output || result.output;
   fill(
     pane,
-    heading(result, timeline?.game, isJudged),
-    (account || result.replay) && card(null, account && el("pre", {}, account), result.replay && copyable(result.replay)),
-    viewer?.element,
+    heading(result, timeline, isJudged),
+    accountCard(result),
+    viewer?.element ?? whyNoViewer(result, timeline, sections.length > 0),
     sections,
-    !viewer && sections.length === 0 && el("p", { class: "faint" }, whyNoViewer(result, timeline)),
-    timeline?.screenshot && card("The game at the end", el("img", picture)),
-    timeline?.output && card("The end of the game's output", el("pre", {}, timeline.output)),
+    timeline?.screenshot && !isEndFilmed && card("The game at the end", picture()),
+    output && card("The end of the game's output", el("pre", {}, output)),
   );
   pane.scrollTop = 0;
+  fitAccount(pane);
   viewer?.draw();
   return viewer;
 }

@@ -23,11 +23,31 @@ export function shape(tag, attributes, ...children) {
 
 export function fill(element, ...children) {
   const isShown = (child) => child !== null && child !== undefined && child !== false && child !== "";
+  const focused = document.activeElement;
+  const hadFocus = focused !== element && element.contains(focused);
   element.replaceChildren(...children.flat(Infinity).filter(isShown));
+  if (hadFocus) refocus(element, focused);
+}
+
+/** Gives the focus to the control that took the place of `old`, or else keeps it nearby. */
+function refocus(element, old) {
+  const nameOf = (control) => control.getAttribute("aria-label") ?? control.textContent;
+  const same = [...element.querySelectorAll(old.localName)].find((it) => nameOf(it) === nameOf(old) && !it.disabled);
+  if (!same && !element.hasAttribute("tabindex")) element.tabIndex = -1;
+  (same ?? element).focus({ preventScroll: true });
 }
 
 export function card(title, ...children) {
   return el("section", { class: "card" }, title && el("h3", {}, title), children);
+}
+
+export function copyable(command) {
+  const code = el("code", {}, command);
+  const copy = ({ target }) => {
+    const select = () => getSelection().selectAllChildren(code);
+    (navigator.clipboard?.writeText(command) ?? Promise.reject()).then(() => fill(target, "Copied"), select);
+  };
+  return el("div", { class: "row spaced" }, code, el("button", { onclick: copy }, "Copy"));
 }
 
 /** A labelled drop-down of texts, which reports the place of the one chosen. */
@@ -48,7 +68,13 @@ export function shown(value) {
 }
 
 export function brief(number) {
-  return String(Number(number.toPrecision(4)));
+  return String(Math.abs(number) >= 1000 ? Math.round(number) : Number(number.toPrecision(4)));
+}
+
+/** A way to write the numbers within these limits, with enough digits to tell them apart. */
+export function precise([least, most]) {
+  const shared = most > least ? Math.ceil(Math.log10(Math.max(-least, most) / (most - least))) : Infinity;
+  return (number) => String(Number.isInteger(number) ? number : Number(number.toPrecision(Math.min(4 + Math.max(shared, 0), 15))));
 }
 
 /** Clears a canvas at the screen's resolution, and gives its pen, its size and the page's colours. */

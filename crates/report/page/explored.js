@@ -1,6 +1,6 @@
 // What `explore` covered with a seed, and the way to what it found.
 
-import { card, el } from "./dom.js";
+import { card, el, shape } from "./dom.js";
 
 const LONGEST_SIDE = 260;
 
@@ -24,15 +24,10 @@ function goalRow({ condition, cleared, left, set_aside: ending, proven }) {
 function floorPlan({ corner, rows }) {
   const [width, depth] = [rows[0].length, rows.length];
   const scale = Math.min(14, Math.max(1, Math.floor(LONGEST_SIDE / Math.max(width, depth))));
-  const part = (tag, attributes) => {
-    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    return element;
-  };
-  const svg = part("svg", { role: "img", "aria-label": "Coverage of a floor", viewBox: `0 0 ${width} ${depth}`, width: width * scale, height: depth * scale, "shape-rendering": "crispEdges" });
+  const svg = shape("svg", { role: "img", "aria-label": "Coverage of a floor", viewBox: `0 0 ${width} ${depth}`, width: width * scale, height: depth * scale, "shape-rendering": "crispEdges" });
   for (const [runs, colour] of [[/o+/g, "accent"], [/\.+/g, "inconclusive"]]) {
     const boxes = rows.flatMap((row, z) => [...row.matchAll(runs)].map((run) => `M${run.index} ${z}h${run[0].length}v1H${run.index}z`));
-    svg.append(part("path", { d: boxes.join(""), fill: `var(--${colour})` }));
+    svg.append(shape("path", { d: boxes.join(""), fill: `var(--${colour})` }));
   }
   return el("div", {}, svg, el("div", { class: "faint" }, `y = ${corner[1]}, from x = ${corner[0]}, z = ${corner[2]}`));
 }

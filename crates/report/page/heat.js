@@ -1,5 +1,6 @@
-// Heat maps: the visits to each cell, or the mean of a value there.
+// Heat maps: the steps spent in each cell, or the mean of a value there.
 
+import { brief, el, precise } from "./dom.js";
 import { positionAt, range } from "./track.js";
 
 // From light yellow to dark purple, so that it reads by lightness alone.
@@ -11,8 +12,8 @@ export function heatColour(share) {
   return `rgb(${from.map((channel, index) => Math.round(channel + (to[index] - channel) * part)).join(" ")})`;
 }
 
-/** The cells of one floor over the whole timeline. With no `track`, a cell's value is its steps. */
-export function heatMap(view, last, { size, floorOf }, floor, track) {
+/** The cells of one floor over the whole timeline. With no series, a cell's value is its steps. */
+export function heatMap(view, last, { size, floorOf }, floor, [name, track] = []) {
   const tracks = track ? [...view.axes, track] : view.axes;
   const changes = [...new Set(tracks.flatMap((it) => it.steps))].sort((a, b) => a - b);
   const cells = new Map();
@@ -25,5 +26,12 @@ export function heatMap(view, last, { size, floorOf }, floor, track) {
     cells.set(`${x} ${z}`, { x, z, steps: cell.steps + steps, total: cell.total + steps * value });
   });
   const valued = [...cells.values()].map((it) => ({ ...it, value: track ? it.total / it.steps : it.steps }));
-  return { cells: valued, limits: range(valued.map((cell) => cell.value)) };
+  return { name, size, cells: valued, limits: range(valued.map((cell) => cell.value)) };
+}
+
+export function heatLegend({ name, size, cells, limits }) {
+  const title = [name ? ["The mean of ", el("code", {}, name)] : "Steps spent", ` in each cell of ${brief(size)} × ${brief(size)}, over all steps: `];
+  const ramp = el("span", { class: "ramp", style: `background: linear-gradient(to right, ${RAMP.map((it) => `rgb(${it})`)})` });
+  const [least, most] = limits.map(precise(limits));
+  return el("div", { class: "heat" }, title, cells.length > 0 ? el("span", { class: "field" }, least, ramp, most, !name && " steps") : "none on this floor");
 }

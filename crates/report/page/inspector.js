@@ -27,12 +27,14 @@ function mindAt({ mind }, step) {
   ];
 }
 
-/** Those that just changed come first, then those in sight, then those with more than a position. */
+/** Those that just changed come first, then those in sight, then those with more than a position, then rare kinds. */
 function entitiesAt({ entities }, step) {
   const known = entities.filter(({ sight }) => sight.at(step) !== null);
   if (known.length === 0) return null;
-  const weight = ({ sight, fields }) =>
-    4 * [...fields.values()].some((it) => it.before(step) !== undefined) + 2 * (sight.at(step) > 0) + (fields.size > 3);
+  const counts = new Map();
+  known.forEach(({ kind }) => counts.set(kind, (counts.get(kind) ?? 0) + 1));
+  const weight = ({ kind, sight, fields }) =>
+    4 * [...fields.values()].some((it) => it.before(step) !== undefined) + 2 * (sight.at(step) > 0) + (fields.size > 3) + 1 / (1 + counts.get(kind));
   const ranked = known.map((entity) => [weight(entity), entity]).sort((a, b) => b[0] - a[0]);
   const rows = ranked.slice(0, MOST_ENTITIES).map(([, { id, kind, sight, fields }]) => {
     const state = ["destroyed", "out of sight", null][sight.at(step) + 1];

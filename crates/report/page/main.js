@@ -1,72 +1,139 @@
 // The list of results, which is sorted with failures first, and what ties the page together.
 
-import { showResult } from "./detail.js";
+import { fitAccount } from "./account.js";
+import { address } from "./address.js";
+import { exampleOf, showResult } from "./detail.js";
 import { el, embedded, fill, SIGNS } from "./dom.js";
 
 const PAGE_LENGTH = 200;
 const [about, results] = [embedded("about"), embedded("results")];
 const [counts, search, list, pane] = ["counts", "search", "list", "detail"].map((id) => document.getElementById(id));
-const state = { verdict: null, length: PAGE_LENGTH, chosen: 0, viewer: null };
+const state = { listed: [], length: PAGE_LENGTH, chosen: null, viewer: null };
 
-function matches({ verdict, name, subject, reason, message }) {
-  const text = `${name} ${subject} ${reason ?? ""} ${message ?? ""}`.toLowerCase();
-  return (state.verdict ?? verdict) === verdict && text.includes(search.value.trim().toLowerCase());
+/** The places of the results that have the chosen verdict, and every word or "quoted phrase" of the search. */
+function matching() {
+  const words = [...search.value.toLowerCase().matchAll(/"([^"]*)"?|\S+/g)].map(([word, phrase]) => phrase ?? word);
+  const isMatch = (result) => {
+    const { verdict, name, subject, file, reason, message, check, agent } = result;
+    const text = [name, subject, file, reason, message, check, agent, exampleOf(result)].join("\n").toLowerCase();
+    return (address.get("verdict") ?? verdict) === verdict && words.every((word) => text.includes(word));
+  };
+  return [...results.keys()].filter((place) => isMatch(results[place]));
 }
 
 function entry(result, place) {
   const { verdict, name, subject, reason } = result;
-  const options = { "data-place": place, "aria-current": place === state.chosen, title: name, onclick: () => choose(place) };
   return el(
     "button",
-    options,
+    { "data-place": place, onclick: () => choose(place, "visit") },
     el("span", { class: `verdict ${verdict}`, role: "img", "aria-label": verdict }, about.unjudged ? "" : SIGNS[verdict]),
     el("span", {}, name),
-    el("span", { class: "faint" }, reason ? `${subject} · ${reason}` : subject),
+    el("span", { class: "faint" }, [subject, exampleOf(result), reason].filter(Boolean).join(" · ")),
   );
 }
 
 function drawList() {
-  const places = [...results.keys()].filter((place) => matches(results[place]));
-  const hidden = places.length - state.length;
+  const hidden = state.listed.length - state.length;
   const leftOut = Object.values(about.counts).reduce((sum, count) => sum + count) - results.length;
-  const lengthen = () => update({ length: state.length + 5 * PAGE_LENGTH });
+  const lengthen = () => {
+    const firstNew = state.length;
+    state.length += 5 * PAGE_LENGTH;
+    drawList();
+    list.children[firstNew].focus();
+  };
   fill(
     list,
-    places.slice(0, state.length).map((place) => entry(results[place], place)),
+    state.listed.slice(0, state.length).map((place) => entry(results[place], place)),
     hidden > 0 && el("button", { onclick: lengthen }, el("span"), el("span", {}, `Show more (${hidden} left)`)),
-    places.length === 0 && el("p", { class: "faint" }, "No results."),
+    state.listed.length === 0 && el("p", { class: "faint" }, "No results."),
     leftOut > 0 && el("p", { class: "faint" }, `${leftOut} more results didn't fit. They are in the counts, and --json lists them.`),
   );
+  markChosen();
 }
 
-function update(change) {
-  Object.assign(state, change);
-  for (const button of counts.children) button.setAttribute("aria-pressed", button.value === state.verdict);
-  drawList();
+/** The list is one stop for Tab, at the open result. */
+function markChosen() {
+  for (const button of list.querySelectorAll("button")) {
+    const isChosen = button.dataset.place === String(state.chosen);
+    button.setAttribute("aria-current", isChosen);
+    button.tabIndex = isChosen ? 0 : -1;
+  }
 }
 
-function choose(place) {
+function showChosen() {
   state.viewer?.stop();
+  state.viewer = null;
+  if (state.chosen !== null) state.viewer = showResult(pane, results[state.chosen], !about.unjudged);
+  else fill(pane, el("h2", {}, results.length > 0 ? "No result matches" : "Nothing was checked"));
+}
+
+/** `how` is the address's way of changing: `visit` or `set`. */
+function choose(place, how) {
+  address[how]({ ...address.allBut("verdict", "search"), result: place === null ? null : place + 1 });
   state.chosen = place;
-  state.viewer = showResult(pane, results[place], !about.unjudged);
-  for (const button of list.children) button.setAttribute("aria-current", button.dataset.place === String(place));
+  showChosen();
+  markChosen();
+}
+
+/** Lists what the filters let through, as far as the open result at least. */
+function filter() {
+  for (const button of counts.children) button.setAttribute("aria-pressed", button.value === address.get("verdict"));
+  state.listed = matching();
+  state.length = PAGE_LENGTH * (1 + Math.floor(Math.max(0, state.listed.indexOf(state.chosen)) / PAGE_LENGTH));
+  drawList();
+  const isExcluded = !state.listed.includes(state.chosen);
+  if (isExcluded) choose(state.listed[0] ?? null, "set");
+  return isExcluded;
+}
+
+function followAddress() {
+  address.read();
+  search.value = address.get("search") ?? "";
+  state.chosen = (address.whole("result") ?? 1) - 1;
+  if (!filter()) showChosen();
+  const open = list.querySelector("[aria-current=true]");
+  if (open) list.scrollTop = open.offsetTop - list.clientHeight / 3;
 }
 
 function countButton(verdict) {
-  const filter = () => update({ verdict: state.verdict === verdict ? null : verdict, length: PAGE_LENGTH });
-  const text = `${SIGNS[verdict]} ${about.counts[verdict]} ${verdict}`;
-  return el("button", { class: `verdict ${verdict}`, value: verdict, onclick: filter }, text);
+  const toggle = () => {
+    address.visit({ verdict: address.get("verdict") === verdict ? null : verdict });
+    filter();
+  };
+  return el("button", { class: `verdict ${verdict}`, value: verdict, onclick: toggle }, `${SIGNS[verdict]} ${about.counts[verdict]} ${verdict}`);
 }
 
-document.addEventListener("keydown", (event) => {
-  const isTaken = event.target.matches("select, input[type=search]") || (event.key === " " && event.target.matches("main button"));
-  if (!isTaken && !event.ctrlKey && !event.metaKey && !event.altKey && state.viewer?.press(event)) event.preventDefault();
+/** Whether the key means something to what has the focus. */
+function isOwnKey({ target, key }) {
+  if (target.matches("select, input[type=search]")) return true;
+  if (key === " " && target.matches("button, summary, input[type=checkbox]")) return true;
+  const scrolls = target.scrollWidth > target.clientWidth || target.scrollHeight > target.clientHeight;
+  return target.matches("main div, main section") && scrolls && key.toLowerCase() !== "v";
+}
+
+function redraw() {
+  fitAccount(pane);
+  state.viewer?.draw();
+}
+
+list.addEventListener("keydown", (event) => {
+  const next = { ArrowUp: event.target.previousElementSibling, ArrowDown: event.target.nextElementSibling }[event.key];
+  if (!next?.matches("button")) return;
+  event.preventDefault();
+  next.focus();
+  if (next.dataset.place) choose(Number(next.dataset.place), "set");
 });
-search.addEventListener("input", () => update({ length: PAGE_LENGTH }));
-window.addEventListener("resize", () => state.viewer?.draw());
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => state.viewer?.draw());
+document.addEventListener("keydown", (event) => {
+  const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isOwnKey(event);
+  if (!isTaken && state.viewer?.press(event)) event.preventDefault();
+});
+search.addEventListener("input", () => {
+  address.set({ search: search.value });
+  filter();
+});
+window.addEventListener("popstate", followAddress);
+window.addEventListener("resize", redraw);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
 if (!about.unjudged) fill(counts, Object.keys(SIGNS).filter((verdict) => about.counts[verdict] > 0).map(countButton));
-update({});
-if (results.length > 0) choose(0);
-else fill(pane, el("h2", {}, "Nothing was checked"));
+followAddress();

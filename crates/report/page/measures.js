@@ -98,6 +98,12 @@ function similarityTable({ wanted_policy: wanted, unwanted_policy: unwanted }) {
   return numberTable("Similarity", ["", "wanted play", "unwanted play"], [row("wanted policy", wanted), row("unwanted policy", unwanted)]);
 }
 
+function whyNoPictures({ subject }) {
+  const seed = subject.match(/^seed (\d+)$/)?.[1];
+  const remedy = seed ? `run the test with \`--seeds ${seed}..${seed}\`` : "give the command this file alone";
+  return `To stay small, the report has pictures only for the first results. For this one's, ${remedy}.`;
+}
+
 export function pictures(result) {
   const all = result.pictures ?? [];
   const of = (type) => all.filter((picture) => picture.type === type);
@@ -113,5 +119,6 @@ export function pictures(result) {
     gallery("Learnt play", of("paths").map(pathsFigure)),
     gallery("Reported workload against each measure, for all participants", of("scatter").map(scatterFigure)),
   ].flat().filter(Boolean);
-  return cards.length > 0 ? cards : null;
+  const isPictured = Object.keys(result.measures ?? {}).some((name) => /^(affect|load)\./.test(name));
+  return cards.length > 0 ? cards : isPictured && el("p", { class: "faint" }, whyNoPictures(result));
 }

@@ -1,6 +1,6 @@
 // Small charts in SVG. They scale with the page and take its colours, so they are drawn only once.
 
-import { brief, el, shape } from "./dom.js";
+import { el, precise, shape } from "./dom.js";
 import { range } from "./track.js";
 
 /** Told apart with any colour vision, on light and on dark. */
@@ -36,8 +36,8 @@ export function chartFrame([width, height], [across, acrossTitle], [up, upTitle]
   const label = (x, y, anchor, text, more) => shape("text", { x, y, "text-anchor": anchor, ...more }, text);
   const rule = (value, ends) => polyline(ends, { class: value === 0 ? "zero" : "grid" });
   const parts = [
-    tickValues(xs).map((x) => [rule(x, [at(x, ys[0]), at(x, ys[1])]), label(at(x, 0)[0], bottom + 14, "middle", brief(x))]),
-    upTitle && tickValues(ys).map((y) => [rule(y, [at(xs[0], y), at(xs[1], y)]), label(left - 6, at(0, y)[1] + 4, "end", brief(y))]),
+    tickValues(xs).map((x) => [rule(x, [at(x, ys[0]), at(x, ys[1])]), label(at(x, 0)[0], bottom + 14, "middle", precise(xs)(x))]),
+    upTitle && tickValues(ys).map((y) => [rule(y, [at(xs[0], y), at(xs[1], y)]), label(left - 6, at(0, y)[1] + 4, "end", precise(ys)(y))]),
     label((left + right) / 2, height - 4, "middle", acrossTitle),
     upTitle && label(-(top + bottom) / 2, 12, "middle", upTitle, { transform: "rotate(-90)" }),
   ];

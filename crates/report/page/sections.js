@@ -6,6 +6,7 @@ import { learntModel } from "./model.js";
 import { measures, pictures } from "./measures.js";
 import { explored, witness } from "./explored.js";
 import { goalCoverage, runsCard } from "./goals.js";
+import { unreachedSource } from "./source.js";
 import { story } from "./stories.js";
 
 function decisions(result) {
@@ -17,6 +18,7 @@ export const SECTIONS = [
   learntModel,
   witness,
   explored,
+  unreachedSource,
   runsCard,
   goalCoverage,
   codeCoverage,

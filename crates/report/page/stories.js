@@ -1,7 +1,8 @@
 // A story's result: the scenario, who broke it, and what they believed and planned at the time.
 
+import { address } from "./address.js";
 import { beliefText, grid, showAgent } from "./agent.js";
-import { card, el, embedded, fill } from "./dom.js";
+import { card, copyable, el, embedded, fill } from "./dom.js";
 
 const tally = (number) => number.toLocaleString("en");
 
@@ -50,11 +51,31 @@ class AgentBrowser {
     return el("form", { class: "row", onsubmit: open }, label("Agent", this.agent), label("Step", this.step), el("button", {}, "Open"), hint);
   }
 
+  /** The views of `instance` that this file holds, if it does. */
+  caseOf({ agent, step }) {
+    return this.result.cases?.find(({ trigger }) => trigger?.agent === agent && trigger.step === step);
+  }
+
+  canOpen(instance) {
+    return Boolean(this.log || this.caseOf(instance));
+  }
+
+  /** Opens the agent and the step that the address names, or else `first`. */
+  start(instances, first) {
+    const [agent, step] = [address.get("agent"), address.whole("step")];
+    const listed = instances.find((it) => it.agent === agent && [it.step, it.decided_step].includes(step) && this.canOpen(it));
+    if (listed) this.choose(listed, { line: step === listed.step ? listed.line : listed.decided_line });
+    else if (this.log && agent !== null) this.choose({ agent }, { step: step ?? "" });
+    else if (first && this.canOpen(first)) this.choose(first);
+    else if (this.log) this.choose({ agent: this.log.first_agent }, {});
+  }
+
   /** `instance` is a failure, a blocked instance, or just an agent. */
   choose(instance, place = { line: instance.line }) {
     const { line, step, reason, decided_line: decidedLine, decided_step: decidedStep } = instance;
     const ending = reason === "violated" ? "Decided" : "Last record";
     const marks = { [decidedLine]: ending.toLowerCase(), [line]: reason ? "trigger" : "blocked" };
+    this.case = this.caseOf(instance);
     this.shown = { agent: instance.agent, watched: Object.keys(instance.values ?? {}), marks };
     const tab = (text, value) => el("button", { value, onclick: () => this.open({ line: value }) }, text);
     fill(this.tabs, reason && decidedStep !== step && [tab(`Trigger: step ${step}`, line), tab(`${ending}: step ${decidedStep}`, decidedLine)]);
@@ -64,9 +85,10 @@ class AgentBrowser {
   async open(place) {
     const asked = ++this.asked;
     const view = await (this.log ? this.fetched(place) : this.kept(place));
-    if (asked !== this.asked) return;
+    if (asked !== this.asked || !this.element.isConnected) return;
     for (const tab of this.tabs.children) tab.setAttribute("aria-pressed", tab.value === String(place.line));
     if (view.error) return fill(this.pane, el("p", { class: "faint whole", role: "status" }, view.error));
+    address.set({ agent: view.agent, step: view.step });
     if (this.log) [this.agent.value, this.step.value] = [view.agent, view.step];
     showAgent(this.pane, view, { ...this.shown, go: this.log && ((next) => this.open(next)) });
   }
@@ -77,9 +99,8 @@ class AgentBrowser {
   }
 
   kept({ line }) {
-    const found = this.result.cases.find(({ trigger }) => trigger?.agent === this.shown.agent);
-    const error = "This file holds only the first few agents in full. `playproof report --serve` opens any agent at any step.";
-    return (this.shown.marks[line] === "trigger" || !found?.decided ? found?.trigger : found.decided) ?? { error };
+    const { trigger, decided } = this.case;
+    return this.shown.marks[line] === "trigger" ? trigger : (decided ?? trigger);
   }
 }
 
@@ -90,12 +111,17 @@ function agentTable(label, instances, total, columns, browser) {
       browser.choose(instance);
       browser.element.scrollIntoView({ block: "nearest" });
     };
-    const cells = [el("button", { class: "link", onclick: open }, instance.agent), instance.type, String(instance.step), ...Object.values(columns).map((key) => String(instance[key])), values];
+    const name = browser.canOpen(instance) ? el("button", { class: "link", onclick: open }, instance.agent) : instance.agent;
+    const cells = [name, instance.type, String(instance.step), ...Object.values(columns).map((key) => String(instance[key])), values];
     return el("tr", {}, cells.map((cell) => el("td", {}, cell)));
   };
   return [
     el("div", { class: "scroll short" }, grid(label, ["Agent", "Type", "Step", ...Object.keys(columns), "Believed"], instances.map(row))),
     total > instances.length && el("p", { class: "faint" }, `These are the first ${tally(instances.length)}. --json lists more.`),
+    !instances.every((it) => browser.canOpen(it)) && [
+      el("p", { class: "faint" }, "This file holds only the underlined agents in full. This command opens any agent at any step:"),
+      copyable("playproof report --serve"),
+    ],
   ];
 }
 
@@ -123,8 +149,7 @@ export function story(result) {
   if (!browser) return null;
   const { failures = [], blocked = [] } = result;
   const first = failures[0] ?? (result.reason === "given_not_met" ? blocked[0] : null);
-  if (first) browser.choose(first);
-  else if (browser.log) browser.choose({ agent: browser.log.first_agent }, {});
+  browser.start([...failures, ...blocked], first);
   if (!result.scenario) return browser.element;
   const failing = failures.length > 0 && agentTable("Failing agents", failures, result.failing_agents, { "Why": "reason", "Broken": "then" }, browser);
   return [

@@ -39,15 +39,16 @@ export function range(numbers) {
 }
 
 /** One agent's side of a timeline, with its tracks by name. */
-export function readView(view, { texts, kinds }) {
+export function readView(view, { texts, kinds, flat }) {
   const named = (tracks = []) => new Map(tracks.map(([name, track]) => [name, new Track(track, texts)]));
   const own = named(view.own);
-  const entities = (view.entities ?? []).map((entity) => ({
-    ...entity,
-    kind: kinds[entity.kind],
-    sight: new Track(entity.sight, texts),
-    fields: named(entity.fields),
-  }));
+  // From the game's x, y and z to across the map, down it, and up out of it.
+  const onMap = ([x, y, z]) => (flat ? [x, y, z] : [x, z, y]);
+  const entities = (view.entities ?? []).map(({ id, kind, size, sight, fields: stored }) => {
+    const fields = named(stored);
+    const axes = onMap([..."xyz"].map((name) => fields.get(name)));
+    return { id, kind: kinds[kind], size: onMap(size), sight: new Track(sight, texts), fields, axes };
+  });
   const series = [...own];
   for (const { id, fields } of entities) {
     for (const [name, track] of fields) {
@@ -61,6 +62,7 @@ export function readView(view, { texts, kinds }) {
     links: [],
     maps: [],
     ...view,
+    onMap,
     own,
     entities,
     mind: named(view.mind),
@@ -69,7 +71,7 @@ export function readView(view, { texts, kinds }) {
   };
 }
 
-/** Where the agent was: across, down and height, or null if that is missing. */
+/** Where an agent or an entity was: across, down and height, or null if that is missing. */
 export function positionAt({ axes }, step) {
   const position = [axes[0].at(step), axes[1].at(step), axes[2]?.at(step) ?? 0];
   return position.includes(null) ? null : position;

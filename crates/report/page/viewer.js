@@ -1,99 +1,94 @@
-// The replay viewer: a scrubber that drives the map, the graph and the inspector.
+// The replay viewer: a scrubber that drives the film, the world, the graph and the inspector.
 
-import { chooser, el, fill } from "./dom.js";
-import { drawGraph, stepAt } from "./graph.js";
-import { heatMap } from "./heat.js";
+import { address, Setting } from "./address.js";
+import { el, fill } from "./dom.js";
+import { Film, whyNoFilm } from "./film.js";
+import { Graph } from "./graph.js";
 import { inspect } from "./inspector.js";
-import { drawMap, layout } from "./map.js";
 import { SequenceDiagram } from "./sequence.js";
-import { positionAt, readView } from "./track.js";
+import { readView } from "./track.js";
+import { World } from "./world.js";
 
-const ZOOMS = [1, 2, 4, 8, 16];
-const STEPS_A_SECOND = 10;
+const STEPS_A_SECOND = { least: 10, most: 60 };
+const DRAWS_A_SECOND = 20;
 const KEYS = "Keys: ← → one step, with Shift ten; Page Up and Page Down a tenth; Home, End; Space plays; V goes to the failure.";
-const LEGEND = "■ blocks   □ open   ● can be operated   ▲ hurts   ◆ other   ✗ failure   Faded: not in sight";
 
 export class Viewer {
   constructor(timeline, result) {
-    this.timeline = timeline;
-    this.views = timeline.views.map((view) => readView(view, timeline));
-    this.failure = Number.isInteger(result.step) ? Math.min(result.step, timeline.last) : null;
-    this.read = Object.keys(result.values ?? {});
-    this.step = this.failure ?? timeline.last;
-    this.zoom = 1;
-    this.slider = el("input", {
-      type: "range", min: 0, max: timeline.last, "aria-label": "Step", oninput: () => this.go(Number(this.slider.value)),
-    });
+    const { last, exchange, film } = timeline;
+    Object.assign(this, { timeline, result, views: timeline.views.map((view) => readView(view, timeline)) });
+    this.failure = Number.isInteger(result.step) ? Math.min(result.step, last) : null;
+    this.step = this.within(address.whole("step") ?? this.failure ?? last);
+    const agents = this.views.map((view) => view.agent);
+    this.agent = new Setting("Agent", agents, () => (this.showAgent(), this.draw()), Math.max(0, agents.indexOf(result.agent)));
+    this.slider = el("input", { type: "range", min: 0, max: last, "aria-label": "Step", oninput: () => this.go(Number(this.slider.value)) });
     this.clock = el("output");
     this.play = el("button", { onclick: () => this.toggle() }, "Play");
-    this.map = el("canvas", { class: "map", role: "img", "aria-label": "Map" });
-    this.graph = el("canvas", {
-      class: "graph", role: "img", "aria-label": "Graph", onclick: (it) => this.go(stepAt(this.graph, it.offsetX, timeline.last)),
-    });
-    this.pictures = el("div");
-    this.inspector = el("div", { class: "inspector", tabindex: 0 });
-    this.sequence = timeline.exchange && new SequenceDiagram(timeline.exchange, this.failure, (step) => this.go(step));
+    this.film = film?.shots.length > 0 ? new Film(film, result) : null;
+    this.pictures = el("div", { class: "pictures" });
+    this.inspector = el("div", { class: "inspector", tabindex: 0, role: "group", "aria-label": "At this step" });
+    this.sequence = exchange && new SequenceDiagram(exchange, this.failure, (step) => this.go(step));
     this.element = el("section", { class: "card viewer" }, this.controls(), this.sequence?.element, this.pictures, this.inspector, this.notes());
-    this.show(this.views.find((view) => view.agent === result.agent) ?? this.views[0]);
+    this.showAgent();
+  }
+
+  get view() {
+    return this.views[this.agent.place];
+  }
+
+  within(step) {
+    return Math.max(0, Math.min(step, this.timeline.last));
   }
 
   controls() {
     const move = (label, sign, by) => el("button", { "aria-label": label, onclick: () => this.go(this.step + by) }, sign);
-    const jump = el("button", { class: "fail", onclick: () => this.go(this.failure) }, "✗ Go to the failure");
+    const jump = el("button", { class: "fail", onclick: () => this.goToFailure() }, "✗ Go to the failure");
     const steps = [move("Previous step", "←", -1), move("Next step", "→", 1)];
-    return el("div", { class: "row whole" }, this.play, steps, this.slider, this.clock, this.failure !== null && jump);
+    const others = [this.failure !== null && jump, this.views.length > 1 && this.agent.element];
+    return el("div", { class: "row whole controls" }, this.play, steps, this.slider, this.clock, others);
   }
 
   notes() {
     const { stride, exact, cutShort } = this.timeline;
     const sampled = `To stay small, this shows one step in ${stride}${exact ? `, and all from ${exact[0]} to ${exact[1]}` : ""}. `;
     const cut = "The recording was cut short; it ends at its last whole step. ";
-    return el("p", { class: "legend whole" }, cutShort && el("b", {}, cut), stride > 1 && el("b", {}, sampled), KEYS);
+    const warnings = [cutShort && cut, stride > 1 && sampled, !this.film && whyNoFilm(this.timeline)];
+    return el("p", { class: "legend whole" }, el("b", {}, warnings), KEYS);
   }
 
-  show(view) {
-    const names = view.series.map(([name]) => name);
-    const isTelling = ([name, track]) => track.steps.length > 1 && !view.axes?.includes(track) && !/^(step|t|time)$/.test(name);
-    const graphed = [names.findIndex((name) => this.read.includes(name)), view.series.findIndex(isTelling), 0].find((it) => it >= 0);
-    Object.assign(this, { view, graphed, heated: 0, heat: null, pinned: null });
-    this.plan = view.axes && layout(view, this.timeline.grid);
-    const agents = this.views.map((it) => it.agent);
-    fill(
-      this.pictures,
-      agents.length > 1 && chooser("Agent", agents, this.views.indexOf(view), (it) => (this.show(this.views[it]), this.draw())),
-      this.plan && this.mapControls(names),
-      names.length > 0 && [chooser("Graph", names, graphed, this.setter("graphed")), this.graph],
-    );
-  }
-
-  mapControls(names) {
-    const { floors } = this.plan;
-    const pin = (place) => this.setter("pinned")(floors[place - 1] ?? null);
-    const choosers = [
-      floors.length > 1 && chooser("Floor", ["the agent's", ...floors.map(String)], 0, pin),
-      chooser("Zoom", ZOOMS.map((it) => (it === 1 ? "whole map" : `${it}×`)), ZOOMS.indexOf(this.zoom), (it) => this.setter("zoom")(ZOOMS[it])),
-      chooser("Heat map", ["none", "visits", ...names.map((name) => `mean ${name}`)], 0, this.setter("heated")),
-    ];
-    const legend = this.view.entities.length > 0 ? LEGEND : "Without a heat map, the line is the path over the last 300 steps.";
-    return [el("div", { class: "row" }, choosers), this.map, el("p", { class: "legend" }, legend)];
-  }
-
-  setter(name) {
-    return (value) => {
-      this[name] = value;
-      this.draw();
-    };
+  showAgent() {
+    const [{ view }, draw] = [this, () => this.draw()];
+    this.world = view.axes && new World(this, draw);
+    this.graph = view.series.length > 0 ? new Graph(this, draw, (step) => this.go(step)) : null;
+    fill(this.pictures, this.film?.element, this.world?.element, this.graph?.element);
   }
 
   go(step) {
-    this.step = Math.max(0, Math.min(step, this.timeline.last));
+    this.step = this.within(step);
+    address.set({ step: this.step });
     this.draw();
   }
 
+  /** Shows it as it was at first: still, for the agent concerned, on that agent's floor. */
+  goToFailure() {
+    this.stop();
+    if (this.agent.place !== this.agent.usual && this.result.agent) {
+      this.agent.choose(this.agent.usual);
+      this.showAgent();
+    }
+    this.world?.followAgent();
+    this.go(this.failure ?? this.step);
+  }
+
+  /** A game with quick steps plays at its own speed. */
   toggle() {
     if (this.timer) return this.stop();
-    if (this.step === this.timeline.last) this.go(0);
-    this.timer = setInterval(() => (this.step < this.timeline.last ? this.go(this.step + 1) : this.stop()), 1000 / STEPS_A_SECOND);
+    const { last } = this.timeline;
+    const own = last / this.view.mind.get("time")?.at(last);
+    const rate = Math.max(STEPS_A_SECOND.least, Math.min(Number.isFinite(own) ? own : 0, STEPS_A_SECOND.most));
+    const stride = Math.ceil(rate / DRAWS_A_SECOND);
+    if (this.step === last) this.go(0);
+    this.timer = setInterval(() => (this.step < last ? this.go(this.step + stride) : this.stop()), (1000 * stride) / rate);
     fill(this.play, "Pause");
   }
 
@@ -108,29 +103,22 @@ export class Viewer {
     const [{ last }, stride] = [this.timeline, shiftKey ? 10 : 1];
     const page = Math.ceil(last / 10);
     const targets = {
-      ArrowLeft: this.step - stride, ArrowRight: this.step + stride, PageUp: this.step - page, PageDown: this.step + page,
-      Home: 0, End: last, v: this.failure ?? this.step, V: this.failure ?? this.step,
+      ArrowLeft: this.step - stride, ArrowRight: this.step + stride, PageUp: this.step - page, PageDown: this.step + page, Home: 0, End: last,
     };
     if (key === " ") this.toggle();
+    else if (key.toLowerCase() === "v") this.goToFailure();
     else if (Object.hasOwn(targets, key)) this.go(targets[key]);
     else return false;
     return true;
   }
 
   draw() {
-    const { timeline, view, plan, step, failure } = this;
+    const { timeline, view, step } = this;
     const time = view.mind.get("time")?.at(step) ?? null;
     this.slider.value = step;
     fill(this.clock, `step ${step} of ${timeline.last}`, time !== null && ` · ${Number(time.toFixed(3))} s`);
     inspect(this.inspector, view, step);
-    this.sequence?.show(step);
-    if (view.series.length > 0) drawGraph(this.graph, view.series[this.graphed][1], { last: timeline.last, step, failure });
-    if (!plan) return;
-    const floor = this.pinned ?? plan.floorOf(positionAt(view, step)?.[2] ?? 0);
-    const key = `${this.heated} ${floor}`;
-    if (this.heat?.key !== key) {
-      this.heat = this.heated ? { key, ...heatMap(view, timeline.last, plan, floor, view.series[this.heated - 2]?.[1]) } : null;
-    }
-    drawMap(this.map, { ...this, floor });
+    this.film?.show(step, view);
+    for (const part of [this.sequence, this.world, this.graph]) part?.show(step);
   }
 }

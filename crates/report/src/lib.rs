@@ -3,8 +3,10 @@
 //! Internal to Playproof: use the `playproof` crate. The page is in `page/`; this crate gathers the
 //! data for it, within a size that a browser opens quickly.
 
+mod film;
 mod page;
 mod server;
+mod source;
 mod timeline;
 
 use std::collections::BTreeMap;
@@ -16,17 +18,23 @@ use playproof_runner::Result;
 use playproof_runner::earlier::{is_report, set_aside};
 use playproof_runner::json::Section;
 use playproof_runner::output::replace_file;
+use playproof_runner::recordings::paths::shell_word;
 use playproof_runner::results::{Excused, Record, TestResult};
 use playproof_runner::sample::{Counts, Results};
 use serde_json::{Value, json};
 
+pub use film::Opener;
 pub use page::about_of;
 pub use server::{Answer, Server};
 pub use timeline::Traces;
 
-/// The bytes that results and timelines may take. With the page itself they stay under 20 MB.
+/// The bytes that results, timelines with their films, and source may take. With the page itself
+/// they stay under 20 MB.
 const RESULT_BYTES: usize = 7_000_000;
 const TIMELINE_BYTES: usize = 11_000_000;
+const SOURCE_BYTES: usize = 1_200_000;
+/// How many recordings are filmed. Each takes up to a third of the timelines' bytes that are left.
+const MOST_FILMS: usize = 4;
 /// How many of a story's failing or blocked agents are listed.
 const MOST_AGENTS: usize = 300;
 /// How many learnt models are drawn, and the bytes that the file of one may have.
@@ -47,6 +55,17 @@ pub struct Report<'a> {
     pub is_unjudged: bool,
     /// What belongs to no one result.
     pub sections: &'a [Section],
+    /// What it may take from the game.
+    pub game: &'a GameAccess<'a>,
+}
+
+/// A report's ways to the game itself.
+#[derive(Default)]
+pub struct GameAccess<'a> {
+    /// What starts it again, to film a failure.
+    pub open: Option<Box<Opener<'a>>>,
+    /// The folders that its source may be read from, the likeliest first.
+    pub folders: Vec<PathBuf>,
 }
 
 impl Report<'_> {
@@ -88,10 +107,11 @@ impl Report<'_> {
         let counts: BTreeMap<_, _> = verdicts.map(|it| (it.as_str(), count(it))).into();
         let mut about = json!({"version": env!("CARGO_PKG_VERSION"), "counts": counts, "unjudged": self.is_unjudged});
         self.sections.iter().for_each(|(key, value)| about[*key] = value.clone());
-        page::assemble(&about, &rows, &timelines.texts)
+        let source = source::texts(self.results, &self.game.folders, SOURCE_BYTES);
+        page::assemble(&about, &source, &rows, &timelines.texts)
     }
 
-    /// Each different failure gets its timeline before any gets a second.
+    /// Each different failure gets its timeline before any gets a second, and only its first is filmed.
     fn timelines(&self, order: &[&TestResult]) -> Timelines {
         let mut seen = BTreeMap::new();
         let mut candidates: Vec<_> = (order.iter().enumerate())
@@ -108,32 +128,55 @@ impl Report<'_> {
         candidates.sort_by_key(|(rank, ..)| *rank);
         let (mut timelines, mut left, mut unread) =
             (Timelines::default(), TIMELINE_BYTES, timeline::READ_BYTES);
-        let mut built = BTreeMap::new();
-        for (_, place, origin) in candidates {
+        let (mut built, mut films) = (BTreeMap::new(), 0);
+        for ((_, repeats), place, origin) in candidates {
             let is_new = !built.contains_key(&origin);
             if is_new
                 && (timelines.texts.len() == MOST_TIMELINES
                     || !(self.is_unjudged || origin.fits(&mut unread)))
             {
+                timelines.places.insert(place, Shown::By(origin.path().into()));
                 continue;
             }
             let index = *built.entry(origin).or_insert_with_key(|origin| {
-                let text = page::json_text(&origin.timeline(self.traces, left * 3 / 4));
+                let is_first_failure = repeats == 1 && order[place].verdict() == Verdict::Fail;
+                let is_filmed = films < MOST_FILMS && (is_first_failure || self.is_unjudged);
+                let film = is_filmed.then(|| self.film(origin, left / 3)).flatten();
+                let room = if film.is_some() { left / 2 } else { left * 3 / 4 };
+                let mut timeline = origin.timeline(self.traces, room);
+                if let Some(film) = film {
+                    timeline["film"] = film;
+                    films += 1;
+                }
+                let text = page::json_text(&timeline);
                 left = left.saturating_sub(text.len());
                 timelines.texts.push(text);
                 timelines.texts.len() - 1
             });
-            timelines.places.insert(place, index);
+            timelines.places.insert(place, Shown::Here(index));
         }
         timelines
+    }
+
+    fn film(&self, origin: &timeline::Origin, bytes: usize) -> Option<Value> {
+        let timeline::Origin::Recording(path, _) = origin else { return None };
+        film::of(path, self.game.open.as_deref()?, bytes)
     }
 }
 
 #[derive(Default)]
 struct Timelines {
     texts: Vec<String>,
-    /// The timeline of each result that has one, by the result's place.
-    places: BTreeMap<usize, usize>,
+    /// For each result that has a recording or a trace, by the result's place.
+    places: BTreeMap<usize, Shown>,
+}
+
+/// Where a result's steps can be watched.
+enum Shown {
+    /// In this report's timeline of that number.
+    Here(usize),
+    /// In a report of this file.
+    By(PathBuf),
 }
 
 fn learnt_by(result: &TestResult) -> Option<Value> {
@@ -143,9 +186,14 @@ fn learnt_by(result: &TestResult) -> Option<Value> {
 fn row(
     result: &TestResult,
     is_in_full: bool,
-    timeline: Option<usize>,
+    shown: Option<Shown>,
     learnt: Option<Value>,
 ) -> String {
+    let (timeline, command) = match shown {
+        Some(Shown::Here(index)) => (Some(index), None),
+        Some(Shown::By(path)) => (None, Some(format!("playproof report {}", shell_word(&path)))),
+        None => (None, None),
+    };
     let record = Record::from(result).with_first_agents(MOST_AGENTS);
     let mut row = serde_json::to_value(record).unwrap_or_default();
     if let Value::Object(fields) = &mut row {
@@ -153,17 +201,19 @@ fn row(
             fields.insert("account".into(), finding.to_string().into());
         } else if !is_in_full && timeline.is_none() {
             const KEPT: [&str; 7] =
-                ["name", "subject", "verdict", "reason", "step", "message", "recording"];
+                ["name", "subject", "verdict", "reason", "step", "message", "file"];
             fields.retain(|key, value| KEPT.contains(&key.as_str()) && !value.is_null());
         }
         fields.extend(learnt.map(|model| ("learnt".to_owned(), model)));
         let pictures = result.details().pictures.as_ref().filter(|_| is_in_full);
         fields.extend(pictures.map(|pictures| ("pictures".to_owned(), pictures.clone().into())));
         fields.extend(timeline.map(|index| ("timeline".to_owned(), index.into())));
-        fields
-            .extend(result.replay.as_deref().map(|command| ("replay".to_owned(), command.into())));
     }
     shorten(&mut row, if is_in_full { 20_000 } else { 200 });
+    // A command that is cut short is of no use.
+    for (key, command) in [("replay", result.replay.clone()), ("show", command)] {
+        command.into_iter().for_each(|command| row[key] = command.into());
+    }
     page::json_text(&row)
 }
 

@@ -8,23 +8,31 @@ use serde::Serialize;
 /// The page's modules, each after those that it imports.
 const MODULES: &[&str] = &[
     include_str!("../page/dom.js"),
+    include_str!("../page/address.js"),
     include_str!("../page/track.js"),
+    include_str!("../page/plot.js"),
     include_str!("../page/heat.js"),
+    include_str!("../page/layout.js"),
+    include_str!("../page/marks.js"),
     include_str!("../page/map.js"),
+    include_str!("../page/space.js"),
+    include_str!("../page/world.js"),
     include_str!("../page/graph.js"),
+    include_str!("../page/film.js"),
     include_str!("../page/inspector.js"),
     include_str!("../page/sequence.js"),
     include_str!("../page/viewer.js"),
     include_str!("../page/agent.js"),
     include_str!("../page/code.js"),
+    include_str!("../page/source.js"),
     include_str!("../page/explored.js"),
     include_str!("../page/stories.js"),
-    include_str!("../page/plot.js"),
     include_str!("../page/model.js"),
     include_str!("../page/affect.js"),
     include_str!("../page/measures.js"),
     include_str!("../page/goals.js"),
     include_str!("../page/sections.js"),
+    include_str!("../page/account.js"),
     include_str!("../page/detail.js"),
     include_str!("../page/main.js"),
 ];
@@ -35,7 +43,12 @@ pub fn json_text(value: &impl Serialize) -> String {
 }
 
 /// Timelines get an element each, so that the browser parses only those that are opened.
-pub fn assemble(about: &impl Serialize, rows: &[String], timelines: &[String]) -> String {
+pub fn assemble(
+    about: &impl Serialize,
+    source: &impl Serialize,
+    rows: &[String],
+    timelines: &[String],
+) -> String {
     let (head, body) = include_str!("../page/index.html").split_once("</head>").unwrap_or_default();
     let mut html =
         format!("{head}<style>\n{}</style>\n</head>{body}", include_str!("../page/style.css"));
@@ -43,6 +56,7 @@ pub fn assemble(about: &impl Serialize, rows: &[String], timelines: &[String]) -
         _ = writeln!(html, r#"<script type="application/json" id="{id}">{text}</script>"#);
     };
     data("about", &json_text(about));
+    data("source", &json_text(source));
     data("results", &format!("[{}]", rows.join(",\n")));
     timelines.iter().enumerate().for_each(|(index, text)| data(&format!("timeline-{index}"), text));
     // The files are modules so that the linter can check their names. Here they share one scope.

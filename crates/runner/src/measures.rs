@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::results::TestResult;
 
 /// How many seeds of a test, or traces of a check, get pictures.
-pub const MOST_PICTURED: usize = 8;
+pub const MOST_PICTURED: usize = 24;
 
 /// What was measured of one episode or trace.
 #[derive(Clone, Debug, Default)]

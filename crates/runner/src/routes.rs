@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use playproof_core::episode::Plan;
 use playproof_core::goal::Notes;
 use playproof_input::{Diagnostic, Source};
-use playproof_search::pilot::{Learnt, Route};
+use playproof_protocol::Point;
+use playproof_search::pilot::{Extent, Learnt, Route};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::Result;
 use crate::output::write_file;
@@ -15,6 +17,8 @@ use crate::results::TestResult;
 
 const VERSION: u64 = 1;
 const MOST_BYTES: u64 = 16 << 20;
+/// How many of a failed search's places a result lists.
+const MOST_PLACES: usize = 4_000;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,4 +69,17 @@ pub fn keep(learnt: &Learnt, path: &Path, result: &mut TestResult) {
     if let Err(error) = written {
         result.notes.push(format!("the route wasn't kept: {}", error.message()));
     }
+}
+
+/// Tells in a result that didn't pass how far its last search got, if that search failed.
+pub fn attach_extent(learnt: &Learnt, result: &mut TestResult) {
+    let extent = learnt.extent.as_ref().filter(|_| result.finding.is_some());
+    let Some(Extent { places, nearest, target }) = extent else { return };
+    let short = |at: &Point| [at.x, at.y, at.z].map(|axis| (axis * 100.0).round() / 100.0);
+    let places = places.iter().step_by(places.len().div_ceil(MOST_PLACES).max(1));
+    result.details_mut().extent = Some(json!({
+        "places": places.map(short).collect::<Vec<_>>(),
+        "nearest": nearest.as_ref().map(short),
+        "target": target.as_ref().map(short),
+    }));
 }

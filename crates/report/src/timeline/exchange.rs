@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use playproof_protocol::{Description, Frame};
+use playproof_core::finding::Finding;
+use playproof_protocol::{AgentMessage, Description, Frame};
 use serde_json::{Value, json};
 
 /// The latest are kept, since a recording ends at its failure.
@@ -17,16 +18,17 @@ pub struct Exchange {
 
 impl Exchange {
     /// Within a step, the tester's messages come first, then events, and then what agents send.
-    pub fn add(&mut self, game: &Description, frame: &Frame) {
+    pub fn add(&mut self, game: &Description, frame: &Frame, finding: Option<&Finding>) {
         if game.messaging.is_none() {
             return;
         }
-        let message = |it: &playproof_protocol::AgentMessage| {
+        let message = |it: &AgentMessage| {
             json!({
                 "step": frame.step, "from": it.sender, "to": it.receiver, "act": it.performative,
                 "conversation": it.conversation, "injected": it.fate.is_injected,
                 "content": if it.content.is_null() { String::new() } else { it.content.to_string() },
                 "arrivals": it.fate.arrivals, "reordered": it.fate.is_reordered,
+                "quoted": finding.is_some_and(|finding| quotes(&finding.message, it)),
             })
         };
         let sent = |is_injected| {
@@ -56,4 +58,9 @@ impl Exchange {
         (kept > 0)
             .then(|| json!({"rows": self.rows.split_off(cut), "leftOut": self.left_out + cut}))
     }
+}
+
+/// Whether `account` has the whole of `message`, and not just a longer one that is like it.
+fn quotes(account: &str, message: &AgentMessage) -> bool {
+    account.contains(&format!(": {message}: "))
 }

@@ -46,6 +46,11 @@ impl Origin {
         })
     }
 
+    pub fn path(&self) -> &Path {
+        let (Self::Recording(path, _) | Self::Table(path, ..)) = self;
+        path
+    }
+
     /// Whether reading it fits in `bytes`, from which its size is then taken.
     pub fn fits(&self, bytes: &mut u64) -> bool {
         let Self::Table(path, ..) = self else { return true };

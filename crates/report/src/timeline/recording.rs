@@ -6,7 +6,7 @@ use std::path::Path;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use playproof_protocol::{
-    Cell, Description, Field, Kind, Movement, Observation, Point, Text, Tile, Value, When,
+    Cell, Description, Event, Field, Kind, Movement, Observation, Point, Text, Tile, Value, When,
 };
 use playproof_recording::{RecordedStep, Recording};
 use playproof_runner::Result;
@@ -18,7 +18,9 @@ use super::exchange::Exchange;
 use super::track::{Store, Track, Tracks};
 
 const LARGEST_SCREENSHOT: usize = 1_500_000;
+/// What goes across a map, down it, and up out of it.
 const AXES: [&str; 3] = ["me.x", "me.z", "me.y"];
+const SCREEN_AXES: [&str; 3] = ["me.x", "me.y", "me.z"];
 
 #[derive(Serialize)]
 struct View {
@@ -47,7 +49,7 @@ struct View {
 struct Seen {
     id: String,
     kind: usize,
-    size: [f64; 2],
+    size: [f64; 3],
     /// 1 in sight, 0 out of sight, -1 destroyed.
     sight: Track,
     fields: Tracks,
@@ -71,6 +73,9 @@ pub fn timeline(path: &Path, mut sampling: Sampling) -> Result<Option<serde_json
         "kinds": game.kinds.iter().map(kind).collect::<Vec<_>>(),
         "grid": matches!(game.movement, Movement::Grid { .. }),
         "sight": sight,
+        "flat": is_flat(game),
+        "spatial": game.controls.is_some() && !is_flat(game),
+        "screenshots": game.screenshots,
         "output": ending.map(|ending| &ending.output),
         "cutShort": ending.is_none(),
     });
@@ -83,13 +88,13 @@ pub fn timeline(path: &Path, mut sampling: Sampling) -> Result<Option<serde_json
     let mut exchange = Exchange::default();
     while let Some(step) = steps.advance()? {
         last = step.frame.step;
-        exchange.add(game, &step.frame);
+        exchange.add(game, &step.frame, recording.finding());
         for (part, (view, agent)) in views.iter_mut().zip(&header.agents).enumerate() {
             let Some(observation) = step.frame.observations.get(*agent) else { continue };
             view.add_ground(&mut store, last, observation);
             view.add_entities(&mut store, game, last, observation, sampling.keeps(last));
             if sampling.keeps(last) {
-                view.add_agent(&mut store, step, part, *agent);
+                view.add_agent(&mut store, game, step, part, *agent);
             }
         }
         if store.bytes > sampling.bytes {
@@ -100,6 +105,24 @@ pub fn timeline(path: &Path, mut sampling: Sampling) -> Result<Option<serde_json
         own["exchange"] = exchange;
     }
     sampling.finish(store, last, views, own)
+}
+
+fn is_flat(game: &Description) -> bool {
+    game.controls.is_some_and(|it| it.view == playproof_protocol::View::Flat)
+}
+
+fn is_absent(game: &Description, seen: &Observation) -> bool {
+    let mut fields = field_names(&game.agent_fields).zip(&seen.fields);
+    game.body_comes_and_goes
+        && fields.any(|(name, value)| name == "present" && *value == false.into())
+}
+
+/// `frodo died (monster_3)`: an event happens to its agent, and only involves its entity.
+fn event_text(game: &Description, event: &Event) -> String {
+    let agent = event.agent.and_then(|place| game.agents.get(place));
+    let agent = agent.map(|agent| format!("{} ", agent.id)).unwrap_or_default();
+    let entity = event.entity.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+    format!("{agent}{}{entity}", event.name)
 }
 
 fn kind(kind: &Kind) -> serde_json::Value {
@@ -133,7 +156,7 @@ impl View {
             mine.map(|it| format!("me.{it}")).chain(games.map(|it| format!("game.{it}"))).collect();
         Self {
             agent: game.agents.get(agent).map(|agent| agent.id.to_string()).unwrap_or_default(),
-            axes: AXES,
+            axes: if is_flat(game) { SCREEN_AXES } else { AXES },
             own: Tracks::new(store, names.iter().map(String::as_str)),
             mind: Tracks::new(store, ["goals", "action", "command", "events", "time"]),
             entities: Vec::new(),
@@ -147,20 +170,24 @@ impl View {
         }
     }
 
-    fn add_agent(&mut self, store: &mut Store, step: &RecordedStep, part: usize, agent: usize) {
+    fn add_agent(
+        &mut self,
+        store: &mut Store,
+        game: &Description,
+        step: &RecordedStep,
+        part: usize,
+        agent: usize,
+    ) {
         let (frame, seen) = (&step.frame, &step.frame.observations[agent]);
-        let game =
+        let mut mine: Vec<Value> = state(seen.position, &seen.fields).collect();
+        if is_absent(game, seen) {
+            mine[..3].fill(Value::Missing);
+        }
+        let games =
             [frame.over.into(), frame.won.into()].into_iter().chain(frame.fields.iter().cloned());
-        self.own.set(store, frame.step, state(seen.position, &seen.fields).chain(game));
+        self.own.set(store, frame.step, mine.into_iter().chain(games));
         let events = frame.events.iter().filter(|event| event.agent.is_none_or(|to| to == agent));
-        let events: Vec<String> = events
-            .map(|event| {
-                event
-                    .entity
-                    .as_ref()
-                    .map_or(event.name.to_string(), |it| format!("{} {it}", event.name))
-            })
-            .collect();
+        let events: Vec<String> = events.map(|event| event_text(game, event)).collect();
         let choice = step.choices.get(part);
         let mind = [
             choice.map(|choice| choice.goals.join("\n")).into(),
@@ -218,12 +245,11 @@ impl View {
                     store,
                     ["x", "y", "z"].into_iter().chain(field_names(&kind.fields)),
                 );
-                let [width, _, depth] = rounded(entity.size);
                 let id = entity.id.to_string();
                 self.entities.push(Seen {
                     id,
                     kind: entity.kind.0,
-                    size: [width, depth],
+                    size: rounded(entity.size),
                     sight: Track::default(),
                     fields,
                 });

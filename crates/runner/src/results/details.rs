@@ -38,6 +38,9 @@ details! {
     pictures: Vec<Value>,
     /// The file of the model that `solve` learnt.
     model: String,
+    /// run: the `places` that the pilot's failed search got to, its `nearest` approach and its `target`, each as x, y and z.
+    #[schemars(with = "Option<Object>")]
+    extent: Value,
     /// run: how a search over a test's settings went.
     #[schemars(with = "Option<Object>")]
     search: Value,

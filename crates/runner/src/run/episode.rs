@@ -98,6 +98,9 @@ impl Episode<'_> {
         if let Some((learnt, path)) = played.notes.get().zip(routes) {
             crate::routes::keep(learnt, &path, &mut played.result);
         }
+        if let Some(learnt) = played.notes.get() {
+            crate::routes::attach_extent(learnt, &mut played.result);
+        }
         if keep.is_empty {
             played.checked_nothing();
         }

@@ -10,6 +10,7 @@ use playproof_runner::Result;
 use playproof_runner::explore::{Coverages, Expedition, Options};
 use playproof_runner::results::Status;
 
+use crate::film::{Filming, source_folders};
 use crate::games::Games;
 use crate::reporting::{Reporting, warn};
 use crate::sharding::Sharding;
@@ -52,6 +53,8 @@ pub struct Args {
     games: Games,
     #[command(flatten)]
     reporting: Reporting,
+    #[command(flatten)]
+    filming: Filming,
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
@@ -87,5 +90,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     let results = expedition.announcing(progress.remarks()).play(&mut progress)?;
     let open = progress.finish();
     reporting.say(Coverages(&results));
-    Ok(sharding.conclude(reporting.finish_with_report(&results, None)?, &open))
+    let mut game = args.filming.access(games, &reporting.out);
+    game.folders = source_folders(&suite);
+    Ok(sharding.conclude(reporting.finish_with_game(&results, None, &[], &game)?, &open))
 }

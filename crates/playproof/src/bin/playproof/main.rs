@@ -7,6 +7,7 @@ mod derive;
 mod doctor;
 mod drive;
 mod explore;
+mod film;
 mod games;
 mod init;
 mod merge;

@@ -21,5 +21,6 @@ pub struct Args {
 pub fn execute(Args { folders, reporting }: &Args) -> Result<Status> {
     reporting.forget_last_run();
     reporting.refuse_filter("a merge takes all that its shards played: give it to each shard")?;
-    reporting.finish_run(merge(folders, &mut |account| reporting.say(account))?)
+    let run = merge(folders, &mut |account| reporting.say(account))?;
+    reporting.finish_run(run, &Default::default())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use playproof_input::printable;
 use playproof_lang::GameLine;
-use playproof_recording::{GameSpec, Recording};
+use playproof_recording::{GameSpec, Key, Recording};
 use playproof_runner::Result;
 use playproof_runner::games::{Catalog, Launcher, overridden};
 use playproof_runner::recordings::capture::needs_consent;
@@ -33,6 +33,16 @@ pub struct Opened {
 }
 
 impl RecordedGame {
+    /// For recordings that were just made with `games`. A user with no key can't seal those.
+    pub fn without_asking(games: &Games) -> Self {
+        Self { games: games.without_overrides(), trust: Key::of_user().is_none() }
+    }
+
+    /// Whether the recording's program may be started without asking.
+    pub fn may_start(&self, recording: &Recording) -> bool {
+        self.trust || origin::is_own(recording, &origin::folder(recording).unwrap_or_default())
+    }
+
     /// What opens games with the recording's time limits.
     pub fn catalog(&self, recording: &Recording) -> Games {
         let game = recording.header.setup.game.as_ref();
@@ -63,7 +73,7 @@ impl RecordedGame {
         let folder = found.filter(|_| !is_named).unwrap_or_default();
         if is_named {
             game.settings.retain(|(key, _)| !Games::is_about_reaching(key));
-        } else if needs_consent(&game) && !self.trust && !origin::is_own(recording, &folder) {
+        } else if needs_consent(&game) && !self.may_start(recording) {
             ask_consent(recording, &game, &folder)?;
         }
         let games = self.catalog(recording);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use playproof_input::{Diagnostic, printable};
 use playproof_recording::{Recording, is_recording};
-use playproof_report::{MOST_TIMELINES, Report};
+use playproof_report::{GameAccess, MOST_TIMELINES, Report};
 use playproof_runner::Result;
 use playproof_runner::results::{Status, TestResult};
 use playproof_stories::log::is_log_name;
@@ -13,6 +13,7 @@ use playproof_traces::{Lines, Reader, find_some, is_trace_name};
 
 use crate::browse;
 use crate::check::{LogArgs, ReadingArgs, has_extension};
+use crate::recorded::RecordedGame;
 use crate::reporting::warn;
 
 #[derive(clap::Args)]
@@ -31,10 +32,15 @@ pub struct Args {
     /// The port to serve on [default: a free one]
     #[arg(long, value_name = "N", requires = "serve")]
     port: Option<u16>,
+    /// Replay the recordings, to show a film of the game's screen. This starts their game
+    #[arg(long)]
+    film: bool,
     #[command(flatten)]
     reading: ReadingArgs,
     #[command(flatten)]
     log: LogArgs,
+    #[command(flatten)]
+    game: RecordedGame,
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
@@ -78,12 +84,20 @@ pub fn execute(args: &Args) -> Result<Status> {
     // Without a way to read traces, the report doesn't take agent logs for them.
     let traces = logs.is_empty().then(|| args.reading.for_report(Vec::new()));
     results.extend(logs);
+    let open = |recording: &Recording| {
+        args.game
+            .open(recording, &args.out)
+            .map(|opened| Some(opened.launcher))
+            .inspect_err(|it| warn(it))
+    };
+    let game = GameAccess { open: args.film.then(|| Box::new(open) as _), folders: Vec::new() };
     let report = Report {
         results: &results,
         left_out: Default::default(),
         traces: traces.as_ref(),
         is_unjudged: true,
         sections: &[],
+        game: &game,
     };
     if args.serve {
         return browse::serve(&report.html(), &indexes, port);

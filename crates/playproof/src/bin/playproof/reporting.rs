@@ -10,7 +10,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use playproof_input::{Diagnostic, printable};
 use playproof_lang::Script;
-use playproof_report::{Report, Traces};
+use playproof_report::{GameAccess, Report, Traces};
 use playproof_runner::console::Summary;
 use playproof_runner::earlier::{self, SetAside};
 use playproof_runner::output::unwritable;
@@ -131,21 +131,32 @@ impl Reporting {
         traces: Option<&Traces>,
         sections: &[json::Section],
     ) -> Result<Status> {
+        self.finish_with_game(results, traces, sections, &GameAccess::default())
+    }
+
+    /// Like [`finish_in_full`](Self::finish_in_full), with what the report takes from the game.
+    pub fn finish_with_game(
+        &self,
+        results: &[TestResult],
+        traces: Option<&Traces>,
+        sections: &[json::Section],
+        game: &GameAccess,
+    ) -> Result<Status> {
         let overview = self.overview(results.into())?;
         // A command with a section of its own has shown its measures in its own way.
         if sections.is_empty() {
             self.say(&overview);
         }
-        self.deliver(results.into(), traces, sections, &overview)
+        self.deliver(results.into(), traces, sections, &overview, game)
     }
 
     /// Like [`finish_with_report`](Self::finish_with_report), for a run of any length.
-    pub fn finish_run(&self, run: Concluded) -> Result<Status> {
+    pub fn finish_run(&self, run: Concluded, game: &GameAccess) -> Result<Status> {
         let models = coverage::of_results(run.results());
         models.iter().for_each(|model| self.say(model));
         let (section, overview) = (coverage::section(&models), self.overview(run.results())?);
         self.say(&overview);
-        let status = self.deliver(run.results(), None, section.as_slice(), &overview)?;
+        let status = self.deliver(run.results(), None, section.as_slice(), &overview, game)?;
         run.mark_reported();
         Ok(status)
     }
@@ -160,6 +171,7 @@ impl Reporting {
         traces: Option<&Traces>,
         sections: &[json::Section],
         overview: &Overview,
+        game: &GameAccess,
     ) -> Result<Status> {
         let sections = &[sections, overview.json().map(|it| ("measures", it)).as_slice()].concat();
         let status = self.finish_with(results, sections)?;
@@ -180,8 +192,8 @@ impl Reporting {
             missed(json::FILE_NAME, error);
         }
         let (left_out, results) = (results.left_out(), results.sample);
-        match (Report { results, left_out, traces, is_unjudged: false, sections }).write(&self.out)
-        {
+        let report = Report { results, left_out, traces, is_unjudged: false, sections, game };
+        match report.write(&self.out) {
             Ok(path) => self.say(format!("Report: {}\n", printable(&path.to_string_lossy()))),
             Err(error) => missed("the report", error),
         }

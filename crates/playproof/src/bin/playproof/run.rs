@@ -12,6 +12,7 @@ use playproof_runner::results::Status;
 use playproof_runner::run::{Options, Run};
 use playproof_runner::suite::{Suite, find_files};
 
+use crate::film::Filming;
 use crate::games::Games;
 use crate::reporting::{Reporting, warn, warn_of_idle};
 use crate::sharding::Sharding;
@@ -50,6 +51,8 @@ pub struct Args {
     games: Games,
     #[command(flatten)]
     reporting: Reporting,
+    #[command(flatten)]
+    filming: Filming,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -114,7 +117,8 @@ pub fn execute(args: &Args) -> Result<Status> {
     let mut progress = reporting.progress(run.episodes());
     let concluded = run.play(&mut progress)?;
     let open = progress.finish();
-    Ok(sharding.conclude(reporting.finish_run(concluded)?, &open))
+    let game = args.filming.access(games, &reporting.out);
+    Ok(sharding.conclude(reporting.finish_run(concluded, &game)?, &open))
 }
 
 fn list(scripts: &[Script], Args { reporting, seeds, .. }: &Args) -> Status {
