@@ -6,6 +6,7 @@
 pub mod godot;
 pub mod pygame;
 mod scratch;
+pub mod web;
 
 use playproof_remote::Exec;
 pub use scratch::{Files, Scratch};
@@ -23,7 +24,7 @@ pub struct Launch {
 /// A shim that lives elsewhere in the repository is linked into the crate, where packaging finds it.
 macro_rules! embed {
     ($folder:literal: $($name:literal),+ $(,)?) => {
-        &[$(($name, include_bytes!(concat!("../", $folder, "/", $name)))),+]
+        &[$(($name, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $name)))),+]
     };
 }
 use embed;

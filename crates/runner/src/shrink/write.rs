@@ -46,7 +46,7 @@ pub struct Draft {
 pub fn game_from(path: &Path, line: &GameLine, launcher: &dyn Launcher, folder: &Path) -> String {
     let home = path.parent().unwrap_or(Path::new(""));
     let mut game = game_spec(line, launcher, home);
-    if matches!(game.name.as_str(), "exec" | "pygame" | "godot") {
+    if matches!(game.name.as_str(), "exec" | "pygame" | "godot" | "web") {
         let own = game.settings.extract_if(.., |(key, _)| key == "folder").last();
         let own = own.as_ref().and_then(|(_, value)| value.as_str()).unwrap_or("");
         let way = portable(&relative(&folder.join(own), home));

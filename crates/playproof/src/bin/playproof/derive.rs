@@ -110,7 +110,7 @@ fn head(file: &GoalFile, model: &Path, folder: &Path, level: &str) -> String {
     if let Some((line, written)) = &file.game {
         let mut settings: Vec<_> =
             line.settings.iter().map(|it| (it.key.clone(), it.value.clone())).collect();
-        let is_program = matches!(line.name.as_str(), "exec" | "pygame" | "godot");
+        let is_program = matches!(line.name.as_str(), "exec" | "pygame" | "godot" | "web");
         let key = if is_program { "folder" } else { "level" };
         let own = settings.extract_if(.., |(own, _)| own == key).last();
         let own =

@@ -18,7 +18,7 @@ use crate::values::{parse_allowance, parse_seeds};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A pygame game's .py file, a Godot project's folder or .pck, or a .play file: its game, set-up and properties, but not its tests
+    /// A pygame game's .py file, a Godot project's folder or .pck, a web game's .html file or URL, or a .play file: its game, set-up and properties, but not its tests
     file: PathBuf,
     /// Explore with each of these seeds, both ends included
     #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "1")]

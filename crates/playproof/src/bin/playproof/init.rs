@@ -9,7 +9,7 @@ use playproof_runner::output::write_file;
 use playproof_runner::recordings::paths::shell_word;
 use playproof_runner::results::Status;
 
-use crate::games::pygame_line;
+use crate::games::game_line;
 
 const STARTER: [(&str, &str); 2] = [
     ("starter.play", include_str!("starter/starter.play")),
@@ -26,12 +26,15 @@ pub struct Args {
 pub fn execute(Args { folder }: &Args) -> Result<Status> {
     let is_godot = playproof_engines::godot::is_game(folder);
     let script = playproof_engines::pygame::find_script(folder).filter(|_| !is_godot);
-    let files = match &script {
+    let page = playproof_engines::web::find_page(folder).filter(|_| !is_godot);
+    let pygame = script.map(|script| ("pygame", script, include_str!("starter/pygame.play")));
+    let game = pygame.or(page.map(|page| ("web", page, include_str!("starter/web.play"))));
+    let files = match &game {
         None if is_godot => {
             vec![(folder.join("game.play"), include_str!("starter/godot.play").into())]
         }
-        Some(script) => {
-            let text = format!("{}\n{}", pygame_line(script), include_str!("starter/pygame.play"));
+        Some((engine, start, rest)) => {
+            let text = format!("{}\n{rest}", game_line(engine, start));
             vec![(folder.join("game.play"), text)]
         }
         None => STARTER.map(|(name, text)| (folder.join(name), text.to_owned())).into(),
@@ -48,7 +51,7 @@ pub fn execute(Args { folder }: &Args) -> Result<Status> {
     }
     let file = printable(&shell_word(&files[0].0)).into_owned();
     _ = writeln!(out, "Now play it: playproof run {file}");
-    if let Some(script) = script.or(is_godot.then(|| "the project".into())) {
+    if let Some(script) = game.map(|it| it.1).or(is_godot.then(|| "the project".into())) {
         _ = writeln!(out, "Look for crashes in {}: playproof explore {file}", printable(&script));
     }
     Ok(Status::Passed)

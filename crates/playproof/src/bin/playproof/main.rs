@@ -107,6 +107,9 @@ enum Command {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
+    /// Speak the protocol for a web game. Playproof starts this itself
+    #[command(name = playproof_engines::web::HOST_COMMAND, hide = true)]
+    WebHost { setup: String },
     #[command(flatten)]
     Study(Box<studies::Command>),
 }
@@ -132,6 +135,9 @@ impl Command {
             Self::Drive(args) => drive::execute(&args),
             Self::Serve(args) => serve::execute(&args),
             Self::Completions { shell } => Ok(complete(shell)),
+            Self::WebHost { setup } => playproof_engines::web::serve(&setup)
+                .map(|()| Status::Passed)
+                .map_err(|why| playproof_input::Diagnostic::error(why.to_string())),
             Self::Study(command) => command.execute(),
         }
     }

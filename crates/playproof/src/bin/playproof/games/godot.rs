@@ -4,15 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playproof_engines::godot::{Game, PROJECT_FILE, is_game, is_pack};
-use playproof_input::{Diagnostic, Source};
 use playproof_lang::{GameLine, Script, error_at};
 use playproof_protocol::{Fault, GameError};
-use playproof_recording::GameSpec;
 use playproof_remote::Target;
 use playproof_runner::Result;
-use playproof_runner::games::{Launcher, setting_error};
-use playproof_runner::recordings::spelling;
+use playproof_runner::games::Launcher;
 
+use super::engine::{folder_of, script_of};
 use super::remote::{Supervision, word};
 
 pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<dyn Launcher>> {
@@ -21,11 +19,7 @@ pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<d
             .help("write `game godot(\".\")` in a test file beside project.godot"));
     };
     let own = |key| line.settings.iter().find(|setting| setting.key == key);
-    if let Some(setting) = own("transport").or(own("listen")) {
-        return Err(setting_error(setting, format!("only `exec` has `{}`", setting.key)));
-    }
-    let folder = Path::new(".").join(folder);
-    let folder = own("folder").map_or(folder.clone(), |it| folder.join(word(&it.value)));
+    let folder = Path::new(".").join(folder_of(line, folder)?);
     let mut path = folder.join(word(project));
     if path.ends_with(PROJECT_FILE) {
         path.pop();
@@ -68,11 +62,5 @@ pub fn script_for(file: &Path) -> Option<Result<Script>> {
         Some(name) if is_pack(file) => (file.into(), name.to_string_lossy()),
         _ => return None,
     };
-    let game = GameSpec { name: "godot".into(), args: vec![(*name).into()], ..GameSpec::default() };
-    let source =
-        Source::new(file.display().to_string(), &format!("game {}", spelling::game(&game)));
-    Some(match file.metadata() {
-        Ok(_) => Script::parse(source, &file),
-        Err(why) => Err(Diagnostic::error(format!("can't read it: {why}")).in_path(&file)),
-    })
+    Some(script_of("godot", &name, &file))
 }

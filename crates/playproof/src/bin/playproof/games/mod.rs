@@ -2,22 +2,24 @@
 
 mod arcade;
 mod dungeon;
+mod engine;
 mod godot;
 mod lab;
 mod player;
 mod pygame;
 mod remote;
+mod web;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use engine::game_line;
 use playproof_input::{Diagnostic, Source, suggestion};
 use playproof_lang::{GameLine, Script, Setting, error_at};
 use playproof_runner::Result;
 use playproof_runner::games::{Catalog, Launcher, overridden, parse_setting};
 use playproof_runner::suite::Suite;
-pub use pygame::game_line as pygame_line;
 
 /// The flags of every command that starts a game.
 #[derive(clap::Args, Clone)]
@@ -48,8 +50,8 @@ pub fn no_game(file: &Path) -> Diagnostic {
 
 /// Refuses a line that names no game that there is.
 pub fn check_name(line: &GameLine) -> Result<()> {
-    const NAMES: [&str; 8] =
-        ["exec", "attach", "pygame", "godot", "lab", "dungeon", "platform", "forage"];
+    const NAMES: [&str; 9] =
+        ["exec", "attach", "pygame", "godot", "web", "lab", "dungeon", "platform", "forage"];
     let name = line.name.as_str();
     match NAMES.contains(&name) {
         true => Ok(()),
@@ -62,6 +64,7 @@ impl Games {
     /// The file's tests with its game, which it must have. A game's own file has no tests.
     pub fn suite(&self, file: &Path) -> Result<Suite> {
         let script = pygame::script_for(file).or_else(|| godot::script_for(file));
+        let script = script.or_else(|| web::script_for(file));
         let script = script.unwrap_or_else(|| Script::read(file))?;
         Suite::prepare(script, self, &self.set, &[])?.ok_or_else(|| no_game(file))
     }
@@ -73,7 +76,7 @@ impl Games {
 
     /// Whether a setting says how to reach a game, rather than being the game's own.
     pub fn is_about_reaching(key: &str) -> bool {
-        remote::OWN_KEYS.contains(&key) || ["python", "godot"].contains(&key)
+        remote::OWN_KEYS.contains(&key) || ["python", "godot", "root"].contains(&key)
     }
 
     /// The same flags, for a line that `--game` and `--set` have been applied to.
@@ -108,6 +111,7 @@ impl Catalog for Games {
             "dungeon" => dungeon::open(line),
             "pygame" => pygame::open(line, folder, &self.supervision),
             "godot" => godot::open(line, folder, &self.supervision),
+            "web" => web::open(line, folder, &self.supervision),
             "lab" => lab::open(line, folder),
             _ => self.supervision.open(line, folder),
         }

@@ -4,14 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playproof_engines::pygame::Game;
-use playproof_input::{Diagnostic, Source};
 use playproof_lang::{GameLine, Script, error_at};
-use playproof_recording::GameSpec;
 use playproof_remote::Target;
 use playproof_runner::Result;
-use playproof_runner::games::{Launcher, setting_error};
-use playproof_runner::recordings::spelling;
+use playproof_runner::games::Launcher;
 
+use super::engine::{folder_of, script_of};
 use super::remote::{Supervision, word};
 
 pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<dyn Launcher>> {
@@ -20,11 +18,8 @@ pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<d
             .help("write `game pygame(\"main.py\")`"));
     };
     let own = |key| line.settings.iter().find(|setting| setting.key == key);
-    if let Some(setting) = own("transport").or(own("listen")) {
-        return Err(setting_error(setting, format!("only `exec` has `{}`", setting.key)));
-    }
     let game = Game {
-        folder: own("folder").map_or(folder.into(), |it| folder.join(word(&it.value))),
+        folder: folder_of(line, folder)?,
         script: word(script),
         args: args.iter().map(|(value, _)| word(value)).collect(),
         python: own("python").map(|setting| word(&setting.value)),
@@ -43,19 +38,9 @@ pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<d
     })
 }
 
-/// The line that names this script.
-pub fn game_line(script: &str) -> String {
-    let game = GameSpec { name: "pygame".into(), args: vec![script.into()], ..GameSpec::default() };
-    format!("game {}", spelling::game(&game))
-}
-
 /// A test file of one `game` line, which stands for `file` if that is a Python program.
 pub fn script_for(file: &Path) -> Option<Result<Script>> {
     let extension = file.extension()?.to_ascii_lowercase();
     let name = file.file_name().filter(|_| extension == "py" || extension == "pyw")?;
-    let source = Source::new(file.display().to_string(), &game_line(&name.to_string_lossy()));
-    Some(match file.metadata() {
-        Ok(_) => Script::parse(source, file),
-        Err(why) => Err(Diagnostic::error(format!("can't read it: {why}")).in_path(file)),
-    })
+    Some(script_of("pygame", &name.to_string_lossy(), file))
 }

@@ -1,0 +1,115 @@
+// What goes wrong in the game, with file and line, and what is only for lack of the network.
+
+import { attempt, wrap } from "./patch.js";
+
+const SLIPS = ["TypeError", "ReferenceError", "RangeError", "SyntaxError"];
+/** What scripts from other hosts often define, though their addresses don't say so. */
+const FROM_OTHER_HOSTS = /^(\$|_|_gaq|ga|gtag|dataLayer|fbq|FB|twttr|gapi|google|io|createjs|Howl|Vue|React)$/;
+const MOST_FRAMES = 10;
+
+/** Ends the episode with an error reply. */
+export class Failure extends Error {
+  constructor(fault, message) {
+    super(message);
+    this.fault = fault;
+  }
+}
+
+export class Failures {
+  /** The first thing that went wrong. */
+  first;
+  #game;
+  #blocked = new Set();
+  #blockedScripts = [];
+  #excused = new WeakSet();
+
+  constructor(game) {
+    this.#game = game;
+  }
+
+  /** Whether an address is on the game's own server, or is no server's. */
+  isOwn(url) {
+    return !/^(https?|wss?):/.test(url) || new URL(url).host === location.host;
+  }
+
+  /** Says that the game couldn't have something from another host. `error` is what it is told. */
+  block(url, { error, isScript } = {}) {
+    if (Object(error) === error) this.#excused.add(error);
+    if (isScript) this.#blockedScripts.push(url);
+    this.#blocked.add(url);
+    this.#game.note(`${this.#game.allowsNetwork ? "not loaded" : "blocked"}: ${url.slice(0, 200)}`);
+  }
+
+  /** Says that a file didn't load. `asker` is an error that was made where the game asked for it. */
+  miss(url, { asker, isScript, lack = "is missing" } = {}) {
+    if (!this.isOwn(url)) return this.block(url, { isScript });
+    if (!url.startsWith("http") || /\/favicon\.ico$/.test(url)) return;
+    const { sources } = this.#game;
+    const file = sources.nameOf(url);
+    const place = this.#frames(asker).find((it) => it.isOwn)?.place ?? sources.placeOf(file.split("/").pop());
+    this.first ??= new Failure("crash", `${place ? `${place}: ` : ""}the game's file ${file} ${lack}`);
+  }
+
+  #frames(error) {
+    const lines = String(attempt(() => error.stack) ?? "").split("\n");
+    return lines.flatMap((line) => {
+      const [, caller, url, row] = /^\s+at (?:(.*?) \()?.*?(https?:[^\s)]*?):(\d+):\d+\)?/.exec(line) ?? [];
+      if (!url || url.includes("/__playproof__/")) return [];
+      const file = this.#game.sources.nameOf(url);
+      return [{ caller, place: `${file}:${row}`, isOwn: this.#game.sources.isOwn(file) }];
+    });
+  }
+
+  #isForLackOfNetwork(error, text) {
+    const source = attempt(() => error.target.currentSrc || error.target.src);
+    return this.#excused.has(error) || [...this.#blocked].some((url) => url === source || text.includes(url));
+  }
+
+  #report(what, error, thrownAt) {
+    const text = attempt(() => (error.message ? `${error.name ?? "Error"}: ${error.message}` : undefined))
+      ?? attempt(() => (typeof error === "string" ? error : JSON.stringify(error))) ?? String(error);
+    if (this.#isForLackOfNetwork(error, text)) return;
+    const name = /^ReferenceError: (\S+) is not defined/.exec(text)?.[1];
+    const isFrom = (url) => FROM_OTHER_HOSTS.test(name) || (name.length > 2 && url.toLowerCase().includes(name.toLowerCase()));
+    const needed = name && this.#blockedScripts.find(isFrom);
+    const frames = this.#frames(error).slice(0, MOST_FRAMES);
+    const place = (frames.find((it) => it.isOwn) ?? frames[0])?.place ?? thrownAt;
+    const head = `${place ? `${place}: ` : ""}${what} ${text.replaceAll(`${location.origin}/`, "").slice(0, 2000)}`;
+    if (needed) return this.lack(needed, head);
+    const trace = frames.map((it) => `  at ${it.place}${it.caller ? ` in ${it.caller}` : ""}`);
+    const lacking = this.#blockedScripts.map((url) => `the page ran without ${url}, which is on another host`);
+    this.first ??= new Failure("crash", [head, ...trace, ...lacking].join("\n"));
+  }
+
+  /** The page can't run without a script from another host, so nothing is learnt about the game. */
+  lack(url, sign) {
+    const remedy = this.#game.allowsNetwork ? "It didn't load" : "Keep a copy beside the game, or set `allow_network = true`";
+    this.first ??= new Failure("start", `the page needs ${url}, from another host. ${remedy}\n${sign}`);
+  }
+
+  /** A page whose framework never came would otherwise pass for a game that does nothing. */
+  checkFramework(win) {
+    const url = this.#blockedScripts.find((it) => /aframe/i.test(it));
+    if (url && !win.AFRAME && win.document.querySelector("a-scene")) this.lack(url, "its <a-scene> never started");
+  }
+
+  install(win) {
+    win.Error.stackTraceLimit = 30;
+    win.addEventListener("error", (event) => {
+      if (event.target !== win || !event.isTrusted || event.message.startsWith("ResizeObserver")) return;
+      const place = event.filename && `${this.#game.sources.nameOf(event.filename)}:${event.lineno}`;
+      this.#report("uncaught", event.error ?? event.message, place);
+    }, true);
+    win.addEventListener("unhandledrejection", (event) => {
+      const place = typeof event.reason === "string" ? this.#game.sources.placeOf(event.reason) : undefined;
+      this.#report("a promise was rejected, and nothing caught it:", event.reason, place);
+    }, true);
+    for (const level of ["log", "info", "debug", "warn", "error"]) {
+      wrap(win.console, level, () => (...parts) => {
+        const slip = level === "error" && parts.find((it) => it instanceof win.Error && SLIPS.includes(it.name));
+        if (slip && this.#frames(slip).some((it) => it.isOwn)) this.#report("logged", slip);
+        this.#game.print(() => parts.map((it) => attempt(String, it)).join(" "));
+      });
+    }
+  }
+}

@@ -1,0 +1,193 @@
+// Adds to a script, as it is served, what lets the shim see into it: a reader for each scope's
+// variables, and a mark for each statement that runs. No line moves, and no file changes.
+
+import { parse } from "./vendor/acorn.js";
+
+/** Finds what was added, so that `toString` can give a function as it was written. */
+export const ADDITIONS = / \/\*<\*\/.*?\/\*>\*\//g;
+/** A script may also be loaded by a worker, which has no shim. */
+const FALLBACK = "globalThis.$pp??={ran:[],scope(){},made:a=>a,wait:a=>a,isTrusted:a=>a.isTrusted};";
+/** A function that is passed to one of these doesn't outlive the call. */
+const AT_ONCE = /^(forEach|map|filter|some|every|find|findIndex|findLast|flatMap|reduce|sort|from|replace|iterate|traverse)$/;
+const BUILT_IN = /^(Array|Audio\w*|Date|\w*Error|\w*Event|Image|Map|Object|Promise|RegExp|Set|URL\w*|Weak\w+|\w+Array|XMLHttpRequest)$/;
+const LOOPS = ["WhileStatement", "DoWhileStatement", "ForStatement", "ForInStatement", "ForOfStatement"];
+const UNCOUNTED = ["FunctionDeclaration", "ImportDeclaration", "EmptyStatement", "ExportAllDeclaration"];
+/** In a bundle, deeper scopes are nearly all its libraries'. */
+const DEEPEST_IN_BUNDLES = 2;
+
+export function parseScript(text) {
+  for (const sourceType of ["script", "module"]) {
+    try {
+      return parse(text, { ecmaVersion: "latest", sourceType, allowHashBang: true, locations: true });
+    } catch {
+      // If neither reading works, the browser will say what is wrong.
+    }
+  }
+  return undefined;
+}
+
+function namesIn(pattern) {
+  switch (pattern?.type) {
+    case "Identifier": return [pattern.name];
+    case "AssignmentPattern": return namesIn(pattern.left);
+    case "RestElement": return namesIn(pattern.argument);
+    case "ArrayPattern": return pattern.elements.flatMap(namesIn);
+    case "ObjectPattern": return pattern.properties.flatMap((it) => namesIn(it.value ?? it));
+    default: return [];
+  }
+}
+
+/** The variables that a statement adds to its own block. */
+function declaredBy(statement) {
+  const node = statement.declaration ?? statement;
+  if (node.type === "ImportDeclaration") {
+    return node.specifiers.filter((it) => it.type === "ImportDefaultSpecifier").map((it) => ({ name: it.local.name, isBorrowed: true }));
+  }
+  if (node.type === "VariableDeclaration") return node.declarations.flatMap((it) => namesIn(it.id)).map((name) => ({ name }));
+  return node.type.endsWith("Declaration") && node.id ? [{ name: node.id.name }] : [];
+}
+
+class Instrumenter {
+  edits = [];
+  /** The functions that are open, innermost last, each with its variables. */
+  #functions = [];
+  #loops = 0;
+
+  constructor(host) {
+    this.host = host;
+  }
+
+  #add(at, text) {
+    const edit = { at, text };
+    this.edits.push(edit);
+    return edit;
+  }
+
+  #around(node, before, after, visit) {
+    this.#add(node.start, before);
+    const lasts = visit();
+    this.#add(node.end, after);
+    return lasts;
+  }
+
+  #mark(node) {
+    if (this.host.isBundle || UNCOUNTED.includes((node.declaration ?? node).type)) return "";
+    const id = this.host.statement(node.loc.start.line);
+    return `$pp.ran[${id}]=1;`;
+  }
+
+  /** Each of these tells whether the node holds a function that may outlive its scope. */
+  visit(node, parent) {
+    this.host.see(node, parent);
+    switch (node.type) {
+      case "Program": return this.#function(node, node.body, []);
+      case "FunctionDeclaration": case "FunctionExpression": case "ArrowFunctionExpression": {
+        if (node.body.type === "BlockStatement") this.#function(node, node.body.body, node.params);
+        else this.visit(node.body, node);
+        return !(parent.type === "CallExpression" && AT_ONCE.test(parent.callee.property?.name ?? ""));
+      }
+      case "AwaitExpression": case "YieldExpression": return this.#children(node) || true;
+      case "BlockStatement": return this.#scope(node.body, node, this.#loops ? undefined : []);
+      case "SwitchCase": return this.#statements(node.consequent, node, node.test ? this.visit(node.test, node) : false);
+      case "VariableDeclaration":
+        if (node.kind === "var" && !LOOPS.includes(parent.type)) this.#functions.at(-1).push(...declaredBy(node));
+        return this.#children(node);
+      case "ImportExpression": return this.#around(node, "$pp.wait(", ")", () => this.#children(node));
+      case "NewExpression": return this.#construction(node, parent);
+      case "MemberExpression": return this.#member(node, parent);
+      default: return this.#children(node);
+    }
+  }
+
+  #children(node) {
+    const isLoop = LOOPS.includes(node.type);
+    let lasts = false;
+    for (const key in node) {
+      const value = node[key];
+      if (typeof value !== "object" || value === null || key === "loc") continue;
+      const isBody = (isLoop && key === "body") || (node.type === "IfStatement" && key !== "test");
+      if (isBody) lasts = this.#body(value, node, isLoop) || lasts;
+      else for (const child of Array.isArray(value) ? value : [value]) lasts = (child?.type && this.visit(child, node)) || lasts;
+    }
+    return lasts;
+  }
+
+  /** The last loop to have gone round is where a game that hangs is stuck. */
+  #body(body, parent, isLoop) {
+    if (this.host.isBundle || body.type === "FunctionDeclaration") return this.visit(body, parent);
+    const lap = isLoop ? `$pp.loop=${this.host.statement(parent.loc.start.line)};` : "";
+    this.#loops += isLoop;
+    const lasts = this.#around(body, `{${body.type === "BlockStatement" ? "" : this.#mark(body)}`, `;${lap}}`, () => this.visit(body, parent));
+    this.#loops -= isLoop;
+    return lasts;
+  }
+
+  #function(node, statements, params) {
+    const [variables, loops] = [params.flatMap(namesIn).map((name) => ({ name })), this.#loops];
+    this.#functions.push(variables);
+    this.#loops = 0;
+    this.#scope(statements, node, variables);
+    this.#loops = loops;
+    this.#functions.pop();
+  }
+
+  #scope(all, node, variables) {
+    const statements = all.filter((it) => !it.directive);
+    if (!statements.length) return false;
+    const [opening, depth] = [this.#add(statements[0].start, ""), this.#functions.length - 1];
+    const isProgram = node.type === "Program";
+    const lasts = this.#statements(statements, node, false);
+    const declared = statements.filter((it) => it.kind !== "var").flatMap(declaredBy);
+    const own = [...new Map([...(variables ?? []), ...declared].map((it) => [it.name, it])).values()];
+    if (isProgram) opening.text = FALLBACK;
+    if (variables && own.length && (lasts || isProgram) && !(this.host.isBundle && depth > DEEPEST_IN_BUNDLES)) {
+      const cases = own.map(({ name }, place) => `case ${place}:return ${name};`).join("");
+      const id = this.host.scope(own, isProgram ? 0 : depth + 1);
+      opening.text += `$pp.scope(${id},$pp$=>{switch($pp$){${cases}}});`;
+    }
+    return lasts;
+  }
+
+  #statements(statements, parent, lastsSoFar) {
+    let lasts = lastsSoFar;
+    for (const statement of statements) {
+      this.#add(statement.start, this.#mark(statement));
+      lasts = this.visit(statement, parent) || lasts;
+    }
+    return lasts;
+  }
+
+  /** `new Game().start()` leaves the game in no variable. */
+  #construction(node, parent) {
+    const name = node.callee.name ?? node.callee.property?.name;
+    const isKept = !["ExpressionStatement", "MemberExpression", "VariableDeclarator", "ArrowFunctionExpression"].includes(parent.type);
+    if (!name || isKept || BUILT_IN.test(name) || (this.host.isBundle && parent.type !== "ExpressionStatement")) return this.#children(node);
+    return this.#around(node, "$pp.made(", `,"${name}")`, () => this.#children(node));
+  }
+
+  #member(node, parent) {
+    const isRead = parent.left !== node || !parent.type.startsWith("Assignment");
+    const name = node.computed ? undefined : node.property.name;
+    if (name === "top" && ["window", "self"].includes(node.object.name) && isRead) {
+      // The game is in a frame, and shouldn't know.
+      this.#add(node.property.start, "self/*");
+      this.#add(node.end, "*/");
+      this.edits.at(-2).isBare = this.edits.at(-1).isBare = true;
+    }
+    if (name !== "isTrusted" || node.object.type !== "Identifier" || node.optional || !isRead) return this.#children(node);
+    return this.#around(node, `($pp.isTrusted(${node.object.name})||`, ")", () => false);
+  }
+}
+
+/**
+ * The script's text with the additions. `host` gives the ids of each `statement(line)` and
+ * `scope(variables, depth)`, gets to `see(node, parent)` every node, and says if it `isBundle`.
+ */
+export function instrument(text, tree, host) {
+  const instrumenter = new Instrumenter(host);
+  instrumenter.visit(tree);
+  const edits = instrumenter.edits.filter((it) => it.text).sort((a, b) => a.at - b.at);
+  const parts = edits.map(({ at, text: added, isBare }, place) =>
+    text.slice(edits[place - 1]?.at ?? 0, at) + (isBare ? added : ` /*<*/${added}/*>*/`));
+  return parts.join("") + text.slice(edits.at(-1)?.at ?? 0);
+}

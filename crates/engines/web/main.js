@@ -1,0 +1,220 @@
+// Answers the protocol for a web game. The host calls `playproof`, and relays what it gives.
+
+import { kindsOf } from "./entities.js";
+import { Episode } from "./episode.js";
+import { Failure } from "./failures.js";
+import { AGENT, AGENT_FIELDS } from "./observer.js";
+import { SCREEN } from "./platform.js";
+import { Sources } from "./sources.js";
+import { Values } from "./values.js";
+import { SPECIAL, checkWatches } from "./watches.js";
+
+/** A picture is drawn over this many frames, since a game may paint only what has changed. */
+const FRAMES_DRAWN = 600;
+const FRAMES_DRAWN_IN_GL = 2;
+const MOST_LINES_PRINTED = 2000;
+const [TEXT, PLACE] = [(name) => [{ name, type: "text" }], ["x", "y"].map((name) => ({ name, type: "float" }))];
+const ACTIONS = {
+  keys: TEXT("names"), tap: TEXT("key"), hold: TEXT("key"), let_go: TEXT("key"),
+  point: PLACE, click: PLACE, press: TEXT("label"), type: TEXT("text"),
+};
+
+/** What lasts from one episode to the next. */
+class Game {
+  values = new Values();
+  watches = {};
+  kinds = new Map();
+  output = "";
+  isMuted = false;
+  #noted = new Set();
+  #printed = 0;
+
+  constructor(setup) {
+    Object.assign(this, setup);
+    this.sources = new Sources(setup.url);
+  }
+
+  /** Adds to the game's output, once. */
+  note(line) {
+    if (!this.#noted.has(line)) this.output += `playproof: ${line}\n`;
+    this.#noted.add(line);
+  }
+
+  print(spell) {
+    if (!this.isMuted && this.#printed++ < MOST_LINES_PRINTED) this.output += `${spell().toWellFormed()}\n`;
+  }
+}
+
+class Session {
+  #game;
+  #episode;
+  #loading;
+  #id;
+  /** Ends the host's present call, and takes the result of the command that it was asked for. */
+  #give;
+  #take;
+
+  open(setup) {
+    this.#game = new Game(setup);
+  }
+
+  prepare(address, isPage, text) {
+    return this.#game.sources.prepare(address, isPage, text);
+  }
+
+  /** A frame inside the game's own page is left in real time. */
+  adopt(win) {
+    if (win.parent === window) [this.#episode, this.#loading].find((it) => it?.frame.contentWindow === win)?.adopt(win);
+  }
+
+  answer(line) {
+    const request = JSON.parse(line);
+    this.#id = request.id;
+    if (request.op === "reset") request.seed = /"seed":\s*(\d+)/.exec(line)[1];
+    const turn = this.#turn();
+    this.#serve(request).then((reply) => this.#reply(reply), (error) => this.#fail(error));
+    return turn;
+  }
+
+  resume(result) {
+    const turn = this.#turn();
+    this.#take(result);
+    return turn;
+  }
+
+  explainHang() {
+    const turn = this.#turn();
+    const { page } = this.#loading ?? this.#episode;
+    const place = this.#game.sources.placeOfStatement(page?.scopes.hooks.loop);
+    const cause = this.#loading ? "the page never finished loading; if it is only slow, raise --connect-timeout" : "the game never finished its frame";
+    this.#fail(new Failure("hang", place ? `${cause}\nthe last loop to go round is at ${place}` : cause));
+    return turn;
+  }
+
+  #turn() {
+    return new Promise((resolve) => (this.#give = resolve));
+  }
+
+  #reply(reply) {
+    this.#give({ reply: JSON.stringify({ id: this.#id, ...reply }), output: this.#game.output });
+    this.#game.output = "";
+  }
+
+  #fail(error) {
+    const isGames = error instanceof Failure;
+    const message = isGames ? error.message : `Playproof's web engine failed: ${error?.stack ?? error}`;
+    this.#reply({ error: message.toWellFormed(), fault: isGames ? error.fault : "protocol" });
+  }
+
+  /** Has the host send a command of the debugging protocol. */
+  #command(method, params = {}) {
+    this.#give({ method, params });
+    return new Promise((resolve) => (this.#take = resolve));
+  }
+
+  async #serve(request) {
+    switch (request.op) {
+      case "hello": return { protocol: 1, description: await this.#describe(request) };
+      case "reset": return this.#reset(request.seed);
+      case "step": return this.#step(request);
+      case "skip": return this.#skip(request.steps);
+      case "end": return this.#episode.finish();
+      case "screenshot": return this.#episode ? this.#screenshot() : {};
+      default: throw new Failure("protocol", `unknown operation \`${request.op}\``);
+    }
+  }
+
+  async #start(episode) {
+    this.#loading = episode;
+    await episode.start();
+    this.#loading = undefined;
+    return episode;
+  }
+
+  /** Only a page that has run shows its scripts, and so its kinds. Its faults are the first reset's to report. */
+  async #describe({ parameters = {}, watch = {} }) {
+    const game = Object.assign(this.#game, { watches: watch, allowsNetwork: parameters.allow_network === true, isMuted: true });
+    checkWatches(watch);
+    const [width, height] = SCREEN;
+    await this.#command("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
+    await this.#command("Emulation.setFocusEmulationEnabled", { enabled: true });
+    const trial = new Episode(game, "0");
+    await this.#start(trial).catch((error) => {
+      if (error.fault !== "crash") throw error;
+    });
+    const data = new Set([...trial.page.win.document.querySelectorAll("body *")].flatMap((it) => Object.keys(it.dataset ?? {})));
+    trial.close();
+    game.sources.forgetRuns();
+    Object.assign(game, { isMuted: false, is3d: game.sources.usesThree && !trial.page.phaser.game });
+    game.kinds = kindsOf(game.sources, game.is3d, data, Boolean(trial.page.phaser.game));
+    const any = (names) => Object.fromEntries(names.map((name) => [name, "any"]));
+    return {
+      name: game.sources.nameOf(game.url),
+      version: game.version,
+      agents: [AGENT],
+      agent_fields: AGENT_FIELDS,
+      game_fields: any(Object.keys(watch).filter((name) => !SPECIAL.includes(name))),
+      kinds: Object.fromEntries([...game.kinds].map(([name, fields]) => [name, { fields: any(fields), moves: true }])),
+      actions: ACTIONS,
+      parameters: [{ name: "allow_network", type: "bool", default: false }],
+      controls: { view: game.is3d ? "3d" : "2d", wins: "won" in watch },
+      reach: game.is3d ? 0.25 : 1.5,
+      body: true,
+      skips: true,
+      reusable: true,
+      ends: true,
+      screenshots: true,
+    };
+  }
+
+  async #reset(seed) {
+    this.#episode?.close();
+    this.#episode = undefined;
+    if (!this.#game.isLocal) await this.#command("Network.clearBrowserCookies");
+    const { observer } = (this.#episode = await this.#start(new Episode(this.#game, seed)));
+    observer.follow(0);
+    return { frame: observer.frame(false) };
+  }
+
+  async #step({ commands, insight }) {
+    const why = await this.#episode.step(commands?.[AGENT]);
+    return { frame: { ...this.#episode.observer.frame(insight), ...(why && { refused: [{ agent: AGENT, why }] }) } };
+  }
+
+  async #skip(steps) {
+    this.#game.isMuted = true;
+    for (const { commands, repeat = 1 } of steps) {
+      for (let done = 0; done < repeat; done++) await this.#episode.step(commands?.[AGENT]);
+    }
+    this.#game.isMuted = false;
+    this.#episode.observer.forgetLastFrame();
+  }
+
+  /** Nothing has been drawn, so a twin plays the same steps and draws the last of them. */
+  async #screenshot() {
+    const { seed, history, steps } = this.#episode;
+    const twin = new Episode(this.#game, seed, true);
+    this.#game.isMuted = true;
+    try {
+      twin.drawsGl = steps < FRAMES_DRAWN_IN_GL;
+      await this.#start(twin);
+      twin.observer.follow(0);
+      for (const command of history.flatMap((run) => Array(run.repeat).fill(run.command))) {
+        const left = steps - twin.steps;
+        Object.assign(twin, { draws: left <= FRAMES_DRAWN, drawsGl: left <= FRAMES_DRAWN_IN_GL });
+        await twin.step(command);
+      }
+      twin.frame.style.opacity = 1;
+      return { png: (await this.#command("Page.captureScreenshot")).data };
+    } catch (error) {
+      if (error instanceof Failure) return {};
+      throw error;
+    } finally {
+      twin.close();
+      this.#game.isMuted = false;
+      this.#episode.page.win.focus();
+    }
+  }
+}
+
+globalThis.playproof = new Session();

@@ -1,0 +1,34 @@
+//! What the `game` lines of all engines share.
+
+use std::path::{Path, PathBuf};
+
+use playproof_input::{Diagnostic, Source};
+use playproof_lang::{GameLine, Script};
+use playproof_recording::GameSpec;
+use playproof_runner::Result;
+use playproof_runner::games::setting_error;
+use playproof_runner::recordings::spelling;
+
+use super::remote::word;
+
+/// What the line's paths start from. It refuses the settings that only `exec` has.
+pub fn folder_of(line: &GameLine, folder: &Path) -> Result<PathBuf> {
+    let own = |key| line.settings.iter().find(|setting| setting.key == key);
+    match own("transport").or(own("listen")) {
+        Some(setting) => Err(setting_error(setting, format!("only `exec` has `{}`", setting.key))),
+        None => Ok(own("folder").map_or(folder.into(), |it| folder.join(word(&it.value)))),
+    }
+}
+
+/// The line that has this engine play this game.
+pub fn game_line(engine: &str, game: &str) -> String {
+    let game = GameSpec { name: engine.into(), args: vec![game.into()], ..GameSpec::default() };
+    format!("game {}", spelling::game(&game))
+}
+
+/// A test file of just that line, which stands for the game's own `file`.
+pub fn script_of(engine: &str, game: &str, file: &Path) -> Result<Script> {
+    let unreadable = |why| Diagnostic::error(format!("can't read it: {why}")).in_path(file);
+    file.metadata().map_err(unreadable)?;
+    Script::parse(Source::new(file.display().to_string(), &game_line(engine, game)), file)
+}
