@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## It does so after every frame, whether or not that is looked at, so a replay gives the same ids.
 
+const Adapter := preload("adapter.gd")
 const Kinds := preload("kinds.gd")
 const Thing := preload("thing.gd")
 
@@ -36,6 +37,10 @@ const PICTURES: Array[String] = [
 	"SpriteBase3D",
 	"CSGShape3D",
 ]
+
+## Where a scene has more bare pictures and blocks than this, those that come in crowds are scenery.
+const MOST_BARE := 60
+const CROWD := 8
 
 ## By id.
 var things: Dictionary[String, Thing] = {}
@@ -80,6 +85,7 @@ func follow() -> void:
 		var node: Node = instance_from_id(instance)
 		if node != null and node.is_inside_tree() and instance not in _by_instance:
 			_meet(node, fresh)
+	_drop_scenery(fresh)
 	# Nodes that have names get them as ids before any other is numbered.
 	for thing in fresh:
 		_name(thing, false)
@@ -136,7 +142,7 @@ func _meet(node: Node, fresh: Array[Thing]) -> void:
 		var thing := Thing.new(node, kind, _kinds.fields[kind])
 		_by_instance[node.get_instance_id()] = thing
 		fresh.append(thing)
-	elif node.get_script() != null:
+	elif node.get_script() != null and node is not Adapter:
 		managers[node] = true
 	elif node.get_class().begins_with("Collision"):
 		var holder := thing_of(node.get_parent())
@@ -151,14 +157,12 @@ func _is_thing(node: Node, kind: String) -> bool:
 	var is_named := not node.name.begins_with("@")
 	var is_own := node.get_script() != null or not node.scene_file_path.is_empty()
 	if node is CollisionObject2D or node is CollisionObject3D:
-		return is_grouped or is_named or is_own or not node.get_class().begins_with("Static")
+		var is_block := node.get_class().begins_with("Static") and not (is_grouped or is_own)
+		return not is_block or (is_named and not _is_part(node))
 	if is_grouped or node == _tree.current_scene or NOT_THINGS.any(node.is_class):
 		return is_grouped and node != _tree.current_scene
-	var holder := node.get_parent()
-	while holder != null:
-		if holder.get_instance_id() in _by_instance or BACKDROPS.any(holder.is_class):
-			return false
-		holder = holder.get_parent()
+	if _is_part(node):
+		return false
 	var is_picture := func(it: Node) -> bool: return PICTURES.any(it.is_class)
 	var is_plain := node.get_class() in ["Node2D", "Node3D", "Marker2D", "Marker3D"]
 	var parts := node.get_children()
@@ -166,6 +170,33 @@ func _is_thing(node: Node, kind: String) -> bool:
 	var is_seen := parts.size() <= 12 and parts.any(is_picture) and not _holds_things(parts)
 	var is_mark := parts.is_empty() and is_plain and node.get_script() == null
 	return (is_named or is_own) and (is_picture.call(node) or is_seen or is_mark or _is_prop(node))
+
+
+func _is_part(node: Node) -> bool:
+	var holder := node.get_parent()
+	while holder != null:
+		if holder.get_instance_id() in _by_instance or BACKDROPS.any(holder.is_class):
+			return true
+		holder = holder.get_parent()
+	return false
+
+
+## Looking at each blade of grass in each frame would cost more than the game does.
+func _drop_scenery(fresh: Array[Thing]) -> void:
+	var bare := fresh.filter(_is_bare)
+	var crowds := {}
+	for thing: Thing in bare if bare.size() > MOST_BARE else []:
+		var likeness := [thing.node.get_parent(), str(thing.node.name).rstrip("0123456789_")]
+		crowds.get_or_add(likeness, []).append(thing)
+	for crowd: Array in crowds.values():
+		for thing: Thing in crowd if crowd.size() > CROWD else []:
+			_by_instance.erase(thing.node.get_instance_id())
+	fresh.assign(fresh.filter(func(it: Thing) -> bool: return thing_of(it.node) != null))
+
+
+static func _is_bare(thing: Thing) -> bool:
+	var is_active := _is_solid(thing.node) and not thing.node.get_class().begins_with("Static")
+	return thing.kind == Kinds.OTHER and thing.node.get_script() == null and not is_active
 
 
 ## Whether it is a small scene of its own round a body or an area, which goes by the scene's name.

@@ -6,7 +6,7 @@ const NEWLINE := 10
 
 var _peer := StreamPeerTCP.new()
 var _unread := PackedByteArray()
-var _escapes := RegEx.create_from_string(r"\\.|[\x01-\x1f]")
+var _escapes := RegEx.create_from_string(r"\\[^v](*SKIP)(*F)|\\v|[\x01-\x1f]")
 
 
 func open(address: String) -> bool:
@@ -44,7 +44,6 @@ func send(message: Dictionary) -> void:
 	found.reverse()
 	for escape in found:
 		var text := escape.get_string().replace("\\v", char(11))
-		if text.length() == 1:
-			var spelt := "\\u%04x" % text.unicode_at(0)
-			line = line.left(escape.get_start()) + spelt + line.substr(escape.get_end())
+		var spelt := "\\u%04x" % text.unicode_at(0)
+		line = line.left(escape.get_start()) + spelt + line.substr(escape.get_end())
 	_peer.put_data((line + "\n").to_utf8_buffer())

@@ -74,7 +74,8 @@ func build(time: float, request: Dictionary) -> Dictionary:
 	for field: String in _adapter.game_fields:
 		fields[field] = Thing.plain(_adapter.get(field))
 	var frame := {"time": time, "fields": fields, "changes": not is_whole}
-	frame.merge({"won": _adapter.is_won(), "over": _adapter.is_over()})
+	frame.won = _adapter.is_won()
+	frame.over = _adapter.is_over()
 	if not _adapter.reported.is_empty():
 		frame.events = _adapter.reported.duplicate()
 	# What goes wrong in looking is not the game's fault.

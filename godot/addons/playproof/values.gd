@@ -62,6 +62,8 @@ func _add_things() -> void:
 		for thing: Thing in by_kind[kind]:
 			for field: StringName in thing.properties.slice(1):
 				var value: Variant = thing.node.get(field)
+				if field == &"visible" and value and not is_many:
+					continue
 				if is_many and (value is bool or value is int):
 					sums[field] = sums.get(field, 0) + int(value)
 				elif not is_many and (value is not float or _amounts.search(field) != null):
