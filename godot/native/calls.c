@@ -47,6 +47,7 @@ static const char *answer(const char *call, const char *first, const char *secon
   } else if (!strcmp(call, "was refused")) {
     return outside_was_refused() ? "yes" : NULL;
   } else if (!strcmp(call, "start forks")) {
+    outside_forget_sockets();
     return threads_allow_fork() && forks_start(first) ? "yes" : NULL;
   } else if (!strcmp(call, "save")) {
     return threads_allow_fork() && !outside_has_sockets() ? forks_save(first) : NULL;

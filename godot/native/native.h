@@ -45,5 +45,6 @@ void files_guard(const char *scratch, const char *overlay);
 
 // outside.c
 void outside_guard(const char *what);
+void outside_forget_sockets(void);
 bool outside_has_sockets(void);
 bool outside_was_refused(void);

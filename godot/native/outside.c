@@ -19,6 +19,9 @@ void outside_guard(const char *what) {
   guards_browser |= !strcmp(what, "browser");
 }
 
+// The tester's own connection is shared by all forks.
+void outside_forget_sockets(void) { has_sockets = false; }
+
 bool outside_has_sockets(void) { return has_sockets; }
 
 bool outside_was_refused(void) { return was_refused; }
@@ -80,7 +83,9 @@ static void note_port(int socket) {
 }
 
 EXPORT int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size) {
-  return may_reach(address.__sockaddr__) ? REAL(connect)(socket, address, size) : -1;
+  if (!may_reach(address.__sockaddr__)) return -1;
+  has_sockets |= is_internet(address.__sockaddr__);
+  return REAL(connect)(socket, address, size);
 }
 
 EXPORT ssize_t sendto(int socket, const void *bytes, size_t count, int flags,
@@ -101,6 +106,7 @@ EXPORT ssize_t sendmsg(int socket, const struct msghdr *message, int flags) {
 // The game's own server listens on loopback alone.
 EXPORT int bind(int socket, __CONST_SOCKADDR_ARG given, socklen_t size) {
   const struct sockaddr *address = given.__sockaddr__;
+  has_sockets |= is_internet(address);
   if (!guards_network || !is_internet(address)) return REAL(bind)(socket, given, size);
   struct sockaddr_in four = {AF_INET, port_of(address), {htonl(INADDR_LOOPBACK)}, {0}};
   struct sockaddr_in6 six = {.sin6_family = AF_INET6, .sin6_port = port_of(address)};

@@ -19,12 +19,13 @@ impl pilot::Condition for Condition {
     }
 }
 
-/// The pilot's search for `condition` where it has no other way to get about, and else `search`.
+/// The pilot's search for `condition` where the game gives no map, and else `search`.
 pub fn unless_piloted(condition: Condition, search: Goal) -> Goal {
     let piloted = pilot::solve(&condition.text.clone(), Objective::Condition(Arc::new(condition)));
     choose(move |belief| {
         let game = belief.description();
-        let is_piloted = game.controls.is_some() && game.movement == Movement::None;
+        let has_map = !matches!(game.movement, Movement::None | Movement::Free { .. });
+        let is_piloted = game.controls.is_some() && !has_map;
         if is_piloted { piloted.clone() } else { search.clone() }
     })
 }

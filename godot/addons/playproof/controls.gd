@@ -60,8 +60,8 @@ func replace_text(label: String, text: String) -> String:
 	return ""
 
 
-## The outermost viewport that a point of `viewport` is shown in, and where. That is the root, unless
-## the game itself passes input on, as to a screen in a 3D world.
+## The outermost viewport that a point of `viewport` is shown in, and where. That is the root,
+## unless the game itself passes input on, as to a screen in a 3D world.
 static func project(viewport: Viewport, point: Vector2) -> Array:
 	var holder := viewport.get_parent()
 	if viewport is Window and (viewport as Window).is_embedded():

@@ -37,6 +37,18 @@ static func of(adapter: Adapter) -> Dictionary:
 	return description
 
 
+## Whether there is no map, and inputs can do all that the adapter can.
+static func needs_pilot(adapter: Adapter) -> bool:
+	var has_methods := (
+		not adapter.actions.is_empty() or _operations(adapter).any(adapter.has_method)
+	)
+	var has_sides := ["present", "width", "height", "depth"].any(
+		func(field: String) -> bool: return field in adapter.agent_fields
+	)
+	var is_plain := adapter.agents.size() == 1 and not has_methods and not has_sides
+	return is_plain and not adapter.has_mesh and not adapter.stick.is_empty()
+
+
 ## The inputs of `game godot`, which replace the addon's own of the same names.
 static func inputs() -> Dictionary:
 	var text := func(name: String) -> Array: return [{"name": name, "type": "text"}]

@@ -1,5 +1,5 @@
 extends RefCounted
-## Describes a game that has no adapter to say how to walk, and builds its frames. The pilot plays it.
+## Describes a game that no adapter gives a map of, and builds its frames. The pilot plays it.
 
 const Adapter := preload("adapter.gd")
 const Census := preload("census.gd")
@@ -44,15 +44,25 @@ func describe(description: Dictionary) -> void:
 	var own: Array = _adapter.get_script().get_script_method_list()
 	var overrides := own.filter(func(it: Dictionary) -> bool: return it.name == "is_won")
 	var wins := _watches.has("won") or overrides.size() > 1
-	description.controls = {"view": "3d" if _is_3d else "2d", "wins": wins}
 	description.kinds = {}
 	for kind in _kinds.fields:
-		description.kinds[kind] = {"fields": _of_any_type(_kinds.fields[kind]), "moves": true}
-	var sizes := {"present": "bool", "width": "float", "height": "float", "depth": "float"}
-	description.agent_fields = sizes.merged(_agent_fields)
-	description.actions.merge({"keys": [{"name": "names", "type": "text"}]})
+		var fields := _of_any_type(_kinds.fields[kind] + ["solid"])
+		description.kinds[kind] = {"fields": fields, "moves": true}
+	description.agent_fields = _agent_fields.merged({"present": "bool"}, true)
 	description.merge({"body": true, "skips": true, "truth": false}, true)
-	description.reach = 0.1 if _is_3d else 2.0
+	description.reach = 0.1 if _is_3d else 1.0
+	add_controls(description, wins)
+
+
+## Lets the pilot play the game.
+func add_controls(description: Dictionary, wins: bool) -> void:
+	description.controls = {"view": "3d" if _is_3d else "2d", "wins": wins}
+	description.agent_fields.merge({"width": "float", "height": "float", "depth": "float"})
+	description.actions.merge({"keys": [{"name": "names", "type": "text"}]})
+
+
+func insight() -> Dictionary:
+	return _insight.read(_tree)
 
 
 func forget() -> void:
@@ -95,7 +105,7 @@ func build(time: float, request: Dictionary) -> Dictionary:
 		)
 	frame.agents = {_adapter.agents[0]: seen}
 	if request.get("insight", false):
-		frame.insight = _insight.read(_tree)
+		frame.insight = insight()
 	Engine.print_error_messages = true
 	is_whole = false
 	return frame

@@ -14,7 +14,7 @@ func _init(chosen: String) -> void:
 	path = _main if chosen.is_empty() else ResourceUID.ensure_path(chosen)
 
 
-## Call it once the autoloads are made. Godot loads the main scene next, and finds this in its cache.
+## Call it once the autoloads are made. Godot then loads the main scene, and finds this cached.
 func stand_in() -> void:
 	var scene: PackedScene = null if path == _main else load(path)
 	if scene != null:

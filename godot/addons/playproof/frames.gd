@@ -2,19 +2,23 @@ extends RefCounted
 ## Builds the protocol's frames from what an adapter declares.
 
 const Adapter := preload("adapter.gd")
+const Discovery := preload("discovery.gd")
 const Entities := preload("entities.gd")
 const Ground := preload("ground.gd")
 const Observer := preload("observer.gd")
+const Space := preload("space.gd")
 
 var _adapter: Adapter
 var _entities: Entities
 var _ground: Ground
+var _guide: Discovery
 var _observers: Dictionary[String, Observer] = {}
 var _scene_instance := 0
 var _last := {}
 
 
-func _init(adapter: Adapter, entities: Entities) -> void:
+func _init(adapter: Adapter, entities: Entities, guide: Discovery) -> void:
+	_guide = guide
 	_adapter = adapter
 	_entities = entities
 	_ground = Ground.new(adapter.get_tree())
@@ -28,13 +32,15 @@ func forget() -> void:
 		_observers[agent] = Observer.new(agent, _adapter, _entities)
 
 
-## Called as each step begins, and after each frame. Agents learn only by `build`.
 func begin_step() -> void:
-	pass
+	if _guide != null:
+		_guide.begin_step()
 
 
+## Called after each frame. Agents learn only by `build`.
 func follow() -> void:
-	pass
+	if _guide != null:
+		_guide.follow()
 
 
 ## The frame once the game has quit, and its nodes are gone.
@@ -67,5 +73,18 @@ func build(time: float, request: Dictionary) -> Dictionary:
 	_adapter.reported = []
 	if request.get("truth", false):
 		frame.truth = _entities.present.values().map(_entities.to_json)
+	if _guide != null:
+		_add_for_pilot(frame, request.get("insight", false))
 	_last = frame
 	return frame
+
+
+func _add_for_pilot(frame: Dictionary, with_insight: bool) -> void:
+	var body := _entities.body_of(_adapter.agents[0])
+	var size := Space.box_of(body).size
+	frame.agents[_adapter.agents[0]].fields.merge(
+		{"width": size.x, "height": size.y, "depth": size.z}
+	)
+	if with_insight:
+		_guide.census.body = body
+		frame.insight = _guide.insight()

@@ -11,7 +11,18 @@ const OTHER := "node"
 const MOST_FIELDS := 64
 ## Names that tests read as something else.
 const BUILT_IN: Array[String] = [
-	"x", "y", "z", "id", "kind", "destroyed", "present", "width", "height", "depth", "visible"
+	"x",
+	"y",
+	"z",
+	"id",
+	"kind",
+	"destroyed",
+	"present",
+	"width",
+	"height",
+	"depth",
+	"visible",
+	"solid"
 ]
 
 ## The script variables that each kind has as fields.

@@ -1,6 +1,6 @@
 extends Node
-## The game's side of the protocol. It answers requests between two frames, and lets frames pass only
-## while it has steps to play. Once the game has quit, it goes on answering as it is freed.
+## The game's side of the protocol. It answers requests between two frames, and lets frames pass
+## only while it has steps to play. Once the game has quit, it goes on answering as it is freed.
 
 ## What is to be sent once all steps have been played.
 enum Debt { NOTHING, FRAME, DONE, ERRORS }
@@ -84,7 +84,11 @@ func _ready() -> void:
 	var adapter := _setup.adapter
 	_tree.root.notification(NOTIFICATION_VP_MOUSE_ENTER)
 	_entities = Entities.new(adapter) if _setup.discovery == null else null
-	_frames = Frames.new(adapter, _entities) if _setup.discovery == null else _setup.discovery
+	_frames = (
+		Frames.new(adapter, _entities, _setup.guide)
+		if _setup.discovery == null
+		else _setup.discovery
+	)
 	var census: RefCounted = _entities if _setup.discovery == null else _setup.discovery.census
 	_setup.watches.start(census)
 	_commands = Commands.new(adapter, census, _setup.description.actions)
@@ -149,6 +153,7 @@ func _greet() -> bool:
 	var description := _setup.description
 	if not _setup.version.is_empty():
 		_shut_in()
+	_start_forks()
 	if _snapshots != null:
 		description.merge({"saves": true, "reusable": true, "most_snapshots": MOST_SNAPSHOTS}, true)
 	var token := OS.get_environment("PLAYPROOF_TOKEN")
@@ -165,10 +170,16 @@ func _shut_in() -> void:
 	Native.ask("guard files", OS.get_environment("PLAYPROOF_SCRATCH"), home.path_join("overlay"))
 	for guard in _setup.guards:
 		Native.ask("guard", guard)
-	# A fork can't take a connection or another program along. .NET has threads of its own.
-	if _setup.guards == Setup.GUARDS and not ClassDB.class_exists("CSharpScript"):
+
+
+## A fork can't take along another program, a real connection or the threads of .NET.
+func _start_forks() -> void:
+	var is_searched := _setup.guide != null or not _setup.version.is_empty()
+	var starts_programs := not _setup.version.is_empty() and _setup.guards != Setup.GUARDS
+	if is_searched and not starts_programs and not ClassDB.class_exists("CSharpScript"):
 		var snapshots := Snapshots.new(_user_folder)
 		_snapshots = snapshots if snapshots.start() else null
+	_setup.adapter.reusable = _setup.adapter.reusable and _snapshots == null
 
 
 ## Runs before any script of the game, and again in each process that starts afresh.

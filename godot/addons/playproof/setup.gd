@@ -18,6 +18,8 @@ var adapter: Adapter
 var watches: Watches
 ## It is null where the adapter says what there is to see.
 var discovery: Discovery
+## Where an adapter says how to walk but gives no map, this helps the pilot.
+var guide: Discovery
 var description: Dictionary
 ## Those of `GUARDS` that the test hasn't lifted.
 var guards: Array[String] = []
@@ -78,6 +80,9 @@ func _describe(survey: Survey) -> void:
 	if is_discovered:
 		discovery = Discovery.new(adapter, survey, watches)
 		discovery.describe(description)
+	elif Description.needs_pilot(adapter):
+		guide = Discovery.new(adapter, survey, watches)
+		guide.add_controls(description, true)
 
 
 func _load_adapter(errors: ErrorLog) -> String:

@@ -1,5 +1,5 @@
 extends RefCounted
-## Going back: by a fork of the process where that is a true copy, and else by replay from the start.
+## Going back: by a fork where that is a true copy, and else by replay from the start.
 ##
 ## A function that saves returns again in each process that is restored from it, with a note of
 ## what that one has to do: {"id": the request to answer, and perhaps "seed" and "steps" to play}.

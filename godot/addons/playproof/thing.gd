@@ -15,6 +15,8 @@ var properties: Array[StringName] = [&"global_transform", &"visible"]
 var _centre := Vector3.ZERO
 ## How it was turned at first. A box that grew and shrank as it spun would tell nothing.
 var _turn := Basis.IDENTITY
+## Whether its shapes are a body's or an area's. It is null if it has none.
+var _is_solid: Variant = null
 var _getter: Callable
 var _reading: Array = []
 var _at := Vector3.INF
@@ -45,6 +47,7 @@ static func plain(value: Variant) -> Variant:
 func measure() -> void:
 	var tiers: Array[Array] = [[], [], []]
 	_gather(node, Transform3D.IDENTITY, 0, tiers)
+	_is_solid = false if node is Area2D or node is Area3D else _is_solid
 	for boxes in tiers:
 		if not boxes.is_empty():
 			var box: AABB = boxes.reduce(func(all: AABB, it: AABB) -> AABB: return all.merge(it))
@@ -78,6 +81,8 @@ func news(is_whole: bool) -> Dictionary:
 	for place in range(1, reading.size()):
 		if is_whole or not is_same(reading[place], _reading[place]):
 			said.get_or_add("fields", {})[properties[place]] = plain(reading[place])
+	if is_whole and not kind.is_empty():
+		said.fields.solid = _is_solid
 	_reading = reading
 	return said
 
@@ -97,6 +102,8 @@ func _gather(part: Node, transform: Transform3D, depth: int, tiers: Array[Array]
 		box = AABB(Vector3(box.position.x, box.position.y, 0), Vector3(box.size.x, box.size.y, 0))
 	if box != null:
 		var is_shape := part.get_class().begins_with("Collision")
+		if is_shape and (depth == 1 or tiers[0].is_empty()):
+			_is_solid = _is_solid == true or not part.get_parent().get_class().begins_with("Area")
 		tiers[2 if not is_shape else 0 if depth == 1 else 1].append(transform * box)
 	for child in part.get_children() if depth < DEEPEST else []:
 		if child is Node3D if node is Node3D else child is CanvasItem:

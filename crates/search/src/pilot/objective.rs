@@ -93,9 +93,27 @@ impl Objective {
                 let is_deep = is_inside(|it| it.x, 0.2)
                     && is_inside(|it| it.y, 0.5)
                     && is_inside(|it| it.z, 0.2);
-                if is_deep || belief.won() { Fit::Met } else { Fit::Touching }
+                // Round shapes need this much of their boxes to overlap.
+                let overlaps = |axis: fn(Point) -> f64| {
+                    let (size, body) = (axis(size), axis(body));
+                    (axis(at) - axis(own)).abs() <= size.midpoint(body) - 0.3 * size.min(body)
+                };
+                let is_entered = overlaps(|it| it.x) && overlaps(|it| it.y) && overlaps(|it| it.z);
+                match () {
+                    () if belief.won() => Fit::Met,
+                    () if !is_entered && can_be_entered(known, belief) => Fit::None,
+                    () if is_deep => Fit::Met,
+                    () => Fit::Touching,
+                }
             }
             _ => Fit::None,
         }
     }
+}
+
+/// Whether the game says that it isn't solid. To brush past such a thing is not to touch it.
+fn can_be_entered(known: &Known, belief: &Belief) -> bool {
+    let declared = &belief.description().kinds[known.kind().0].fields;
+    let mut fields = declared.iter().zip(known.state().fields());
+    fields.any(|(field, value)| field.name == "solid" && value.as_bool() == Some(false))
 }

@@ -25,11 +25,20 @@ impl Vector {
     }
 
     pub fn of(point: Point, game: &Description) -> Self {
-        Self::new(point.x, if is_flat(game) { -point.y } else { point.y }, point.z)
+        match (is_flat(game), game.movement.action()) {
+            (false, _) => Self::new(point.x, point.y, point.z),
+            (true, None) => Self::new(point.x, -point.y, point.z),
+            // A flat game that says how to walk lies on the ground.
+            (true, Some(_)) => Self::new(point.x, -point.z, point.y),
+        }
     }
 
     pub fn in_game(self, game: &Description) -> Point {
-        Point::new(self.x, if is_flat(game) { 0.0 - self.y } else { self.y }, self.z)
+        match (is_flat(game), game.movement.action()) {
+            (false, _) => Point::new(self.x, self.y, self.z),
+            (true, None) => Point::new(self.x, 0.0 - self.y, self.z),
+            (true, Some(_)) => Point::new(self.x, self.z, 0.0 - self.y),
+        }
     }
 
     pub fn dot(self, other: Self) -> f64 {
