@@ -1,8 +1,11 @@
+import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[2]
 BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/debug/playproof")
@@ -12,6 +15,41 @@ Scenario: s
 When it sees alarm
 Then it eventually believes status is out
 """
+TESTS = """
+import pytest, playproof
+
+@pytest.fixture
+def agent():
+    with playproof.start("lab", level="office.csv") as agent:
+        yield agent
+
+@pytest.mark.playproof_seeds("2..3")
+def test_seeded(agent, seed):
+    agent.interact("b1")
+
+def test_goal(agent):
+    agent.reach("exit")
+
+def test_plain(agent):
+    agent.wait(3)
+    assert agent.me.health < 0
+
+def test_left_open():
+    playproof.start("lab", level="office.csv", properties="eventually game.won").wait()
+
+def test_after_the_block():
+    with playproof.start("lab", level="office.csv") as agent:
+        health = agent.me.health
+    assert health < 0
+"""
+ACROSS = """property "p": always (game.step == 2 implies me.health > 0)
+test "long" { wait 3 }
+test "long ago" { wait }
+"""
+
+
+def results_in(folder):
+    return json.loads((folder / "playproof-out/results.json").read_text())["results"]
 
 
 def run_pytest(folder, files, *arguments):
@@ -38,7 +76,7 @@ def test_only_a_file_that_passes_is_green(tmp_path):
         "another_plugins.feature": STORY,
     }
     ran = run_pytest(tmp_path, files)
-    assert "2 failed, 1 passed" in ran.stdout and "good.play::run PASSED" in ran.stdout
+    assert "2 failed, 1 passed" in ran.stdout and "good.play::t PASSED" in ran.stdout
     assert "replay: playproof replay" in ran.stdout
 
 
@@ -83,3 +121,57 @@ def test_a_filter_that_lets_no_test_through_fails(tmp_path):
     }
     ran = run_pytest(tmp_path, files)
     assert ran.returncode == 1 and "1 failed, 1 passed" in ran.stdout and "kpet" in ran.stdout
+
+
+@pytest.mark.parametrize("workers", ["-n0", "-n2"])
+def test_the_whole_run_has_one_report(tmp_path, workers):
+    ran = run_pytest(tmp_path, {"test_it.py": TESTS, "a.play": GAME + ACROSS}, workers)
+    assert " 4 failed, 4 passed in" in ran.stdout, ran.stdout
+    results = results_in(tmp_path)
+    assert {(it["name"].split("::")[-1], it["subject"], it["reason"]) for it in results} == {
+        ("long", "seed 1", None),
+        ("long ago", "seed 1", None),
+        ("test_seeded[seed2]", "seed 2", None),
+        ("test_seeded[seed3]", "seed 3", None),
+        ("test_goal", "seed 1", "unreachable"),
+        ("test_plain", "seed 1", "violated"),
+        ("test_left_open", "seed 1", "unfinished"),
+        ("test_after_the_block", "seed 1", "violated"),
+    }
+    assert len(results) == 8 and len(list(tmp_path.rglob("report.html"))) == 1
+    assert ran.stdout.count("replay: playproof replay") >= 3 and "Report: " in ran.stdout
+    # Each failure ends at the user's line.
+    assert "test_it.py:14: Failure" in ran.stdout and "_driving" not in ran.stdout
+
+
+def test_pytests_flags_choose_among_the_tests(tmp_path):
+    files = {"a.play": GAME + 'test "a" { fail }\ntest "ab" { wait }\ntest "abc" { fail }'}
+    assert (
+        " 1 passed, 2 deselected in" in run_pytest(tmp_path, files, "-k", "ab and not abc").stdout
+    )
+    assert " 1 failed in" in run_pytest(tmp_path, {}, "-x").stdout
+    assert " 1 failed" in run_pytest(tmp_path, {}, "--lf").stdout
+    assert [it["name"] for it in results_in(tmp_path)] == ["a"]
+    run_pytest(tmp_path, {"test_it.py": TESTS}, "-k", "seeded or abc", "--playproof-seeds=7..8")
+    assert [it["subject"] for it in results_in(tmp_path)] == ["seed 7", "seed 8"] * 2
+
+
+def test_a_trigger_is_judged_over_the_file_whichever_tests_are_chosen(tmp_path):
+    assert run_pytest(tmp_path, {"a.play": GAME + ACROSS}, "-k", "ago").returncode == 0
+    never = {"a.play": GAME + ACROSS.replace("wait 3", "wait")}
+    assert " 1 failed, 1 passed in" in run_pytest(tmp_path, never).stdout
+    assert results_in(tmp_path)[-1]["reason"] == "no_trigger"
+    assert run_pytest(tmp_path, {}, "-k", "not ago").returncode == 1
+
+
+@pytest.mark.parametrize("original", ["office.play", "pygame/lantern.play"])
+def test_the_twins_take_the_same_steps(tmp_path, original):
+    for name in "pytest", "pygame", "levels":
+        shutil.copytree(ROOT / "examples" / name, tmp_path / name)
+    shutil.copy(ROOT / "examples/office.play", tmp_path)
+    ran = run_pytest(tmp_path, {}, original, f"pytest/test_{Path(original).stem}.py")
+    assert ran.returncode == 0, ran.stdout
+    outcomes = {".play": [], ".py": []}
+    for it in results_in(tmp_path):
+        outcomes[Path(it["file"]).suffix].append((it["subject"], it["verdict"], it["steps"]))
+    assert outcomes[".py"] == outcomes[".play"] != []
