@@ -73,7 +73,9 @@ class Game:
     def draw(self, screen: pygame.Surface, font: pygame.font.Font) -> None:
         screen.fill("skyblue")
         camera = max(0, int(self.hero.x) - VIEW // 2)
-        for column in range(camera // TILE, min((camera + VIEW) // TILE + 1, len(self.level.columns))):
+        for column in range(
+            camera // TILE, min((camera + VIEW) // TILE + 1, len(self.level.columns))
+        ):
             for row, tile in enumerate(self.level.columns[column]):
                 if tile != " ":
                     box = (column * TILE - camera, row * TILE, TILE, TILE)

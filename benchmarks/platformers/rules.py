@@ -75,7 +75,9 @@ class Level:
         if kind == "pit":
             self.columns += [pit] * dice.randint(2, self.physics.widest_pit)
         elif kind == "spikes":
-            self.columns += [[*ground(top)[: top - 1], "^", *ground(top)[top:]]] * dice.randint(1, 2)
+            self.columns += [[*ground(top)[: top - 1], "^", *ground(top)[top:]]] * dice.randint(
+                1, 2
+            )
         elif kind == "pillar":
             self.columns += [pit, pit, ground(top), pit, pit]
         return min(15, max(10, top + dice.randint(-2, 2))) if kind == "step" else top

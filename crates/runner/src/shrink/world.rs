@@ -49,6 +49,9 @@ pub fn smallest(
     time_limit: Duration,
 ) -> Option<World> {
     let (test, line, started, mut plays) = (stage.test, stage.line(), Instant::now(), 0);
+    // Statements that another program sent were each a source of their own.
+    let is_in_file = (failure.site.as_ref())
+        .is_some_and(|site| stage.script.sources.iter().any(|it| it.text == site.source.text));
     let mut fails = |settings: &[Setting]| {
         let mut log = Log::default();
         plays += 1;
@@ -61,7 +64,7 @@ pub fn smallest(
         let place = |it: &Finding| it.site.as_ref().map(|site| site.span.start);
         log.finding
             .as_deref()
-            .is_some_and(|it| is_same(it, failure) && place(it) == place(failure))
+            .is_some_and(|it| is_same(it, failure) && (!is_in_file || place(it) == place(failure)))
             .then_some(log)
     };
     let varied = test

@@ -11,7 +11,7 @@ import pytest
 
 from playproof._driving.errors import Result
 from playproof._driving.starting import OUT
-from playproof._plugin.report import RESULTS, playproof
+from playproof._plugin.report import NO_FILM, RESULTS, playproof
 
 _LISTED = re.compile(r"^.*?:(\d+): (.*) \(seeds \d+\.\.\d+\)$", re.MULTILINE)
 _UNTRIGGERED = ("no_trigger", "given_not_met")
@@ -75,7 +75,8 @@ class PlayFile(_File):
         flags = self.config.getini("playproof_run_args")
         if seeds := self.config.getoption("playproof_seeds"):
             flags = [*_without("--seeds", flags), f"--seeds={seeds.start}..{seeds.stop - 1}"]
-        self.command = ["run", self.argument, *flags]
+        # The run's one report is filmed instead.
+        self.command = ["run", self.argument, *(it for it in flags if it != NO_FILM), NO_FILM]
         listed = playproof(self.config, *self.command, "--list")
         if listed.returncode not in (0, 4):
             raise self.CollectError(listed.stderr)

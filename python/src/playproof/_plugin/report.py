@@ -10,6 +10,7 @@ from playproof._binary import find_binary
 from playproof._driving.errors import Result
 from playproof._driving.starting import OUT
 
+NO_FILM = "--no-film"
 RESULTS = pytest.StashKey[list[Result]]()
 """An item's results that are not yet in one of pytest's reports."""
 
@@ -56,8 +57,9 @@ class Report:
         # Each test that meets a `sometimes` has a result for it.
         distinct = {(it.get("file"), it["name"], it["subject"]): it for it in results}
         document = json.dumps({"version": 1, "results": list(distinct.values())})
-        out = f"--out={session.config.rootpath / OUT}"
-        done = playproof(session.config, "drive", "--report", out, input=document)
+        flags = [f"--out={session.config.rootpath / OUT}"]
+        flags += {NO_FILM} & set(session.config.getini("playproof_run_args"))
+        done = playproof(session.config, "drive", "--report", *flags, input=document)
         written = [it for it in done.stdout.splitlines() if it.startswith("Report: ")]
         self._lines = [*done.stderr.splitlines(), *written]
 

@@ -3,10 +3,12 @@
 use std::io;
 
 use playproof_input::Diagnostic;
+use playproof_report::GameAccess;
 use playproof_runner::Result;
 use playproof_runner::drive::{Options, serve};
 use playproof_runner::results::{Document, Record, Status};
 
+use crate::film::Filming;
 use crate::games::Games;
 use crate::reporting::Reporting;
 use crate::run;
@@ -25,12 +27,14 @@ pub struct Args {
     games: Games,
     #[command(flatten)]
     reporting: Reporting,
+    #[command(flatten)]
+    filming: Filming,
 }
 
-pub fn execute(Args { report, record, games, reporting }: &Args) -> Result<Status> {
+pub fn execute(Args { report, record, games, reporting, filming }: &Args) -> Result<Status> {
     reporting.refuse_filter("the program that drives it chooses the tests")?;
     if *report {
-        return write_report(reporting);
+        return write_report(reporting, &filming.access(games, &reporting.out));
     }
     #[cfg(unix)]
     end_with_parent();
@@ -39,13 +43,13 @@ pub fn execute(Args { report, record, games, reporting }: &Args) -> Result<Statu
     Ok(serve(&options, &mut io::stdin().lock(), &mut io::stdout().lock()))
 }
 
-fn write_report(reporting: &Reporting) -> Result<Status> {
+fn write_report(reporting: &Reporting, game: &GameAccess<'_>) -> Result<Status> {
     reporting.forget_last_run();
     let document: Document = serde_json::from_reader(io::stdin().lock()).map_err(|why| {
         Diagnostic::error(format!("these are no results: {why}")).in_file("standard input")
     })?;
     let results = document.results.into_iter().map(Record::into_result);
-    reporting.finish_with_report(&results.collect::<Result<Vec<_>>>()?, None)
+    reporting.finish_with_game(&results.collect::<Result<Vec<_>>>()?, None, &[], game)
 }
 
 /// The end of the input is noticed only between goals, and a search may take hours.
