@@ -20,6 +20,15 @@ test("a deadlock in the sequence diagram", async (context) => {
   assert.equal(await page.locator(".sequence g.now").count(), 1);
 });
 
+test("the message that broke a protocol is the one that is marked", async (context) => {
+  const page = await open(context, playproof(context, {}, ["run", `${example}/integration.play`, "--filter", "Clean from", "--set", "fault=4"], 1));
+  for (const [place, sender] of ["robot2", "robot1"].entries()) {
+    await page.locator("#list button").nth(place).click();
+    assert.equal(await page.locator(".sequence g.failure title").textContent(), `${sender} → dispatcher: failure Reason(why="outbid") in dispatcher-1`);
+    assert.ok(await page.locator(".sequence .scroll").evaluate((it) => it.scrollWidth <= it.clientWidth));
+  }
+});
+
 test("what the test did to messages is marked, and content stays text", async (context) => {
   const text = `game exec("python3", "system", folder = ${JSON.stringify(example)})
     test "t" {

@@ -1,4 +1,5 @@
-// Runs the real binary in a scratch folder, and opens what it wrote in headless Chromium.
+// Runs the real binary in a scratch folder, and opens what it wrote in headless Chromium,
+// or in Firefox if REPORT_BROWSER says `firefox`.
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
@@ -9,15 +10,20 @@ import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 const binary = process.env.PLAYPROOF ?? join(root, "target/debug/playproof");
-const candidates = process.env.PATH.split(delimiter).flatMap((it) => ["chromium", "google-chrome"].map((name) => join(it, name)));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? candidates.find(existsSync),
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
+const installed = (...names) => process.env.PATH.split(delimiter).flatMap((it) => names.map((name) => join(it, name))).find(existsSync);
+const launchers = {
+  chromium: () => chromium.launch({
+    executablePath: process.env.CHROMIUM ?? installed("chromium", "google-chrome"),
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+  }),
+  // This channel drives an ordinary Firefox, where Playwright otherwise needs a build of its own.
+  firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? installed("firefox-esr", "firefox") }),
+};
+const browser = await launchers[process.env.REPORT_BROWSER ?? "chromium"]();
 after(() => browser.close());
 
 /** Writes `files` beside the example levels, runs the command, and gives the folder. */
@@ -26,9 +32,14 @@ export function playproof(context, files, args, status) {
   context.after(() => rmSync(folder, { recursive: true }));
   cpSync(join(root, "examples/levels"), folder, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  const ran = spawnSync(binary, args, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
-  assert.equal(ran.status, status, ran.stderr);
+  again(folder, args, status);
   return folder;
+}
+
+/** Runs a command in a folder that is there already. */
+export function again(folder, args, status) {
+  const ran = spawnSync(binary, args, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
+  assert.equal(ran.status, status, ran.stderr + ran.stdout.slice(-2000));
 }
 
 /** Serves the folder's report until the test ends, and gives its address. */
@@ -48,7 +59,7 @@ export async function open(context, folder, options = {}, served = null) {
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("dialog", (dialog) => (faults.push("a dialog opened"), dialog.dismiss()));
-  page.on("request", (request) => !request.url().startsWith(url) && !request.url().startsWith("data:") && faults.push(request.url()));
+  page.on("request", (request) => !request.url().startsWith(url) && !/^(data|blob):/.test(request.url()) && faults.push(request.url()));
   context.after(async () => {
     if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${context.name}.png`) });
     await page.close();

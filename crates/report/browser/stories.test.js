@@ -30,6 +30,8 @@ test("a broken story shows who, what changed and which plans there were", async 
   const page = await open(context, check(context));
   assert.deepEqual((await row(page, "Failing agents", "violated")).slice(0, 3), ["<b>", "Resident", "2000"]);
   assert.equal((await row(page, "Blocked agents", "awake"))[0], "z");
+  assert.deepEqual(await page.locator("button.link").allInnerTexts(), ["<b>"]);
+  assert.match(await page.locator("main").innerText(), /at step 2000 .* read 15000 logged steps, over all agents/);
   await page.getByText("Agent <b>", { exact: true }).waitFor();
   assert.deepEqual(await row(page, "Beliefs", "count"), ["1999", "2000"]);
   assert.deepEqual(await page.locator('table[aria-label="Beliefs"] mark').allInnerTexts(), ["Hide", "2000", "Flee"]);
@@ -48,6 +50,12 @@ test("the server opens any agent at any step", async (context) => {
     assert.deepEqual(await row(page, "Beliefs", "count"), [String(step - 1), String(step)]);
     assert.deepEqual(await row(page, "Beliefs", "awake"), Array(2).fill(String(agent !== "z")));
   }
-  await page.getByRole("button", { name: "Next step" }).click();
-  await page.getByText("step 501 · 00:00:00").waitFor();
+  await page.getByRole("button", { name: "Next step" }).focus();
+  for (const step of [501, 502]) {
+    await page.keyboard.press("Enter");
+    await page.getByText(`step ${step} · 00:00:00`).waitFor();
+  }
+  await page.waitForURL(/step=502/);
+  await page.reload();
+  await page.getByText("step 502 · 00:00:00").waitFor();
 });

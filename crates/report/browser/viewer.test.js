@@ -43,11 +43,16 @@ test("entities are known from when they are seen, with changes marked", async (t
   await page.keyboard.press("v");
 });
 
+test("an event names who it happened to before what it involves", async (t) => {
+  const page = await open(t, playproof(t, { "t.play": `${level("office")}test "t" { interact("b1"); fail }` }, ["run"], 1));
+  assert.match(await cell(page, "This step", "events"), /^\w+ pressed \(b1\)/);
+});
+
 test("floors and heat maps redraw the map, in the dark too", async (t) => {
   const text = `${level("two-storeys")}test "upstairs" { interact("b1"); reach("d1"); assert game.won }`;
   const page = await open(t, playproof(t, { "t.play": text }, ["run"], 1), { colorScheme: "dark" });
   const pictures = new Set([await picture(page, "map")]);
-  for (const [name, label] of [["Floor", "0"], ["Heat map", "mean me.score"], ["Heat map", "visits"]]) {
+  for (const [name, label] of [["Floor", "0"], ["Heat map", "mean me.score"], ["Heat map", "steps spent"]]) {
     await page.getByRole("combobox", { name }).selectOption({ label });
     pictures.add(await picture(page, "map"));
   }
@@ -96,7 +101,7 @@ const MESH_GAME = `
 test("a game on a mesh shows its storeys, and what a bug ticket needs", async (t) => {
   const text = `game exec(${JSON.stringify(process.execPath)}, "game.mjs")
     test "there and back" { reach(16, 3, 1); reach(1, 0, 5); fail "stop here" }`;
-  const page = await open(t, playproof(t, { "t.play": text, "game.mjs": MESH_GAME }, ["run"], 1));
+  const page = await open(t, playproof(t, { "t.play": text, "game.mjs": MESH_GAME }, ["run", "--no-film"], 1));
   assert.match(await page.locator("main").innerText(), /ramp 2\.1[^]*level loaded/);
   assert.equal(await page.getByRole("img", { name: "The game at the end" }).evaluate((it) => it.naturalWidth), 1);
   assert.deepEqual(await page.getByRole("combobox", { name: "Floor" }).locator("option").allInnerTexts(), ["the agent's", "0", "1"]);
@@ -121,7 +126,7 @@ test("an episode of 100,000 steps stays small and exact", async (t) => {
   await page.keyboard.press("PageUp");
   assert.equal(await clock(page), "step 90000 of 100000 · 45000 s");
   assert.doesNotMatch(await page.locator("main").innerText(), /one step in/);
-  await page.getByRole("combobox", { name: "Heat map" }).selectOption({ label: "visits" });
+  await page.getByRole("combobox", { name: "Heat map" }).selectOption({ label: "steps spent" });
 });
 
 test("10,000 results can be filtered and searched", async (t) => {
@@ -131,7 +136,7 @@ test("10,000 results can be filtered and searched", async (t) => {
   const page = await open(t, playproof(t, files, ["check", "t.play", "trace*.csv"], 1));
   // Trace n breaks the n + 1 rules from 0 to n.
   assert.deepEqual(await page.locator("#counts button").allInnerTexts(), ["✗ 5050 fail", "✓ 4950 pass"]);
-  await page.getByRole("searchbox").fill("below 98 trace9");
+  await page.getByRole("searchbox").fill('trace9 "below 98"');
   assert.equal(await page.locator("#list button").count(), 11);
   await page.getByRole("button", { name: "5050 fail" }).click();
   await page.locator("#list button").last().click();

@@ -13,7 +13,7 @@ export function exampleOf({ scenario }) {
 /** A count of steps says what it counts, where that is not the number of the last. */
 function stepCount({ steps, scenario, coverage }, timeline) {
   if (!Number.isInteger(steps)) return null;
-  if (scenario) return `the log has records of ${steps} steps`;
+  if (scenario) return `read ${steps} logged steps, over all agents`;
   return coverage || (timeline?.game && steps > timeline.last + 1) ? `${steps} steps tried, on all branches` : `${steps} steps`;
 }
 

@@ -11,7 +11,7 @@ export function whyNoFilm({ film, screenshots }) {
 }
 
 function inputAt({ mind }, step) {
-  return mind.get("command").at(step) ?? "no input";
+  return mind.get("command").at(step) ?? "none";
 }
 
 async function loaded(source) {

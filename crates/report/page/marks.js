@@ -104,8 +104,8 @@ function drawEntity(scene, { id, kind, size, sight, axes, fields }) {
 
 function drawExtent(scene, { places, nearest, target }) {
   const { pen, colours, place } = scene;
-  Object.assign(pen, { fillStyle: colours.accent, globalAlpha: 0.55 });
-  for (const [x, y] of places.filter(scene.isShown).map(place)) pen.fillRect(x - 1.5, y - 1.5, 3, 3);
+  Object.assign(pen, { fillStyle: colours.accent, globalAlpha: 0.8 });
+  for (const [x, y] of places.filter(scene.isShown).map(place)) pen.fillRect(x - 2, y - 2, 4, 4);
   pen.globalAlpha = 1;
   if (nearest && target) dashed(scene, [nearest, target], colours.fail, 2);
   for (const [point, text, colour] of [[nearest, target ? "nearest" : "furthest", colours.fail], [target, "goal", colours.pass]]) {

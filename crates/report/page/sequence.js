@@ -42,7 +42,7 @@ function withFailure(rows, failure) {
   if (failure === null) return rows;
   const quoted = rows.findLastIndex((row) => row.quoted);
   if (quoted >= 0) return rows.with(quoted, { ...rows[quoted], isFailure: true });
-  return rows.toSpliced(rows.findLastIndex((row) => row.step <= failure) + 1, 0, { step: failure, event: "the failure", isFailure: true });
+  return rows.toSpliced(rows.findLastIndex((row) => row.step <= failure) + 1, 0, { step: failure, event: "The failure came at this step.", isFailure: true });
 }
 
 function arrowOf(row, from, to) {
@@ -94,7 +94,7 @@ export class SequenceDiagram {
     const x = (name) => GUTTER + lane * Math.max(0, lanes.indexOf(name));
     const [width, height] = [x(lanes.at(-1)) + LANE.least, ROW * rows.length + 4];
     this.drawn = rows.map((row, place) => {
-      const event = () => shape("text", { x: x(row.from) - 4, y: ROW - 8, class: "faint" }, clipped(`● ${row.event}`, width - x(row.from)));
+      const event = () => shape("text", { x: x(row.from) - 4, y: ROW - 8, class: "faint" }, clipped(row.isFailure ? row.event : `● ${row.event}`, width - x(row.from)));
       const isNumbered = row.isFailure || rows[place - 1]?.step !== row.step;
       const number = isNumbered && shape("text", { x: 4, y: ROW - 8, class: "faint" }, `${row.isFailure ? "✗ " : ""}${row.step}`);
       const options = { transform: `translate(0 ${ROW * place})`, class: `${row.injected ? "injected" : ""} ${row.isFailure ? "failure" : ""}` };
@@ -104,7 +104,7 @@ export class SequenceDiagram {
     });
     const heads = lanes.map((name) => shape("text", { x: x(name), y: 16, "text-anchor": "middle" }, clipped(name, Math.min(lane, 160))));
     const lines = lanes.map((name) => shape("path", { class: "lifeline", d: `M${x(name)} 0 V${height}` }));
-    fill(this.pane, shape("svg", { class: "heads", width, height: ROW }, heads), shape("svg", { width, height }, this.drawn.map(({ group }) => group), lines));
+    fill(this.pane, shape("svg", { class: "heads", width, height: ROW }, heads), shape("svg", { width, height }, lines, this.drawn.map(({ group }) => group)));
   }
 
   /** Marks the rows of `step`, and scrolls to its failure or else to the last row up to it. */

@@ -60,7 +60,9 @@ export class Viewer {
     const [{ view }, draw] = [this, () => this.draw()];
     this.world = view.axes && new World(this, draw);
     this.graph = view.series.length > 0 ? new Graph(this, draw, (step) => this.go(step)) : null;
-    fill(this.pictures, this.film?.element, this.world?.element, this.graph?.element);
+    // A failed search goes back to its start, so its film tells less than its extent.
+    const parts = this.result.extent ? [this.world, this.film, this.graph] : [this.film, this.world, this.graph];
+    fill(this.pictures, parts.map((part) => part?.element));
   }
 
   go(step) {

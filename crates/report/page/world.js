@@ -33,7 +33,7 @@ function extentText({ places, nearest, target }, isFlat) {
 
 export class World {
   constructor({ timeline, views, view, failure, result: { extent } }, draw) {
-    Object.assign(this, { timeline, views, view, failure, draw });
+    Object.assign(this, { timeline, views, view, draw, failure: extent ? null : failure });
     this.extent = extent && { places: extent.places.map(view.onMap), nearest: extent.nearest && view.onMap(extent.nearest), target: extent.target && view.onMap(extent.target) };
     this.plan = layout(view, timeline, this.extent);
     this.angle = new Setting("View", viewsOf(this.plan, timeline, view), draw);
