@@ -5,9 +5,9 @@ import { el, fill } from "./dom.js";
 const VIDEO = { pictureMs: 80, endMs: 2000, captionHeight: 28, leastWidth: 480 };
 const VIDEO_TYPES = ["video/webm", "video/mp4"];
 
-export function whyNoFilm({ film, screenshots }) {
+export function whyNoFilm({ film, filmable }) {
   if (film) return `There is no film: ${film.note ?? "the game gave no picture that fits"}. `;
-  return screenshots && "`playproof report --film RECORDING` adds a film of the game's screen. ";
+  return filmable && "`playproof report --film RECORDING` adds a film of the game's screen. ";
 }
 
 function inputAt({ mind }, step) {

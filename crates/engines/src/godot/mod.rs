@@ -5,6 +5,7 @@ mod copy;
 mod import;
 mod probes;
 mod program;
+mod screen;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use playproof_remote::Exec;
 
 use self::copy::Tree;
 use self::program::Program;
+pub use self::screen::Screen;
 use crate::{Files, Launch, Scratch};
 
 const ADDON: Files = include!(concat!(env!("OUT_DIR"), "/addon.rs"));
@@ -40,6 +42,7 @@ file_logging/enable_file_logging.pc=false
 3d/run_on_separate_thread=false
 [rendering]
 driver/threads/thread_model=1
+shader_compiler/shader_cache/enabled=false
 "#;
 
 /// A game, as its `game` line names it.
@@ -52,6 +55,8 @@ pub struct Game {
     pub program: Option<PathBuf>,
     /// The folder for results. Imported assets are kept there for the next run.
     pub out: Option<PathBuf>,
+    /// Where it draws.
+    pub screen: Screen,
 }
 
 /// What is played, in the scratch folder.
@@ -83,7 +88,7 @@ impl Game {
             true => self.prepare_project(folder, &program, &preload)?,
             false => self.prepare_pack(folder)?,
         };
-        let flags = ["--headless", "--xr-mode", "off", "--fixed-fps", &frame_rate.to_string()];
+        let flags = ["--xr-mode", "off", "--fixed-fps", &frame_rate.to_string()];
         args.extend(flags.map(String::from));
         if !self.args.is_empty() {
             args.extend(["--".into()].into_iter().chain(self.args.iter().cloned()));
@@ -92,7 +97,9 @@ impl Game {
         env.push(("PLAYPROOF_GAME_VERSION".into(), format!("{version:016x}").into()));
         env.push(("PLAYPROOF_FRAME_RATE".into(), frame_rate.to_string().into()));
         let (program, listen) = (program.path, Some("127.0.0.1:0".into()));
-        Ok(Launch { exec: Exec { program, args, folder, listen, env }, scratch })
+        let mut exec = Exec { program, args, folder, listen, env };
+        self.screen.apply(&mut exec)?;
+        Ok(Launch { exec, scratch })
     }
 
     fn prepare_project(

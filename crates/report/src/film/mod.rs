@@ -25,12 +25,16 @@ pub type Opener<'a> = dyn Fn(&Recording) -> Result<Option<Arc<dyn Launcher>>> + 
 /// A step, and the picture of it as a `data:` address.
 type Shot = (u64, String);
 
+/// A game with controls has a screen, even if it was recorded without drawing it.
+pub fn is_possible(game: &Description) -> bool {
+    (game.screenshots || game.controls.is_some()) && !game.real_time
+}
+
 /// The film of a recording in about `bytes` at most, if its game can be filmed. Its `note` says
 /// why it is cut short or empty.
 pub fn of(path: &Path, open: &Opener, bytes: usize) -> Option<Value> {
     let recording = Recording::open(path).ok()?;
-    let game = &recording.header.setup.description;
-    if !game.screenshots || game.real_time || interrupt::is_requested() {
+    if !is_possible(&recording.header.setup.description) || interrupt::is_requested() {
         return None;
     }
     let last = recording.last_step().ok()??;
@@ -50,7 +54,8 @@ pub fn of(path: &Path, open: &Opener, bytes: usize) -> Option<Value> {
 /// The pictures for as long as the game does as it did, and why they end early if they do.
 fn shoot(recording: &Recording, launcher: &dyn Launcher, last: u64) -> (Vec<Shot>, Option<String>) {
     let game = match launcher.launch() {
-        Ok(game) => game,
+        Ok(game) if game.describe().screenshots => game,
+        Ok(_) => return (Vec::new(), Some("the game gives no screenshots".into())),
         Err(error) => return (Vec::new(), Some(error.message)),
     };
     let mut camera = Camera { game, step: 0, last, shots: Vec::new() };

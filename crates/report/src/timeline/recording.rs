@@ -75,7 +75,7 @@ pub fn timeline(path: &Path, mut sampling: Sampling) -> Result<Option<serde_json
         "sight": sight,
         "flat": is_flat(game),
         "spatial": game.controls.is_some() && !is_flat(game),
-        "screenshots": game.screenshots,
+        "filmable": crate::film::is_possible(game),
         "output": ending.map(|ending| &ending.output),
         "cutShort": ending.is_none(),
     });

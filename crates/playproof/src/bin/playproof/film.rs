@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use playproof_engines::godot::Screen;
 use playproof_recording::Recording;
 use playproof_report::GameAccess;
 use playproof_runner::suite::Suite;
@@ -21,7 +22,7 @@ pub struct Filming {
 impl Filming {
     /// For the recordings that this command has just made with `games`.
     pub fn access<'a>(&self, games: &Games, out: &'a Path) -> GameAccess<'a> {
-        let game = RecordedGame::without_asking(games);
+        let game = RecordedGame::without_asking(games).drawing_on(Screen::Hidden);
         let open = move |recording: &Recording| {
             // A game that was attached to is someone's running session, or else is gone.
             let spec = recording.header.setup.game.as_ref();

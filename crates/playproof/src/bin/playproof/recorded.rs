@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use playproof_engines::godot::Screen;
 use playproof_input::printable;
 use playproof_lang::GameLine;
 use playproof_recording::{GameSpec, Key, Recording};
@@ -16,7 +17,7 @@ use crate::games::Games;
 use crate::reporting::warn;
 
 /// The flags of the commands that start a recording's game.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct RecordedGame {
     #[command(flatten)]
     games: Games,
@@ -36,6 +37,12 @@ impl RecordedGame {
     /// For recordings that were just made with `games`. A user with no key can't seal those.
     pub fn without_asking(games: &Games) -> Self {
         Self { games: games.without_overrides(), trust: Key::of_user().is_none() }
+    }
+
+    /// The same, for a game that is to be filmed.
+    pub fn drawing_on(mut self, screen: Screen) -> Self {
+        self.games.supervision.screen = screen;
+        self
     }
 
     /// Whether the recording's program may be started without asking.

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use playproof_engines::godot::Screen;
 use playproof_input::{Diagnostic, printable};
 use playproof_recording::{Recording, is_recording};
 use playproof_report::{GameAccess, MOST_TIMELINES, Report};
@@ -84,8 +85,9 @@ pub fn execute(args: &Args) -> Result<Status> {
     // Without a way to read traces, the report doesn't take agent logs for them.
     let traces = logs.is_empty().then(|| args.reading.for_report(Vec::new()));
     results.extend(logs);
+    let recorded = args.game.clone().drawing_on(Screen::Any);
     let open = |recording: &Recording| {
-        args.game
+        recorded
             .open(recording, &args.out)
             .map(|opened| Some(opened.launcher))
             .inspect_err(|it| warn(it))

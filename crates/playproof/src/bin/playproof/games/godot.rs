@@ -34,7 +34,8 @@ pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<d
         if is_path { folder.join(program) } else { program.into() }
     });
     let args = args.iter().map(|(value, _)| word(value)).collect();
-    let launch = match (Game { path, args, program, out: flags.out().map(Into::into) }).launch() {
+    let (out, screen) = (flags.out().map(Into::into), flags.screen);
+    let launch = match (Game { path, args, program, out, screen }).launch() {
         Ok(launch) => launch,
         Err(why) => {
             return Ok(Arc::new(Unstartable(GameError::new(Fault::Start, why.to_string()))));

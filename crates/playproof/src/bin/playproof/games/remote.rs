@@ -37,6 +37,9 @@ pub struct Supervision {
     allow_remote: bool,
     #[command(flatten)]
     out: OutputFolder,
+    /// Where a game draws that would otherwise have no picture.
+    #[arg(skip)]
+    pub screen: playproof_engines::godot::Screen,
 }
 
 /// The value of `--out` if the command has that flag, so that no command can forget to pass it on.
