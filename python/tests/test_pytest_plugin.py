@@ -175,3 +175,19 @@ def test_the_twins_take_the_same_steps(tmp_path, original):
     for it in results_in(tmp_path):
         outcomes[Path(it["file"]).suffix].append((it["subject"], it["verdict"], it["steps"]))
     assert outcomes[".py"] == outcomes[".play"] != []
+
+
+def test_a_failure_of_a_pygame_game_is_filmed(tmp_path):
+    test = """import playproof
+def test_a_coin_scores():
+    watch = {"score": "game.score", "player": "game.hero"}
+    with playproof.start("pygame", "main.py", watch=watch) as p:
+        p.do("press", "Start")
+        p.do("hold", "right")
+        p.wait_until('count(entities("Coin")) == 3')
+        assert p.game.score == 1
+"""
+    game = (ROOT / "examples/pygame/main.py").read_text().replace("self.score +=", "self.score -=")
+    ran = run_pytest(tmp_path, {"main.py": game, "test_it.py": test})
+    assert "assert -1 == 1" in ran.stdout
+    assert '"film":' in (tmp_path / "playproof-out/report.html").read_text()

@@ -167,9 +167,11 @@ class Episode:
 
 
 def _is_failure(error: BaseException) -> bool:
-    """Unlike Ctrl-C or a skip. What `pytest.fail` raises is no `Exception`."""
+    """Unlike Ctrl-C, a skip or a refusal. What `pytest.fail` raises is no `Exception`."""
     kind = type(error).__name__
-    return kind == "Failed" or (isinstance(error, Exception) and kind not in ("SkipTest", "Exit"))
+    if isinstance(error, UsageError) or kind in ("SkipTest", "Exit"):
+        return False
+    return kind == "Failed" or isinstance(error, Exception)
 
 
 def _summary(error: BaseException) -> str:

@@ -1,5 +1,6 @@
 """How a test that doesn't pass says so."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +72,9 @@ def error_of(result: Result) -> Verdict:
 
 def error_of_refusal(text: str) -> UsageError:
     kind = UnknownField if " has no field " in text.partition("\n")[0] else UsageError
-    return kind(text.removeprefix("error: ").rstrip())
+    # The traceback has the user's line, and these places are in no file.
+    places = r"^error: (the (test|statement|expression):\d+: )?|\n *--> the \w+:\d+:\d+\n *\|"
+    return kind(re.sub(places, "", text).rstrip())
 
 
 def account(result: Result) -> str:

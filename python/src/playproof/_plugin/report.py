@@ -53,10 +53,12 @@ class Report:
         if not self._reports or hasattr(session.config, "workerinput"):
             return
         self._reports.sort(key=lambda it: (it.location[0], it.location[1] or 0))
-        results = (result for it in self._reports for result in it.playproof_results)
-        # Each test that meets a `sometimes` has a result for it.
-        distinct = {(it.get("file"), it["name"], it["subject"]): it for it in results}
-        document = json.dumps({"version": 1, "results": list(distinct.values())})
+        results: list[Result] = []
+        for result in (result for it in self._reports for result in it.playproof_results):
+            # Each test that meets a `sometimes` has the same result for it.
+            if result["subject"] != "all" or result not in results:
+                results.append(result)
+        document = json.dumps({"version": 1, "results": results})
         flags = [f"--out={session.config.rootpath / OUT}"]
         flags += {NO_FILM} & set(session.config.getini("playproof_run_args"))
         done = playproof(session.config, "drive", "--report", *flags, input=document)
