@@ -128,7 +128,7 @@ class Episode:
         where = f"the game was at step {result['step']}, with {result['subject']}"
         error.__dict__.setdefault("__notes__", []).extend([where, *errors.evidence(result)])
         if summary != result["message"]:
-            result.setdefault("notes", []).append(summary)
+            result.setdefault("notes", []).append(summary.partition("\n")[0])
 
     def _claim(self, error: Verdict, ending: object) -> None:
         """Notes how this episode ends if nothing catches `error`."""
