@@ -89,17 +89,25 @@ pub struct Prospects<'a> {
 impl Prospects<'_> {
     /// The world that has had least of its share of the effort.
     pub fn world(&self, archive: &Archive, random: &mut Random) -> Option<usize> {
+        // Menus have many settings, which would crowd out the game that lies behind them.
+        let has_play = archive.worlds.iter().any(|world| world.history.is_live);
+        let wants_menus = !has_play || random.chance(if self.is_exploring { 0.2 } else { 0.03 });
+        let is_menu = |world: &World| !world.history.is_live && !world.follows_play;
         let mut priority = |world: &World| {
             let history = &world.history;
-            let spent = 1.0 + f64::from(history.fruitless) / (6.0 + world.members.len() as f64);
+            let spent = 1.0
+                + f64::from(history.fruitless)
+                    / (6.0 + world.members.len() as f64 * if history.is_live { 1.0 } else { 0.3 });
             let is_closest = self.least_shortfall == Some(world.least_shortfall);
             // To explore, the last world is worth little more than the first.
             let weight = if self.is_exploring { world.weight.powf(0.2) } else { world.weight };
             let weight = match () {
                 () if history.is_live => weight * 4.0,
                 () if world.is_frozen() && history.entered_by != 0 => weight * 0.05,
+                () if world.has_led_on => weight * 0.3,
                 () => weight,
             };
+            let weight = weight * if is_menu(world) == wants_menus { 1.0 } else { 1e-20 };
             weight * [1.0, 4.0][usize::from(is_closest)] * random.between(0.7, 1.0)
                 / ((200.0 + history.effort) * spent.powi(4))
         };
@@ -115,6 +123,7 @@ impl Prospects<'_> {
             self.least_shortfall.filter(|_| self.target_id.is_none()).map(|_| (Aim::Closest, 2.0)),
         );
         aims.extend(self.has_tally.then_some((Aim::Richest, 0.3)));
+        aims.push((Aim::Onward, if world.history.is_live { 0.4 } else { 2.0 }));
         if world.history.is_live {
             let upward = if self.physics.has_gravity { 0.4 } else { f64::from(self.is_flat) };
             let axes = [
@@ -126,7 +135,6 @@ impl Prospects<'_> {
                 axes.into_iter().flat_map(|(axis, it)| [(axis, it), (axis * -1.0, it * 0.4)]);
             let both_ways = both_ways.filter(|(way, _)| way.y >= 0.0 || !self.physics.walks());
             aims.extend(both_ways.map(|(way, weight)| (Aim::Direction(way), weight)));
-            aims.push((Aim::Onward, 0.4));
             aims.extend(self.target_point.map(|point| (Aim::Point(point), 8.0)));
             let landmarks = &world.history.landmarks;
             let is_open = |it: &&Landmark| !it.moves && !world.history.visited.contains(&it.id);
@@ -179,6 +187,7 @@ impl Prospects<'_> {
                 + familiarity * curiosity
                 + random.between(0.0, 3.0);
             match (aim, target) {
+                (Aim::Direction(_), _) | (_, Some(_)) if node.motion.at.is_none() => f64::MAX,
                 (_, Some(target)) => {
                     let way = target - at;
                     let rise = if way.y > 0.0 { way.y * climb } else { way.y };

@@ -18,6 +18,8 @@ use crate::moves::Hold;
 /// Past these, only a moment that brought something new is kept.
 const MOST_NODES: usize = 200_000;
 const MOST_WORLDS: usize = 5_000;
+/// The same for one world with no live body, until the cells are made finer.
+const MOST_IN_A_MENU: usize = 60;
 
 /// A moment, known by the way to it.
 #[derive(Clone, Debug)]
@@ -61,6 +63,11 @@ pub struct World {
     regions: FxHashMap<u64, (f64, u32)>,
     /// Its claim on the search's effort.
     pub weight: f64,
+    /// The greatest weight on the way to it, and whether that way led through a live world.
+    peak: f64,
+    pub follows_play: bool,
+    /// Whether play has got from it to something new.
+    pub has_led_on: bool,
     pub least_shortfall: f64,
     pub history: History,
 }
@@ -111,7 +118,8 @@ pub struct Archive {
 }
 
 impl Keying<'_> {
-    fn cell(self, node: &Node, is_live: bool) -> u64 {
+    fn cell(self, node: &Node, world: &World) -> u64 {
+        let is_live = world.history.is_live;
         let Motion { at, stance, velocity, .. } = node.motion;
         let is_stable = self.physics.is_stable(&node.motion);
         let is_roomy = !is_stable || !self.physics.has_gravity;
@@ -120,7 +128,8 @@ impl Keying<'_> {
         let place = at.filter(|_| is_live).map(|at| at.cube(side));
         let stance = if self.physics.has_gravity && is_live { stance } else { Stance::Standing };
         let course = (self.refinement >= 1).then(|| velocity.level().unit().cube(1.0));
-        let detail = (self.refinement >= 2).then(|| self.variables.detail(&node.values));
+        let detail =
+            (self.refinement >= 2 || !is_live).then(|| self.variables.detail(&node.values));
         let age = (self.refinement >= 3).then(|| node.step.max(1).ilog2());
         digest((place, stance, course, detail, age, node.is_rich))
     }
@@ -184,13 +193,17 @@ impl Archive {
         }
         // What the player brought about is likelier to be progress than what was set in a menu.
         let weight = from.map_or(1.0, |from| {
-            let World { weight, history, .. } = &self.worlds[from];
-            let factors = if history.is_live { [1.2, 3.0] } else { [0.5, 1.0] };
-            weight * if is_setback { 0.05 } else { factors[usize::from(is_new)] }
+            let World { peak, history, .. } = &self.worlds[from];
+            let factors = if history.is_live { [0.9, 3.0] } else { [0.3, 1.05] };
+            peak * if is_setback { 0.05 } else { factors[usize::from(is_new)] }
         });
+        from.inspect(|from| self.worlds[*from].has_led_on |= is_new);
+        let before = from.map(|from| &self.worlds[from]);
+        let follows_play = before.is_some_and(|it| it.follows_play || it.history.is_live);
+        let peak = before.filter(|_| !is_setback).map_or(0.0, |it| it.peak).max(weight).min(1e12);
         self.places.insert(variables.world(values), self.worlds.len());
         let (weight, least_shortfall) = (weight.clamp(1e-6, 1e12), f64::MAX);
-        self.worlds.push(World { weight, least_shortfall, ..World::default() });
+        self.worlds.push(World { weight, peak, follows_play, least_shortfall, ..World::default() });
         (self.worlds.len() - 1, is_new)
     }
 
@@ -198,7 +211,7 @@ impl Archive {
     /// any other if `refreshes`, since what moves in the level is then somewhere else.
     pub fn wants(&self, world: usize, node: &Node, keying: Keying<'_>, refreshes: bool) -> bool {
         let world = &self.worlds[world];
-        let held = world.cells.get(&keying.cell(node, world.history.is_live));
+        let held = world.cells.get(&keying.cell(node, world));
         let is_better = |old: &Node| match node.score.total_cmp(&old.score) {
             Ordering::Less if node.is_rich || node.score < 0.0 => false,
             Ordering::Greater if node.is_rich || old.score < 0.0 => true,
@@ -208,7 +221,10 @@ impl Archive {
                     || (refreshes && old.tries >= 6.0)
             }
         };
+        let is_full = !world.history.is_live
+            && world.members.len() >= MOST_IN_A_MENU << keying.refinement.pow(2);
         self.nodes.len() < MOST_NODES
+            && !is_full
             && held.is_none_or(|it| is_better(&self.nodes[world.members[*it]]))
     }
 
@@ -221,7 +237,7 @@ impl Archive {
     /// member when another takes its cell.
     pub fn file(&mut self, world: usize, index: usize, keying: Keying<'_>) -> bool {
         let world = &mut self.worlds[world];
-        let cell = keying.cell(&self.nodes[index], world.history.is_live);
+        let cell = keying.cell(&self.nodes[index], world);
         world.least_shortfall = world.least_shortfall.min(self.nodes[index].shortfall);
         let held = world.cells.get(&cell).copied();
         match held.filter(|place| self.nodes[world.members[*place]].merit == 0.0) {

@@ -15,7 +15,10 @@ use crate::moves::{Hold, Move};
 /// How many moments are experimented at, and with how many inputs each.
 const MOST_MOMENTS: usize = 14;
 const MOST_INPUTS: usize = 14;
-const MOST_STEPS: u64 = 12_000;
+/// How many of those come before the confirming keys are tried in a row, and how often that is taken.
+const LEADING: usize = 3;
+const MOST_SHORTCUTS: usize = 6;
+const MOST_STEPS: u64 = 6_000;
 /// An input is held for twice this many frames, and then let go for as many.
 const FRAMES: u64 = 6;
 
@@ -55,6 +58,7 @@ struct Finder {
     news: f64,
     known: BTreeSet<(Text, u32)>,
     visited: usize,
+    shortcuts: usize,
     best: Option<(f64, Body)>,
 }
 
@@ -95,6 +99,18 @@ fn inputs(insight: &Insight) -> Vec<Vec<Hold>> {
         .collect()
 }
 
+/// Taps the keys that usually go on, over and over.
+fn confirming(insight: &Insight) -> Vec<Hold> {
+    let keys = insight.keys.iter().filter(|key| names::confirms(key) || names::operates(key));
+    let keys = keys.map(|key| Command::new(KEYS_ACTION).arg(key.clone()));
+    let button = insight.buttons.iter().find(|label| names::confirms(label));
+    let button = button.map(|label| Command::new("press").arg(label.clone()));
+    let taps = button.into_iter().chain(keys.cycle().take(40));
+    let rest = Hold { command: None, steps: 2 };
+    let taps = taps.flat_map(|it| [Hold { command: Some(it), steps: 1 }, rest.clone()]);
+    taps.chain([Hold { command: None, steps: 5 * FRAMES }]).collect()
+}
+
 impl Finder {
     /// How many lines, variables and entities a trial was the first to show.
     fn count_news(&mut self, trial: &Trial) -> usize {
@@ -133,17 +149,17 @@ impl Skill for Finder {
                     let is_allowed = |moves: &Vec<Hold>| {
                         moves[0].command.iter().all(|it| game.check_command(it).is_ok())
                     };
-                    inputs(insight)
-                        .into_iter()
-                        .filter(is_allowed)
-                        .for_each(|moves| trials.add(moves));
-                    trials.add(vec![Hold { command: None, steps: 20 * FRAMES }]);
+                    let mut planned: Vec<_> =
+                        inputs(insight).into_iter().filter(is_allowed).collect();
+                    planned.insert(planned.len().min(LEADING), confirming(insight));
+                    planned.push(vec![Hold { command: None, steps: 20 * FRAMES }]);
+                    planned.into_iter().for_each(|moves| trials.add(moves));
                 }
                 let found = judge(&trials.done)
                     .filter(|it| self.best.as_ref().is_none_or(|best| it.0 > best.0));
                 let is_sure =
                     found.as_ref().or(self.best.as_ref()).is_some_and(|best| best.0 >= SURE);
-                let is_enough = is_sure && (trials.done.len() > 4 || trials.is_finished());
+                let is_enough = is_sure && (trials.done.len() > LEADING || trials.is_finished());
                 if let Some((_, body)) = &found {
                     // The game may crash at any trial.
                     turn.lasting.notes = Notes::new(body.clone());
@@ -155,6 +171,14 @@ impl Skill for Finder {
                 // With nothing new anywhere, waiting is what is left: for a logo, a fade or a countdown.
                 let is_wait = trial.moves.len() == 1;
                 self.news = self.count_news(&trial) as f64 + if is_wait { 0.5 } else { 0.0 };
+                // Most menus and dialogues give way to that, which saves trying each input in each.
+                let is_shortcut = trial.moves.len() > 3 && self.shortcuts < MOST_SHORTCUTS;
+                if is_shortcut && self.news > 0.0 && !turn.belief.over() && !is_sure {
+                    let from = self.trials.take().map(|trials| trials.from);
+                    self.moments.extend(from.map(|moment| (1.0, moment)));
+                    self.shortcuts += 1;
+                    return Choice::Save;
+                }
                 if self.news > 0.0 && count > 0 && !turn.belief.over() {
                     self.has_offered = true;
                     return Choice::Save;

@@ -48,16 +48,18 @@ impl Input {
     /// The way that it moves the player, the longer the surer. It is zero if it doesn't seem to.
     pub fn push(&self) -> Vector {
         // A miss counts for little, since a wall may have been in the way.
-        let evidence = 1.0 + f64::from(self.trials - self.misses) + 0.3 * f64::from(self.misses);
+        let hits = f64::from(self.trials - self.misses);
+        let evidence =
+            1.0 + hits + 0.3 * f64::from(self.misses) / (1.0 + self.pushes.length()).powi(2);
         let push = (self.guess * 0.6 + self.pushes) * evidence.recip();
         if push.length() < 0.3 { Vector::ZERO } else { push }
     }
 
     /// From 0 to 1: how safe it is to press on the way to something.
     pub fn safety(&self) -> f64 {
-        let suspicion = if self.seems_harmful { 1.5 } else { 0.0 };
+        let suspicion = if self.seems_harmful { 1.2 } else { 0.0 };
         let risk = (f64::from(self.harms) + suspicion) / (f64::from(self.presses) + 2.0);
-        (1.0 - risk.min(1.0)).powi(3).max(0.01)
+        (1.0 - risk.min(1.0)).powi(5).max(0.01)
     }
 }
 
@@ -120,15 +122,23 @@ impl Inputs {
     /// Takes in how the player moved under one input alone.
     pub fn learn(&mut self, chord: Chord, effect: Vector) {
         for input in self.of_mut(chord) {
+            if effect == Vector::ZERO && input.misses >= 8 {
+                continue;
+            }
             input.trials += 1;
             input.misses += u32::from(effect == Vector::ZERO);
             input.pushes = input.pushes + effect.unit();
             // Forgetting lets a direction turn with the camera.
-            if input.trials >= 16 {
+            if input.trials - input.misses >= 12 {
                 (input.trials, input.misses) = (input.trials / 2, input.misses / 2);
                 input.pushes = input.pushes * 0.5;
             }
         }
+    }
+
+    /// Whether one of these usually stops play.
+    pub fn are_harmful(&self, chord: Chord) -> bool {
+        self.each().any(|(bit, input)| chord & bit != 0 && input.safety() < 0.1)
     }
 
     pub fn count_press(&mut self, chord: Chord) {

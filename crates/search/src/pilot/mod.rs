@@ -24,6 +24,7 @@ mod search;
 mod seek;
 mod takeoffs;
 mod trials;
+mod variable;
 mod variables;
 mod vector;
 

@@ -68,7 +68,13 @@ pub fn interrupts(input: &str) -> bool {
 /// Whether a change in a variable is usually a loss.
 pub fn counts_harm(variable: &str) -> bool {
     let last = variable.rsplit('.').next().unwrap_or(variable);
-    has_word(last, "lives life health hp hearts deaths death attempts tries ammo fuel")
+    !variable.contains('[')
+        && has_word(last, "lives life health hp hearts deaths death attempts tries ammo fuel")
+}
+
+/// Whether a variable or a class usually serves only what is drawn or heard.
+pub fn is_for_show(name: &str) -> bool {
+    has_word(name, "cache cached anim animation animations particle particles sound sounds fade")
 }
 
 pub fn counts_gain(variable: &str) -> bool {
@@ -76,7 +82,8 @@ pub fn counts_gain(variable: &str) -> bool {
 }
 
 pub fn numbers_levels(variable: &str) -> bool {
-    has_word(variable, "level lvl stage room map scene floor world area")
+    let last = variable.rsplit('.').next().unwrap_or(variable);
+    !last.starts_with("len(") && has_word(last, "level lvl stage room map scene floor world area")
 }
 
 pub fn is_objective(id: &str) -> bool {

@@ -354,6 +354,13 @@ impl<C: Clone> Pilot<C> {
         let motion = node.motion;
         // Where going back means replaying, a try should last long enough to be worth that.
         rollout.patience = motion.frames(1.0).max(cost_of_return(node, game) / 2);
+        let Knowledge { archive, variables, .. } = &self.knowledge;
+        let world = archive.find(&archive.nodes[rollout.start].values, variables);
+        let history = world.map(|world| &archive.worlds[world].history);
+        // A logo or a cut scene may show nothing new for a long while.
+        if let Some(history) = history.filter(|it| !it.is_live && it.entered_by == 0) {
+            rollout.patience += motion.frames(0.5) * u64::from(history.fruitless.min(12));
+        }
         // Some things come only with time, or after many steps that show nothing.
         let staleness = ((self.effort - self.last_discovery) as f64 / 10_000.0).min(3.0);
         if random.chance(0.03) {
@@ -503,10 +510,11 @@ impl<C: Clone> Pilot<C> {
     /// Weighs a frame as the end of the search, and tells whether it is the end.
     fn consider(&mut self, fit: Fit, rollout: &mut Rollout, belief: &Belief) -> bool {
         let physics = &self.knowledge.physics;
+        let is_on_foot =
+            physics.is_stable(&rollout.motion) && !(physics.walks() && rollout.may_be_paused());
         // Meeting a goal in the air over a pit would leave the next goal no way on.
-        let is_safe = belief.won()
-            || (!belief.over()
-                && (rollout.motion.at.is_none() || physics.is_stable(&rollout.motion)));
+        let is_safe =
+            belief.won() || (!belief.over() && (rollout.motion.at.is_none() || is_on_foot));
         let is_better = |old: Candidate| {
             (fit, is_safe) > (old.fit, old.is_safe)
                 || (fit == old.fit && !old.is_safe && old.safe_at.is_none())

@@ -70,6 +70,11 @@ pub struct Trials {
 }
 
 impl Trial {
+    /// Whether a reading is taken as the move at this place ends. Only the last three get one.
+    fn is_read(&self, place: usize) -> bool {
+        place + 3 >= self.moves.len()
+    }
+
     pub fn last(&self) -> Option<&Reading> {
         self.readings.last()
     }
@@ -93,12 +98,19 @@ impl Trials {
             return Some(Choice::Restore(self.from.clone()));
         };
         if way.steps() == 0 || turn.belief.over() {
-            trial.readings.push(Reading::of(turn.belief));
+            let is_wanted = trial.is_read(trial.readings.len());
+            trial.readings.push(if is_wanted {
+                Reading::of(turn.belief)
+            } else {
+                Reading::default()
+            });
             trial.insights.extend(turn.belief.insight().cloned());
             *way = trial.moves.get(trial.readings.len()).cloned().into_iter().collect();
         }
         match way.next().filter(|_| !turn.belief.over()) {
-            Some(next) => Some(step(next, way.steps() == 0, turn)),
+            Some(next) => {
+                Some(step(next, way.steps() == 0 && trial.is_read(trial.readings.len()), turn))
+            }
             None => {
                 self.done.extend(self.playing.take().map(|(trial, _)| trial));
                 None

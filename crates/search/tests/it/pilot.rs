@@ -20,7 +20,7 @@ impl Condition for Won {
     }
 }
 
-fn win() -> Goal {
+pub fn win() -> Goal {
     pilot::solve("game.won", Objective::Condition(Arc::new(Won)))
 }
 

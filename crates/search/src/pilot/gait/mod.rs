@@ -36,6 +36,8 @@ pub struct Scene<'a> {
     pub is_by_landmark: bool,
     pub must_not_operate: bool,
     pub is_exploring: bool,
+    /// Whether the player moves under the inputs just now.
+    pub is_live: bool,
 }
 
 /// The input for one frame.

@@ -125,7 +125,9 @@ impl Run {
         }
         let jump = if has_gravity { self.jump(was, scene, random) } else { 0 };
         self.steering = self.course.pop_front().unwrap_or(0);
-        self.steering | jump | self.operate(scene, random)
+        // Some games take one step for each press.
+        let is_released = !has_gravity && self.blocked == 1;
+        (if is_released { 0 } else { self.steering }) | jump | self.operate(scene, random)
     }
 
     fn turn_away(&mut self, scene: &Scene<'_>, random: &mut Random) {
@@ -234,8 +236,9 @@ impl Run {
         if self.operating.is_empty() {
             let is_apt = scene.is_by_landmark || self.blocked >= 2;
             let others = scene.inputs.others(scene.physics.has_gravity);
-            let safe = others.map(|(bit, it)| (bit, it.safety().powi(2))).chain([(0, 0.3)]);
-            let key = if is_apt { random.weighted(safe).unwrap_or(0) } else { self.habits.pulsed };
+            // The player passes a lever in a few frames, so it presses several keys at once.
+            let drawn = others.filter(|(_, it)| is_apt && random.chance(0.4 * it.safety().powi(3)));
+            let key = drawn.fold(self.habits.pulsed, |chord, (bit, _)| chord | bit);
             let pause = if is_apt { 0.03 } else { random.between(0.05, 0.4) };
             self.operating.resize(2, key);
             self.operating.resize(2 + scene.motion.frames(pause) as usize, 0);

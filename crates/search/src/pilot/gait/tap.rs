@@ -24,9 +24,16 @@ pub struct Tap {
     last: Option<Press>,
     /// For how many more frames it waits for the player to come to rest.
     settling: u64,
+    /// How many more times it gives the last input, which has led to something new.
+    repeats: u32,
 }
 
 impl Tap {
+    /// Says that the last input led to something new, as the key that turns a dialogue's pages does.
+    pub fn reward(&mut self) {
+        self.repeats = 2;
+    }
+
     pub fn next(&mut self, scene: &Scene<'_>, tapped: &mut Tapped, random: &mut Random) -> Press {
         if self.queue.is_empty() {
             if self.settling > 0 && scene.motion.velocity.length() > scene.physics.tremor() {
@@ -49,19 +56,24 @@ impl Tap {
         });
         let offered: Vec<_> = offered.collect();
         // Lists and grids take the same key several times over.
-        let again =
-            self.last.take().filter(|it| matches!(it, Press::Chord(_)) && random.chance(0.2));
+        let eagerness = if self.repeats > 0 { 0.75 } else { 0.15 };
+        self.repeats = self.repeats.saturating_sub(1);
+        let again = self.last.take().filter(|_| random.chance(eagerness));
         let press = again.or_else(|| random.weighted(offered)).unwrap_or(Press::Chord(0));
         *tapped.entry(key(&press)).or_default() += 1;
 
         let is_untried = |(bit, input): (_, &crate::pilot::inputs::Input)| {
             press == Press::Chord(bit) && input.trials < 2
         };
-        let is_trial = scene.motion.at.is_some() && scene.inputs.each().any(is_untried);
+        let is_trial = scene.is_live && scene.inputs.each().any(is_untried);
+        // Whether the player has come to life shows only under a key that should move it.
+        let steers = |(bit, _)| press == Press::Chord(bit);
+        let moves =
+            !scene.is_live && scene.motion.at.is_some() && scene.inputs.steering(true).any(steers);
         let frames = |seconds| scene.motion.frames(seconds) as usize;
         let held = match press {
             Press::Other(_) => 1,
-            Press::Chord(_) if is_trial || random.chance(0.3) => frames(0.2),
+            Press::Chord(_) if is_trial || moves || random.chance(0.3) => frames(0.2),
             Press::Chord(_) => frames(0.035),
         };
         let pause = if random.chance(0.06) { random.between(0.3, 1.5) } else { 0.04 };
@@ -74,7 +86,7 @@ impl Tap {
 
 /// Each input that could be given now, and how likely it is to lead on.
 fn options(scene: &Scene<'_>, random: &mut Random) -> Vec<(Press, f64)> {
-    let is_live = scene.world.history.is_live;
+    let is_live = scene.is_live;
     let heading = scene.target.zip(scene.motion.at).map(|(target, at)| (target - at).unit());
     let caution = |safety: f64| if scene.is_exploring { safety.max(0.3) } else { safety };
     let keys = scene.inputs.each().map(|(bit, input)| {

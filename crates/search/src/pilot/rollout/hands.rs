@@ -22,6 +22,10 @@ pub struct Hands {
 }
 
 impl Hands {
+    pub fn is_pressing(&self) -> bool {
+        self.chord != 0
+    }
+
     /// The last inputs that don't move the player, if they were given at this frame or later.
     pub fn others_since(&self, frame: u64) -> Chord {
         if self.others.1 >= frame { self.others.0 } else { 0 }
@@ -62,6 +66,7 @@ impl Hands {
         before: &Motion,
         now: &Motion,
         (is_live, is_paused): (bool, bool),
+        width: f64,
         knowledge: &mut Knowledge,
     ) {
         self.has_risen = !now.has_teleported && (self.has_risen || now.stance == Stance::Rising);
@@ -75,7 +80,8 @@ impl Hands {
         self.trial = self.trial.filter(|_| !now.has_teleported && !is_paused);
         let Some(start) = self.trial.take_if(|_| self.held >= now.frames(0.18)) else { return };
         let Some(travel) = now.at.zip(start.at).map(|(to, from)| to - from) else { return };
-        let tremor = knowledge.physics.tremor() * self.held as f64;
+        // A body that settles by a pixel hasn't been moved.
+        let tremor = knowledge.physics.grain().max(width / 2.0) * 0.1;
         let mut effect = travel - start.velocity.level() * self.held as f64;
         // A fall goes on whatever is pressed, and so does a rise.
         let is_given = match start.stance {

@@ -12,9 +12,11 @@ use crate::pilot::Objective;
 use crate::pilot::aims::Aim;
 use crate::pilot::archive::{History, Landmark, Node};
 use crate::pilot::dice::Dice;
+use crate::pilot::gait::Gait;
 use crate::pilot::motion::Motion;
 use crate::pilot::search::Knowledge;
-use crate::pilot::variables::{Interval, Values};
+use crate::pilot::variable::Interval;
+use crate::pilot::variables::Values;
 use crate::pilot::vector::Vector;
 
 /// The frames since the game last gave insight.
@@ -47,20 +49,35 @@ impl Rollout {
         let new_lines =
             insight.lines.iter().map(|(file, lines)| knowledge.count_new_lines(file, lines));
         let new_lines: usize = new_lines.sum();
-        let (values, new_bands) = knowledge.variables.read(belief, &insight);
+        let is_idle = self.stall.is_on || !knowledge.archive.worlds[self.world].history.is_live;
+        let setting = if is_idle { knowledge.variables.world(&self.values) } else { 0 };
+        let (values, new_bands) = knowledge.variables.read(belief, &insight, setting);
         self.insight = insight;
         self.learn(&stretch, &values, belief, knowledge);
 
-        let Knowledge { archive, physics, variables, .. } = knowledge;
+        let Knowledge { archive, physics, variables, inputs, .. } = knowledge;
         let left = &archive.worlds[self.world];
         let (was_live, old_world) = (left.history.is_live, self.world);
         let is_back = stretch.departure.is_some()
             && was_live
             && self.motion.at.is_none_or(|at| left.has_entered(at, physics));
-        let is_setback = is_back
+        let is_put_back = is_back
             && self.motion.at.is_some()
             && !variables.is_another_level(&self.values, &values);
-        let (world, has_new_fact) = archive.world(&values, Some(old_world), is_setback, variables);
+        // What follows a hurt or the key that quits is a screen of defeat, however new it is.
+        if variables.harm(&values) > variables.harm(&self.values)
+            || inputs.are_harmful(self.others_in(&stretch))
+        {
+            self.hurt_until = self.frames + self.motion.frames(2.0);
+        }
+        let is_defeat = self.frames <= self.hurt_until
+            && was_live
+            && (self.motion.at.is_none() || self.may_be_paused());
+        let is_setback = is_put_back || is_defeat;
+        let (world, has_new_fact) = match belief.over() {
+            true => (old_world, false),
+            false => archive.world(&values, Some(old_world), is_setback, variables),
+        };
         (self.world, self.score) = (world, variables.score(&values));
         self.values = if values == self.values { self.values.clone() } else { values };
         let is_new_world = archive.worlds[world].members.is_empty();
@@ -73,7 +90,11 @@ impl Rollout {
         (knowledge.best_score, self.is_richest) =
             (knowledge.best_score.max(self.score), self.is_richest || is_best);
         let is_exploring = matches!(knowledge.objective, Objective::Novelty(_));
-        let merit = new_lines as f64 + if is_exploring { 0.2 * f64::from(new_bands) } else { 0.0 };
+        let merit = new_lines as f64
+            + if is_exploring || is_idle { 0.2 * f64::from(new_bands) } else { 0.0 };
+        if let Some(Gait::Tap(tap)) = self.gait.as_mut().filter(|_| is_idle && merit > 0.0) {
+            tap.reward();
+        }
         let is_richer = is_best && (is_exploring || self.aim == Aim::Richest);
         self.has_discovered |= (has_new_fact && !is_setback) || new_lines > 0 || is_richer;
         if belief.over() {
@@ -86,18 +107,21 @@ impl Rollout {
         let (is_frozen, entered_by) = (there.is_frozen(), there.history.entered_by);
         let has_left_play =
             world != old_world && was_live && (is_frozen || self.motion.at.is_none());
-        let is_lost = is_setback || (!is_new_world && (has_left_play || is_back));
+        let is_lost = is_put_back
+            || (is_defeat && self.motion.at.is_none())
+            || (!is_new_world && (has_left_play || is_back));
         if is_frozen && entered_by != 0 && self.began_live {
             // The key that led here is a pause, or opens a map.
             knowledge.inputs.blame(entered_by);
             self.quiet = u64::MAX / 2;
-        } else if is_lost || (is_frozen && self.began_live) {
+        } else if is_lost || (is_frozen && self.began_live && merit == 0.0 && !is_new_world) {
             self.die(&stretch.departure.unwrap_or(self.motion), knowledge);
         }
         let may_be_rich = self.score > 0.0 && self.score >= knowledge.best_score;
         let mut node = Node { is_setback, ..self.node(belief, knowledge, merit) };
         let refreshes = random.chance(0.3);
         let (archive, keying) = knowledge.filing();
+        let is_lost = is_lost || (was_live && self.may_be_paused());
         let mut is_wanted = !is_lost && archive.wants(world, &node, keying, refreshes);
         if may_be_rich && !is_wanted && !is_lost {
             node.is_rich = true;
@@ -107,7 +131,7 @@ impl Rollout {
             self.tip = archive.add(node);
             self.moves.clear();
             let is_new_cell = archive.file(world, self.tip, keying);
-            self.has_gained |= is_new_cell && keying.refinement > 1;
+            self.has_gained |= is_new_cell && (keying.refinement > 1 || !self.began_live);
             self.tip
         })
     }
@@ -166,6 +190,7 @@ impl Rollout {
         let interval = Interval {
             is_rest: stretch.rested >= stretch.frames + 2,
             has_teleported,
+            regions_played: knowledge.places.len(),
             has_other_key: self.others_in(stretch) != 0,
             from: region(stretch.departure.and_then(|it| it.at).or(stretch.from)),
             to: region(self.motion.at).filter(|_| history.is_live || has_moved || has_teleported),

@@ -2,6 +2,7 @@
 
 mod hands;
 mod insight;
+mod stall;
 mod surroundings;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use crate::key::digest;
 use crate::moves::{Hold, Move};
 use hands::Hands;
 use insight::Stretch;
+use stall::Stall;
 
 /// The branch being played.
 #[derive(Clone)]
@@ -56,9 +58,12 @@ pub struct Rollout {
     began_live: bool,
     since_insight: Stretch,
     hands: Hands,
+    stall: Stall,
     /// The latest step on the ground, unless a jump has followed it.
     footing: Option<(Vector, Vector)>,
     last_stood: u64,
+    /// The frame up to which a stop is taken for a defeat.
+    hurt_until: u64,
 }
 
 impl Rollout {
@@ -90,11 +95,13 @@ impl Rollout {
             is_richest: score >= knowledge.best_score,
             since_insight: Stretch { from: motion.at, due: 1, ..Stretch::default() },
             hands: Hands::default(),
+            stall: Stall::default(),
             footing: motion
                 .at
                 .filter(|_| motion.stance == Stance::Standing)
                 .map(|at| (at, Vector::ZERO)),
             last_stood: 0,
+            hurt_until: 0,
         }
     }
 
@@ -130,7 +137,8 @@ impl Rollout {
             let mut tapped = std::mem::take(&mut knowledge.tapped);
             let mut gait = self.gait.take();
             let scene = self.scene(belief, knowledge);
-            let begin = || self.style.gait(&self.aim, &scene, random);
+            let style = if self.stall.is_on { Style::Tap } else { self.style };
+            let begin = || style.gait(&self.aim, &scene, random);
             let press = gait.get_or_insert_with(begin).next(&scene, &mut tapped, random);
             (self.gait, knowledge.tapped) = (gait, tapped);
             press?
@@ -172,11 +180,13 @@ impl Rollout {
             situation: digest((
                 self.world,
                 at.filter(|_| world.history.is_live).map(|it| physics.region(it)),
+                (!world.history.is_live).then(|| knowledge.variables.detail(&self.values)),
             )),
             target,
             is_by_landmark: world.history.landmarks.iter().any(|landmark| is_by(&landmark.id)),
             must_not_operate: world.history.is_live
                 && matches!(objective, Objective::Touch(id) if is_by(id)),
+            is_live: world.history.is_live && !self.stall.is_on,
             is_exploring: matches!(objective, Objective::Novelty(_)),
         }
     }
@@ -192,8 +202,16 @@ impl Rollout {
         self.motion.follow(belief, &knowledge.physics);
         (self.frames, self.quiet) = (self.frames + 1, self.quiet + 1);
         let History { is_live, entered_by, .. } = knowledge.archive.worlds[self.world].history;
-        self.hands.learn(&before, &self.motion, (is_live, !is_live && entered_by != 0), knowledge);
+        let is_paused = (!is_live && entered_by != 0) || (is_live && self.is_held_by_another_key());
+        self.hands.learn(
+            &before,
+            &self.motion,
+            (is_live && !self.stall.is_on, is_paused),
+            belief.body_size().x,
+            knowledge,
+        );
         self.follow_footing(&before, is_live, knowledge);
+        self.follow_stall(is_live, knowledge);
         let stretch = &mut self.since_insight;
         let is_still = self.motion.velocity.length() <= knowledge.physics.tremor();
         stretch.rested = if is_still { stretch.rested + 1 } else { 0 };
@@ -212,9 +230,8 @@ impl Rollout {
             self.die(&before, knowledge);
             return None;
         }
-        // A pause in the air looks like standing there, until the next insight.
-        let may_be_paused = is_still && self.others_in(&self.since_insight) != 0;
-        if self.since_insight.departure.is_none() && !may_be_paused {
+        // A pause or a death in the air looks like standing there.
+        if self.since_insight.departure.is_none() && !is_still {
             self.enter_region(knowledge);
         }
         node
@@ -246,6 +263,7 @@ impl Rollout {
             knowledge.physics.count(&self.motion);
         }
         match (before.stance, stance, self.footing) {
+            (_, Stance::Standing, Some(_)) if velocity == Vector::ZERO => {}
             (_, Stance::Standing, _) => {
                 (self.footing, self.last_stood) =
                     (Some((at, velocity.level().unit())), self.frames);

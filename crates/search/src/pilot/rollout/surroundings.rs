@@ -11,7 +11,7 @@ use crate::pilot::search::Knowledge;
 use crate::pilot::vector::Vector;
 
 /// A class with at most so many entities stands out.
-const FEW: usize = 3;
+const FEW: usize = 6;
 const MOST_LANDMARKS: usize = 16;
 
 impl Rollout {
@@ -29,13 +29,16 @@ impl Rollout {
         let rank = |id: &Text| match counts[names::class_of(id)] {
             _ if knowledge.objective.id() == Some(id) => Some(0),
             _ if knowledge.variables.is_collected(names::class_of(id)) => None,
-            count if count <= 3 * FEW && names::is_objective(id) => Some(1),
+            _ if names::is_for_show(id) => None,
+            count if count <= 2 * FEW && names::is_objective(id) => Some(1),
             count => (count <= FEW).then_some(1 + count),
         };
         let mut ranked: Vec<_> =
             self.others(belief).filter_map(|(id, at)| Some((rank(id)?, id, at))).collect();
         let moves = |id: &Text| {
-            belief.entity(id).is_some_and(|it| it.previous().is_some())
+            belief
+                .entity(id)
+                .is_some_and(|it| it.previous().is_some() && it.changed_at() + 20 > belief.step())
                 && self.motion.scroll == Vector::ZERO
         };
         ranked.sort_by_key(|(rank, ..)| *rank);

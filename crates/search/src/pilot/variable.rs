@@ -1,0 +1,184 @@
+//! What one of the game's variables is, judged by where and when it changes.
+//!
+//! A key is picked up in one place, coins in many, a timer runs while the player rests, and the
+//! direction faced flips everywhere.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names;
+use crate::key::digest;
+
+/// The most values, places or transitions that are remembered of each.
+pub const MOST_REMEMBERED: usize = 64;
+/// Stands for a variable that isn't there.
+pub const ABSENT: f64 = f64::MIN;
+/// After play in so many regions, what has flipped in only a few of them is a switch.
+pub const WIDELY_PLAYED: usize = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Each value is another world: a level, a key in hand, a menu.
+    State,
+    /// It counts something gained in many places.
+    Tally,
+    /// It counts losses.
+    Harm,
+    /// It follows the inputs too closely to mark progress.
+    Follower,
+    /// It changes by itself.
+    Clock,
+}
+
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
+pub enum Source {
+    Value,
+    /// How many entities of a class there are, and where.
+    Count,
+    Layout,
+}
+
+/// What the player did between two readings.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Interval {
+    /// Whether it gave no input and stayed where it was.
+    pub is_rest: bool,
+    pub has_teleported: bool,
+    /// Whether it pressed a key that doesn't move it.
+    pub has_other_key: bool,
+    /// The regions in which it began and ended, if it had a body there that can move.
+    pub from: Option<[i64; 3]>,
+    pub to: Option<[i64; 3]>,
+    /// How many regions it has been in, on all branches.
+    pub regions_played: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub role: Role,
+    /// Whether a greater change in it is more of something.
+    pub is_amount: bool,
+    pub source: Source,
+    pub numbers_levels: bool,
+    pub first: f64,
+    pub least_change: f64,
+    pub values: FxHashSet<u64>,
+    /// The value of its last change, if it had never had that.
+    pub latest_new: Option<u64>,
+    /// In how many intervals in a row it has changed on this branch.
+    pub streak: u32,
+    /// The role that its name suggests.
+    guess: Role,
+    is_busy: bool,
+    /// Whether it has gone down, and up.
+    has_gone: [bool; 2],
+    transitions: FxHashSet<(u64, u64)>,
+    at_rest: Vec<(u64, u64)>,
+    regions: FxHashSet<[i64; 3]>,
+    /// Where it has changed back, other than at the press of a key as a pause does.
+    reversals: FxHashSet<[i64; 3]>,
+    /// For each change and the place that it teleported the player to, the places that it was from.
+    departures: FxHashMap<u64, FxHashSet<[i64; 3]>>,
+}
+
+fn remember<T: Eq + std::hash::Hash>(set: &mut FxHashSet<T>, item: T) {
+    if set.len() < MOST_REMEMBERED {
+        set.insert(item);
+    }
+}
+
+impl Variable {
+    pub fn new(source: Source, name: &str, is_amount: bool) -> Self {
+        let guess = match source == Source::Value && is_amount {
+            _ if names::is_for_show(name) => Role::Follower,
+            true if names::counts_harm(name) => Role::Harm,
+            true if names::counts_gain(name) => Role::Tally,
+            _ => Role::State,
+        };
+        let (values, transitions, at_rest, regions, departures, reversals) = Default::default();
+        Self {
+            role: guess,
+            is_amount,
+            source,
+            numbers_levels: names::numbers_levels(name),
+            first: ABSENT,
+            least_change: f64::MAX,
+            values,
+            latest_new: None,
+            streak: 0,
+            guess,
+            is_busy: false,
+            has_gone: [false; 2],
+            transitions,
+            at_rest,
+            regions,
+            reversals,
+            departures,
+        }
+    }
+
+    pub fn note(&mut self, old: f64, new: f64, interval: Interval) {
+        let transition = (old.to_bits(), new.to_bits());
+        self.latest_new = Some(transition.1).filter(|new| !self.values.contains(new));
+        for value in [old, new].into_iter().filter(|value| *value != ABSENT) {
+            remember(&mut self.values, value.to_bits());
+        }
+        if old != ABSENT && new != ABSENT {
+            self.least_change = self.least_change.min((new - old).abs().max(0.01));
+        }
+        if interval.has_teleported {
+            if self.departures.len() < MOST_REMEMBERED {
+                let from = self.departures.entry(digest((transition, interval.to))).or_default();
+                from.extend(interval.from.filter(|_| interval.to.is_some()));
+            }
+            return self.streak = 0;
+        }
+        if interval.is_rest && !self.at_rest.contains(&transition) {
+            self.at_rest.push(transition);
+        }
+        // Coming into being is no rise, but going again is a fall.
+        self.has_gone[usize::from(new > old)] |= old != ABSENT || self.has_gone[0];
+        let is_reversal = self.transitions.contains(&(transition.1, transition.0));
+        remember(&mut self.transitions, transition);
+        self.streak += u32::from(self.is_amount || self.values.len() > 6);
+        self.is_busy |= self.streak >= 4;
+        if let Some(region) = interval.to {
+            remember(&mut self.regions, region);
+            if is_reversal && !interval.has_other_key {
+                remember(&mut self.reversals, region);
+            }
+        }
+    }
+
+    /// Its role, by all that is known of it.
+    pub fn judge(&self, regions_played: usize) -> Role {
+        let blinks = self.at_rest.iter().any(|(old, new)| self.at_rest.contains(&(*new, *old)));
+        let ticks = self.at_rest.len() >= if self.role == Role::Tally { 2 } else { 3 };
+        let (regions, values) = (self.regions.len(), self.values.len());
+        let flips = self.is_amount && self.has_gone == [true; 2];
+        let is_switch = (1..=(regions_played / 16).clamp(3, 6)).contains(&regions)
+            && values <= 6
+            && regions_played >= WIDELY_PLAYED;
+        // The same change that takes the player from anywhere to one place is a death.
+        let is_deadly = regions == 0 && self.departures.values().any(|from| from.len() >= 3);
+        let is_one_of_many = self.source == Source::Count && self.first >= 5.0 && regions >= 1;
+        match self.guess {
+            _ if self.role == Role::Clock || blinks || ticks => Role::Clock,
+            Role::State if flips && is_switch => Role::State,
+            _ if self.is_busy || self.reversals.len() >= 4 => Role::Follower,
+            Role::State if flips => Role::Follower,
+            Role::State if self.numbers_levels && self.source == Source::Value && values < 32 => {
+                Role::State
+            }
+            Role::State if is_deadly && self.is_amount && self.source == Source::Value => {
+                Role::Harm
+            }
+            Role::State if self.source == Source::Layout && regions >= 2 => Role::Follower,
+            Role::State if self.is_amount && (is_one_of_many || (regions >= 3 && values >= 4)) => {
+                Role::Tally
+            }
+            // With no place to tell by, each new value may be a step on, as in a dialogue.
+            Role::State if values >= if regions > 0 { 10 } else { 24 } => Role::Follower,
+            role => role,
+        }
+    }
+}
