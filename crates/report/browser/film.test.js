@@ -1,11 +1,10 @@
 // A game with controls: its film, where its search got to, and its source.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { again, open, playproof } from "./harness.js";
+import { again, downloaded, open, playproof } from "./harness.js";
 
 const GAME = [process.execPath, fileURLToPath(new URL("corridor.js", import.meta.url))];
 const file = (body, ...args) => ({ "t.play": `game exec(${JSON.stringify([...GAME, ...args]).slice(1, -1)})\nwatch player = "hero"\n${body}` });
@@ -31,9 +30,8 @@ test("a crash is filmed in step with its inputs, and can be saved", async (t) =>
     await page.keyboard.press(key);
     assert.equal(await filmed(page), x);
   }
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: "Save as a video" }).click()]);
-  assert.equal(download.suggestedFilename(), "walks-seed-1.webm");
-  assert.match(readFileSync(await download.path(), "latin1"), /webm[^]{1000}/);
+  await page.getByRole("button", { name: "Save as a video" }).click();
+  assert.match((await downloaded()).toString("latin1"), /webm[^]{1000}/);
 });
 
 test("a recording is filmed only when that is asked for", async (t) => {

@@ -4,10 +4,11 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { chromium, firefox } from "playwright-core";
@@ -15,16 +16,19 @@ import { chromium, firefox } from "playwright-core";
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 const binary = process.env.PLAYPROOF ?? join(root, "target/debug/playproof");
 const installed = (...names) => process.env.PATH.split(delimiter).flatMap((it) => names.map((name) => join(it, name))).find(existsSync);
+const downloadsPath = mkdtempSync(join(tmpdir(), "playproof-"));
 const launchers = {
   chromium: () => chromium.launch({
+    downloadsPath,
     executablePath: process.env.CHROMIUM ?? installed("chromium", "google-chrome"),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
   }),
   // This channel drives an ordinary Firefox, where Playwright otherwise needs a build of its own.
-  firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? installed("firefox-esr", "firefox") }),
+  // Playwright's version is pinned: 1.66 sends a command that Firefox 153 doesn't know.
+  firefox: () => firefox.launch({ downloadsPath, channel: "moz-firefox", executablePath: process.env.FIREFOX ?? installed("firefox-esr", "firefox") }),
 };
 const browser = await launchers[process.env.REPORT_BROWSER ?? "chromium"]();
-after(() => browser.close());
+after(() => browser.close().then(() => rmSync(downloadsPath, { recursive: true, force: true })));
 
 /** Writes `files` beside the example levels, runs the command, and gives the folder. */
 export function playproof(context, files, args, status) {
@@ -73,6 +77,17 @@ export async function open(context, folder, options = {}, served = null) {
 export function cell(page, table, name) {
   const header = page.locator("th").filter({ hasText: new RegExp(`^${name.replaceAll(".", "\\.")}`) });
   return page.locator(`table[aria-label="${table}"] tr`).filter({ has: header }).locator("td").first().innerText();
+}
+
+/** The bytes of the first file that a page saves. Playwright hears nothing of it from Firefox. */
+export async function downloaded() {
+  for (let tries = 0; tries < 300; tries++) {
+    const names = readdirSync(downloadsPath);
+    const isWhole = names.length === 1 && !/\.(part|crdownload)$/.test(names[0]) && statSync(join(downloadsPath, names[0]), { throwIfNoEntry: false })?.size > 0;
+    if (isWhole) return readFileSync(join(downloadsPath, names[0]));
+    await setTimeout(100);
+  }
+  assert.fail("nothing was saved");
 }
 
 export function picture(page, name) {

@@ -82,7 +82,7 @@ test("the keyboard alone gets everywhere in a narrow window", async (t) => {
   assert.ok(!(await overflows(page)));
   await press("Tab", "Tab", "Tab", "ArrowDown");
   assert.match(await focused(page), /seed 2 /);
-  await press("Tab");
+  await press("Tab", "Tab");
   assert.equal(await focused(page), "Copy");
   await press("Tab", "Tab", "Space");
   assert.match(await clock(page), /^step 0 /);

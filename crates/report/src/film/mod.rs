@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use playproof_core::episode::Plan;
 use playproof_core::interrupt;
-use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError};
+use playproof_protocol::{Command, Description, Fault, Frame, Game, GameError, supervision};
 use playproof_recording::Recording;
 use playproof_runner::Result;
 use playproof_runner::games::Launcher;
@@ -68,6 +68,8 @@ fn shoot(recording: &Recording, launcher: &dyn Launcher, last: u64) -> (Vec<Shot
         }
         Err(error) => Some(error.message().to_string()),
     };
+    // A game that is left to quit tidies up after itself, as its virtual screen does.
+    _ = supervision::finish(&mut *camera.game);
     (camera.shots, note)
 }
 
