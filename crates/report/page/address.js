@@ -51,7 +51,11 @@ class Address {
   }
 
   record(method) {
-    history[method](null, "", `#${this.fields}`);
+    try {
+      history[method](null, "", `#${this.fields}`);
+    } catch {
+      // A frame that previews the file may have no address of its own, and the page works without.
+    }
   }
 }
 

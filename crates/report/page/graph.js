@@ -65,7 +65,8 @@ export class Graph {
       Object.assign(pen, { fillStyle: colours.fail, textAlign: "center" });
       pen.fillText("✗", xOf(failure), MARGIN.top - 3);
     }
-    const span = track.values.some((it) => typeof it === "boolean") ? "1 is true and 0 is false" : `from ${text(least)} to ${text(most)}`;
+    const limits = most > least ? `from ${text(least)} to ${text(most)}` : `always ${text(least)}`;
+    const span = track.values.some((it) => typeof it === "boolean") ? "1 for true and 0 for false" : limits;
     fill(this.legend, el("code", {}, name), `, ${span}. The upright line is this step${failure === null ? "" : ", and ✗ the failure"}.`);
   }
 }

@@ -54,7 +54,8 @@ export function drawLinks(scene) {
 
 export function drawMarks(ground, { timeline, views, view, failure, extent }, hasTrail) {
   const scene = { ...ground, labels: [], unit: Math.min(Math.max(ground.scale * ground.plan.size, 12), 26) };
-  view.entities.filter(({ id }) => !views.some((it) => it.agent === id)).forEach((entity) => drawEntity(scene, entity));
+  const largestFirst = view.entities.toSorted((a, b) => Math.max(...b.size) - Math.max(...a.size));
+  largestFirst.filter(({ id }) => !views.some((it) => it.agent === id)).forEach((entity) => drawEntity(scene, entity));
   if (extent) drawExtent(scene, extent);
   if (hasTrail) drawTrail(scene);
   const broke = failure === null ? null : positionAt(view, failure);

@@ -41,14 +41,14 @@ export function spaceScene(frame, turn) {
     }
   };
   const scene = { ...frame, scale, place, box, isShown: () => true };
-  drawLevel(scene);
+  if (turn.pitch > 0) drawLevel(scene);
   drawSurfaces(scene, project);
   drawLinks(scene);
   drawCompass(scene, project);
   return scene;
 }
 
-/** A grid under everything, by which the eye judges depth. */
+/** A grid under everything, by which the eye judges depth. Seen edge on, it would pass for ground. */
 function drawLevel(scene) {
   const { pen, colours, plan } = scene;
   const [[left, right], [far, near], [bottom]] = plan.limits;

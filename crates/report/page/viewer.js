@@ -7,7 +7,7 @@ import { Graph } from "./graph.js";
 import { inspect } from "./inspector.js";
 import { SequenceDiagram } from "./sequence.js";
 import { readView } from "./track.js";
-import { World } from "./world.js";
+import { hasWorld, World } from "./world.js";
 
 const STEPS_A_SECOND = { least: 10, most: 60 };
 const DRAWS_A_SECOND = 20;
@@ -58,7 +58,7 @@ export class Viewer {
 
   showAgent() {
     const [{ view }, draw] = [this, () => this.draw()];
-    this.world = view.axes && new World(this, draw);
+    this.world = hasWorld(view) ? new World(this, draw) : null;
     this.graph = view.series.length > 0 ? new Graph(this, draw, (step) => this.go(step)) : null;
     // A failed search goes back to its start, so its film tells less than its extent.
     const parts = this.result.extent ? [this.world, this.film, this.graph] : [this.film, this.world, this.graph];

@@ -26,9 +26,16 @@ function viewsOf({ limits }, { flat, spatial, grid }, { polygons }) {
 
 function extentText({ places, nearest, target }, isFlat) {
   const point = (at) => `(${at.slice(0, isFlat ? 2 : 3).map((it) => Number(it.toFixed(1))).join(", ")})`;
-  const gap = nearest && target && brief(Math.hypot(...nearest.map((it, axis) => it - target[axis])));
-  const end = target ? ` It came nearest at ${nearest && point(nearest)}, ${gap} from its goal at ${point(target)}.` : ` It got furthest at ${nearest && point(nearest)}.`;
-  return `The search got to ${places.length} places.${nearest ? end : ""}`;
+  const start = `The search got to ${places.length} places.`;
+  if (!nearest) return start;
+  if (!target) return `${start} It got furthest at ${point(nearest)}.`;
+  const gap = brief(Math.hypot(...nearest.map((it, axis) => it - target[axis])));
+  return `${start} It came nearest at ${point(nearest)}, ${gap} from its goal at ${point(target)}.`;
+}
+
+/** A game with no positions leaves its agent at one point, with nothing around it. */
+export function hasWorld({ axes, entities, tiles, polygons }) {
+  return axes && (axes.some((track) => track.steps.length > 1) || [entities, tiles, polygons].some((it) => it.length > 0));
 }
 
 export class World {
@@ -99,7 +106,8 @@ export class World {
     const [{ view, plan }, angle] = [this, this.angle.text];
     this.arrange(angle);
     const [here, zoom] = [positionAt(view, step), ZOOMS[this.zoom.place]];
-    const middle = zoom > 1 && here ? here : plan.limits.map(([least, most]) => (least + most) / 2);
+    const focus = this.extent?.nearest ?? here;
+    const middle = zoom > 1 && focus ? focus : plan.limits.map(([least, most]) => (least + most) / 2);
     const floor = plan.floors[this.floor.place - 1] ?? plan.floorOf(here?.[2] ?? 0);
     const heat = angle === ABOVE ? this.heatOn(floor) : null;
     const frame = { ...prepare(this.canvas), view, plan, step, middle, zoom };
