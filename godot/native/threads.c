@@ -170,7 +170,8 @@ void threads_forget(void) {
 bool threads_sleep(int64_t microseconds) {
   if (!self) return false;
   if (self->is_being_joined) return true;
-  park(NULL, NULL, clock_now() + microseconds);
+  // The mixer is woken only between frames, and must not fall behind by that each time.
+  park(NULL, NULL, (self->is_of_engine ? self->alarm : clock_now()) + microseconds);
   while (!wait_for(&self->wakeup, (microseconds + 1000) * 1000 + (self->is_of_engine ? BUSY : 0))) {
     pthread_mutex_lock(&lock);
     if (self->state == PARKED && !self->is_of_engine) wake(self);

@@ -32,12 +32,15 @@ def test_menus_need_no_adapter(project):
         ('do tap("jmup")', "no action `jmup`"),
         ('do provoke("deferred")', "Nowhere"),
         ('do provoke("thread")', "a worker failed"),
-        ('do provoke("quit")', "exit"),
     ],
 )
 def test_what_goes_wrong_in_the_last_step_fails(probe, body, words):
     result = probe.play("assert game.level == 1; " + body)
     assert result["verdict"] == "fail" and words in result["message"], result
+
+
+def test_a_clean_quit_ends_the_game(probe):
+    probe.passes('do provoke("quit"); assert game.over')
 
 
 def test_warnings_and_ignored_errors_pass(probe):

@@ -46,6 +46,8 @@ var ignored_errors: Array[String] = []
 
 ## What `report` has been given in this step.
 var reported: Array[Dictionary] = []
+## The agents whose groups the project's scenes or scripts name.
+var agents_with_bodies: Array[String] = []
 
 
 ## Called before each episode's first scene is ready. Godot's global generator is already seeded.

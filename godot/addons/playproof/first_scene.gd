@@ -15,9 +15,11 @@ func _init(chosen: String) -> void:
 
 
 ## Call it once the autoloads are made. Godot then loads the main scene, and finds this cached.
-func stand_in() -> void:
+## With `is_blank` the stand-in is empty, since the caller is about to change the scene anyway.
+func stand_in(is_blank: bool) -> void:
 	var scene: PackedScene = null if path == _main else load(path)
 	if scene != null:
+		scene = _blank() if is_blank else scene
 		_displaced = ResourceLoader.get_cached_ref(_main)
 		_stand_in = scene.duplicate()
 		_stand_in.take_over_path(_main)
@@ -32,3 +34,12 @@ func step_aside(tree: SceneTree) -> void:
 		_displaced.take_over_path(_main)
 	if tree.current_scene != null:
 		tree.current_scene.scene_file_path = path
+
+
+static func _blank() -> PackedScene:
+	var scene := PackedScene.new()
+	var node := Node.new()
+	node.name = "Blank"
+	scene.pack(node)
+	node.free()
+	return scene

@@ -45,10 +45,20 @@ func observe(is_new_scene: bool) -> Dictionary:
 	var fields := {} if body == null else _entities.fields_of(body, _adapter.agent_fields)
 	return {
 		"at": Space.to_json(_position),
-		"fields": fields.merged({"present": Space.is_placed(body)}),
+		"fields": fields.merged({"present": Space.is_placed(body) or _is_in_menu()}),
 		"entities": seen,
 		"destroyed": destroyed,
 	}
+
+
+## Tests of games with an adapter count on a position in menus. In a level it would be made up.
+func _is_in_menu() -> bool:
+	if _agent not in _adapter.agents_with_bodies:
+		return false
+	var root := _adapter.get_tree().root
+	var is_there := func(type: String) -> bool:
+		return not root.find_children("*", type, true, false).is_empty()
+	return not ["PhysicsBody2D", "PhysicsBody3D"].any(is_there)
 
 
 func _sees(body: Node, eye: Vector3, entity: Entities.Entity) -> bool:

@@ -199,7 +199,7 @@ func _begin_process() -> void:
 ## Call it as the first autoload is added to the root, when all of them have been made.
 func on_autoloads_made() -> void:
 	if not _has_ended:
-		_first_scene.stand_in()
+		_first_scene.stand_in(_setup.adapter.reusable)
 
 
 func _begin_episode() -> void:

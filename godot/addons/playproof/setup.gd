@@ -66,6 +66,8 @@ func _describe(survey: Survey) -> void:
 	)
 	if adapter.sight <= 0.0:
 		adapter.sight = 15.0 if survey.is_3d else window_size().length()
+	if version.is_empty():
+		adapter.agents_with_bodies = adapter.agents.filter(survey.has_group)
 	var has_map := adapter.speed > 0.0 and adapter.has_mesh and survey.mentions("NavigationRegion")
 	var is_discovered := not version.is_empty() and not has_map and adapter.agents.size() == 1
 	if is_discovered:

@@ -49,6 +49,13 @@ func mentions(text: String) -> bool:
 	return text in _code or text in _texts
 
 
+## Whether a scene or a script puts a node into this group.
+func has_group(group: String) -> bool:
+	var lists := groups_in(_texts, RegEx.create_from_string(r"groups=\[(.*?)\]"))
+	var is_listed := lists.any(func(it: String) -> bool: return '"%s"' % group in it)
+	return is_listed or group in all(r"add_to_group\(\s*&?[\x22\x27]([^\x22\x27]+)")
+
+
 static func groups_in(text: String, pattern: RegEx) -> Array[String]:
 	var found: Array[String] = []
 	for it in pattern.search_all(text):
