@@ -17,11 +17,11 @@ static char *variable(const char *name) {
   return NULL;
 }
 
-// Without these flags the game is being watched, or runs by the real clock.
+// Without a dummy audio driver and a fixed frame rate, the game runs by the real clock.
 __attribute__((constructor)) static void load(int count, char **args) {
   int flags = 0;
   for (int place = 1; place < count; place++) {
-    if (!strcmp(args[place], "--headless")) flags |= 1;
+    if (!strcmp(args[place], "--headless") || !strcmp(args[place], "Dummy")) flags |= 1;
     if (!strcmp(args[place], "--fixed-fps")) flags |= 2;
   }
   if (flags == 3 && variable("PLAYPROOF_CONNECT")) threads_follow();

@@ -4,6 +4,7 @@ extends RefCounted
 const Census := preload("census.gd")
 const Controls := preload("controls.gd")
 const Coverage := preload("coverage.gd")
+const Hooks := preload("hooks.gd")
 const Keys := preload("keys.gd")
 const Labels := preload("labels.gd")
 const Survey := preload("survey.gd")
@@ -62,7 +63,8 @@ func read(tree: SceneTree) -> Dictionary:
 		"values": _values.read(tree),
 	}
 	var clickable := shown.filter(func(it: Control) -> bool: return not Labels.is_pressable(it))
-	if _reads_mouse or not clickable.is_empty():
+	var has_pointer := Hooks.mouse_mode != Input.MOUSE_MODE_CAPTURED
+	if has_pointer and (_reads_mouse or not clickable.is_empty()):
 		var screen := tree.root.get_visible_rect()
 		var spots := _spots(clickable).filter(screen.has_point).slice(0, MOST_SPOTS)
 		insight.screen = [screen.size.x, screen.size.y]

@@ -172,11 +172,14 @@ func _shut_in() -> void:
 		Native.ask("guard", guard)
 
 
-## A fork can't take along another program, a real connection or the threads of .NET.
+## A fork can't take along another program, a real connection, a window or the threads of .NET.
 func _start_forks() -> void:
 	var is_searched := _setup.guide != null or not _setup.version.is_empty()
 	var starts_programs := not _setup.version.is_empty() and _setup.guards != Setup.GUARDS
-	if is_searched and not starts_programs and not ClassDB.class_exists("CSharpScript"):
+	var is_alone := (
+		DisplayServer.get_name() == "headless" and not ClassDB.class_exists("CSharpScript")
+	)
+	if is_searched and is_alone and not starts_programs:
 		var snapshots := Snapshots.new(_user_folder)
 		_snapshots = snapshots if snapshots.start() else null
 	_setup.adapter.reusable = _setup.adapter.reusable and _snapshots == null

@@ -27,6 +27,8 @@ pub struct Input {
     /// How often play ended, froze or began again just after it.
     harms: u32,
     seems_harmful: bool,
+    /// Turning the view turns what the other inputs do, which then has to be learnt again.
+    turns_view: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,7 +44,19 @@ impl Input {
         let guess = if is_key { names::direction(&name, is_flat(game)) } else { Vector::ZERO };
         let (seems_harmful, pushes) = (is_key && names::interrupts(&name), Vector::ZERO);
         let (trials, misses, presses, harms) = (0, 0, 0, 0);
-        Self { name, command, guess, pushes, trials, misses, presses, harms, seems_harmful }
+        let turns_view = is_key && !is_flat(game) && names::turns_view(&name);
+        Self {
+            name,
+            command,
+            guess,
+            pushes,
+            trials,
+            misses,
+            presses,
+            harms,
+            seems_harmful,
+            turns_view,
+        }
     }
 
     /// The way that it moves the player, the longer the surer. It is zero if it doesn't seem to.
@@ -59,7 +73,8 @@ impl Input {
     pub fn safety(&self) -> f64 {
         let suspicion = if self.seems_harmful { 1.2 } else { 0.0 };
         let risk = (f64::from(self.harms) + suspicion) / (f64::from(self.presses) + 2.0);
-        (1.0 - risk.min(1.0)).powi(5).max(0.01)
+        let most = if self.turns_view { 0.11 } else { 1.0 };
+        (1.0 - risk.min(1.0)).powi(5).clamp(0.01, most)
     }
 }
 

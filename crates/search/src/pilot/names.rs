@@ -51,6 +51,10 @@ pub fn direction(key: &str, is_flat: bool) -> Vector {
     }
 }
 
+pub fn turns_view(key: &str) -> bool {
+    has_word(key, "camera cam look view zoom")
+}
+
 pub fn confirms(input: &str) -> bool {
     has_word(input, "return enter space accept start play new begin continue ok next")
 }
