@@ -48,7 +48,7 @@ export class Canvases {
     }
     for (const name of ["clearRect", "fillRect"]) {
       wrap(prototype, name, (draw) => function (x, y, width, height) {
-        if (width * height > 10_000) canvases.#cover(this, width * height);
+        if (width * height > 10_000 && canvases.#labels.size) canvases.#cover(this, width * height);
         if (draws(this)) draw.call(this, x, y, width, height);
       });
     }

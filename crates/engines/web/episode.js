@@ -7,7 +7,7 @@ import { Canvases } from "./canvas.js";
 import { Clock } from "./clock.js";
 import { Entities } from "./entities.js";
 import { Failure, Failures } from "./failures.js";
-import { Devices, Refusal } from "./input.js";
+import { Devices, PRESSES, Refusal } from "./input.js";
 import { Loading, messagesDelivered } from "./loading.js";
 import { checkResources, installNetwork } from "./network.js";
 import { Observer } from "./observer.js";
@@ -94,13 +94,13 @@ export class Episode {
     page.scopes = new Scopes(win, this);
     page.watches = new Watches(win, this.game.watches, page.scopes, page.phaser.helpers);
     page.entities = new Entities(page, this.game);
-    new MutationObserver((records) => {
+    new win.MutationObserver(ownedBy(win, (records) => {
       page.animations.notice();
       const added = records.flatMap((it) => [...it.addedNodes]).filter((it) => it.querySelectorAll);
       for (const element of added.flatMap((it) => [it, ...it.querySelectorAll("img, audio, video, script, link")])) {
         for (const follow of this.onAdded) follow(element);
       }
-    }).observe(win.document, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden", "open"] });
+    })).observe(win.document, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden", "open"] });
     this.page = page;
     arrival.begun.resolve(true);
   }
@@ -134,6 +134,7 @@ export class Episode {
     win.document.querySelector("[autofocus]")?.focus();
     await win.document.fonts.ready;
     this.hasLoaded = true;
+    this.devices.readsMouse ||= this.devices.hears(...PRESSES);
     checkResources(win, this.failures);
     this.failures.checkFramework(win);
     run(() => win.dispatchEvent(new win.Event("load")));
@@ -191,11 +192,14 @@ export class Episode {
   }
 }
 
+/** The same callback as a function of the game's. An element gets its class from whoever is first handed it. */
+const ownedBy = (win, callback) => new win.Function("call", "return (given) => { call(given) }")(callback);
+
 /** Calls back from an event of the game's window, so that the browser reports what is thrown as its own. */
 function runnerIn(win) {
   let next;
   const bell = new win.EventTarget();
-  bell.addEventListener("ring", new win.Function("call", "return () => { call() }")(() => next()));
+  bell.addEventListener("ring", ownedBy(win, () => next()));
   return (callback) => {
     next = callback;
     bell.dispatchEvent(new Event("ring"));

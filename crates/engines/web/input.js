@@ -3,7 +3,7 @@
 // and a search replays hundreds of thousands.
 
 import { keyNamed, keyTyping } from "./keys.js";
-import { attempt, wrap } from "./patch.js";
+import { attempt, wrap, wrapProperty } from "./patch.js";
 import { SCREEN } from "./platform.js";
 
 const FRAMES_TO_REPEAT = 30;
@@ -22,6 +22,7 @@ export class Devices {
   heard = new Set();
   pressable = new WeakSet();
   sent = new WeakSet();
+  readsMouse = false;
   #win;
   /** What is down, by name: the key, and whether it stays down with no command. */
   #down = new Map();
@@ -36,15 +37,26 @@ export class Devices {
     this.#hovered = this.#pressed = this.#captor = undefined;
     const devices = this;
     wrap(win.EventTarget.prototype, "addEventListener", (add) => function (type, listener, options) {
-      devices.heard.add(type);
-      if (this && PRESSES.includes(type)) devices.pressable.add(this);
+      devices.#hear(this ?? win, type);
       return add.call(this ?? win, type, listener, options);
     });
+    for (const owner of [win, win.Document.prototype, win.HTMLElement.prototype]) {
+      for (const type of PRESSES.filter((it) => Object.hasOwn(owner, `on${it}`))) {
+        wrapProperty(owner, `on${type}`, { set: (target, listener, set) => set(listener, listener && this.#hear(target, type)) });
+      }
+    }
     Object.assign(win.Element.prototype, {
       setPointerCapture() { devices.#captor = this; },
       releasePointerCapture() { devices.#captor = undefined; },
       hasPointerCapture() { return devices.#captor === this; },
     });
+  }
+
+  #hear(target, type) {
+    this.heard.add(type);
+    if (!PRESSES.includes(type)) return;
+    this.pressable.add(target);
+    this.readsMouse = true;
   }
 
   /** Whether the game listens for any of these, perhaps by a property such as `onkeydown`. */
@@ -54,14 +66,8 @@ export class Devices {
     return types.some((type) => this.heard.has(type) || owners.some((it) => it?.[`on${type}`]));
   }
 
-  /** It is asked at every `fillText`, so it is worked out once a frame. */
-  get readsMouse() {
-    return (this.readsMouseNow ??= this.hears(...PRESSES));
-  }
-
   /** The events of one step, as callbacks. It refuses a command before it gives any. */
   plan(action, args) {
-    this.readsMouseNow = undefined;
     const names = { keys: () => args[0].split(/\s+/).filter(Boolean), tap: () => args, hold: () => args, let_go: () => args };
     const keys = (names[action]?.() ?? []).map((name) => this.#key(name));
     if ((action === "click" || action === "point") && !args.every((value, axis) => value >= 0 && value < SCREEN[axis])) {

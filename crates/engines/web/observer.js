@@ -8,7 +8,7 @@ import { plain } from "./watches.js";
 
 export const AGENT = "player";
 export const AGENT_FIELDS = { present: "bool", width: "float", height: "float", depth: "float" };
-const STEPS_TO_SETTLE_IDS = 30;
+const STEPS_TO_SETTLE_IDS = 60;
 
 export class Observer {
   #episode;
