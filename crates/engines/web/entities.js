@@ -5,6 +5,7 @@ import { ELEMENT_FIELDS, boxOfElement, elementThings } from "./elements.js";
 import { attempt } from "./patch.js";
 import { PHASER_FIELDS, PHASER_KINDS, boxOf as boxOfSprite } from "./phaser.js";
 import { THREE_FIELDS, THREE_KINDS } from "./three.js";
+import { ROLE_FIELDS } from "./xr/roles.js";
 
 const MOST_ENTITIES = 500;
 const MOST_FIELDS = 32;
@@ -15,13 +16,13 @@ const NOT_THINGS = /^_|^(pos|position|loc|location|vel|acc|dir|size|scale|anchor
 const number = (...candidates) => candidates.find((it) => typeof it === "number" && Number.isFinite(it));
 
 /** The kinds that the description declares, each with its fields. */
-export function kindsOf({ facts }, is3d, dataNames, usesPhaser) {
+export function kindsOf({ sources: { facts }, is3d, xr }, dataNames, usesPhaser) {
   const fields = (...lists) => [...new Set(lists.flatMap((it) => [...it].sort()))]
     .filter((it) => typeof it === "string" && /^[a-z]\w*$/i.test(it) && !BUILT_IN.test(it)).slice(0, MOST_FIELDS);
-  const usual = is3d ? THREE_FIELDS : usesPhaser ? PHASER_FIELDS : [];
+  const usual = is3d ? [...THREE_FIELDS, ...(xr ? ROLE_FIELDS : [])] : usesPhaser ? PHASER_FIELDS : [];
   const kinds = new Map((is3d ? THREE_KINDS : usesPhaser ? PHASER_KINDS : []).map((name) => [name, fields(usual, dataNames, facts.fields)]));
   if (!is3d) kinds.set("object", fields(facts.fields)).set("element", fields(ELEMENT_FIELDS, dataNames));
-  for (const name of [...facts.classes.keys()].sort()) kinds.set(name, fields(facts.classes.get(name), facts.fields, usual));
+  for (const name of [...facts.classes.keys()].sort()) kinds.set(name, fields(usual, facts.classes.get(name), facts.fields));
   return kinds;
 }
 

@@ -19,6 +19,7 @@ import { Scopes } from "./scopes.js";
 import { Storage } from "./storage.js";
 import { Three } from "./three.js";
 import { Watches } from "./watches.js";
+import { Headset, XR_ACTIONS } from "./xr/headset.js";
 
 /** How many frames a framework may take to show its first scene. A-Frame waits 3 s for a file. */
 const LONGEST_START = 400;
@@ -61,8 +62,10 @@ export class Episode {
     await this.#settle();
     for (let left = LONGEST_START, isStarting = true; isStarting && left > 0 && !this.failures.first; left--) {
       const loads = this.loading.count;
+      if (this.page.headset) await this.#runAll([() => this.page.headset.enter()]);
       await this.#playFrame();
-      isStarting = this.page.phaser.isStarting || this.page.three.isStarting || (this.loading.count > loads && this.clock.frame < 10);
+      const { phaser, three, headset } = this.page;
+      isStarting = phaser.isStarting || three.isStarting || headset?.isStarting || (this.loading.count > loads && this.clock.frame < 10);
     }
     this.#check();
   }
@@ -91,6 +94,7 @@ export class Episode {
     const page = { win, devices: this.devices, run: runnerIn(win), animations: new Animations(win, this.clock) };
     Object.assign(page, { canvases: new Canvases(win, this), phaser: new Phaser(win), three: new Three(win) });
     this.devices.install(win);
+    if (this.game.xr) page.headset = new Headset(page, this);
     page.scopes = new Scopes(win, this);
     page.watches = new Watches(win, this.game.watches, page.scopes, page.phaser.helpers);
     page.entities = new Entities(page, this.game);
@@ -157,6 +161,7 @@ export class Episode {
   }
 
   async #playFrame() {
+    this.page.headset?.advance();
     await this.#runAll(this.clock.advance());
     await this.#runAll(this.page.animations.advance());
     if (this.devices.heard.has("message")) await messagesDelivered();
@@ -170,6 +175,7 @@ export class Episode {
     let events, refusal;
     try {
       const { action, args = [] } = command ?? {};
+      if (action in XR_ACTIONS) this.page.headset.command(action, args);
       events = action === "press" ? this.devices.plan("click", findButton(this.page, args[0])) : this.devices.plan(action, args);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -27,6 +27,13 @@ export function multiply(a, b) {
   return product;
 }
 
+export function inverse([a, b, c, , d, e, f, , g, h, i, , x, y, z]) {
+  const scale = 1 / (a * (e * i - f * h) - d * (b * i - c * h) + g * (b * f - c * e));
+  const turn = [e * i - f * h, c * h - b * i, b * f - c * e, 0, f * g - d * i, a * i - c * g, c * d - a * f, 0, d * h - e * g, b * g - a * h, a * e - b * d, 0]
+    .map((value) => value * scale);
+  return [...turn, ...transform([...turn, 0, 0, 0, 1], [-x, -y, -z]), 1];
+}
+
 /** A point through a matrix, or a direction if `weight` is 0. */
 export function transform(m, [x, y, z], weight = 1) {
   return AXES.map((row) => m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row] * weight);

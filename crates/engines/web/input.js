@@ -23,6 +23,8 @@ export class Devices {
   pressable = new WeakSet();
   sent = new WeakSet();
   readsMouse = false;
+  /** Further buttons that work as keys do: for each name, what presses or releases it. */
+  buttons = new Map();
   #win;
   /** What is down, by name: the key, and whether it stays down with no command. */
   #down = new Map();
@@ -77,6 +79,7 @@ export class Devices {
   }
 
   #key(name) {
+    if (this.buttons.has(name)) return { name, set: this.buttons.get(name) };
     const key = name in MOUSE_BUTTONS ? { name, button: MOUSE_BUTTONS[name] } : keyNamed(name);
     if (!key) throw new Refusal(`there is no key "${name}"; keys have names such as \`left\`, \`a\`, \`space\` and \`return\``);
     return key;
@@ -107,6 +110,7 @@ export class Devices {
   }
 
   *#press(key) {
+    if (key.set) return key.set(true);
     if ("button" in key) return yield* this.#buttonDown(key.button);
     this.#repeating = { key, age: 0 };
     yield* this.#keyDown(key, false);
@@ -114,6 +118,7 @@ export class Devices {
 
   *#release(key) {
     this.#down.delete(key.name);
+    if (key.set) return key.set(false);
     if ("button" in key) return yield* this.#buttonUp(key.button);
     if (this.#repeating?.key.name === key.name) this.#repeating = undefined;
     const target = this.#focused();

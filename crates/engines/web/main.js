@@ -8,6 +8,8 @@ import { SCREEN } from "./platform.js";
 import { Sources } from "./sources.js";
 import { Values } from "./values.js";
 import { SPECIAL, checkWatches } from "./watches.js";
+import { POSTURES } from "./xr/body.js";
+import { XR_ACTIONS, XR_FIELDS } from "./xr/headset.js";
 
 /** A picture is drawn over this many frames, since a game may paint only what has changed. */
 const FRAMES_DRAWN = 600;
@@ -18,6 +20,18 @@ const ACTIONS = {
   keys: TEXT("names"), tap: TEXT("key"), hold: TEXT("key"), let_go: TEXT("key"),
   point: PLACE, click: PLACE, press: TEXT("label"), type: TEXT("text"),
 };
+const PARAMETERS = [
+  { name: "allow_network", type: "bool", default: false },
+  { name: "xr", type: "bool", default: false },
+  { name: "posture", type: "text", choices: Object.keys(POSTURES), default: "standing" },
+  { name: "play_area", type: "float", range: [0, 100], default: 6 },
+];
+
+/** The tester is told of a setting that doesn't fit once the game has described itself. */
+function settingsOf(given) {
+  const fits = ({ name, choices, default: usual }) => typeof given[name] === typeof usual && (choices?.includes(given[name]) ?? true);
+  return Object.fromEntries(PARAMETERS.map((it) => [it.name, fits(it) ? given[it.name] : it.default]));
+}
 
 /** What lasts from one episode to the next. */
 class Game {
@@ -133,7 +147,9 @@ class Session {
 
   /** Only a page that has run shows its scripts, and so its kinds. Its faults are the first reset's to report. */
   async #describe({ parameters = {}, watch = {} }) {
-    const game = Object.assign(this.#game, { watches: watch, allowsNetwork: parameters.allow_network === true, isMuted: true });
+    const settings = settingsOf(parameters);
+    const game = Object.assign(this.#game, { watches: watch, allowsNetwork: settings.allow_network, isMuted: true });
+    if (settings.xr) game.xr = { posture: settings.posture, playArea: settings.play_area, runtime: await (await fetch("vendor/iwer.js")).text() };
     checkWatches(watch);
     const [width, height] = SCREEN;
     await this.#command("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
@@ -145,20 +161,20 @@ class Session {
     const data = new Set([...trial.page.win.document.querySelectorAll("body *")].flatMap((it) => Object.keys(it.dataset ?? {})));
     trial.close();
     game.sources.forgetRuns();
-    Object.assign(game, { isMuted: false, is3d: game.sources.usesThree && !trial.page.phaser.game });
-    game.kinds = kindsOf(game.sources, game.is3d, data, Boolean(trial.page.phaser.game));
+    Object.assign(game, { isMuted: false, is3d: settings.xr || (game.sources.usesThree && !trial.page.phaser.game) });
+    game.kinds = kindsOf(game, data, Boolean(trial.page.phaser.game));
     const any = (names) => Object.fromEntries(names.map((name) => [name, "any"]));
     return {
       name: game.sources.nameOf(game.url),
       version: game.version,
       agents: [AGENT],
-      agent_fields: AGENT_FIELDS,
+      agent_fields: { ...AGENT_FIELDS, ...(game.xr && XR_FIELDS) },
       game_fields: any(Object.keys(watch).filter((name) => !SPECIAL.includes(name))),
       kinds: Object.fromEntries([...game.kinds].map(([name, fields]) => [name, { fields: any(fields), moves: true }])),
-      actions: ACTIONS,
-      parameters: [{ name: "allow_network", type: "bool", default: false }],
-      controls: { view: game.is3d ? "3d" : "2d", wins: "won" in watch },
-      reach: game.is3d ? 0.25 : 1.5,
+      actions: { ...ACTIONS, ...(game.xr && XR_ACTIONS) },
+      parameters: PARAMETERS,
+      controls: { view: game.is3d ? "3d" : "2d", wins: "won" in watch, ...(game.xr && { xr: true }) },
+      reach: game.xr ? 0.5 : game.is3d ? 0.25 : 1.5,
       body: true,
       skips: true,
       reusable: true,

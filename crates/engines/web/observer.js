@@ -45,11 +45,12 @@ export class Observer {
   frame(wantsInsight) {
     const { page, game, clock, hasQuit } = this.#episode;
     const [{ fields, unread, won, over, player }, { things }] = [page.watches.read(), this.view];
-    let body = player === undefined ? undefined : page.entities.bodyOf(player, things);
+    const worn = page.headset?.observe(things);
+    let body = worn?.body ?? (player === undefined ? undefined : page.entities.bodyOf(player, things));
     if (typeof body === "string") [unread.player, body] = [body, undefined];
     const [x, y, z, width, height, depth] = body ?? [0, 0, 0, null, null, null];
     const { changes, ...entities } = this.#entities(things);
-    const seen = { at: [x, y, z], fields: { present: Boolean(body), width, height, depth }, ...entities };
+    const seen = { at: [x, y, z], fields: { present: Boolean(body), width, height, depth, ...worn?.fields }, ...entities };
     const frame = { time: clock.frame / FRAMES_A_SECOND, changes, fields, unread, won: Boolean(won), over: Boolean(over) || hasQuit, agents: { [AGENT]: seen } };
     if (wantsInsight) frame.insight = insightOf(page, game, this.view);
     return frame;
@@ -58,10 +59,10 @@ export class Observer {
   /** Only what has changed, where that leaves the entities in the order of a whole frame. */
   #entities(things) {
     const [before, { kinds }] = [this.#shown, this.#episode.game];
-    const all = things.map(({ id, kind, box, read }) => {
+    const all = things.map(({ id, kind, box, read, roles }) => {
       const fields = {};
       for (const name of kinds.get(kind)) {
-        const value = plain(attempt(read, name));
+        const value = plain(roles?.[name] ?? attempt(read, name));
         if (value !== undefined) fields[name] = value;
       }
       const entity = { id, kind, at: box.slice(0, 3), size: box.slice(3), fields };

@@ -53,6 +53,8 @@ pub struct Coverage {
     pub has_won: bool,
     /// The lines of the game's own code.
     pub code: CodeCoverage,
+    /// In XR, each interaction that is on offer, and why it wasn't done if it wasn't.
+    pub interactions: crate::touring::Interactions,
 }
 
 pub struct Surveyor {

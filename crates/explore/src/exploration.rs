@@ -11,6 +11,7 @@ use crate::piloted;
 use crate::play::Stage;
 use crate::softlock::{Conclusion, Report, Search, investigate};
 use crate::suspects::Suspects;
+use crate::touring;
 use crate::verdicts::{Failure, Listener, Verdicts};
 
 /// What exploring found.
@@ -48,6 +49,9 @@ pub fn explore(
     let (mut harness, mut suspects) =
         (Harness::new(stage, budget, &mut verdicts)?, Suspects::default());
     let (states, doubt) = match piloted::is_piloted(stage.description) {
+        true if stage.description.is_xr() && !matches!(strategy, Strategy::Random) => {
+            (0, touring::run(&mut harness))
+        }
         true => piloted::run(&mut harness, strategy, &mut suspects),
         false => (explorer::run(&mut harness, strategy, &mut suspects), None),
     };

@@ -17,6 +17,7 @@ mod refusal;
 mod route;
 pub mod softlock;
 mod suspects;
+mod touring;
 mod verdicts;
 mod witness;
 

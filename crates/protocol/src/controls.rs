@@ -6,6 +6,8 @@ pub const KEYS_ACTION: &str = "keys";
 pub const PRESENT_FIELD: &str = "present";
 /// The agent fields that give the body's size, in a game with [`Controls`].
 pub const SIZE_FIELDS: [&str; 3] = ["width", "height", "depth"];
+/// The parts of an XR player. Each has agent fields such as `head.x` and `head.yaw`.
+pub const POSES: [&str; 3] = ["head", "left", "right"];
 
 /// Says that a game is played by its inputs, which the pilot searches over. One step is one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +17,14 @@ pub struct Controls {
     pub view: View,
     /// Whether it can tell when it is won.
     pub wins: bool,
+    /// Whether the player has a headset and two controllers, whose [`POSES`] are agent fields.
+    pub xr: bool,
 }
 
 impl Controls {
     /// The controls of a game that can tell when it is won.
     pub fn new(view: View) -> Self {
-        Self { view, wins: true }
+        Self { view, wins: true, xr: false }
     }
 }
 

@@ -250,6 +250,11 @@ impl Description {
             .try_for_each(|(param, arg)| param.check(arg).map_err(|why| format!("`{name}`: {why}")))
     }
 
+    /// Whether it is played with a headset and two controllers.
+    pub fn is_xr(&self) -> bool {
+        self.controls.is_some_and(|controls| controls.xr)
+    }
+
     /// Says what is inconsistent in the description, if anything is.
     pub fn validate(&self) -> Result<(), String> {
         fn names(fields: &[Field]) -> impl Iterator<Item = &Text> {
@@ -283,6 +288,9 @@ impl Description {
         if self.body_comes_and_goes && !self.agent_fields.contains(&present) {
             return Err("`body` needs the true-or-false agent field `present`".into());
         }
+        if self.is_xr() {
+            self.check_poses()?;
+        }
         for kind in &self.kinds {
             let owner = format!("kind `{}`", kind.name);
             distinct(&format!("field of {owner}:"), names(&kind.fields))?;
@@ -299,6 +307,18 @@ impl Description {
             }
         }
         Ok(())
+    }
+
+    fn check_poses(&self) -> Result<(), String> {
+        let parts = ["x", "y", "z", "yaw", "pitch", "moving", "target", "distance"];
+        let all = crate::POSES.iter().flat_map(|pose| parts.map(|part| format!("{pose}.{part}")));
+        let mut all = all.chain(["left.squeeze".into(), "right.squeeze".into()]);
+        if let Some(name) = all.find(|name| self.agent_fields.iter().all(|it| it.name != *name)) {
+            return Err(format!("`xr` needs the agent field `{name}`"));
+        }
+        let actions =
+            [("move", 4), ("aim", 4), ("rest", 1), ("stick", 3), ("hold", 1), ("let_go", 1)];
+        actions.into_iter().try_for_each(|(name, count)| self.needs_action("`xr`", name, count))
     }
 
     fn needs_action(&self, user: &str, name: &str, arguments: usize) -> Result<(), String> {

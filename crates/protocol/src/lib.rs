@@ -24,7 +24,7 @@ mod value;
 pub mod wire;
 
 pub use command::{Action, Command, Param, Parameter, Settings};
-pub use controls::{Controls, Insight, KEYS_ACTION, PRESENT_FIELD, SIZE_FIELDS, View};
+pub use controls::{Controls, Insight, KEYS_ACTION, POSES, PRESENT_FIELD, SIZE_FIELDS, View};
 pub use description::{Description, Diagonals, Movement, Player};
 pub use entities::{Entities, Entity};
 pub use frame::{Event, Frame, Observation, Refusal};

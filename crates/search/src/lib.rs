@@ -10,3 +10,4 @@ pub mod graph;
 pub mod key;
 pub mod moves;
 pub mod pilot;
+pub mod xr;

@@ -71,12 +71,21 @@ impl Session {
 
     /// What the goal would do in the next step, unless it has ended or wants to go back.
     pub fn propose(&mut self, goal: &mut Pursuit, random: &mut Random) -> Option<Option<Command>> {
+        self.pursue(goal, random).ok()?
+    }
+
+    /// The same, and why the goal failed if it has.
+    pub fn pursue(
+        &mut self,
+        goal: &mut Pursuit,
+        random: &mut Random,
+    ) -> Attempt<Option<Option<Command>>> {
         let State { frame, agents, .. } = &mut self.state;
         let turn = Turn { belief: &mut agents[0].belief, random, lasting: &mut goal.1 };
         let (outbox, doubt) = (&mut Vec::new(), &mut None);
         match goal.0.decide(&mut Surroundings { turn, frame, spent: frame.step, outbox, doubt }) {
-            Ok(Need::Step(decision)) => Some(decision.command),
-            _ => None,
+            Ok(Need::Step(decision)) => Ok(Some(decision.command)),
+            other => other.map(|_| None),
         }
     }
 

@@ -26,6 +26,7 @@ const SHIM: Files = embed!("web":
     "input.js", "insight.js", "instrument.js", "keys.js", "loading.js", "main.js", "network.js",
     "observer.js", "patch.js", "phaser.js", "platform.js", "random.js", "scopes.js", "sources.js",
     "storage.js", "three.js", "values.js", "watches.js", "webgl.js",
+    "xr/body.js", "xr/headset.js", "xr/rays.js", "xr/roles.js", "vendor/iwer.js", "vendor/iwer.LICENSE",
     "vendor/acorn.js", "vendor/acorn.LICENSE",
 );
 

@@ -2,12 +2,12 @@
 
 use playproof_core::expr::{EntityPart, Expr, GamePart, Live, Part};
 use playproof_input::{Diagnostic, suggestion};
-use playproof_protocol::{Description, Field, KindId};
+use playproof_protocol::{Description, Field, KindId, POSES};
 
 use super::Compiler;
 use super::meaning::{Meaning, Ty};
 use super::scope::Scope;
-use crate::syntax::ast::{Name, Term};
+use crate::syntax::ast::{Name, Term, TermKind};
 use crate::{Result, error_at};
 
 const AGENT_PARTS: [(&str, Part, Ty); 4] = [
@@ -46,6 +46,14 @@ impl Compiler<'_> {
     ) -> Result<Meaning> {
         if let Some(meaning) = self.message_field(whole, scope)? {
             return Ok(meaning);
+        }
+        if let TermKind::Field(owner, pose) = &base.kind
+            && self.is_xr()
+            && POSES.contains(&pose.text.as_str())
+            && matches!(self.meaning(owner, scope, Ty::Any)?, Meaning::Me | Meaning::Agent(_))
+        {
+            let text = format!("{}.{}", pose.text, name.text).into();
+            return self.field(whole, owner, &Name { text, site: name.site.clone() }, scope);
         }
         let (live, ty) = match (self.meaning(base, scope, Ty::Any)?, self.game) {
             (Meaning::Path(path), _) => return Ok(Meaning::Path(format!("{path}.{}", name.text))),

@@ -1,7 +1,9 @@
 //! Calls in expressions.
 
 use playproof_core::belief::kind_named;
-use playproof_core::expr::{Aggregate, Arithmetic, Comparison, Expr, Live, Quantifier, Variable};
+use playproof_core::expr::{
+    Aggregate, Arithmetic, Comparison, Computed, Context, Expr, Live, Quantifier, Variable,
+};
 use playproof_input::suggestion;
 use playproof_monitor::Bounds;
 use playproof_protocol::{Description, KindId, Text, Value};
@@ -15,9 +17,9 @@ use crate::syntax::ast::{Call, Name, Prefix, Term, TermKind};
 use crate::{Result, error_at, limits};
 
 /// The functions that read a game. Against a trace, each names the column that is spelt like it.
-const LIVE: [&str; 15] = [
+const LIVE: [&str; 16] = [
     "entity", "truth", "agent", "entities", "count", "any", "all", "nearest", "near", "distance",
-    "happened", "received", "message", "found", "opened",
+    "happened", "received", "message", "found", "opened", "facing",
 ];
 
 const OTHERS: [&str; 17] = [
@@ -184,6 +186,19 @@ impl Compiler<'_> {
             "entities" => return self.kind(first, scope).map(Meaning::Entities),
             "near" => (Live::Near(self.id_read(first, scope)?.0), Ty::Bool),
             "distance" => (Live::Distance(self.id_read(first, scope)?.0), Ty::Number),
+            "facing" if !game.is_xr() => {
+                return Err(error_at(&call.site, "`facing` needs a headset")
+                    .help("write `game web(\"index.html\", xr = true)`"));
+            }
+            "facing" => {
+                let (id, _) = self.id_read(first, scope)?;
+                let angle = move |context: &Context<'_>| {
+                    let (belief, id) = (context.world.belief?, id.value(context));
+                    playproof_search::xr::facing(belief, id.as_str()?).map(Value::from)
+                };
+                let read = move |context: &Context<'_>| angle(context).unwrap_or_default();
+                (Live::Computed(Computed(std::sync::Arc::new(read))), Ty::Number)
+            }
             "happened" => {
                 let event = self.fixed_text(first, scope)?;
                 if !game.events.contains(&event.text) {

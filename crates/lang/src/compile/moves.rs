@@ -7,7 +7,7 @@ use playproof_core::goal::{self, Goal};
 use playproof_core::message::Recipient;
 use playproof_input::suggestion;
 use playproof_protocol::{Command, Point, Text, Type, Value};
-use playproof_search::pilot;
+use playproof_search::{pilot, xr};
 
 use super::Compiler;
 use super::checks::as_check;
@@ -20,6 +20,9 @@ use crate::syntax::ast::{Addressee, Call, Name, Term};
 use crate::{Result, error_at};
 
 pub const BUILT_IN_GOALS: [&str; 4] = ["reach", "interact", "look", "explore"];
+
+/// Goals for a headset. A file's own goal may have one of these names, and then comes first.
+const XR_GOALS: [&str; 5] = ["look_at", "point_at", "select", "grab", "place"];
 
 type Builder = fn(&[Value]) -> Goal;
 
@@ -48,12 +51,24 @@ impl Compiler<'_> {
             "interact" => (&[1], id, |it| pilot::interact(id_in(it))),
             "look" => (&[1], id, |it| pilot::look(id_in(it))),
             "explore" => (&[0], id, |_| pilot::explore()),
+            _ if !self.is_xr() || self.script.goals.contains_key(name) => {
+                return self.own_goal(call, scope);
+            }
+            "look_at" => (&[1], id, |it| xr::look_at(id_in(it))),
+            "point_at" => (&[1], id, |it| xr::point_at(id_in(it))),
+            "select" => (&[1], id, |it| xr::select(id_in(it))),
+            "grab" => (&[1], id, |it| xr::grab(id_in(it))),
+            "place" => (&[2], id, |it| xr::place(id_in(it), id_in(&it[1..]))),
             _ => return self.own_goal(call, scope),
         };
         arity(&call.name, &call.args, allowed)?;
         let operands = call.args.iter().map(|arg| Ok(self.operand(arg, scope, want)?.0));
         let goal = with_values(operands.collect::<Result<_>>()?, move |values, _| build(&values));
         Ok(as_check(self.in_character(goal)))
+    }
+
+    pub(super) fn is_xr(&self) -> bool {
+        self.game.is_some_and(|game| game.is_xr())
     }
 
     /// A built-in goal as the test's persona pursues it.
@@ -70,9 +85,13 @@ impl Compiler<'_> {
         let Some(definition) = self.script.goals.get(&name) else {
             let error = error_at(&call.name.site, format!("there is no goal `{name}`"));
             let goals = self.script.goals.keys().map(Text::as_str).chain(BUILT_IN_GOALS);
+            let goals = goals.chain(XR_GOALS.into_iter().filter(|_| self.is_xr()));
             return Err(match self.game.and_then(|game| game.action(&name)) {
                 Some(_) => error
                     .help(format!("for the game's own action, write `do {}`", call.site.text())),
+                None if XR_GOALS.contains(&name.as_str()) => {
+                    error.help("it needs a headset: `game web(\"index.html\", xr = true)`")
+                }
                 None if playproof_input::nearest(&name, STATEMENT_WORDS).is_some() => {
                     error.help(suggestion(&name, goals.chain(STATEMENT_WORDS)))
                 }

@@ -13,6 +13,8 @@ pub(super) struct ControlsForm {
     view: ViewForm,
     #[serde(default)]
     wins: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    xr: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,14 +27,14 @@ enum ViewForm {
 }
 
 impl From<Controls> for ControlsForm {
-    fn from(Controls { view, wins }: Controls) -> Self {
-        Self { view: if view == View::Flat { ViewForm::Flat } else { ViewForm::Spatial }, wins }
+    fn from(Controls { view, wins, xr }: Controls) -> Self {
+        Self { view: if view == View::Flat { ViewForm::Flat } else { ViewForm::Spatial }, wins, xr }
     }
 }
 
 impl From<ControlsForm> for Controls {
-    fn from(ControlsForm { view, wins }: ControlsForm) -> Self {
-        Self { view: if view == ViewForm::Flat { View::Flat } else { View::Spatial }, wins }
+    fn from(ControlsForm { view, wins, xr }: ControlsForm) -> Self {
+        Self { view: if view == ViewForm::Flat { View::Flat } else { View::Spatial }, wins, xr }
     }
 }
 

@@ -55,6 +55,13 @@ pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief) {
         coverage["code"] = json!({"lines": run, "of": all});
         coverage["files"] = it.code.files().map(file).collect();
     }
+    if !it.interactions.is_empty() {
+        let undone = it.interactions.iter().filter_map(|(interaction, why)| {
+            Some((interaction.to_string(), Value::from(why.clone()?)))
+        });
+        let (undone, all): (Map<_, _>, _) = (undone.collect(), it.interactions.len());
+        coverage["interactions"] = json!({"done": all - undone.len(), "of": all, "undone": undone});
+    }
     result.steps = Some(found.steps);
     result.notes.extend(found.notes.iter().cloned());
     let details = result.details_mut();
@@ -123,7 +130,18 @@ fn lines(coverage: &Value) -> Vec<String> {
         let (used, all) = (counts.len() - unused.len(), counts.len());
         lines.push(format!("{key:9} {used} of {all}{}", omissions(unused)));
     }
-    lines.push(format!("states    {}", coverage["states"]));
+    let interactions = &coverage["interactions"];
+    if let Some(undone) = interactions["undone"].as_object() {
+        lines.push(format!(
+            "did       {} of {} interactions",
+            interactions["done"], interactions["of"]
+        ));
+        let reasons = undone.iter().map(|(name, why)| (name, why.as_str().unwrap_or_default()));
+        lines
+            .extend(reasons.take(MOST_NAMED).map(|(name, why)| format!("not done  {name}: {why}")));
+    } else {
+        lines.push(format!("states    {}", coverage["states"]));
+    }
     lines.extend(code_lines(coverage));
     lines
 }

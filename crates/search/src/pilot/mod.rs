@@ -26,7 +26,7 @@ mod takeoffs;
 mod trials;
 mod variable;
 mod variables;
-mod vector;
+pub(crate) mod vector;
 
 pub use body::{Body, find_body};
 pub use goals::{explore, interact, look, reach, reach_point, solve};

@@ -26,7 +26,7 @@ use crate::syntax::system::SystemStatement;
 use crate::{Result, Setting, error_at};
 
 /// The options of a test that are read here.
-pub const STUDY_OPTIONS: [&str; 11] = [
+pub const STUDY_OPTIONS: [&str; 12] = [
     "succeeds",
     "confidence",
     "runs",
@@ -38,6 +38,7 @@ pub const STUDY_OPTIONS: [&str; 11] = [
     "goal",
     "plan",
     "negative",
+    "posture",
 ];
 /// The calls that are about the whole test.
 pub(super) const CLAUSES: [&str; 4] = ["set", "vary", "start_from", "mutants"];
@@ -126,7 +127,8 @@ impl Compiler<'_> {
     ) -> Result<Study> {
         self.is_deciding = false;
         let option = |key| Some(format!(", {key} = {}", test.option(key)?.site.text()));
-        let options = ["agent", "budget", "patience"].into_iter().filter_map(option).collect();
+        let options =
+            ["agent", "budget", "patience", "posture"].into_iter().filter_map(option).collect();
         let one_run = [options, self.body_of(test)];
         let mut study =
             Study { conversations: self.noted.conversations, one_run, ..Study::default() };
@@ -137,6 +139,13 @@ impl Compiler<'_> {
         }
         if self.stop_if_unwritten(plan) {
             return Ok(Study { covers: study.covers, ..Study::default() });
+        }
+        if let Some((key, term)) = test.options.iter().find(|(key, _)| key.text == "posture") {
+            if !game.is_xr() {
+                return Err(error_at(&key.site, "`posture` needs a headset")
+                    .help("write `game web(\"index.html\", xr = true)`"));
+            }
+            study.settings.push(self.setting(game, key, term)?);
         }
         let clauses: Vec<_> = test.body.iter().filter(|it| self.is_clause(it)).collect();
         let is_start = |it: &&Statement| matches!(&it.kind, StatementKind::Call(call) if call.name.text == "start_from");

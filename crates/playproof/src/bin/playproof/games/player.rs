@@ -14,7 +14,9 @@ pub const WATCH: &str = "player";
 
 /// Whether this game leaves it to the tester to say which body is the player.
 pub fn is_open(game: &Description) -> bool {
-    game.controls.is_some() && game.body_comes_and_goes && game.movement.action().is_none()
+    game.controls.is_some_and(|it| !it.xr)
+        && game.body_comes_and_goes
+        && game.movement.action().is_none()
 }
 
 /// The `player` watch, if a body follows the inputs. That takes some play, so the answer is kept in
