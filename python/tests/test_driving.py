@@ -26,7 +26,7 @@ class Counter(playproof.Game):
     def __init__(self, seed: int = 0):
         actions = {"add": [{"name": "n", "type": "int"}], "boom": [], "dawdle": [],
                    "say": [{"name": "text", "type": "text"}]}
-        fields = {"count": "int", "said": "text", "unset": "int"}
+        fields = {"count": "int", "said": "text", "unset": "int", "head.y": "float"}
         self.description = dict(name="c", agents=["p"], agent_fields=fields, actions=actions)
         self.extra = seed
         pathlib.Path("pids").write_text(f"{os.getpid()} {os.getppid()}")
@@ -43,7 +43,7 @@ class Counter(playproof.Game):
             case _: raise KeyError("boom")
 
     def observe(self):
-        fields = {"count": self.count, "said": self.said, "unset": None}
+        fields = {"count": self.count, "said": self.said, "unset": None, "head.y": 1.6}
         return {"agents": {"p": {"fields": fields}}}
 
 playproof.serve(Counter)
@@ -140,6 +140,9 @@ def test_values_are_plain_and_stay_as_they_were_read():
         assert (before.count, agent.me.count, agent.game.step) == (5, 7, 2)
         assert agent.me.said == 'a "b"\n\\ é }' and agent.game.over is False
         assert before != agent.me and vars(before)["count"] == before["count"] == 5
+        assert agent.me.head.y == agent.me["head.y"] == 1.6
+        with pytest.raises(AttributeError, match="did you mean `head`"):
+            _ = agent.me.haed
         with pytest.raises(AttributeError, match="by playing"):
             agent.me.count = 0
 

@@ -76,6 +76,26 @@ class Agent:
         """Finds out, unaided, how to make an expression true, and does that."""
         self._play(f"solve {source(condition)}", within)
 
+    def look_at(self, id: str, *, within: int | None = None) -> None:
+        """In XR, turns the head to the entity until nothing is in between."""
+        self._play(call("look_at", id), within)
+
+    def point_at(self, id: str, *, within: int | None = None) -> None:
+        """In XR, aims a controller's ray at the entity until nothing is in between."""
+        self._play(call("point_at", id), within)
+
+    def select(self, id: str, *, within: int | None = None) -> None:
+        """In XR, points at the entity and pulls the trigger."""
+        self._play(call("select", id), within)
+
+    def grab(self, id: str, *, within: int | None = None) -> None:
+        """In XR, takes the entity in a hand. It fails unless the thing then follows the hand."""
+        self._play(call("grab", id), within)
+
+    def place(self, id: str, target: str, *, within: int | None = None) -> None:
+        """In XR, carries the entity to another and lets go. It fails unless the thing stays."""
+        self._play(call("place", id, target), within)
+
     def do(self, action: str, *arguments: Literal) -> None:
         """Sends one of the game's own actions: `do("press", "Start")`."""
         self._play(_command(action, *arguments))
@@ -164,6 +184,10 @@ class Agent:
     def near(self, id: str) -> bool:
         """Whether the entity is within the game's reach."""
         return bool(self.value(call("near", id)))
+
+    def facing(self, id: str) -> float:
+        """In XR, the angle between the gaze and the entity, in degrees."""
+        return float(self.value(call("facing", id)))
 
     def value(self, expression: str) -> Any:
         """The value of any expression. One that is stale or missing raises `Inconclusive`."""

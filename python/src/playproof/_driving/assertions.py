@@ -83,6 +83,8 @@ class _Translator:
         match node:
             case ast.Attribute(ast.Name(agent), "me" | "game" as owner):
                 text = owner
+            case ast.Attribute(whole, pose):
+                return f"{self._read(whole)}.{spelling.name(pose)}"
             case ast.Call(ast.Attribute(ast.Name(agent), "value"), [argument], []):
                 text = f"({self._text(argument)})"
             case ast.Call(ast.Attribute(ast.Name(agent), function), [argument], []):

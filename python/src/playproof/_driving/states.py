@@ -39,7 +39,16 @@ class State:
     def __getitem__(self, name: str) -> Any:
         if not isinstance(name, str):
             raise TypeError("a state is no sequence: `vars(state)` gives its fields")
-        return vars(self)[name] if name in vars(self) else self.__refuse(name)
+        if name in vars(self):
+            return vars(self)[name]
+        # A pose, such as `me.head`, is the fields `head.x`, `head.y` and so on.
+        prefix, view = f"{name}.", self.__view
+        own = [
+            (key.removeprefix(prefix), it) for key, it in view["fields"] if key.startswith(prefix)
+        ]
+        if not own or name in self.__doubts:
+            self.__refuse(name)
+        return State(*self.__source, view | {"owner": f"{view['owner']}.{name}", "fields": own})
 
     def __setattr__(self, name: str, value: object) -> None:
         if not name.startswith("_State__"):
@@ -66,12 +75,13 @@ class State:
     def __refuse(self, name: str) -> NoReturn:
         (episode, part), owner, step = self.__source, self.__view["owner"], self.__view["step"]
         doubt = self.__doubts.get(name)
-        others = episode.entity_fields if owner.startswith("entity(") else []
+        others = episode.entity_fields if owner.endswith(")") else []
         if doubt is None and name in others:
             message = f"`{owner}` is a `{vars(self)['kind']}`, which has no `{name}`"
             doubt = {"reason": "missing_value", "message": message, "step": step}
         if doubt is not None:
             raise episode.doubt(part, doubt, f"assert known({owner}.{spelling.name(name)})")
-        nearest = difflib.get_close_matches(name.lower(), [*dir(self), *others], n=1)
+        names = {*dir(self), *(it.partition(".")[0] for it in dir(self)), *others}
+        nearest = difflib.get_close_matches(name.lower(), names, n=1)
         hint = f"did you mean `{nearest[0]}`?" if nearest else f"it has {', '.join(dir(self))}"
         raise AttributeError(f"`{owner}` has no field `{name}`; {hint}")
