@@ -63,6 +63,8 @@ class Session {
   #game;
   #episode;
   #loading;
+  /** The episode's double that draws. It is kept, so that a film's next picture goes on from the last. */
+  #twin;
   #id;
   /** Ends the host's present call, and takes the result of the command that it was asked for. */
   #give;
@@ -78,7 +80,7 @@ class Session {
 
   /** A frame inside the game's own page is left in real time. */
   adopt(win) {
-    if (win.parent === window) [this.#episode, this.#loading].find((it) => it?.frame.contentWindow === win)?.adopt(win);
+    if (win.parent === window) [this.#episode, this.#loading, this.#twin].find((it) => it?.frame.contentWindow === win)?.adopt(win);
   }
 
   answer(line) {
@@ -184,6 +186,7 @@ class Session {
   }
 
   async #reset(seed) {
+    this.#closeTwin();
     this.#episode?.close();
     this.#episode = undefined;
     if (!this.#game.isLocal) await this.#command("Network.clearBrowserCookies");
@@ -206,16 +209,24 @@ class Session {
     this.#episode.observer.forgetLastFrame();
   }
 
+  #closeTwin() {
+    this.#twin?.close();
+    this.#twin = undefined;
+  }
+
   /** Nothing has been drawn, so a twin plays the same steps and draws the last of them. */
   async #screenshot() {
     const { seed, history, steps } = this.#episode;
-    const twin = new Episode(this.#game, seed, true);
+    const twin = (this.#twin ??= new Episode(this.#game, seed, true));
     this.#game.isMuted = true;
     try {
-      twin.drawsGl = steps < FRAMES_DRAWN_IN_GL;
-      await this.#start(twin);
-      twin.observer.follow(0);
-      for (const command of history.flatMap((run) => Array(run.repeat).fill(run.command))) {
+      if (!twin.page) {
+        twin.drawsGl = steps < FRAMES_DRAWN_IN_GL;
+        await this.#start(twin);
+        twin.observer.follow(0);
+      }
+      twin.page.win.focus();
+      for (const command of history.flatMap((run) => Array(run.repeat).fill(run.command)).slice(twin.steps)) {
         const left = steps - twin.steps;
         Object.assign(twin, { draws: left <= FRAMES_DRAWN, drawsGl: left <= FRAMES_DRAWN_IN_GL });
         await twin.step(command);
@@ -223,10 +234,11 @@ class Session {
       twin.frame.style.opacity = 1;
       return { png: (await this.#command("Page.captureScreenshot")).data };
     } catch (error) {
+      this.#closeTwin();
       if (error instanceof Failure) return {};
       throw error;
     } finally {
-      twin.close();
+      twin.frame.style.opacity = "";
       this.#game.isMuted = false;
       this.#episode.page.win.focus();
     }

@@ -52,6 +52,17 @@ test("the 3D view turns by key and by pointer", async (t) => {
   assert.equal(await clock(page), step);
 });
 
+test("a hand's ray follows its pose", async (t) => {
+  const pose = (x, yaw) => ({ x, y: 1.2, z: 0, yaw, pitch: 0 });
+  const rows = [[0, 0], [3, 0], [3, 90]].map(([x, yaw]) => JSON.stringify({ me: { x, y: x / 3, z: x, head: pose(1, 0), right: pose(2, yaw) } }));
+  const page = await open(t, playproof(t, { "run.jsonl": rows.join("\n") }, ["report", "run.jsonl"], 0));
+  await choose(page, "View", "3D");
+  const turned = await picture(page, "map");
+  await page.getByRole("button", { name: "Previous step" }).click();
+  assert.notEqual(await picture(page, "map"), turned);
+  assert.match(await page.locator("figcaption").first().innerText(), /head.*a hand.*its ray/s);
+});
+
 test("going to the failure stops play, and returns to its floor", async (t) => {
   const page = await open(t, playproof(t, STOREYS, ["run"], 1), NARROW);
   assert.ok(!(await overflows(page)));

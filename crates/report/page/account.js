@@ -15,8 +15,8 @@ export function accountCard(result) {
   const text = result.account ?? result.message;
   // The card of a rate or of generated runs has its own notes.
   const notes = result.statistics || result.search ? [] : (result.notes ?? []);
-  const value = ([name, it]) => el("code", { class: "field" }, `${name} = ${shown(it)}`);
-  const values = el("div", { class: "values" }, Object.entries(result.values ?? {}).map(value));
+  const untold = Object.entries(result.values ?? {}).map(([name, it]) => `${name} = ${shown(it)}`).filter((it) => !text?.includes(it));
+  const values = el("div", { class: "values" }, untold.map((it) => el("code", { class: "field" }, it)));
   const parts = [
     text && el("div", { class: "account" }, text.split("\n").map(accountLine), values),
     notes.map((note) => el("p", { class: "prose faint" }, `Note: ${note}`)),

@@ -47,6 +47,7 @@ export function layout(view, { grid, flat }, extent) {
   for (const { axes, size } of view.entities) {
     for (const side of [-0.5, 0.5]) add(axes.map((track, axis) => track.values[0] + (grid ? 0 : side * size[axis])), false);
   }
+  for (const height of view.own.get("me.head.y")?.values ?? []) heights.push(height);
   [...(extent?.places ?? []), extent?.target].filter(Boolean).forEach((point) => add(point, false));
   const limits = [xs, zs, ys.concat(heights)].map(range).map(([least, most]) => (least <= most ? [least, most] : [0, 0]));
   const [lowest] = range(ys);

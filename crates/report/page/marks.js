@@ -3,6 +3,7 @@
 
 import { el } from "./dom.js";
 import { cornersOf, groundState } from "./layout.js";
+import { isPosed, posesAt } from "./poses.js";
 import { positionAt } from "./track.js";
 
 const TRAIL_STEPS = 300;
@@ -60,7 +61,7 @@ export function drawMarks(ground, { timeline, views, view, failure, extent }, ha
   if (hasTrail) drawTrail(scene);
   const broke = failure === null ? null : positionAt(view, failure);
   if (broke && scene.isShown(broke)) drawCross(scene, broke);
-  views.forEach((other) => drawAgent(scene, other, timeline.sight));
+  views.forEach((other) => (isPosed(other) ? drawPoses(scene, other) : drawAgent(scene, other, timeline.sight)));
   drawLabels(scene);
 }
 
@@ -138,6 +139,19 @@ function drawAgent(scene, view, sight) {
   scene.labels.push({ text: view.agent, x, y, gap: unit * 0.4 + 2, rank: 4 + isChosen });
 }
 
+function drawPoses(scene, view) {
+  const { pen, colours, place } = scene;
+  for (const { name, from, to, hits, isPressed } of posesAt(view, scene.step)) {
+    const [isHead, [x, y]] = [name === "head", place(from)];
+    const [radius, colour] = isHead ? [7, colours.faint] : [4.5, colours.accent];
+    dashed(scene, [from, to], colour, 2);
+    if (hits) ring(scene, to, 2, { strokeStyle: colour, lineWidth: 2 });
+    ring(scene, from, radius, { strokeStyle: colours.ink, lineWidth: 3, fillStyle: isHead || isPressed ? colours.accent : colours.page });
+    pen.fill();
+    scene.labels.push({ text: name, x, y, gap: radius + 1, rank: 5 });
+  }
+}
+
 /** A label goes above its mark or else below it. With neither place free it is left out, the least important first. */
 function drawLabels({ pen, colours, labels, width, height }) {
   const taken = [];
@@ -163,7 +177,8 @@ export function marksLegend({ views, view, plan, failure, extent }, hasTrail) {
   const kinds = [...plan.looks];
   const roles = new Set(kinds.filter(([, look]) => !look.isPlain).map(([kind]) => roleOf(kind)));
   return [
-    key("●", "var(--accent)", "the agent"),
+    key("●", "var(--accent)", isPosed(view) ? "the agent's head" : "the agent"),
+    isPosed(view) && [key("○", "var(--ink)", "a hand, filled while it presses"), key("╌", "var(--accent)", "its ray"), key("╌", "var(--faint)", "the gaze")],
     views.length > 1 && key("○", "var(--ink)", "another agent"),
     hasTrail && key("━", "var(--accent)", `its path, for the last ${TRAIL_STEPS} steps`),
     failure !== null && key("✗", "var(--fail)", "where it failed"),

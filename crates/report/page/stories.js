@@ -119,7 +119,7 @@ function agentTable(label, instances, total, columns, browser) {
     el("div", { class: "scroll short" }, grid(label, ["Agent", "Type", "Step", ...Object.keys(columns), "Believed"], instances.map(row))),
     total > instances.length && el("p", { class: "faint" }, `These are the first ${tally(instances.length)}. --json lists more.`),
     !instances.every((it) => browser.canOpen(it)) && [
-      el("p", { class: "faint" }, "This file holds only the underlined agents in full. This command opens any agent at any step:"),
+      el("p", { class: "faint" }, "This file holds only the underlined agents in full. This command, with the check's own --out, opens any agent at any step:"),
       copyable("playproof report --serve"),
     ],
   ];

@@ -13,6 +13,7 @@ const MODULES: &[&str] = &[
     include_str!("../page/plot.js"),
     include_str!("../page/heat.js"),
     include_str!("../page/layout.js"),
+    include_str!("../page/poses.js"),
     include_str!("../page/marks.js"),
     include_str!("../page/map.js"),
     include_str!("../page/space.js"),

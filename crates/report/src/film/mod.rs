@@ -4,6 +4,7 @@ mod picture;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use playproof_core::episode::Plan;
 use playproof_core::interrupt;
@@ -18,6 +19,10 @@ use serde_json::{Value, json};
 const MOST_STEPS: u64 = 20_000;
 /// An episode of up to so many steps has a picture of each.
 const MOST_PICTURES: u64 = 120;
+/// So many steps at the end of any episode have one each.
+const LAST_STEPS: u64 = 20;
+/// How long a slow game may take over the pictures before those, and how long over those.
+const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Opens the game that a recording names, or gives nothing if that game is not to be started.
 pub type Opener<'a> = dyn Fn(&Recording) -> Result<Option<Arc<dyn Launcher>>> + 'a;
@@ -58,7 +63,7 @@ fn shoot(recording: &Recording, launcher: &dyn Launcher, last: u64) -> (Vec<Shot
         Ok(_) => return (Vec::new(), Some("the game gives no screenshots".into())),
         Err(error) => return (Vec::new(), Some(error.message)),
     };
-    let mut camera = Camera { game, step: 0, last, shots: Vec::new() };
+    let mut camera = Camera { game, step: 0, last, shots: Vec::new(), spent: Default::default() };
     let plan = Plan::new(Vec::new());
     let note = match playback::live(recording, &mut camera, &plan, Tolerance::default()) {
         Ok(Ok(outcome)) => outcome.finding.filter(|_| camera.step < last).map(|it| it.message),
@@ -77,7 +82,7 @@ fn shoot(recording: &Recording, launcher: &dyn Launcher, last: u64) -> (Vec<Shot
 fn is_pictured(step: u64, last: u64) -> bool {
     match last - step {
         _ if last <= MOST_PICTURES => true,
-        ..20 => true,
+        ..LAST_STEPS => true,
         before @ ..260 => before.is_multiple_of(4),
         _ => step.is_multiple_of((last - 260).div_ceil(40).max(4)),
     }
@@ -110,15 +115,20 @@ struct Camera {
     step: u64,
     last: u64,
     shots: Vec<Shot>,
+    /// The time that pictures have taken before the last steps, and in them.
+    spent: [Duration; 2],
 }
 
 type Played = std::result::Result<(), GameError>;
 
 impl Camera {
     fn take_picture(&mut self) -> Played {
-        if is_pictured(self.step, self.last) {
+        let spent = &mut self.spent[usize::from(self.last - self.step < LAST_STEPS)];
+        if self.step == self.last || (is_pictured(self.step, self.last) && *spent < PATIENCE) {
+            let start = Instant::now();
             let picture = self.game.screenshot()?.map(|png| picture::address(&png));
             self.shots.extend(picture.map(|picture| (self.step, picture)));
+            *spent += start.elapsed();
         }
         Ok(())
     }
