@@ -229,6 +229,7 @@ def test_a_clean_quit_is_the_end_and_watches_see_the_last_frame(game):
         ("func _process(_delta): get_tree().quit(3)", "status 3"),
         ("var it\nfunc _exit_tree(): it.save()", "main.gd:3"),
         ("var it\nfunc _init():\n    if true: pass\n    it.load()", "main.gd:5"),
+        ("func _ready():\n    Engine.print_error_messages = false\n    $No.run()", "main.gd:4"),
         ("func _ready(): nonsense()", "main.gd:2"),
         ('func _ready(): OS.crash("bad")', "SIGILL"),
     ],
@@ -245,6 +246,25 @@ def test_what_only_a_missing_display_causes_is_no_failure(game):
             DisplayServer.window_set_mode(DisplayServer.WINDOW_MODE_FULLSCREEN)
     """)
     game.passes("assert not game.over")
+
+
+def test_what_comes_on_screen_wakes_and_is_told_when_it_leaves(game):
+    game.script("""
+        var log := ""
+        var enemy := Node2D.new()
+        func _ready():
+            var enabler := VisibleOnScreenEnabler2D.new()
+            enabler.screen_entered.connect(func(): log += "in %s " % enemy.can_process())
+            enabler.screen_exited.connect(func(): log += "out %s" % enemy.can_process())
+            enemy.add_child(enabler)
+            enemy.position = Vector2(-300, 100)
+            add_child(enemy)
+        func _process(_delta):
+            enemy.position.x += 50
+    """)
+    game.passes(
+        'assert game.log == ""; wait 40; assert game.log == "in true out false"', log="scene.log"
+    )
 
 
 def test_an_adapter_refines_what_is_found(game):

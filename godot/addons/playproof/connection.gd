@@ -21,8 +21,21 @@ func open(address: String) -> bool:
 	return true
 
 
-## The next line that isn't blank, or "" once the connection has ended.
-func receive() -> String:
+## The next request, which is empty once the connection has ended.
+func receive() -> Dictionary:
+	var line := _receive_line()
+	var request: Variant = {} if line.is_empty() else JSON.parse_string(line)
+	if request is not Dictionary:
+		return {"op": line}
+	if "seed" in request:
+		# Godot reads every JSON number as a float, which would round a large seed.
+		request.seed = 0
+		for digit in RegEx.create_from_string(r'"seed"\s*:\s*(\d+)').search(line).get_string(1):
+			request.seed = request.seed * 10 + digit.to_int()
+	return request
+
+
+func _receive_line() -> String:
 	var line := ""
 	while line.is_empty():
 		var end := _unread.find(NEWLINE)
@@ -34,6 +47,8 @@ func receive() -> String:
 		if read[0] != OK or _unread.size() > LONGEST_LINE:
 			break
 		_unread.append_array(read[1])
+		if read[1].size() == 1:
+			_unread.append_array(_peer.get_partial_data(4096)[1])
 	return line
 
 

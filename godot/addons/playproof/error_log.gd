@@ -17,6 +17,18 @@ var _mutex := Mutex.new()
 var _is_headless := DisplayServer.get_name() == "headless"
 
 
+func start(tree: SceneTree) -> void:
+	OS.add_logger(self)
+	listen()
+	tree.physics_frame.connect(listen)
+	tree.process_frame.connect(listen)
+
+
+## Godot tells loggers nothing while this is off, and a game may have turned it off.
+func listen() -> void:
+	Engine.print_error_messages = true
+
+
 func add(error: String) -> void:
 	_mutex.lock()
 	if _errors.size() < MOST_KEPT and not ignored.any(error.contains):

@@ -7,6 +7,8 @@ static var probes := _read_probes()
 static var ran := _zeros(probes.size())
 ## With no display, Godot forgets that the mouse is captured, and games then ignore its motion.
 static var mouse_mode := Input.MOUSE_MODE_VISIBLE
+## A game that turned the real one off would hide its errors.
+static var print_error_messages := true
 
 
 static func get_mouse_mode() -> Input.MouseMode:

@@ -13,6 +13,7 @@ const ErrorLog := preload("error_log.gd")
 const FirstScene := preload("first_scene.gd")
 const Frames := preload("frames.gd")
 const Native := preload("native.gd")
+const OnScreen := preload("on_screen.gd")
 const Setup := preload("setup.gd")
 const Snapshots := preload("snapshots.gd")
 const UserFolder := preload("user_folder.gd")
@@ -31,6 +32,7 @@ var _tree: SceneTree = Engine.get_main_loop()
 ## It is null where forks don't work.
 var _snapshots: Snapshots
 var _first_scene: FirstScene
+var _on_screen: OnScreen
 ## It is null where the game is discovered.
 var _entities: Entities
 var _commands: Commands
@@ -57,8 +59,7 @@ var _has_ended := false
 
 func _init() -> void:
 	name = "PlayproofSession"
-	Engine.print_error_messages = true
-	OS.add_logger(_errors)
+	_errors.start(_tree)
 	var address := OS.get_environment("PLAYPROOF_CONNECT")
 	# Neither a second copy of the addon nor a program that the game starts may take part.
 	OS.unset_environment("PLAYPROOF_CONNECT")
@@ -76,6 +77,7 @@ func _enter_tree() -> void:
 	# Without a display the window is tiny, and controls would lie outside it.
 	if DisplayServer.get_name() == "headless":
 		_tree.root.size = Setup.window_size()
+		_on_screen = null if _setup.version.is_empty() else OnScreen.new(_tree)
 
 
 func _ready() -> void:
@@ -110,7 +112,7 @@ func _exit_tree() -> void:
 		return
 	var errors := _errors.take()
 	_setup.watches.add_to(_last_reading, _scene if is_instance_valid(_scene) else null)
-	Engine.print_error_messages = true
+	_errors.listen()
 	errors.map(_errors.add)
 
 
@@ -151,38 +153,16 @@ func _greet() -> bool:
 	add_child(_setup.adapter)
 	_first_scene = FirstScene.new(_setup.adapter.scene)
 	var description := _setup.description
-	if not _setup.version.is_empty():
-		_shut_in()
-	_start_forks()
+	_setup.shut_in(_user_folder.home)
+	if _setup.allows_forks():
+		var snapshots := Snapshots.new(_user_folder)
+		_snapshots = snapshots if snapshots.start() else null
 	if _snapshots != null:
+		_setup.adapter.reusable = false
 		description.merge({"saves": true, "reusable": true, "most_snapshots": MOST_SNAPSHOTS}, true)
 	var token := OS.get_environment("PLAYPROOF_TOKEN")
 	_reply({"protocol": 1, "description": description}.merged({"token": token} if token else {}))
 	return true
-
-
-## Keeps the game from changing anything outside its scratch folder.
-func _shut_in() -> void:
-	var home := _user_folder.home
-	for variable: String in ["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"]:
-		OS.set_environment(variable, home)
-	OS.unset_environment("LD_PRELOAD")
-	Native.ask("guard files", OS.get_environment("PLAYPROOF_SCRATCH"), home.path_join("overlay"))
-	for guard in _setup.guards:
-		Native.ask("guard", guard)
-
-
-## A fork can't take along another program, a real connection, a window or the threads of .NET.
-func _start_forks() -> void:
-	var is_searched := _setup.guide != null or not _setup.version.is_empty()
-	var starts_programs := not _setup.version.is_empty() and _setup.guards != Setup.GUARDS
-	var is_alone := (
-		DisplayServer.get_name() == "headless" and not ClassDB.class_exists("CSharpScript")
-	)
-	if is_searched and is_alone and not starts_programs:
-		var snapshots := Snapshots.new(_user_folder)
-		_snapshots = snapshots if snapshots.start() else null
-	_setup.adapter.reusable = _setup.adapter.reusable and _snapshots == null
 
 
 ## Runs before any script of the game, and again in each process that starts afresh.
@@ -235,9 +215,12 @@ func _on_frame_ended() -> void:
 	if _has_ended:
 		return
 	_scene = _tree.current_scene
-	# Godot tells loggers nothing while this is off, and a game may have turned it off.
-	Engine.print_error_messages = true
+	# What goes wrong in looking is not the game's fault.
+	Engine.print_error_messages = false
 	_frames.follow()
+	_errors.listen()
+	if _on_screen != null:
+		_on_screen.update()
 	if _is_loading:
 		_is_loading = false
 		_until = _count() + TICKS_TO_LOAD - int(not _setup.adapter.reusable)
@@ -306,7 +289,7 @@ func _send_frame(errors: Array[String]) -> void:
 	errors.append_array(_errors.take())
 	if _entities != null and not _has_quit:
 		_setup.watches.add_to(frame, _scene)
-		Engine.print_error_messages = true
+		_errors.listen()
 	frame.merge({"errors": errors, "refused": _refused, "unread": _setup.watches.unread}, true)
 	# A script that failed to compile has lost its properties, and that is the game's fault.
 	if errors.is_empty() and _entities != null and not _entities.mistakes.is_empty():
@@ -402,17 +385,9 @@ func _receive_only(operation: String) -> bool:
 
 
 func _receive() -> bool:
-	var line := "" if _has_ended else _connection.receive()
-	if line.is_empty():
-		return _end()
-	var request: Variant = JSON.parse_string(line)
-	_request = request if request is Dictionary else {}
-	if _request.get("op") == "reset":
-		# Godot reads every JSON number as a float, which would round a large seed.
-		_seed = 0
-		for digit in RegEx.create_from_string(r'"seed"\s*:\s*(\d+)').search(line).get_string(1):
-			_seed = _seed * 10 + digit.to_int()
-	return true
+	_request = {} if _has_ended else _connection.receive()
+	_seed = _request.get("seed", _seed)
+	return not _request.is_empty() or _end()
 
 
 func _reply(reply: Dictionary) -> void:

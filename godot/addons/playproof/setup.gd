@@ -6,6 +6,7 @@ const Commands := preload("commands.gd")
 const Description := preload("description.gd")
 const Discovery := preload("discovery.gd")
 const ErrorLog := preload("error_log.gd")
+const Native := preload("native.gd")
 const Survey := preload("survey.gd")
 const Watches := preload("watches.gd")
 
@@ -51,6 +52,25 @@ func prepare(hello: Dictionary, errors: ErrorLog) -> String:
 	# A scene that isn't UTF-8, say, will be heard of if it is ever loaded.
 	errors.take()
 	return ""
+
+
+## Keeps a game that `game godot` has started from changing anything outside its scratch folder.
+func shut_in(home: String) -> void:
+	if version.is_empty():
+		return
+	for variable: String in ["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"]:
+		OS.set_environment(variable, home)
+	OS.unset_environment("LD_PRELOAD")
+	Native.ask("guard files", OS.get_environment("PLAYPROOF_SCRATCH"), home.path_join("overlay"))
+	for guard in guards:
+		Native.ask("guard", guard)
+
+
+## A fork can't take along another program, a real connection, a window or the threads of .NET.
+func allows_forks() -> bool:
+	if DisplayServer.get_name() != "headless" or ClassDB.class_exists("CSharpScript"):
+		return false
+	return guide != null if version.is_empty() else guards == GUARDS
 
 
 static func window_size() -> Vector2i:

@@ -7,8 +7,13 @@ use super::copy::Tree;
 
 /// What the rewritten scripts call on.
 const HOOKS: &str = r#"preload("res://addons/playproof/hooks.gd")"#;
-/// With no display, Godot forgets that the mouse is captured. The hooks have members of these names.
-const STOOD_IN_FOR: [&str; 3] = ["mouse_mode", "get_mouse_mode", "set_mouse_mode"];
+/// Members of Godot's singletons that the hooks have too, and say why.
+const STOOD_IN_FOR: [(&str, &str); 4] = [
+    ("Input", "mouse_mode"),
+    ("Input", "get_mouse_mode"),
+    ("Input", "set_mouse_mode"),
+    ("Engine", "print_error_messages"),
+];
 
 /// Also writes `probes.txt` for the addon: for each probe in turn, its line and its file.
 pub fn add_to(tree: &Tree) -> io::Result<()> {
@@ -45,12 +50,15 @@ fn edited(source: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
 }
 
 fn stand_ins(code: &str) -> Vec<Edit> {
-    let is_call = |at: &usize| {
-        !code[..*at].ends_with(|it| is_in_word(it) || it == '.')
-            && STOOD_IN_FOR.contains(&first_word(&code[at + "Input.".len()..]))
-    };
-    let places = code.match_indices("Input.").map(|(at, _)| at).filter(is_call);
-    places.map(|at| (at, "Input".len(), HOOKS.into())).collect()
+    let mut edits = Vec::new();
+    for (singleton, member) in STOOD_IN_FOR {
+        for (at, text) in code.match_indices(&format!("{singleton}.{member}")) {
+            let is_part = code[..at].ends_with(|it| is_in_word(it) || it == '.')
+                || code[at + text.len()..].starts_with(is_in_word);
+            edits.extend((!is_part).then(|| (at, singleton.len(), HOOKS.into())));
+        }
+    }
+    edits
 }
 
 /// ASCII of the same length. Comments are spaces, and strings are quotes, their line ends included.
