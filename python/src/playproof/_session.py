@@ -223,6 +223,9 @@ class _Session:
             if taken := watched.keys() & fields.keys():
                 raise AdapterError(f"the watch `{min(taken)}` has the name of a field of the game")
             description["game_fields"] = fields | watched
+        if "player" in self.watches and "movement" not in description:
+            # A body and no way to walk is the pilot's job.
+            description = {"controls": {"view": "2d", "wins": True}} | description
         return description
 
     def _forked_snapshots(self, game: Game) -> Snapshots | None:

@@ -72,6 +72,11 @@ impl Physics {
         motion.stance == Stance::Standing || !self.walks()
     }
 
+    /// Whether it rises or sinks no faster than it walks.
+    pub fn is_slow(&self, motion: &Motion) -> bool {
+        motion.velocity.y.abs() < self.grain() * 15.0 * motion.frame_seconds()
+    }
+
     pub fn count(&mut self, motion: &Motion) {
         self.frames += 1;
         self.frames_standing += u64::from(motion.stance == Stance::Standing);
@@ -120,10 +125,9 @@ impl Motion {
 
     fn next_stance(&self, physics: &Physics) -> Stance {
         let rise = self.velocity.y;
-        let is_slow = rise.abs() < physics.grain() * 12.0 * self.frame_seconds();
         match self.stance {
             // A slope or a lift carries the player evenly, and slower than any fall.
-            _ if is_slow && self.steady >= self.frames(0.12) => Stance::Standing,
+            _ if physics.is_slow(self) && self.steady >= self.frames(0.12) => Stance::Standing,
             _ if rise > physics.tremor() => Stance::Rising,
             _ if rise < -physics.tremor() => Stance::Falling,
             // The top of a jump looks like standing for a few frames.

@@ -55,6 +55,10 @@ pub fn turns_view(key: &str) -> bool {
     has_word(key, "camera cam look view zoom")
 }
 
+pub fn climbs(key: &str) -> bool {
+    has_word(key, "up down w s")
+}
+
 pub fn confirms(input: &str) -> bool {
     has_word(input, "return enter space accept start play new begin continue ok next")
 }

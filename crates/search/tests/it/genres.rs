@@ -215,3 +215,27 @@ fn nested_menus_after_a_logo_that_shows_nothing() {
         state.extend([("won", (state["page"] == 3.0).into()), ("lost", keys.hit("escape"))]);
     });
 }
+
+#[test]
+fn floors_that_only_ladders_join() {
+    let start = [("x", 40.0), ("y", 600.0), ("fall", 0.0)];
+    assert_won(View::Flat, "left right up down space", &start, |state, keys| {
+        let x = (state["x"] + 3.0 * (keys.down("right") - keys.down("left"))).clamp(0.0, 800.0);
+        let (y, climb) = (state["y"], keys.down("up"));
+        let floor = (y / 200.0).ceil() * 200.0;
+        let ladder = if floor == 400.0 { 120.0 } else { 650.0 };
+        let is_climbing = (x - ladder).abs() < 16.0 && climb > 0.0 && y > 200.0;
+        let fall = match () {
+            () if is_climbing => -2.0,
+            () if y == floor => -8.0 * keys.hit("space"),
+            () => state["fall"] + 0.5,
+        };
+        let y = (y + fall).min(floor);
+        state.extend([
+            ("x", x),
+            ("y", y),
+            ("fall", fall),
+            ("won", (y == 200.0 && x > 700.0).into()),
+        ]);
+    });
+}

@@ -8,6 +8,7 @@ use super::Scene;
 use crate::pilot::dice::Dice;
 use crate::pilot::inputs::Chord;
 use crate::pilot::motion::Stance;
+use crate::pilot::names;
 use crate::pilot::vector::{Vector, is_flat};
 
 /// The habits of one try. They differ from try to try, so that every way of moving gets its turn.
@@ -26,6 +27,8 @@ struct Habits {
     /// Another key that it holds all the way, as for a sprint, or presses now and then.
     held: Chord,
     pulsed: Chord,
+    /// A key for up or down that it holds all the way, to take any ladder that it passes.
+    climbing: Chord,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +47,8 @@ pub struct Run {
     /// The jumps since the player last stood.
     jumps: u32,
     stance: Stance,
+    /// The last frame's upward speed, which stays the same on a ladder.
+    rise: f64,
     /// From 0 to 1: how early it jumps before the next hazard, and whether it heeds that at all.
     earliness: f64,
     heed: f64,
@@ -78,6 +83,11 @@ impl Run {
             jump: random
                 .weighted(scene.inputs.lifting().map(|(bit, it)| (bit, it.powi(4))))
                 .unwrap_or(0),
+            climbing: {
+                let vertical = scene.inputs.each().filter(|(_, it)| names::climbs(&it.name));
+                let chosen = random.weighted(vertical.map(|(bit, _)| (bit, 1.0)));
+                chosen.filter(|_| has_gravity && is_curious && random.chance(0.3)).unwrap_or(0)
+            },
             held: other(random, 0.2),
             pulsed: other(random, 0.3),
         };
@@ -92,6 +102,7 @@ impl Run {
             resting: 1,
             jumps: u32::from(scene.motion.stance != Stance::Standing),
             stance: scene.motion.stance,
+            rise: 0.0,
             earliness: random.fraction(),
             heed: random.fraction(),
             operating: VecDeque::new(),
@@ -113,6 +124,15 @@ impl Run {
                 self.turn_away(scene, random);
             }
         }
+        let rise = std::mem::replace(&mut self.rise, motion.velocity.y);
+        if self.habits.climbing != 0
+            && rise == self.rise
+            && rise != 0.0
+            && scene.physics.is_slow(motion)
+        {
+            (self.steering, self.jumping) = (0, 0);
+            return self.habits.climbing;
+        }
         let speed = if has_gravity { motion.velocity.level() } else { motion.velocity }.length();
         let is_blocked = self.steering != 0 && speed <= scene.physics.tremor();
         self.blocked = if is_blocked { self.blocked + 1 } else { 0 };
@@ -127,7 +147,15 @@ impl Run {
         self.steering = self.course.pop_front().unwrap_or(0);
         // Some games take one step for each press.
         let is_released = !has_gravity && self.blocked == 1;
-        (if is_released { 0 } else { self.steering }) | jump | self.operate(scene, random)
+        let climbing = if self.habits.climbing == self.habits.jump && self.resting > 0 {
+            0
+        } else {
+            self.habits.climbing
+        };
+        (if is_released { 0 } else { self.steering })
+            | jump
+            | climbing
+            | self.operate(scene, random)
     }
 
     fn turn_away(&mut self, scene: &Scene<'_>, random: &mut Random) {

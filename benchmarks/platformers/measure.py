@@ -1,6 +1,7 @@
 """`solve game.won` on generated pygame platformers, against an independent search of their rules.
 
-Usage: python3 benchmarks/platformers [FIRST LAST], with the binary in $PLAYPROOF.
+Usage: python3 benchmarks/platformers/measure.py [FIRST LAST], with the binary in
+$PLAYPROOF, and benchmarks and benchmarks/solving on $PYTHONPATH.
 """
 
 import shutil
@@ -9,7 +10,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path[1:1] = [str(Path(__file__).parents[1]), str(Path(__file__).parents[1] / "solving")]
 from command import playproof
 from model import can_be_won
 from ratio import ratio

@@ -1,0 +1,80 @@
+"""The pilot and watches, through the binary, on small pygame games."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+from conftest import BINARY, ROOT
+from pygame_games import loop
+
+CORRIDOR = loop(
+    'px, py, state, carrying = 160, 100, "title", False',
+    event="""
+    if event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN:
+        state = "play"
+    """,
+    frame="""
+    keys = pygame.key.get_pressed()
+    if state == "play":
+        px = max(0, min(320, px + 4 * (keys[pygame.K_l] - keys[pygame.K_j])))
+        carrying = carrying or px == 0
+    """,
+)
+WIN = 'watch won = "carrying and px == 320"\ntest "win" { solve game.won }'
+
+
+@pytest.fixture
+def playproof(tmp_path):
+    def run(command, source, text, *flags):
+        (tmp_path / "main.py").write_text(source)
+        (tmp_path / "t.play").write_text(f'game pygame("main.py")\n{text}')
+        words = [BINARY, command, "t.play", "--json", *flags]
+        done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, check=False)
+        return json.loads(done.stdout)["results"][0] if done.stdout else done.stderr
+
+    return run
+
+
+def test_a_route_is_found_and_then_played_with_no_search(playproof):
+    first, second = (playproof("run", CORRIDOR, WIN) for _ in range(2))
+    assert first["verdict"] == second["verdict"] == "pass"
+    # The key is 40 frames to the left, and the door 80 from there.
+    assert 120 <= second["steps"] <= first["steps"]
+
+
+def test_routes_of_version_1_are_played(playproof, tmp_path):
+    (routes := tmp_path / "playproof-out/routes").mkdir(parents=True)
+    shutil.copy(ROOT / "crates/playproof/tests/fixtures/routes-1.json", routes / "win-seed1.json")
+    result = playproof("run", CORRIDOR, WIN)
+    assert (result["verdict"], result["steps"]) == ("pass", 121)
+
+
+def test_me_is_found_by_the_keys_that_move_it(playproof):
+    test = 'test "t" { do tap("return"); repeat 10 { do keys("l") }; assert me.x == 200 }'
+    assert playproof("run", CORRIDOR, test)["verdict"] == "pass"
+
+
+def test_a_watch_that_never_has_a_value_is_no_pass(playproof):
+    result = playproof("run", CORRIDOR, 'watch it = "carying"\ntest "t" { assert game.step == 0 }')
+    assert result["reason"] == "missing_value"
+    assert "NameError" in result["message"]
+
+
+def test_game_won_needs_a_watch(playproof):
+    assert "watch won" in playproof("run", CORRIDOR, 'test "t" { solve game.won }')
+
+
+def test_a_game_that_ignores_its_input_is_no_pass(playproof):
+    deaf = loop("ticks = 0", event="pygame.K_LEFT", frame="ticks += 1")
+    assert playproof("explore", deaf, "", "--budget=1000")["reason"] == "no_response"
+
+
+def test_exploring_gives_the_lines_that_it_never_reached(playproof):
+    source = CORRIDOR + "\ndef unused():\n    print('never')\n"
+    result = playproof("explore", source, "", "--budget=1500")
+    code, (file,) = result["coverage"]["code"], result["coverage"]["files"]
+    last = len(source.splitlines())
+    assert result["verdict"] == "pass"
+    assert code["of"] - code["lines"] == 2
+    assert file["unreached"] == [[last - 1, last]]
