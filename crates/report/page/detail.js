@@ -27,7 +27,7 @@ function heading(result, timeline, isJudged) {
 
 function whyNoViewer(result, timeline, hasSections) {
   const because = (text) => el("p", { class: "faint" }, text);
-  if (timeline) return because(`The viewer can't show this. ${timeline.error}`);
+  if (timeline) return because(`The viewer can't show this. ${timeline.error ?? "It has no step."}`);
   if (result.show) return card(null, "To stay small and quick, this report doesn't hold these steps. This command shows them:", copyable(result.show));
   if (hasSections) return null;
   if (result.subject === "all") return because("This result speaks for all seeds or traces.");
@@ -37,7 +37,8 @@ function whyNoViewer(result, timeline, hasSections) {
 /** Fills `pane`, and gives its viewer if it has one. */
 export function showResult(pane, result, isJudged) {
   const timeline = Number.isInteger(result.timeline) ? embedded(`timeline-${result.timeline}`) : null;
-  const viewer = timeline?.views?.length ? new Viewer(timeline, result) : null;
+  const hasSteps = timeline?.views?.some(({ own }) => own.some(([, track]) => track.gaps.length > 0));
+  const viewer = hasSteps ? new Viewer(timeline, result) : null;
   const sections = SECTIONS.map((section) => section(result)).filter(Boolean);
   const isEndFilmed = timeline?.film?.shots.at(-1)?.[0] >= timeline?.last;
   const picture = () => el("img", { class: "shot", alt: "The game at the end", src: `data:image/png;base64,${timeline.screenshot}` });
