@@ -55,6 +55,15 @@ def test_me_is_found_by_the_keys_that_move_it(playproof):
     assert playproof("run", CORRIDOR, test)["verdict"] == "pass"
 
 
+def test_a_test_that_stays_in_the_menu_needs_no_body(playproof):
+    source = CORRIDOR.replace("px, py, state,", "_, _, state,").replace(
+        'state = "play"', 'px, py, state = 160, 100, "play"'
+    )
+    assert (
+        playproof("run", source, 'test "t" { wait 3; assert not known(me.x) }')["verdict"] == "pass"
+    )
+
+
 def test_a_watch_that_never_has_a_value_is_no_pass(playproof):
     result = playproof("run", CORRIDOR, 'watch it = "carying"\ntest "t" { assert game.step == 0 }')
     assert result["reason"] == "missing_value"

@@ -151,6 +151,7 @@ impl RemoteGame {
         form.ok_or_else(|| "it has no `frame`".to_owned())
             .and_then(|form| self.decoder.decode(&self.description, form, frame))
             .map_err(|cause| self.connection.refuse(&cause))?;
+        frame.unread.retain(|(name, _)| Some(name) != self.options.own_watch.as_ref());
         if let Some(error) = frame.errors.first() {
             self.share_if_reused(&GameError::new(Fault::Crash, error));
         }

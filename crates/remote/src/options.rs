@@ -36,6 +36,8 @@ pub struct Options {
     pub settings: Settings,
     /// The expressions that it should watch, by name.
     pub watch: Vec<(Text, String)>,
+    /// The one of those that the tester added, which no test is held to.
+    pub own_watch: Option<Text>,
     /// How long it may take to start and answer `hello`.
     pub connect_timeout: Duration,
     /// How long any later reply may take. A reset, which may load a level, gets the longer of the two.
@@ -51,6 +53,7 @@ impl Default for Options {
         Self {
             settings: Settings::new(),
             watch: Vec::new(),
+            own_watch: None,
             connect_timeout: Duration::from_secs(30),
             step_timeout: Duration::from_secs(10),
             access: Access::default(),

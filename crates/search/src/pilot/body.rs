@@ -18,6 +18,7 @@ const MOST_INPUTS: usize = 14;
 /// How many of those come before the confirming keys are tried in a row, and how often that is taken.
 const LEADING: usize = 3;
 const MOST_SHORTCUTS: usize = 6;
+const MOST_WAITS: usize = 5;
 const MOST_STEPS: u64 = 6_000;
 /// An input is held for twice this many frames, and then let go for as many.
 const FRAMES: u64 = 6;
@@ -59,6 +60,7 @@ struct Finder {
     known: BTreeSet<(Text, u32)>,
     visited: usize,
     shortcuts: usize,
+    waits: usize,
     best: Option<(f64, Body)>,
 }
 
@@ -170,7 +172,9 @@ impl Skill for Finder {
                 }
                 // With nothing new anywhere, waiting is what is left: for a logo, a fade or a countdown.
                 let is_wait = trial.moves.len() == 1;
-                self.news = self.count_news(&trial) as f64 + if is_wait { 0.5 } else { 0.0 };
+                self.waits += usize::from(is_wait);
+                let is_patient = is_wait && self.waits <= MOST_WAITS;
+                self.news = self.count_news(&trial) as f64 + if is_patient { 0.5 } else { 0.0 };
                 // Most menus and dialogues give way to that, which saves trying each input in each.
                 let is_shortcut = trial.moves.len() > 3 && self.shortcuts < MOST_SHORTCUTS;
                 if is_shortcut && self.news > 0.0 && !turn.belief.over() && !is_sure {
@@ -238,8 +242,14 @@ fn judge(trials: &[Trial]) -> Option<(f64, Body)> {
     let variables = variables.iter().filter_map(|(name, responses)| {
         let rank =
             f64::from(names::is_player(name)) - 4.0 * f64::from(names::is_beside_position(name));
-        let coordinates = coordinates(name, all)?;
-        Some((score(responses)? + rank - name.len() as f64 * 1e-3, Body::Variables(coordinates)))
+        let score = score(responses)?;
+        let (coordinates, rank) = match coordinates(name, all) {
+            Some(coordinates) => (coordinates, rank),
+            // Only a place goes both ways for as long as a key is held.
+            None if score >= SURE + 2.5 => (vec![(*name).clone(), "0".into()], rank - 2.4),
+            None => return None,
+        };
+        Some((score + rank - name.len() as f64 * 1e-3, Body::Variables(coordinates)))
     });
     entities.chain(variables).reduce(|best, next| if next.0 > best.0 { next } else { best })
 }

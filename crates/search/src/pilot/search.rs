@@ -9,7 +9,7 @@ use playproof_protocol::{Description, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::aims::{Aim, Prospects};
-use super::archive::{Archive, Keying, Node};
+use super::archive::{Archive, Keying, Node, World};
 use super::dice::Dice;
 use super::gait::{Gait, Run, Scene, Tap, Tapped};
 use super::hazards::Hazards;
@@ -549,10 +549,14 @@ impl<C: Clone> Pilot<C> {
         let start = &archive.nodes[rollout.start];
         let cost = (rollout.frames + cost_of_return(start, game)) as f64;
         let Some(world) = archive.find(&start.values, variables) else { return };
-        let history = &mut archive.worlds[world].history;
+        let World { history, has_led_on, .. } = &mut archive.worlds[world];
+        let has_led_on = *has_led_on;
+        // A scene that play has got past shows something slightly new for ever.
+        let is_fruitful =
+            rollout.has_discovered || (is_fruitful && (history.is_live || !has_led_on));
         history.record.add(&rollout.aim, is_fruitful, rollout.has_died);
         history.fruitless = if is_fruitful { history.fruitless / 2 } else { history.fruitless + 1 };
-        history.effort = match (rollout.has_discovered, rollout.has_gained) {
+        history.effort = match (rollout.has_discovered, is_fruitful) {
             (true, _) => history.effort / 4.0,
             (false, true) => history.effort + cost / 4.0,
             (false, false) => history.effort + cost,

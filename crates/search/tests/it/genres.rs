@@ -82,7 +82,6 @@ fn assert_won(
     let now = (start.iter().copied().collect(), String::new());
     let mut game = Toy { description, keys, now, rules };
     let outcome = play(&mut game, &Plan::solo(0, win()), 1, &mut |_: &Step<'_>| {});
-    println!("{} steps", outcome.steps);
     assert_eq!(outcome.finding, None);
 }
 

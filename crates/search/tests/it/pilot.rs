@@ -39,22 +39,10 @@ fn stored(outcome: &Outcome) -> Notes {
 
 #[test]
 fn it_wins_the_levels_that_can_be_won() {
-    let count = std::env::var("PILOT_LEVELS").map_or(24, |it| it.parse().unwrap());
-    let first = std::env::var("PILOT_FIRST").map_or(0, |it| it.parse().unwrap());
-    let is_won = |seed: &u64| {
-        let mut game = Platformer::new(Level::new(*seed, false), Options::varied(*seed));
-        let outcome = run(&mut game, win(), 60_000, Notes::default());
-        println!(
-            "level {seed}: {} steps, {} returns, {:?}",
-            outcome.steps,
-            game.returns,
-            outcome.finding.as_ref().map(|it| it.message.lines().nth(1))
-        );
-        outcome.finding.is_none()
-    };
-    let (won, lost): (Vec<u64>, Vec<u64>) = (first..count).partition(is_won);
+    let is_won = |seed: &u64| attempt(*seed, Options::varied(*seed), win()).finding.is_none();
+    let (won, lost): (Vec<u64>, Vec<u64>) = (0..24).partition(is_won);
     let missed: Vec<_> = lost.iter().filter(|it| Level::new(**it, false).can_be_won()).collect();
-    assert!(won.len() as u64 * 4 >= count * 3, "only {won:?} were won; missed {missed:?}");
+    assert!(won.len() >= 18, "only {won:?} were won; missed {missed:?}");
     assert!(missed.len() * 19 <= won.len(), "it missed {missed:?}");
 }
 

@@ -98,6 +98,10 @@ class Values:
             is_plain = is_module and type(value) in _SCALARS and name not in facts.loop_variables
             is_plain = is_plain and not facts.has("globals", "setattr")
             is_constant = (name.isupper() or is_plain) and name not in facts.changed
+            # A player that only moves sideways still has a y.
+            is_constant = is_constant and not (
+                name.endswith("y") and f"{name[:-1]}x" in facts.changed
+            )
             if is_constant and not self._is_object(value):
                 continue
             is_leftover = name in facts.loop_variables and name not in facts.assigned

@@ -115,6 +115,7 @@ impl Supervision {
             |it: &Setting| Some((it.key.strip_prefix(WATCH_PREFIX)?.into(), word(&it.value)));
         let defaults = Options::default();
         let mut options = Options {
+            own_watch: None,
             watch: line.settings.iter().filter_map(watch).collect(),
             settings: settings().map(|it| (it.key.clone(), it.value.clone())).collect(),
             connect_timeout: self.connect_timeout.unwrap_or(defaults.connect_timeout),
@@ -134,6 +135,7 @@ impl Supervision {
                 let launch = format!("{} {args:?} {:?}", line.name, options.settings);
                 let found = player::find(game, &launch, self.out.0.as_deref());
                 options.watch.extend(found.map(|watch| (player::WATCH.into(), watch)));
+                options.own_watch = Some(player::WATCH.into());
                 game.close();
                 first = RemoteGame::open(target.clone(), options.clone());
             }
