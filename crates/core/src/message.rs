@@ -14,6 +14,17 @@ pub enum Recipient {
     All,
 }
 
+/// A message that is yet to be delivered.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Outgoing {
+    pub to: Recipient,
+    pub topic: Text,
+    pub value: Value,
+    /// Why the value may be out of date, for the assertions that read it.
+    pub staleness: Option<Text>,
+}
+
 /// A message as it arrives: one step after it was sent, whatever the order of the agents.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -26,4 +37,6 @@ pub struct Message {
     pub value: Value,
     /// The step at which it was sent.
     pub step: u64,
+    #[doc(hidden)]
+    pub staleness: Option<Text>,
 }

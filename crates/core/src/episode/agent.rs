@@ -1,6 +1,6 @@
 use std::mem::take;
 
-use playproof_protocol::{Frame, Text, Value};
+use playproof_protocol::{Frame, Text};
 
 use crate::belief::{self, Belief};
 use crate::check::{Moment, Watch};
@@ -9,7 +9,7 @@ use crate::finding::{Finding, Reason};
 use crate::goal::{
     Attempt, Checkpoint, Decision, Goal, Lasting, Need, Notes, Progress, Surroundings, Turn,
 };
-use crate::message::{Message, Recipient};
+use crate::message::{Message, Outgoing, Recipient};
 use crate::random::Random;
 
 /// One agent's part in a test.
@@ -36,7 +36,7 @@ pub struct Agent {
     pub(super) has_decided: bool,
     /// Whether it stands still while another agent searches.
     pub(super) is_on_hold: bool,
-    pub(super) outbox: Vec<(Recipient, Text, Value)>,
+    pub(super) outbox: Vec<Outgoing>,
     pub(super) watches: Vec<Watch>,
 }
 

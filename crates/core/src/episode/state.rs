@@ -14,7 +14,7 @@ use crate::check::{Moment, Watch};
 use crate::expr::Memory;
 use crate::finding::{Finding, Reason};
 use crate::goal::Attempt;
-use crate::message::{Message, Recipient};
+use crate::message::{Message, Outgoing, Recipient};
 
 /// Everything that goes back when the game does.
 #[derive(Clone)]
@@ -73,7 +73,7 @@ impl State {
     pub(super) fn collect_mail(&mut self) -> Attempt<Vec<(Recipient, Message)>> {
         let mut mail = Vec::new();
         for sender in 0..self.agents.len() {
-            for (to, topic, value) in take(&mut self.agents[sender].outbox) {
+            for Outgoing { to, topic, value, staleness } in take(&mut self.agents[sender].outbox) {
                 let sender = &self.agents[sender];
                 if !self.agents.iter().any(|agent| agent.answers_to(&to)) {
                     let message =
@@ -81,7 +81,7 @@ impl State {
                     return Err(sender.blame(Finding::new(Reason::Unreachable, message)));
                 }
                 let from = sender.belief().id().clone();
-                mail.push((to, Message { from, topic, value, step: self.frame.step }));
+                mail.push((to, Message { from, topic, value, step: self.frame.step, staleness }));
             }
         }
         Ok(mail)

@@ -6,7 +6,7 @@ use playproof_monitor::Truth;
 use playproof_protocol::Text;
 
 use crate::belief::Belief;
-use crate::check::likely_id;
+use crate::check::{is_misspelt, likely_id};
 use crate::expr::{Context, Expr};
 use crate::finding::{Finding, Reason, Site};
 
@@ -16,7 +16,7 @@ pub struct Checks {
     /// Whether the test has assertions written in it, if it must check something to pass.
     has_assertions: Option<bool>,
     checks_made: u64,
-    /// How many of those only said that there is none of a kind that was never seen.
+    /// How many of those held for want of anything to judge: an entity of a kind, or a trigger.
     absences: u64,
     first_absence: Option<Arc<Finding>>,
     /// What to report of each check that came up, and whether it has been made since.
@@ -49,8 +49,8 @@ impl Checks {
         self.checks_made += 1;
     }
 
-    /// The next check only says that none of a kind is so, and none was seen. That may be just what
-    /// the test is about, so it ends with `unmade` only if it checks nothing else.
+    /// A check holds only because none of a kind was seen, or its trigger is false. That may be just
+    /// what the test is about, so it ends with `unmade` only if it checks nothing else.
     pub fn absence(&mut self, unmade: &Arc<Finding>) {
         self.absences += 1;
         self.first_absence.get_or_insert_with(|| Arc::clone(unmade));
@@ -79,8 +79,8 @@ impl Checks {
     fn slip(&self, belief: &Belief) -> Option<Box<Finding>> {
         self.unseen(belief).find_map(|NamedId { id, site, exists, is_optional }| {
             let exists = exists.as_ref()?.truth(&Context::of_decision(belief, &[])) == Truth::True;
-            let hint = likely_id(belief, id);
-            (!exists && !(*is_optional && hint.is_empty())).then(|| {
+            (!exists && (!is_optional || is_misspelt(belief, id))).then(|| {
+                let hint = likely_id(belief, id);
                 let mut finding =
                     Finding::new(Reason::MissingValue, format!("`{id}` was never seen{hint}"));
                 finding.site = Some(site.clone());
@@ -107,7 +107,9 @@ impl Accounts<'_> {
             if all().any(|it| it.checks_made > it.absences) {
                 return None;
             }
-            if let Some(absence) = all().find_map(|it| it.first_absence.as_deref()) {
+            let counts =
+                |it: &&Finding| it.reason != Reason::NoTrigger || !has_property || steps == 0;
+            if let Some(absence) = all().find_map(|it| it.first_absence.as_deref().filter(counts)) {
                 return Some(absence.clone().into());
             }
             let message = match (has_assertions, steps > 0, has_property) {

@@ -16,7 +16,7 @@ use playproof_protocol::{Frame, Text, Value};
 use crate::belief::Belief;
 pub use crate::finding::Attempt;
 use crate::finding::{Finding, Reason, Site};
-use crate::message::Recipient;
+use crate::message::{Outgoing, Recipient};
 use crate::tactic::Tactic;
 pub use checkpoint::Checkpoint;
 pub(crate) use checkpoint::SavedMoment;
@@ -57,7 +57,7 @@ enum Node {
     Interrupted(Tactic, Goal),
     Skill(Box<dyn Skill>),
     Assert(Assertion),
-    Send(Recipient, Text, Value),
+    Send(Outgoing),
 }
 
 /// Goals and tactics, which [`seq`] and [`first_of`] both combine.
@@ -149,7 +149,12 @@ pub fn choose(build: impl Fn(&Belief) -> Goal + Send + Sync + 'static) -> Goal {
 
 /// Sends a message to other test agents. It takes no step, and arrives at the next one.
 pub fn send(to: Recipient, topic: impl Into<Text>, value: impl Into<Value>) -> Goal {
-    Goal::new(Node::Send(to, topic.into(), value.into()))
+    send_message(Outgoing { to, topic: topic.into(), value: value.into(), staleness: None })
+}
+
+/// Like [`send`], for a value that may be stale.
+pub fn send_message(message: Outgoing) -> Goal {
+    Goal::new(Node::Send(message))
 }
 
 /// Checks `condition` now. If it is false the test fails, whatever goals are around this one.

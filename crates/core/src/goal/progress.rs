@@ -1,13 +1,13 @@
 //! Working through a goal tree until the agent needs a game step.
 
-use playproof_protocol::{Command, Frame, Text, Value};
+use playproof_protocol::{Command, Frame, Text};
 
 use super::checkpoint::Checkpoint;
 use super::leaves::pause;
 use super::stack::{Level, Stack};
 use super::{Attempt, Choice, Goal, Node, Turn, seq};
 use crate::finding::{Finding, Reason, Verdict};
-use crate::message::Recipient;
+use crate::message::Outgoing;
 use crate::tactic::Cursor;
 
 /// How many goals may start and end between two game steps before the agent counts as stalled.
@@ -43,7 +43,7 @@ pub(crate) struct Surroundings<'a> {
     pub frame: &'a Frame,
     /// The steps spent so far, on all branches.
     pub spent: u64,
-    pub outbox: &'a mut Vec<(Recipient, Text, Value)>,
+    pub outbox: &'a mut Vec<Outgoing>,
     /// The first inconclusive assertion.
     pub doubt: &'a mut Option<Box<Finding>>,
 }
@@ -131,13 +131,16 @@ impl Progress {
                     Err(finding) if finding.reason.verdict() != Verdict::Inconclusive => {
                         return Err(finding);
                     }
+                    Err(idle) if idle.reason == Reason::NoTrigger => {
+                        around.turn.lasting.checks.absence(&idle.into());
+                    }
                     Err(doubt) => _ = around.doubt.get_or_insert(doubt),
                     Ok(()) => {}
                 }
                 return Ok(Move::Return(Ok(())));
             }
-            Node::Send(to, topic, value) => {
-                around.outbox.push((to.clone(), topic.clone(), value.clone()));
+            Node::Send(message) => {
+                around.outbox.push(message.clone());
                 return Ok(Move::Return(Ok(())));
             }
             Node::Skill(skill) => {
@@ -262,7 +265,7 @@ impl Progress {
                 Move::Ask
             }
             Choice::Send(to, topic, value) => {
-                around.outbox.push((to, topic, value));
+                around.outbox.push(Outgoing { to, topic, value, staleness: None });
                 Move::Ask
             }
             Choice::Save => Move::Yield(Need::Save),

@@ -22,6 +22,8 @@ pub(super) struct Tracking {
     pub ids: Vec<NamedId>,
     /// The ids that have stood in `known(...)`.
     pub may_be_absent: Vec<Text>,
+    /// The topics that have stood in `message(...)`.
+    pub topics: Vec<Text>,
     /// The checks that it may leave unmade.
     pub due: Vec<Arc<Finding>>,
     /// What the property being compiled needs in order to check anything.
@@ -70,12 +72,19 @@ pub(super) fn over_ranges(site: &Site, ranges: &[Range], inner: Recipe) -> Recip
     })
 }
 
-/// The assertion of a condition, which may hold just because nothing of a kind was seen.
-pub(super) fn asserting(site: &Site, condition: &Operand, assertion: Recipe) -> Recipe {
+/// The assertion that a condition is `wanted`, as it may be just because nothing of a kind was seen.
+pub(super) fn asserting(
+    site: &Site,
+    condition: &Operand,
+    wanted: bool,
+    assertion: Recipe,
+) -> Recipe {
     let (alls, others): (Vec<_>, Vec<_>) =
-        condition.ranges[1].iter().cloned().partition(|it| it.is_all);
+        condition.ranges[usize::from(wanted)].iter().cloned().partition(|it| it.is_all);
     let assertion = over_ranges(site, &alls, assertion);
-    let Some(range) = others.first().filter(|_| !matches!(condition.expr, Expr::And(_))) else {
+    let asks_more =
+        matches!((&condition.expr, wanted), (Expr::And(_), true) | (Expr::Or(_), false));
+    let Some(range) = others.first().filter(|_| !asks_more) else {
         return assertion;
     };
     let (kind, check) = (range.kind, unmade(site, &range.complaint()));

@@ -213,7 +213,11 @@ impl Compiler<'_> {
                 (Live::Happened(event.text, entity.map(|(id, _)| id)), Ty::Bool)
             }
             "received" => (Live::Received(self.awaited_topic(first, scope)?), Ty::Bool),
-            "message" => (Live::Message(self.awaited_topic(first, scope)?), Ty::Any),
+            "message" => {
+                let topic = self.awaited_topic(first, scope)?;
+                self.tracking.topics.push(topic.clone());
+                (Live::Message(topic), Ty::Any)
+            }
             _ => return self.quantified(term, name, first, scope),
         };
         Ok(self.read(term, scope, live.into(), ty))

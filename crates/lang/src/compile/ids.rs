@@ -1,6 +1,6 @@
 //! Entities' ids that are written in a file. They resolve during play, so only play shows a slip.
 
-use playproof_core::expr::{Aggregate, Context, Expr, Tracked, Tracker};
+use playproof_core::expr::{Aggregate, Context, Expr, Live, Tracked, Tracker};
 use playproof_core::finding::Site;
 use playproof_core::goal::NamedId;
 use playproof_protocol::{Text, Value};
@@ -19,14 +19,34 @@ fn is_shown(id: &Text, context: &Context<'_>) -> Option<bool> {
     )
 }
 
+/// Whether `condition` can hold though a value that it reads is missing.
+pub(super) fn has_alternatives(condition: &Expr) -> bool {
+    match condition {
+        Expr::Or(_) => true,
+        Expr::Not(inner) => matches!(**inner, Expr::And(_)) || has_alternatives(inner),
+        Expr::And(terms) => terms.iter().any(has_alternatives),
+        Expr::Live(live) => matches!(&**live, Live::Each(.., inner) if has_alternatives(inner)),
+        _ => false,
+    }
+}
+
 impl Compiler<'_> {
     /// Notes an id that is read. If it is a slip, the value is missing.
     pub(super) fn reads_id(&mut self, id: &Expr, site: &Site) {
-        if let Expr::Constant(Value::Text(id)) = id {
+        if let Expr::Constant(Value::Text(id)) = id
+            && !id.is_empty()
+        {
             let named =
                 NamedId { id: id.clone(), site: site.clone(), exists: None, is_optional: true };
             self.tracking.ids.push(named);
         }
+    }
+
+    /// Notes an id in which a slip would just be passed over.
+    pub(super) fn doubts_id(&mut self, id: &Expr, site: &Site) {
+        let first = self.tracking.ids.len();
+        self.reads_id(id, site);
+        self.doubt_ids(first);
     }
 
     /// Notes an id that the game must have, since nothing else would show a slip in it.
@@ -43,18 +63,19 @@ impl Compiler<'_> {
     /// A guard with a slip in an id is just never enabled. But a guard may also be meant for another
     /// level, so the ids from `first` on count as slips only where truth and a near miss say so.
     pub(super) fn doubt_ids_of_guard(&mut self, first: usize) {
-        let has_truth = self.game.is_some_and(|game| game.reveals_truth);
-        for mut named in self.tracking.ids.split_off(first) {
-            named.exists = has_truth.then(|| self.existence(&named.id));
-            self.tracking.ids.push(NamedId { is_optional: true, ..named });
+        for named in &mut self.tracking.ids[first..] {
+            (named.exists, named.is_optional) = (None, true);
         }
+        self.doubt_ids(first);
     }
 
-    /// A property may hold though it reads a missing value, so its ids are looked for in truth.
-    pub(super) fn need_ids_that_truth_can_confirm(&mut self) {
-        let has_truth = self.game.is_some_and(|game| game.reveals_truth);
-        for mut named in std::mem::take(&mut self.tracking.ids) {
-            if has_truth && !self.tracking.may_be_absent.contains(&named.id) {
+    /// The same where a test can pass without the ids from `first` on, as by another alternative.
+    pub(super) fn doubt_ids(&mut self, first: usize) {
+        if !self.game.is_some_and(|game| game.reveals_truth) {
+            return;
+        }
+        for mut named in self.tracking.ids.split_off(first) {
+            if !self.tracking.may_be_absent.contains(&named.id) {
                 named.exists = Some(self.existence(&named.id));
             }
             self.tracking.ids.push(named);

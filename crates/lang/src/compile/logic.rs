@@ -64,6 +64,14 @@ impl Logic {
         Self::Prefix(Prefix::Always, Bounds::Steps { from: 0, to: Some(0) }, body.into())
     }
 
+    /// What must hold for it to ask anything, if it is an implication on one step.
+    pub fn trigger(&self) -> Option<Expr> {
+        let Self::Implies(condition, rest) = self else { return None };
+        Some(Expr::And(
+            [condition.clone().into_expr()?].into_iter().chain(rest.trigger()).collect(),
+        ))
+    }
+
     /// The condition on one step, unless there is a temporal operator in it.
     pub fn into_expr(self) -> Option<Expr> {
         let all = |terms: Vec<Self>| terms.into_iter().map(Self::into_expr).collect::<Option<_>>();

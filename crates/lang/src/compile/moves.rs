@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playproof_core::expr::Expr;
 use playproof_core::goal::{self, Goal};
-use playproof_core::message::Recipient;
+use playproof_core::message::{Outgoing, Recipient};
 use playproof_input::suggestion;
 use playproof_protocol::{Command, Point, Text, Type, Value};
 use playproof_search::{pilot, xr};
@@ -63,7 +63,11 @@ impl Compiler<'_> {
         };
         arity(&call.name, &call.args, allowed)?;
         let operands = call.args.iter().map(|arg| Ok(self.operand(arg, scope, want)?.0));
-        let goal = with_values(operands.collect::<Result<_>>()?, move |values, _| build(&values));
+        let operands: Vec<_> = operands.collect::<Result<_>>()?;
+        if let ([id], true) = (&operands[..], self.tracking.is_caught) {
+            self.doubts_id(&id.expr, &id.site);
+        }
+        let goal = with_values(operands, move |values, _| build(&values));
         Ok(as_check(self.in_character(goal)))
     }
 
@@ -188,12 +192,22 @@ impl Compiler<'_> {
         };
         let topic = topic.text.clone();
         self.cast.sent.push(topic.clone());
-        let value = value.map(|value| self.operand(value, scope, Ty::Any)).transpose()?;
-        Ok(with_values(
-            value.into_iter().map(|(operand, _)| operand).collect(),
-            move |mut values, _| {
-                goal::send(to.clone(), topic.clone(), values.pop().unwrap_or(true.into()))
-            },
-        ))
+        let Some(value) = value else {
+            return Ok(recipe(move |_| goal::send(to.clone(), topic.clone(), true)));
+        };
+        let shared = Arc::new((to, topic, self.operand(value, scope, Ty::Any)?.0));
+        Ok(recipe(move |bound| {
+            let (shared, bound) = (Arc::clone(&shared), Arc::clone(bound));
+            goal::try_choose(move |belief| {
+                let (to, topic, operand) = &*shared;
+                let staleness = operand.staleness(belief, &bound).filter(|_| !operand.is_id);
+                Ok(goal::send_message(Outgoing {
+                    to: to.clone(),
+                    topic: topic.clone(),
+                    value: operand.needed(belief, &bound)?,
+                    staleness: staleness.map(Text::from),
+                }))
+            })
+        }))
     }
 }

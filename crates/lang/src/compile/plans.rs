@@ -93,6 +93,7 @@ impl Compiler<'_> {
                 compiler.persona =
                     Some(persona.map_err(|it| it.at(&site.source, site.span.clone()))?);
             }
+            compiler.tracking.may_be_absent.clear();
             let mut plan = Plan::new(compiler.parts(game, syntax)?);
             let is_empty = syntax.body.iter().all(|it| self.says_nothing(it))
                 && self.script.prelude.is_empty()

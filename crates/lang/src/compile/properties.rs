@@ -49,7 +49,8 @@ impl Compiler<'_> {
         let (awaited, remembered) = (self.cast.awaited.len(), self.tracking.remembered);
         let Lowered { formula, atoms, is_sometimes, may_be_met_early } =
             self.lower(term, &scope)?;
-        self.need_ids_that_truth_can_confirm();
+        // A property may hold though it reads a missing value.
+        self.doubt_ids(0);
         let (probes, mut preconditions) = (take(&mut self.probes), self.named_ids());
         preconditions.extend(self.unsent(&self.cast.awaited[awaited..]));
         preconditions.append(&mut self.tracking.preconditions);

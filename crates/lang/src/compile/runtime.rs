@@ -51,6 +51,10 @@ pub struct Operand {
     pub probes: Vec<Probe>,
     /// The local names that it reads.
     pub variables: Vec<Variable>,
+    /// The topics of the messages whose values it reads.
+    pub topics: Vec<Text>,
+    /// The left side, if it is an implication.
+    pub trigger: Option<Expr>,
     /// The kinds whose absence helps it to be false, and those whose absence helps it to be true.
     pub ranges: [Vec<Range>; 2],
     /// Whether it reads more of an entity than where it is.
@@ -62,8 +66,18 @@ pub struct Operand {
 impl Operand {
     /// One that reads no entity, and has nothing to show.
     pub fn plain(expr: Expr, site: Site) -> Self {
-        let (probes, variables, ranges) = Default::default();
-        Self { expr, site, probes, variables, ranges, reads_state: false, is_id: false }
+        let (probes, variables, topics, trigger, ranges) = Default::default();
+        Self {
+            expr,
+            site,
+            probes,
+            variables,
+            topics,
+            trigger,
+            ranges,
+            reads_state: false,
+            is_id: false,
+        }
     }
 
     pub fn holds(&self, belief: &Belief, bound: &Bound) -> bool {
@@ -96,7 +110,7 @@ impl Operand {
         belief: &Belief,
         bound: &Bound,
     ) -> impl Iterator<Item = (Variable, Value)> + use<> {
-        let doubts = if self.is_id {
+        let doubts = if self.is_id && !value.is_missing() {
             [None, None]
         } else {
             let unseen = self.vacuity(&value, belief);
@@ -120,7 +134,20 @@ impl Operand {
         let place = stale.get().filter(|place| self.reads_state || moves(*place));
         place
             .map(|place| out_of_sight(belief, place))
-            .or_else(|| self.inherited(Doubt::Stale, bound))
+            .or_else(|| self.secondhand_staleness(belief, bound))
+    }
+
+    /// Why a value that it gets from a local name or a message was stale when it was taken.
+    fn secondhand_staleness(&self, belief: &Belief, bound: &Bound) -> Option<String> {
+        let sent = |topic: &Text| Some(belief.message(topic)?.staleness.as_ref()?.to_string());
+        self.inherited(Doubt::Stale, bound).or_else(|| self.topics.iter().find_map(sent))
+    }
+
+    /// Whether it holds only because the left side of its `implies` doesn't. Where that is for want
+    /// of a kind, the kind is the cause that is reported.
+    fn is_untriggered(&self, belief: &Belief, context: &Context<'_>) -> bool {
+        self.trigger.as_ref().is_some_and(|it| it.truth(context) == Truth::False)
+            && self.ranges[1].iter().all(|it| belief.has_seen(it.kind))
     }
 
     /// The cause of this doubt about a local name that it reads.
@@ -134,11 +161,14 @@ impl Operand {
         let stale = Cell::new(None);
         let truth = self.expr.truth(&Context { stale: Some(&stale), ..context });
         let stale = stale.get().map(|place| out_of_sight(belief, place));
-        let (reason, account) = match (stale.or_else(|| self.inherited(Doubt::Stale, bound)), truth)
-        {
+        let stale = stale.or_else(|| self.secondhand_staleness(belief, bound));
+        let (reason, account) = match (stale, truth) {
             (Some(account), _) => (Reason::Stale, account),
             (None, Truth::True) => match self.inherited(Doubt::Vacuous, bound) {
                 Some(account) => (Reason::NothingChecked, account),
+                None if self.is_untriggered(belief, &context) => {
+                    (Reason::NoTrigger, "checked nothing: its left side is false".to_owned())
+                }
                 None => return Ok(()),
             },
             (None, Truth::False) => (Reason::Violated, "is false".to_owned()),

@@ -10,7 +10,8 @@ use playproof_solve::{Condition, solve};
 
 use super::Compiler;
 use super::checks::{as_check, asserting, over_ranges, until_met};
-use super::meaning::Ty;
+use super::ids::has_alternatives;
+use super::meaning::{Meaning, Ty};
 use super::runtime::{Bound, Operand, Recipe, extended, recipe};
 use super::scope::{Local, Scope};
 use crate::syntax::ast::{Block, Name, Statement, StatementKind as S, Term};
@@ -26,6 +27,14 @@ fn wrapped(inner: Recipe, wrap: impl Fn(Goal) -> Goal + Send + Sync + 'static) -
 
 fn fixed(goal: Goal) -> Recipe {
     recipe(move |_| goal.clone())
+}
+
+fn fails(block: &Block) -> bool {
+    block.iter().any(|it| matches!(it.kind, S::Fail(_)))
+}
+
+fn is_only_a_check(block: &Block) -> bool {
+    fails(block) || (!block.is_empty() && block.iter().all(|it| matches!(it.kind, S::Assert(_))))
 }
 
 impl Compiler<'_> {
@@ -127,14 +136,23 @@ impl Compiler<'_> {
     ) -> Result<(Arc<Operand>, Ty)> {
         self.probes.clear();
         let (first_use, states) = (self.uses.len(), self.tracking.remembered_states);
+        let (topics, mut trigger) = (self.tracking.topics.len(), None);
         let (expr, ty) = match want {
             Ty::Entity(_) => self.id(term, scope).map(|(id, kind)| (id, Ty::Entity(kind)))?,
-            _ => self.value(term, scope, want)?,
+            _ => {
+                let meaning = self.meaning(term, scope, want)?;
+                if let Meaning::Logic(logic) = &meaning {
+                    trigger = logic.trigger();
+                }
+                self.as_value(meaning, &term.site, want)?
+            }
         };
         let operand = Operand {
             site: term.site.clone(),
             probes: std::mem::take(&mut self.probes),
             variables: self.uses[first_use..].to_vec(),
+            topics: self.tracking.topics.split_off(topics),
+            trigger,
             ranges: [false, true].map(|wanted| self.ranges_of(&expr, wanted)),
             reads_state: self.tracking.remembered_states > states,
             is_id: matches!(ty, Ty::Entity(_)),
@@ -145,6 +163,16 @@ impl Compiler<'_> {
 
     pub(super) fn test_of(&mut self, term: &Term, scope: &Scope) -> Result<Arc<Operand>> {
         Ok(self.operand(term, scope, Ty::Bool)?.0)
+    }
+
+    /// A condition that a test passes on.
+    fn judged(&mut self, term: &Term, scope: &Scope) -> Result<Arc<Operand>> {
+        let ids = self.tracking.ids.len();
+        let (condition, _) = self.explained(term, scope, Ty::Bool)?;
+        if has_alternatives(&condition.expr) {
+            self.doubt_ids(ids);
+        }
+        Ok(condition)
     }
 
     pub(super) fn count(&mut self, term: &Term, scope: &Scope) -> Result<u64> {
@@ -177,7 +205,8 @@ impl Compiler<'_> {
                 fixed(goal::wait(steps.as_ref().map_or(Ok(1), |it| self.count(it, scope))?))
             }
             S::WaitUntil(condition) => {
-                let condition = self.test_of(condition, scope)?;
+                self.is_deciding = true;
+                let condition = self.judged(condition, scope)?;
                 until_met(condition, |condition| {
                     recipe(move |bound| {
                         let (condition, bound) = (Arc::clone(&condition), Arc::clone(bound));
@@ -257,13 +286,13 @@ impl Compiler<'_> {
     ) -> Result<Recipe> {
         self.is_deciding = false;
         self.tracking.assertions += 1;
-        let (check, _) = self.explained(condition, scope, Ty::Bool)?;
+        let check = self.judged(condition, scope)?;
         let (name, condition) = (Text::from(statement.site.text()), Arc::clone(&check));
         let assertion = recipe(move |bound| {
             let (check, name, bound) = (Arc::clone(&check), name.clone(), Arc::clone(bound));
             goal::assertion(move |belief, frame| check.assert(&name, belief, frame, &bound))
         });
-        Ok(asserting(&statement.site, &condition, assertion))
+        Ok(asserting(&statement.site, &condition, true, assertion))
     }
 
     fn branches(
@@ -272,33 +301,42 @@ impl Compiler<'_> {
         otherwise: &Block,
         scope: &Scope,
     ) -> Result<Recipe> {
-        let mut blocks = branches.iter().map(|(_, block)| block).chain([otherwise]);
-        let may_fail = blocks.any(|block| block.iter().any(|it| matches!(it.kind, S::Fail(_))));
+        let blocks = || branches.iter().map(|(_, block)| block).chain([otherwise]);
+        let may_fail = blocks().any(fails);
+        let checks: Vec<_> =
+            blocks().map(|block| !self.tracking.is_caught && is_only_a_check(block)).collect();
         let branch = |(condition, block): &(Term, Block)| {
             Ok((self.test_of(condition, scope)?, self.block(block, scope)?))
         };
-        let branches: Arc<[_]> = branches.iter().map(branch).collect::<Result<_>>()?;
-        let is_assertion = may_fail && otherwise.is_empty() && !self.tracking.is_caught;
-        let otherwise = self.block(otherwise, scope)?;
+        let branches: Vec<_> = branches.iter().map(branch).collect::<Result<_>>()?;
+        let is_ban = may_fail && otherwise.is_empty() && checks == [true, false];
+        let banned = is_ban.then(|| Arc::clone(&branches[0].0));
+        let shared = Arc::new((branches, self.block(otherwise, scope)?, checks));
         let choice = recipe(move |bound| {
-            let (branches, otherwise, bound) =
-                (Arc::clone(&branches), Arc::clone(&otherwise), Arc::clone(bound));
+            let (shared, bound) = (Arc::clone(&shared), Arc::clone(bound));
             goal::try_choose(move |belief| {
-                for (condition, block) in branches.iter() {
-                    if condition.decides(belief, &bound)? {
-                        return Ok(block(&bound));
-                    }
+                let (branches, otherwise, checks) = &*shared;
+                let mut taken = 0;
+                while taken < branches.len() && !branches[taken].0.decides(belief, &bound)? {
+                    taken += 1;
                 }
-                // `if broken { fail }` is an assertion in other words, and as good only when fresh.
-                let mut conditions = branches.iter().map(|it| &it.0).filter(|_| is_assertion);
-                let stale = conditions.find_map(|it| Some((it, it.staleness(belief, &bound)?)));
-                let Some((condition, why)) = stale else { return Ok(otherwise(&bound)) };
+                let goal = branches.get(taken).map_or(otherwise, |it| &it.1)(&bound);
+                // To skip a check is an assertion in other words, and as good only when fresh.
+                let skips_check = checks.iter().enumerate().any(|(at, is)| *is && at != taken);
+                let mut read = branches.iter().take(taken + 1).filter(|_| skips_check);
+                let stale = read.find_map(|(it, _)| Some((it, it.staleness(belief, &bound)?)));
+                let Some((condition, why)) = stale else { return Ok(goal) };
                 let message =
                     format!("at step {}, `{}` {why}", belief.step(), condition.site.text());
-                Ok(goal::assertion(move |_, _| Err(Finding::new(Reason::Stale, &message))))
+                let doubt = goal::assertion(move |_, _| Err(Finding::new(Reason::Stale, &message)));
+                Ok(seq([doubt, goal]))
             })
         });
-        Ok(if may_fail { as_check(choice) } else { choice })
+        let choice = if may_fail { as_check(choice) } else { choice };
+        Ok(match banned {
+            Some(condition) => asserting(&condition.site, &condition, false, choice),
+            None => choice,
+        })
     }
 
     /// The entities are those known when the loop starts, in the order they were first seen.

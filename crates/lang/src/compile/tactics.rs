@@ -14,7 +14,7 @@ use super::meaning::Ty;
 use super::runtime::{Bound, Operand, Recipe, extended, recipe};
 use super::scope::{Local, Scope};
 use crate::Result;
-use crate::syntax::ast::{Block, Guard, Rule, Statement, StatementKind, Term};
+use crate::syntax::ast::{Block, Guard, Rule, Statement, StatementKind, Term, TermKind};
 
 /// The guards around a rule that hand it a value, outermost first.
 ///
@@ -74,6 +74,12 @@ impl Among {
             _ => self == Self::Others,
         }
     }
+}
+
+/// An action is not enabled while an argument is missing.
+fn is_always_enabled(statement: &Statement) -> bool {
+    let StatementKind::Do(call) = &statement.kind else { return true };
+    call.args.iter().all(|it| matches!(it.kind, TermKind::Literal(_)))
 }
 
 fn unguarded_afters(rules: &[Rule]) -> Vec<&Statement> {
@@ -165,9 +171,19 @@ impl Compiler<'_> {
         scope: &Scope,
         finds: &Finds,
     ) -> Result<Recipe<Tactic>> {
-        let rules = rules.iter().filter(|rule| among.includes(rule));
-        let parts: Vec<_> =
-            rules.map(|rule| self.rule(rule, among, scope, finds)).collect::<Result<_>>()?;
+        let (mut parts, mut always_enabled) = (Vec::new(), None::<&Statement>);
+        for rule in rules.iter().filter(|rule| among.includes(rule)) {
+            let assertions = self.tracking.assertions;
+            parts.push(self.rule(rule, among, scope, finds)?);
+            if let Some(above) = always_enabled.filter(|_| self.tracking.assertions > assertions) {
+                let why = "it is always enabled, so the assertions below it are never reached";
+                self.tracking.due.push(unmade(&above.site, why));
+            }
+            if let (Rule::Statement(statement), Among::Others) = (rule, among) {
+                always_enabled =
+                    always_enabled.or(is_always_enabled(statement).then_some(statement));
+            }
+        }
         Ok(recipe(move |bound| combine(parts.iter().map(|part| part(bound)).collect())))
     }
 

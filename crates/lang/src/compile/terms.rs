@@ -114,11 +114,16 @@ impl Compiler<'_> {
                 format!("can't {how} these: one is {left}, the other {right}"),
             ));
         }
-        let (other, _) = self.as_value(other, &second.site, settle(one.1))?;
+        let (other, other_ty) = self.as_value(other, &second.site, settle(one.1))?;
+        let has_id = [one.1, other_ty].iter().any(|ty| matches!(ty, Ty::Entity(_)));
         let pair = if is_swapped { [other, one.0] } else { [one.0, other] };
         if is_equality {
             self.check_message_text(a, (&pair[1], &b.site), scope)?;
             self.check_message_text(b, (&pair[0], &a.site), scope)?;
+            if has_id && !self.is_deciding && !self.script.is_recorded {
+                self.doubts_id(&pair[0], &a.site);
+                self.doubts_id(&pair[1], &b.site);
+            }
             self.check_compared_name(&pair[0], &pair[1], &b.site)?;
             self.check_compared_name(&pair[1], &pair[0], &a.site)?;
         }

@@ -50,6 +50,9 @@ impl Found {
             _ => {
                 let holds = quantified(expr).is_some_and(|it| over_nothing(it.0) == wanted.into());
                 self.quantifier(expr, holds);
+                if let Some((.., condition)) = quantified(expr) {
+                    self.in_expr(condition, wanted);
+                }
             }
         }
     }

@@ -49,7 +49,7 @@ fn what_was_found_is_reported_and_recorded() {
     for signal in ["TERM", "INT"] {
         let (project, ran) = stopped(FAULTY, &["--budget=99999999", "--junit=j.xml"], signal);
         assert_eq!(ran.status, 1);
-        assert_eq!(ran.outcomes(), ["violated", "empty_trace"]);
+        assert_eq!(ran.outcomes(), ["violated", "nothing_checked"]);
         for file in ["j.xml", "playproof-out/report.html", "playproof-out/results.json"] {
             assert!(project.read(file).contains("planted"), "{file}");
         }
@@ -73,7 +73,7 @@ fn unfinished_work_neither_passes_nor_fails() {
     let flags = ["--budget=99999999", "--seeds=1..3"];
     let (_, ran) = stopped(&format!("{SOUND}\n{owed}"), &flags, "TERM");
     assert_eq!(ran.status, 4);
-    assert_eq!(ran.outcomes(), ["empty_trace"; 2]);
+    assert_eq!(ran.outcomes(), ["nothing_checked"; 2]);
     assert!(ran.stdout.contains("before 2 of its 3 seeds"), "{}", ran.stdout);
 }
 

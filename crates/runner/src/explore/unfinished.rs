@@ -80,7 +80,8 @@ impl Expedition<'_> {
     }
 
     fn undone(&self, subject: String, when: String) -> TestResult {
-        let finding = Finding::new(Reason::EmptyTrace, format!("exploring was interrupted {when}"));
+        let finding =
+            Finding::new(Reason::NothingChecked, format!("exploring was interrupted {when}"));
         TestResult::new(NAME.clone(), Some(self.suite.game.site.clone()), subject, Some(finding))
     }
 }

@@ -23,6 +23,16 @@ fn an_id_that_the_game_lacks_is_noticed() {
         ("test 't' { do interact('bb1'); assert me.score == 0 }", 4, hint),
         ("test 't' { achieve game.step == 2 { do interact('bb1') } }", 4, hint),
         ("test 't' { interrupt when near('bb1') { fail }; reach('b1') }", 4, hint),
+        ("test 't' { assert me.x > 0 or entity('bb1').on }", 4, hint),
+        ("test 't' { assert not (me.x < 0 and entity('bb1').on) }", 4, hint),
+        ("test 't' { wait until entity('bb1').on or game.step == 2 }", 4, hint),
+        ("test 't' { first_of { reach('bb1'); wait } }", 4, hint),
+        ("test 't' { assert all(b in entities(button): b != 'bb1') }", 4, hint),
+        (
+            "property 'p': always all(b in entities(button): b.id != 'bb1')\ntest 't' { wait }",
+            4,
+            hint,
+        ),
     ]);
 }
 
@@ -32,6 +42,9 @@ fn an_id_that_is_only_out_of_sight_is_sound() {
         ("property 'p': always not happened('pressed', 'b3')\ntest 't' { wait }", 0, ""),
         ("test 't' { do interact('b3'); assert not happened('pressed', 'b3') }", 0, ""),
         ("test 't' { interrupt when near('b3') or near('dragon') { fail }; reach('b1') }", 0, ""),
+        ("test 't' { first_of { reach('b9'); reach('dragon'); reach('b1') } }", 0, ""),
+        ("test 't' { assert me.x > 0 or entity('b3').on }", 0, ""),
+        ("test 't' { assert not known(entity('bb1').on) or entity('bb1').on }", 0, ""),
     ]);
 }
 

@@ -37,6 +37,9 @@ fn a_kind_that_was_never_seen_proves_nothing() {
             ("holds(all(f in entities('flag'): f.heals))", NOTHING),
             ("wait until all(f in entities('flag'): f.heals)", NOTHING),
             ("solve all(f in entities('flag'): f.heals)", NOTHING),
+            ("assert all(d in entities(door): all(f in entities(flag): f.heals))", NOTHING),
+            ("wait; if any(f in entities('flag'): f.heals) { fail }", NOTHING),
+            ("wait; if not all(f in entities('flag'): f.heals) { fail }", NOTHING),
             ("assert any(f in entities('flag'): f.heals)", "violated"),
             ("assert count(entities('flag')) == 0", "pass"),
             ("reach('b1'); assert not any(m in entities('monster'): m.x > 0)", "pass"),
@@ -59,6 +62,11 @@ fn a_test_that_reaches_no_check_is_no_pass() {
             ("wait 3; if me.x > 9 { assert false }", NOTHING),
             ("interrupt when me.x > 9 { assert false }; wait 3", NOTHING),
             ("first_of { succeed; assert false }", NOTHING),
+            ("achieve game.step == 2 { wait; when true: assert false }", NOTHING),
+            ("wait; assert me.x > 9 implies false", "no_trigger"),
+            ("wait; assert me.x > 0 implies me.x > 9 implies false", "no_trigger"),
+            ("assert me.x > 9 implies false; assert me.x > 0 implies me.z > 0", "pass"),
+            ("reach('b1'); assert me.x > 9 implies false", "pass"),
             ("wait", "pass"),
             ("if me.x > 9 { fail }", "pass"),
             ("reach('b1'); if me.x > 9 { assert false }", "pass"),
@@ -75,6 +83,14 @@ fn a_stale_value_stays_stale_under_another_name() {
         case("holds(entity('b1').on)", "stale"),
         case("achieve false { when on = entity('b1').on { { assert on; succeed } } }", "stale"),
         case("if not entity('b1').on { fail }", "stale"),
+        case("if not entity('b1').on { fail } else { wait }", "stale"),
+        case("if entity('b1').on { wait } else { fail }", "stale"),
+        case("if not entity('b1').on { assert false }", "stale"),
+        case("if not entity('b1').on { interact('b1'); assert false }", "pass"),
+        case(
+            "let b = nearest(b in entities(button): b.on and b.x < 0); assert not known(b)",
+            "stale",
+        ),
         case("assert sum(1 where known(entity('b1').on)) > 0", "stale"),
         case("let b = nearest(b in entities(button): b.x < 5); look(b); assert b.on", "pass"),
         case("let x = entity('b1').x; reach('b1'); assert abs(me.x - x) < 2", "pass"),
@@ -82,6 +98,20 @@ fn a_stale_value_stays_stale_under_another_name() {
     ];
     let cases: Vec<_> = cases.iter().map(|(body, outcome)| (&**body, *outcome)).collect();
     expect("office", "goal holds(it) { assert it }", &cases);
+}
+
+#[test]
+fn a_stale_value_stays_stale_in_a_message() {
+    for (before, expected) in [("interact('b1')", "stale"), ("wait", "pass")] {
+        let project = corridor(&format!(
+            "test 't' {{
+              agent 'a1' {{ {before}; send 'open'(entity('d1').open) to all }}
+              agent 'a2' {{ wait until received('open'); assert not message('open') }}
+            }}"
+        ));
+        project.write("level.csv", project.read("level.csv").replace("f:bc>e^shelf", "f:a^a2"));
+        assert_eq!(last(&project.run(&[])), expected);
+    }
 }
 
 #[test]
