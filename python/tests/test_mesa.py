@@ -88,7 +88,8 @@ def test_properties_later_values_and_later_classes_are_fields():
         Ghost(model)
 
     person, ghost = entities(frames(Person, step)[1])
-    assert person["fields"] == {"unique_id": 1, "coins": 0, "debt": 0, "mood": 1, "job": 7}
+    own = {"unique_id": 1, "coins": 0, "debt": 0, "mood": 1, "job": 7}
+    assert person["fields"] == own | {"has_position": False}
     assert (ghost["kind"], ghost["fields"]["fright"]) == ("Ghost", 0.1)
 
 
@@ -170,7 +171,8 @@ def test_every_axis_and_named_nodes(cell, at, fields):
         CellAgent(model).cell = model.grid[cell]
 
     (agent,) = entities(frames(build)[0])
-    assert (agent.get("at"), agent["fields"]) == (at, {"unique_id": 1} | fields)
+    built_in = {"unique_id": 1, "has_position": at is not None}
+    assert (agent.get("at"), agent["fields"]) == (at, built_in | fields)
 
 
 def test_an_episode_finds_nothing_of_the_last_in_modules_and_classes(talk, tmp_path, monkeypatch):

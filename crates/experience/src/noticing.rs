@@ -12,7 +12,7 @@ pub fn finds(belief: &Belief) -> impl Iterator<Item = &Known> {
 /// How many finds are of `kind`, or with none, can be operated or opened.
 pub fn found(belief: &Belief, kind: Option<KindId>) -> usize {
     let counts = |known: &&Known| match kind {
-        Some(kind) => known.kind() == kind,
+        Some(kind) => known.is_a(kind),
         None => kind_of(belief, known).operated_by.is_some() || is_gate(belief, known),
     };
     finds(belief).filter(counts).count()

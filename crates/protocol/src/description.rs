@@ -298,7 +298,12 @@ impl Description {
             if let Some(action) = &kind.operated_by {
                 self.needs_action(&owner, action, 1)?;
             }
-            for when in [&kind.blocks, &kind.ends_game] {
+            distinct(&format!("kind that {owner} extends:"), kind.extends.iter())?;
+            let is_wrong = |name: &&Text| **name == kind.name || self.kind_id(name).is_none();
+            if let Some(name) = kind.extends.iter().find(is_wrong) {
+                return Err(format!("{owner} extends `{name}`, which is no other declared kind"));
+            }
+            for when in [&kind.blocks, &kind.ends_game, &kind.has_position] {
                 if let When::If(name) | When::Unless(name) = when
                     && !kind.fields.contains(&Field::new(name.clone(), Type::Bool))
                 {

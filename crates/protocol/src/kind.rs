@@ -22,6 +22,10 @@ pub struct Kind {
     pub hazard: Option<Hazard>,
     /// Whether one can change its position.
     pub moves: bool,
+    /// When one has a position. Otherwise its `x`, `y` and `z` are missing.
+    pub has_position: When,
+    /// Every wider kind whose `entities(...)` includes this one: its parents, and theirs too.
+    pub extends: Vec<Text>,
 }
 
 impl Kind {
@@ -35,6 +39,8 @@ impl Kind {
             ends_game: When::Never,
             hazard: None,
             moves: false,
+            has_position: When::Always,
+            extends: Vec::new(),
         }
     }
 

@@ -114,6 +114,8 @@ pub fn are_same(old: &[Value], new: &[Value]) -> bool {
 pub struct Known {
     pub(crate) id: Text,
     pub(crate) kind: KindId,
+    /// The kinds that its own extends, if there are any.
+    pub(crate) wider_kinds: Option<Arc<[KindId]>>,
     /// Copies of a belief share it until it changes.
     pub(crate) history: Arc<History>,
     pub(crate) first_seen: u64,
@@ -135,6 +137,11 @@ impl Known {
     /// Its kind.
     pub fn kind(&self) -> KindId {
         self.kind
+    }
+
+    /// Whether it is of this kind, or of one that extends it.
+    pub fn is_a(&self, kind: KindId) -> bool {
+        self.kind == kind || self.wider_kinds.as_ref().is_some_and(|it| it.contains(&kind))
     }
 
     /// Where it was last seen.
@@ -195,9 +202,13 @@ impl Known {
 
 /// Whether `when` holds of `known`, which is of `kind`.
 pub fn holds(when: &When, kind: &Kind, known: &Known) -> bool {
+    holds_of_fields(when, kind, &known.state().fields)
+}
+
+pub(crate) fn holds_of_fields(when: &When, kind: &Kind, fields: &[Value]) -> bool {
     let is_true = |name: &Text| {
         let index = kind.fields.iter().position(|field| field.name == *name);
-        index.and_then(|index| known.state().fields.get(index)) == Some(&Value::Bool(true))
+        index.and_then(|index| fields.get(index)) == Some(&Value::Bool(true))
     };
     match when {
         When::Always => true,

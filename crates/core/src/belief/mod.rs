@@ -20,6 +20,7 @@ use crate::message::Message;
 use crate::navigate::Terrain;
 pub(crate) use body::is_present;
 use known::History;
+pub(crate) use known::holds_of_fields;
 pub use known::{Known, State, are_same, holds};
 pub use mailbox::{KEPT_MESSAGES, Mailbox, Reader};
 pub use notebook::{AnyNotebook, Notebook};
@@ -218,7 +219,7 @@ impl Belief {
         self.known.iter().filter(|known| !known.destroyed)
     }
 
-    /// Those of one kind.
+    /// Those of one kind, and of the kinds that extend it.
     pub fn of_kind(&self, kind: KindId) -> impl Iterator<Item = &Known> {
         let places = self.by_kind.get(kind.0).into_iter().flatten();
         places.map(|place| &self.known[*place]).filter(|known| !known.destroyed)

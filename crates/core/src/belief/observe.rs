@@ -95,10 +95,14 @@ impl Belief {
         let place = self.known.len();
         let undeclared = || about(entity, "is of a kind that is not declared");
         self.by_kind.get_mut(entity.kind.0).ok_or_else(undeclared)?.push(place);
+        let extends = &self.description.kinds[entity.kind.0].extends;
+        let wider: Vec<_> = extends.iter().filter_map(|it| self.description.kind_id(it)).collect();
+        wider.iter().for_each(|kind| self.by_kind[kind.0].push(place));
         Arc::make_mut(&mut self.places).insert(entity.id.clone(), place);
         self.known.push(Known {
             id: entity.id.clone(),
             kind: entity.kind,
+            wider_kinds: (!wider.is_empty()).then(|| wider.into()),
             history: Arc::new(History::new(Owner::Kind(entity.kind))),
             first_seen: self.step,
             last_seen: self.step,

@@ -104,7 +104,7 @@ impl Memory {
                 (Some((variable, kind)), Some(belief)) => {
                     let entities = belief.known.iter().enumerate();
                     for (entity, known) in
-                        entities.filter(|(_, it)| kind.is_none_or(|k| k == it.kind))
+                        entities.filter(|(_, it)| kind.is_none_or(|kind| it.is_a(kind)))
                     {
                         self.feed(place, entity, world, &[(variable, known.id.clone().into())]);
                     }

@@ -7,7 +7,7 @@ use playproof_protocol::{KindId, Point, Value};
 
 use super::eval::{all, value_of};
 use super::{Computed, Context, EntityPart, Expr, GamePart, Live, Part, Quantifier, Variable};
-use crate::belief::{Belief, Known, is_present};
+use crate::belief::{Belief, Known, holds, holds_of_fields, is_present};
 
 impl Live {
     pub(super) fn value(&self, context: &Context<'_>) -> Value {
@@ -115,10 +115,11 @@ impl Live {
 /// An entity whose position is about to be read. That goes stale only if it can move.
 fn located<'a>(belief: &'a Belief, place: usize, context: &Context<'_>) -> Option<&'a Known> {
     let known = &belief.known[place];
-    if belief.description.kinds[known.kind.0].moves {
+    let kind = &belief.description.kinds[known.kind.0];
+    if kind.moves {
         note_if_stale(known, place, context)?;
     }
-    Some(known)
+    holds(&kind.has_position, kind, known).then_some(known)
 }
 
 /// It gives nothing if the entity's state mustn't be read.
@@ -182,7 +183,10 @@ impl EntityPart {
     ) -> Option<Value> {
         match self {
             Self::Kind => Some(belief.description.kinds.get(kind.0)?.name.clone().into()),
-            Self::Axis(axis) => Some(axis_of(at, *axis)),
+            Self::Axis(axis) => {
+                let kind = belief.description.kinds.get(kind.0)?;
+                holds_of_fields(&kind.has_position, kind, fields).then(|| axis_of(at, *axis))
+            }
             Self::Field(places) => fields.get((*places.get(kind.0)?)?).cloned(),
             _ => None,
         }

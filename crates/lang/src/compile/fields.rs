@@ -2,7 +2,7 @@
 
 use playproof_core::expr::{EntityPart, Expr, GamePart, Live, Part};
 use playproof_input::{Diagnostic, suggestion};
-use playproof_protocol::{Description, Field, KindId, POSES};
+use playproof_protocol::{Description, Field, Kind, KindId, POSES};
 
 use super::Compiler;
 use super::meaning::{Meaning, Ty};
@@ -156,8 +156,10 @@ fn entity_part(
     name: &Name,
     built_in: &[(&str, EntityPart, Ty)],
 ) -> Result<(EntityPart, Ty)> {
-    let kinds = kind.map_or(&game.kinds[..], |kind| &game.kinds[kind.0..=kind.0]);
-    let declared = kinds.iter().flat_map(|kind| &kind.fields);
+    let wanted = kind.map(|kind| &game.kinds[kind.0].name);
+    let is_wanted =
+        |it: &&Kind| wanted.is_none_or(|own| it.name == *own || it.extends.contains(own));
+    let declared = game.kinds.iter().filter(is_wanted).flat_map(|kind| &kind.fields);
     let types =
         declared.clone().filter(|field| field.name == name.text).map(|field| Ty::from(field.ty));
     match types.reduce(|a, b| if a == b { a } else { Ty::Any }) {
@@ -169,7 +171,7 @@ fn entity_part(
             Ok((EntityPart::Field(places.collect()), ty))
         }
         None => {
-            let owner = kind.map_or("an entity".to_owned(), |_| format!("a `{}`", kinds[0].name));
+            let owner = wanted.map_or("an entity".to_owned(), |kind| format!("a `{kind}`"));
             built_in_part(&owner, name, declared, built_in)
         }
     }

@@ -123,6 +123,10 @@ struct KindForm {
     hazard: Option<HazardForm>,
     #[serde(default, skip_serializing_if = "is_default")]
     moves: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    has_position: Option<WhenForm>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    extends: Vec<Text>,
 }
 
 /// A condition on one entity.
@@ -297,6 +301,9 @@ fn write_kind(kind: &Kind) -> (Text, KindForm) {
         ends_game: when(&kind.ends_game),
         hazard: kind.hazard.map(hazard),
         moves: kind.moves,
+        has_position: (kind.has_position != When::Always)
+            .then(|| when(&kind.has_position).unwrap_or(WhenForm::Fixed(false))),
+        extends: kind.extends.clone(),
     };
     (kind.name.clone(), form)
 }
@@ -316,6 +323,8 @@ fn read_kind((name, form): (Text, KindForm)) -> Kind {
         ends_game: when(form.ends_game),
         hazard: form.hazard.map(|HazardForm { cost, radius }| Hazard { cost, radius }),
         moves: form.moves,
+        has_position: when(form.has_position.or(Some(WhenForm::Fixed(true)))),
+        extends: form.extends,
     }
 }
 

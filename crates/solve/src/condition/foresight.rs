@@ -132,7 +132,7 @@ impl Foresight<'_> {
         condition: &Expr,
     ) -> Values {
         let mut results = Vec::new();
-        for known in self.recalled.known().iter().filter(|known| known.kind() == kind) {
+        for known in self.recalled.known().iter().filter(|known| known.is_a(kind)) {
             self.scope.push((variable, known.id().clone().into()));
             results.push(self.values(condition));
             self.scope.pop();

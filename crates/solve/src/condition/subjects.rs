@@ -71,7 +71,7 @@ impl Subjects {
     fn readings(&self, known: &Known) -> impl Iterator<Item = &Reading> {
         let mentions = self.mentions.iter().filter(|(whom, _)| match whom {
             Whom::Id(id) => id == known.id(),
-            Whom::Kind(kind) => *kind == known.kind(),
+            Whom::Kind(kind) => known.is_a(*kind),
             Whom::Anyone => true,
         });
         mentions.map(|(_, reading)| reading)

@@ -40,27 +40,34 @@ class MesaGame(Game):
                 "name": type(self.model).__name__,
                 "agents": [_OBSERVER],
                 "game_fields": _values.declare([self._figures()]),
-                "kinds": self._declare_kinds(present, classes),
+                "kinds": self._declare_kinds(classes),
                 "messaging": {"delivers": True},
                 "reusable": True,
                 "configurable": True,
             }
 
-    def _declare_kinds(self, present: list[type], classes: list[type]) -> Json:
-        samples: dict[str, list[Json]] = {"Agent": []}
+    def _declare_kinds(self, classes: list[type]) -> Json:
+        samples: dict[str, list[Json]] = {}
         for agent in self.model.agents:
             values = self._values_of(agent) | _values.place(agent)[1]
             samples.setdefault(type(agent).__name__, []).append(values)
-        for kind in classes[len(present) :]:
-            owner = next(
-                (it for it in kind.__mro__ if it in present and it is not mesa.Agent), kind
-            )
-            names = ["unique_id", *_values.names_in(kind), *self._reporters.of_agents(kind)]
-            samples.setdefault(owner.__name__, []).append(dict.fromkeys(names))
-        return {
-            name: {"fields": _values.declare(values), "moves": True}
-            for name, values in samples.items()
-        }
+        kinds: Json = {}
+        for kind in dict.fromkeys(it for own in [*classes, mesa.Agent] for it in _lineage(own)):
+            lineage = list(dict.fromkeys(it.__name__ for it in _lineage(kind)))
+            values = samples.get(kind.__name__)
+            if values is None:
+                # Its agents will be most like those of its nearest parent.
+                alike = next((samples[it] for it in lineage if it in samples), [])
+                names = ["unique_id", *_values.names_in(kind), *self._reporters.of_agents(kind)]
+                values = [*alike, dict.fromkeys(names)]
+            declared = {
+                "fields": _values.declare(values) | {_values.HAS_POSITION: "bool"},
+                "moves": True,
+                "has_position": {"if": _values.HAS_POSITION},
+                "extends": lineage[1:],
+            }
+            kinds.setdefault(kind.__name__, declared)
+        return kinds
 
     def _watch(self, classes: Iterable[type]) -> None:
         if self.watched:
@@ -128,6 +135,7 @@ class MesaGame(Game):
         kind = next(it.__name__ for it in type(agent).__mro__ if it.__name__ in kinds)
         at, whereabouts = _values.place(agent)
         fields = _values.fields(whereabouts | self._values_of(agent), kinds[kind]["fields"])
+        fields[_values.HAS_POSITION] = at is not None
         return {"id": _id(agent), "kind": kind, "fields": fields} | ({"at": at} if at else {})
 
     def observe(self) -> Json:
@@ -147,6 +155,11 @@ class MesaGame(Game):
 
 def _id(agent: Any) -> str:
     return f"{type(agent).__name__}-{agent.unique_id}"
+
+
+def _lineage(kind: type) -> list[type]:
+    """The class, and then the classes of agent that it is made from."""
+    return [it for it in kind.__mro__ if issubclass(it, mesa.Agent)]
 
 
 def _classes_to_come(model: Any, present: list[type]) -> list[type]:

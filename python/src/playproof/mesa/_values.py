@@ -16,7 +16,8 @@ from playproof._game import Json
 
 UNKNOWN = "any"
 _TYPES = {bool: "bool", int: "float", float: "float", str: "text"}
-_BUILT_IN = {"x", "y", "z", "over", "won", "step", "time"}
+HAS_POSITION = "has_position"
+_BUILT_IN = {"x", "y", "z", "over", "won", "step", "time", HAS_POSITION}
 # They are shown as the position.
 _PLACES = {"pos", "cell"}
 
