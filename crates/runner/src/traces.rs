@@ -7,10 +7,12 @@ use playproof_core::expr::{Context, Memory, World};
 use playproof_core::finding::Finding;
 use playproof_core::goal::Attempt;
 use playproof_experience::diary::{Diary, Entry};
-use playproof_input::{Diagnostic, Source};
+use playproof_input::{Diagnostic, Source, nearest};
 use playproof_lang::{Compiler, Script, Wanted, error_at};
 use playproof_protocol::Value;
-use playproof_traces::{Column, Lines, Options, Reader, Row, TimeColumn, Want, is_about_absent};
+use playproof_traces::{
+    Column, Lines, Options, Reader, Row, TimeColumn, USUAL_TIME_NAMES, Want, is_about_absent,
+};
 
 use crate::Result;
 use crate::measures::{MOST_PICTURED, Measured};
@@ -20,6 +22,8 @@ pub struct Rules {
     /// The files' properties in order, then the inline ones.
     pub properties: Vec<Arc<Property>>,
     columns: Vec<playproof_lang::Column>,
+    /// The columns that only `let`s which nothing uses would read.
+    unread: Vec<playproof_lang::Column>,
     options: Options,
     /// The state before the first step.
     start: Progress,
@@ -84,7 +88,17 @@ impl Rules {
     ) -> Result<Self> {
         let none = Script::default();
         let mut compiler = Compiler::for_traces(&none);
+        match &options.time {
+            TimeColumn::Named(name) => compiler.expect_time_in([name.as_str()]),
+            TimeColumn::Usual => compiler.expect_time_in(USUAL_TIME_NAMES),
+            TimeColumn::None => {}
+        }
         let properties = compile_all(&mut compiler, scripts, formulas, filter)?;
+        let mut unread = Vec::new();
+        // The `let`s of a file with a game may be for its tests, and `run` checks those.
+        for script in scripts.iter().filter(|script| script.game.is_none()) {
+            unread.extend(compiler.columns_of_unused_lets(script)?);
+        }
         options.needs_time = properties.iter().any(|property| property.formula.uses_time())
             || (compiler.has_models() && options.time != TimeColumn::None);
         // Live, each agent is judged on its own. A formula that reads `agent` means to see them all.
@@ -100,7 +114,7 @@ impl Rules {
             steps: 0,
             diary: compiler.has_models().then(Diary::default),
         };
-        Ok(Self { properties, columns: compiler.columns().to_vec(), options, start })
+        Ok(Self { properties, columns: compiler.columns().to_vec(), unread, options, start })
     }
 
     /// The columns that the properties read.
@@ -145,6 +159,7 @@ impl Rules {
                 }
             }
         }
+        self.refuse_misspelt_unread(&reader.names(), &name)?;
         let mut warnings = reader.warnings();
         let models = groups.iter().filter(|_| !is_cut_short).flat_map(|it| it.memory.models());
         for fault in models.filter_map(|model| model.fault()) {
@@ -179,6 +194,22 @@ impl Rules {
             measured,
             warnings,
         })
+    }
+
+    /// A `let` that nothing uses may be meant for other traces, so only a near miss is a slip.
+    fn refuse_misspelt_unread(&self, names: &[&str], trace: &str) -> Result<()> {
+        let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+        for playproof_lang::Column { name, site, .. } in &self.unread {
+            // Any short name is a near miss of any other.
+            if name.len() > 2
+                && names.iter().all(|it| letters(it) != letters(name))
+                && let Some(near) = nearest(name, names.iter().copied())
+            {
+                let error = error_at(site, format!("`{trace}` has no column `{name}`"));
+                return Err(error.help(format!("did you mean `{near}`?")));
+            }
+        }
+        Ok(())
     }
 
     /// The column that splits the trace, and its value in this group.

@@ -6,12 +6,16 @@ use std::fmt;
 use playproof_input::{Diagnostic, printable, suggestion};
 use playproof_lang::error_at;
 use playproof_monitor::Duty;
+use playproof_protocol::Text;
 use playproof_traces::means_no_value;
 use serde_json::{Value as Json, json};
 
 use crate::judge::{Census, Counts};
 use crate::spec::test::{Test, flag, is_unset, number};
 use crate::spec::{Atom, Condition, Criterion, GOAL, PLAN, Suite, TYPE, When};
+
+const QUOTES: [char; 4] = ['"', '\'', '“', '‘'];
+const FLAGS: &str = "flags are `true` and `false`, `yes` and `no`, or 1 and 0";
 
 /// The percepts, goals and plans that occur and that no scenario names, most frequent first.
 pub struct Uncovered<'a> {
@@ -40,7 +44,24 @@ impl Suite {
         errors.extend(idle.filter_map(|(atom, _)| several_values(atom, census)));
         errors.extend((0..self.slots.len()).filter_map(|slot| self.other_type(slot, census)));
         errors.extend((0..self.atoms.len()).filter_map(|atom| self.misspelt_ban(atom, census)));
+        errors.extend((0..self.slots.len()).filter_map(|slot| self.unread_flag(slot, census)));
+        errors.extend(self.twin_percepts(census));
         errors
+    }
+
+    /// A flag that the logs also give in a spelling which would be taken for neither true nor false.
+    fn unread_flag(&self, place: usize, census: &Census) -> Option<Diagnostic> {
+        let (slot, values) = (&self.slots[place], &census.values[place].sample);
+        let is_like_flag = |value: &&Text| {
+            let word = value.to_lowercase();
+            flag(value).is_none()
+                && (["true", "false", "yes", "no"].iter().any(|it| it.starts_with(&word))
+                    || ["on", "off"].contains(&&*word))
+        };
+        let has_flag = slot.uses.flag && values.iter().any(|value| flag(value).is_some());
+        let odd = values.iter().find(is_like_flag).filter(|_| has_flag)?;
+        let cause = format!("`{}` has the value `{odd}`, which is not true or false", slot.name);
+        Some(error_at(slot.sites.first()?, cause).help(FLAGS))
     }
 
     /// A belief that steps read as a flag or a number, and that the logs never give as one.
@@ -50,7 +71,7 @@ impl Suite {
         let (wanted, help) = if slot.uses.size && !values.has_number {
             ("a number", "write numbers without a unit, as in 12 or 0.5")
         } else if slot.uses.flag && values.sample.iter().all(|value| flag(value).is_none()) {
-            ("true or false", "flags are `true` and `false`, `yes` and `no`, or 1 and 0")
+            ("true or false", FLAGS)
         } else {
             return None;
         };
@@ -81,8 +102,7 @@ impl Suite {
         Some(error_at(&atom.site, cause).help("if you mean exactly what you wrote, quote it"))
     }
 
-    /// A warning for each condition that never held where a slip is the likely cause, and for each
-    /// percept with two spellings.
+    /// A warning for each condition that never held where a slip is the likely cause.
     pub fn doubts(&self, census: &Census) -> Vec<Diagnostic> {
         let idle = self.atoms.iter().zip(&census.ever_held).filter(|(_, held)| !**held);
         let warn = |(atom, _): (&Atom, _)| {
@@ -96,7 +116,7 @@ impl Suite {
             let doubt = format!("no record sets `{name}`, so no condition holds of it");
             Some(Diagnostic::warning(doubt).at(&site.source, site.span.clone()))
         });
-        unset.chain(idle.filter_map(warn)).chain(self.twin_percepts(census)).collect()
+        unset.chain(idle.filter_map(warn)).collect()
     }
 
     /// A percept that the logs have in two spellings triggers a scenario in only one of them.
@@ -111,13 +131,18 @@ impl Suite {
             let When::Sees(percept) = &criterion.when else { return None };
             let all =
                 spellings.remove(&folded(percept)).filter(|it| it.contains(&percept.as_str()))?;
-            let other = all.into_iter().find(|name| *name != percept.as_str())?;
+            let other = all.into_iter().find(|name| !self.watches(name))?;
             let site = criterion.step_site(criterion.givens.len());
             let doubt =
                 format!("the logs also have the percept `{other}`, which is not `{percept}`");
-            Some(Diagnostic::warning(doubt).at(&site.source, site.span.clone()))
+            let help = "give it one spelling, or quote it if you mean exactly what you wrote";
+            (!site.text().contains(QUOTES)).then(|| error_at(&site, doubt).help(help))
         };
         self.criteria.iter().filter_map(twin).collect()
+    }
+
+    fn watches(&self, name: &str) -> bool {
+        self.criteria.iter().any(|it| matches!(&it.when, When::Sees(percept) if percept == name))
     }
 
     fn doubt(&self, atom: &Atom, census: &Census) -> Option<String> {
@@ -145,11 +170,6 @@ impl Suite {
 
     /// What the logs do that the scenarios say nothing about.
     pub fn uncovered<'a>(&self, census: &'a Census) -> Uncovered<'a> {
-        let sees = |name: &str| {
-            self.criteria
-                .iter()
-                .any(|it| matches!(&it.when, When::Sees(percept) if percept == name))
-        };
         let names = |slot: usize, name: &str| {
             self.slots[slot].atoms.iter().any(|atom| match &self.atoms[*atom].condition {
                 Condition::Test(Test::Not(test)) => test.holds(name),
@@ -163,7 +183,7 @@ impl Suite {
         };
         Uncovered {
             kinds: [
-                kind("percepts", &census.percepts, &sees),
+                kind("percepts", &census.percepts, &|name| self.watches(name)),
                 kind("goals", &census.goals, &|name| names(GOAL, name)),
                 kind("plans", &census.plans, &|name| names(PLAN, name)),
             ],
@@ -186,7 +206,7 @@ fn several_values(atom: &Atom, census: &Census) -> Option<Diagnostic> {
 }
 
 fn is_quoted(atom: &Atom) -> bool {
-    atom.site.text().contains(['"', '\'', '“', '‘'])
+    atom.site.text().contains(QUOTES)
 }
 
 /// A recording's goals have their arguments, as in `reach("exit")`.

@@ -9,7 +9,8 @@ use crate::number::{POWERS_OF_TEN, short};
 use crate::record::{Cell, Form, Names, Span};
 use crate::{Options, TimeColumn, TimeUnit, TimeUse, Times, Want};
 
-const USUAL_NAMES: [&str; 9] =
+/// What the time column is called unless the user names it, best first.
+pub const USUAL_NAMES: [&str; 9] =
     ["time", "Time", "TIME", "timestamp", "Timestamp", "TimeStamp", "timeStamp", "TIMESTAMP", "t"];
 const OTHER_COLUMN: &str = "if this column isn't the time, pass `--time COLUMN` or `--no-time`";
 

@@ -38,6 +38,7 @@ mod summary;
 mod time;
 
 pub use cell::means_no_value;
+pub use clock::USUAL_NAMES as USUAL_TIME_NAMES;
 pub use decimal::Marks;
 pub use fields::{FieldRow, Fields};
 pub use files::{extension, find, find_some, is_trace_name};

@@ -32,6 +32,7 @@ pub fn holds_trace(path: &Path, columns: &[String]) -> bool {
             ending == "json" || found() > 0
         }
         [first, ..] if is_object(first) || first == "[" || first.starts_with("[{") => found() > 0,
+        [first, ..] if first == "{" && head.windows(2).any(|it| it == ["}", "{"]) => found() > 0,
         [first, ..] if first == "{" => has_list_of_rows && found() == columns.len().max(1),
         _ => ending != "json" && head.windows(2).any(|it| is_header(&it[0], &it[1], &columns)),
     }

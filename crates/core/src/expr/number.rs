@@ -10,6 +10,9 @@ use unicode_normalization::UnicodeNormalization;
 pub enum Arithmetic {
     Add,
     Subtract,
+    /// `+` and `-` where one side is a trace's time.
+    AddTimes,
+    SubtractTimes,
     Multiply,
     /// `7 / 2` is 3.5.
     Divide,
@@ -42,8 +45,10 @@ impl Arithmetic {
         }
         let (Some(x), Some(y)) = (a.as_f64(), b.as_f64()) else { return Value::Missing };
         match self {
-            Self::Add => as_timestamps(x + y, x, y).into(),
-            Self::Subtract => as_timestamps(x - y, x, y).into(),
+            Self::Add => (x + y).into(),
+            Self::Subtract => (x - y).into(),
+            Self::AddTimes => as_timestamps(x + y, x, y).into(),
+            Self::SubtractTimes => as_timestamps(x - y, x, y).into(),
             Self::Multiply => (x * y).into(),
             Self::Divide | Self::Remainder if y == 0.0 => Value::Missing,
             Self::Divide => (x / y).into(),
@@ -58,8 +63,8 @@ impl Arithmetic {
 
     fn on_whole_numbers(self, a: i128, b: i128) -> Option<i128> {
         match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
+            Self::Add | Self::AddTimes => a.checked_add(b),
+            Self::Subtract | Self::SubtractTimes => a.checked_sub(b),
             Self::Multiply => a.checked_mul(b),
             Self::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
             Self::Remainder => {

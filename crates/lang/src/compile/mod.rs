@@ -20,6 +20,7 @@ mod statements;
 mod system;
 mod tactics;
 mod terms;
+mod times;
 mod unscripted;
 mod unused;
 mod vacuity;
@@ -55,6 +56,7 @@ pub struct Compiler<'a> {
     customs: BTreeMap<Text, Custom>,
     /// The places in `columns` of each name.
     column_places: BTreeMap<Text, Vec<usize>>,
+    time_columns: Vec<Text>,
     trackers: Vec<Tracker>,
     columns: Vec<Column>,
     /// Whether a check reads truth by name.
@@ -126,6 +128,7 @@ impl<'a> Compiler<'a> {
             game: None,
             customs: BTreeMap::new(),
             column_places: BTreeMap::new(),
+            time_columns: Vec::new(),
             trackers: Vec::new(),
             columns: Vec::new(),
             needs_truth: false,

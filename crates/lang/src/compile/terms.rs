@@ -37,7 +37,10 @@ impl Compiler<'_> {
             TermKind::Arithmetic(operation, a, b) => {
                 let pair = [this.number(a, scope)?, this.number(b, scope)?];
                 let is_fixed = matches!(pair, [Expr::Constant(_), Expr::Constant(_)]);
-                Ok(folded(Expr::Arithmetic(*operation, pair.into()), is_fixed))
+                Ok(folded(
+                    Expr::Arithmetic(self.on_times(*operation, &pair), pair.into()),
+                    is_fixed,
+                ))
             }
             TermKind::Compare(comparison, a, b) => this.compare(*comparison, a, b, scope),
             _ => this.connective(term, scope).map(Meaning::Logic),

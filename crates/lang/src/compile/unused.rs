@@ -9,11 +9,11 @@ use playproof_core::expr::Expr;
 use playproof_core::finding::Site;
 use playproof_input::Diagnostic;
 
-use super::Compiler;
 use super::meaning::{Meaning, Ty};
 use super::scope::{Local, Scope};
-use crate::Result;
+use super::{Column, Compiler};
 use crate::syntax::ast::Name;
+use crate::{Result, Script};
 
 impl Compiler<'_> {
     /// Checks the definitions that nothing compiled so far has used.
@@ -24,8 +24,19 @@ impl Compiler<'_> {
                 this.block(&goal.body, scope).map(drop)
             })?;
         }
+        this.check_unused_lets()
+    }
+
+    /// Checks the `let`s of `script` that nothing uses, and gives the columns that they would read.
+    pub fn columns_of_unused_lets(&self, script: &Script) -> Result<Vec<Column>> {
+        let mut this = Compiler { script, unknowns: Some(Vec::new()), ..self.clone() };
+        this.check_unused_lets()?;
+        Ok(this.columns.split_off(self.columns.len()))
+    }
+
+    fn check_unused_lets(&mut self) -> Result<()> {
         self.script.lets.values().try_for_each(|it| {
-            this.check_definition(&it.name, &it.params, |this, scope| {
+            self.check_definition(&it.name, &it.params, |this, scope| {
                 this.is_deciding = false;
                 this.meaning(&it.body, scope, Ty::Any).map(drop)
             })

@@ -8,6 +8,7 @@ use super::{Event, Record, Sink, details};
 use crate::Result;
 
 const LONGEST_QUOTED: usize = 120;
+const BELIEVES: &str = "believes";
 
 pub(super) fn quoted(line: &str) -> &str {
     &line[..line.floor_char_boundary(LONGEST_QUOTED)]
@@ -22,7 +23,15 @@ pub(super) fn refuse_remains(line: &str, is_unended: bool, layout: Option<&Layou
     let is_step = |it: &str| it.trim().parse::<f64>().is_ok();
     let starts_so = layout.is_none() && line.split_once('|').is_some_and(|it| is_step(it.0));
     let is_cut = is_unended && line.trim_start_matches(['[', ' ']).starts_with(char::is_numeric);
-    if starts_so || is_cut || line.trim_end().ends_with(" @@") || ends_in_event(line) {
+    let has_lost_its_start = line.split_once(' ').is_some_and(|(word, rest)| {
+        word.len() > 2 && BELIEVES.ends_with(word) && rest.contains('=')
+    });
+    if starts_so
+        || is_cut
+        || has_lost_its_start
+        || line.trim_end().ends_with(" @@")
+        || ends_in_event(line)
+    {
         return Err(refusal("this line is a damaged record", line));
     }
     Ok(())
@@ -51,11 +60,14 @@ pub(super) fn refuse_joined(details: &str) -> Result<()> {
 
 /// For details that are no event: fails if they speak of a belief that a scenario reads.
 pub(super) fn refuse_broken_belief(details: &str, sink: &impl Sink) -> Result<()> {
-    const VERB: &str = "believes";
-    let is_like = |it: &(&str, &str)| it.0.len().abs_diff(VERB.len()) <= 2 && it.0.starts_with('b');
+    if details.len() > 2 && BELIEVES.starts_with(details) {
+        return Err(refusal("this line is a damaged record", details));
+    }
+    let is_like =
+        |it: &(&str, &str)| it.0.len().abs_diff(BELIEVES.len()) <= 2 && it.0.starts_with('b');
     let Some((verb, rest)) = details.split_once(' ').filter(is_like) else { return Ok(()) };
     if rest.trim_start().split([' ', ':', '=']).next().is_some_and(|name| sink.reads(name))
-        && strsim::osa_distance(verb, VERB) <= 2
+        && strsim::osa_distance(verb, BELIEVES) <= 2
     {
         return Err(refusal("this doesn't read `believes NAME=VALUE`", details));
     }

@@ -50,6 +50,9 @@ fn flags_have_the_spellings_that_they_have_in_traces() {
         }
     }
     assert_judged("never it believes a is true", ["N", "Y"], "never true or false");
+    assert_judged("never it believes a is true", ["0", "Y"], "not true or false");
+    assert_judged("never it believes a is true", ["false", "tr"], "not true or false");
+    assert_judged("never it believes a is true", ["false", "unknown"], "pass");
     assert_judged("never it believes that a", ["0", "-1"], "not true or false");
     assert_judged("always it believes a is not true", ["0", "NA"], "violated");
 }
@@ -110,6 +113,8 @@ fn a_damaged_record_is_refused_with_its_line() {
         ("2x|0|Resident|1|believes dead=true\n", "damaged"),
         ("2|0|Resident||believes dead=true\n", "damaged"),
         ("2", "damaged"),
+        ("lieves dead=true\n", "damaged"),
+        ("2|0|Resident|1|belie\n", "damaged"),
         ("2|0|Resident|1|belives dead=true\n", "NAME=VALUE"),
         ("2|0|Resi\n", "damaged"),
         ("dent|1|saw smoke\n", "damaged"),
@@ -136,9 +141,13 @@ fn two_agents_with_one_id_are_refused_and_one_may_change_its_type() {
 }
 
 #[test]
-fn a_percept_with_two_spellings_is_pointed_out() {
-    let suite = compile(&feature("When it sees fire; Then never it believes a is 1")).unwrap();
+fn a_percept_with_two_spellings_is_refused_unless_quoted() {
     let log = log("1 believes a=0; 1 saw fire; 1/2 saw Fire");
-    let doubts = suite.doubts(&read(&suite, "log", &log, &Options::default()).unwrap().census);
-    assert!(doubts[0].message().contains("`Fire`") && doubts[0].line() == Some(3));
+    let errors = |percept| {
+        let story = format!("When it sees {percept}; Then never it believes a is 1");
+        let suite = compile(&feature(&story)).unwrap();
+        suite.unknown_beliefs(&read(&suite, "log", &log, &Options::default()).unwrap().census)
+    };
+    assert!(errors("fire")[0].message().contains("`Fire`") && errors("fire")[0].line() == Some(3));
+    assert!(errors("\"fire\"").is_empty());
 }

@@ -20,9 +20,12 @@ fn a_trace_is_found_whatever_its_name_ends_in() {
 
 #[test]
 fn one_that_cannot_be_read_is_refused() {
-    for text in
-        ["[{\"hp\": -5}]", "[\n  {\n    \"hp\": -5\n  }\n]", "{\n\"rows\": [\n{\"hp\": -5}\n]}"]
-    {
+    for text in [
+        "[{\"hp\": -5}]",
+        "[\n  {\n    \"hp\": -5\n  }\n]",
+        "{\n\"rows\": [\n{\"hp\": -5}\n]}",
+        "{\n  \"hp\": -5\n}\n{\n  \"hp\": 5\n}\n",
+    ] {
         let folder = Folder::with(&[GOOD, ("runs/b.json", text)]);
         folder.check(&["-e", "always hp > 0", "runs"]).assert_refused(&["b.json", "jq -c"]);
     }

@@ -111,3 +111,19 @@ fn timestamps_a_tenth_of_a_second_apart_differ_by_a_tenth() {
         }
     }
 }
+
+#[test]
+fn other_large_numbers_keep_their_digits() {
+    let gold = 2e9 + 0.1;
+    let rows = format!("gold\n{gold}\n{}\n", gold + 0.1);
+    assert_eq!(super::judged("next gold == prev(gold) + 0.1", &rows), "pass");
+}
+
+#[test]
+fn a_let_that_nothing_uses_has_its_names_checked() {
+    for (unused, status) in [("helth < 3", 2), ("abss(health) < 3", 2), ("mana < 3", 0)] {
+        let rules = format!("let low = {unused}\nproperty 'p': always health > 0");
+        let folder = Folder::with(&[("r.play", &*rules), ("a.csv", "health\n1\n")]);
+        assert_eq!(folder.check(&["r.play", "a.csv"]).status, status, "{unused}");
+    }
+}
