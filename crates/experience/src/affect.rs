@@ -12,6 +12,11 @@ use crate::clock::Clock;
 pub const DIMENSIONS: [&str; 3] = ["pleasure", "arousal", "dominance"];
 /// The part that is the first dimension's mean over time. The others follow.
 pub const FIRST_MEAN: usize = DIMENSIONS.len();
+/// The part that is the first dimension's sum over time up to this step. The others follow.
+pub(crate) const FIRST_SUM: usize = FIRST_MEAN + DIMENSIONS.len();
+/// The parts that are the time since the first step, and the time for which this step counts.
+pub(crate) const ELAPSED: usize = FIRST_SUM + DIMENSIONS.len();
+pub(crate) const LAST_LENGTH: usize = ELAPSED + 1;
 /// Each dimension stays within this distance of 0.
 pub const LIMIT: f64 = 5.0;
 /// Values are whole millionths, so that three falls of 0.4 are exactly 1.2.
@@ -89,10 +94,7 @@ impl Affect {
         let History { sums, until, shortest_gap } = self.history;
         let last = i128::from(shortest_gap.unwrap_or(1));
         let sum = sums[dimension] + i128::from(self.levels[dimension]) * last;
-        let length = i128::from(until) + last;
-        // The whole part is divided apart, so that a level that never changed is its own mean.
-        let mean = (sum / length) as f64 + (sum % length) as f64 / length as f64;
-        self.fault.is_none().then_some(mean / RESOLUTION)
+        self.fault.is_none().then(|| mean_level(sum, i128::from(until) + last))
     }
 
     fn apply(&mut self, rule: usize, times: i64) {
@@ -156,6 +158,12 @@ impl Affect {
     }
 }
 
+/// The mean of a level whose millionths add up to `sum` over so many nanoseconds.
+pub(crate) fn mean_level(sum: i128, length: i128) -> f64 {
+    // The whole part is divided apart, so that a level that never changed is its own mean.
+    ((sum / length) as f64 + (sum % length) as f64 / length as f64) / RESOLUTION
+}
+
 impl Model for Affect {
     fn advance(&mut self, context: &Context<'_>) {
         if self.fault.is_some() {
@@ -173,7 +181,13 @@ impl Model for Affect {
     }
 
     fn value(&self, part: usize) -> Value {
-        part.checked_sub(FIRST_MEAN).map_or_else(|| self.level(part), |it| self.mean(it)).into()
+        match part {
+            0..FIRST_MEAN => self.level(part).into(),
+            FIRST_MEAN..FIRST_SUM => self.mean(part - FIRST_MEAN).into(),
+            FIRST_SUM..ELAPSED => Value::Int(self.history.sums[part - FIRST_SUM]),
+            ELAPSED => self.history.until.into(),
+            _ => self.history.shortest_gap.unwrap_or(1).into(),
+        }
     }
 
     fn fault(&self) -> Option<ModelFault> {

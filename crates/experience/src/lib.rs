@@ -7,9 +7,11 @@ pub mod affect;
 mod clock;
 pub mod diary;
 pub mod load;
+mod mean_where;
 pub mod noticing;
 pub mod persona;
 mod trigger;
 
 pub use clock::{NANOS_A_SECOND, seconds};
+pub use mean_where::MeanWhere;
 pub use trigger::Trigger;

@@ -36,6 +36,16 @@ impl Compiler<'_> {
         {
             return Ok(mean);
         }
+        self.aggregate_by_steps(aggregate, term, of, scope)
+    }
+
+    pub(super) fn aggregate_by_steps(
+        &mut self,
+        aggregate: Aggregate,
+        term: &Term,
+        of: &Term,
+        scope: &Scope,
+    ) -> Result<Meaning> {
         let meaning = self.track(term, scope, |this| {
             let (value, condition) = match &of.kind {
                 TermKind::Where(value, condition) => {

@@ -5,10 +5,10 @@ use std::any::Any;
 use std::sync::Arc;
 
 use playproof_core::belief::Belief;
-use playproof_core::expr::{Custom, Expr, Live, Model, Tracked, Tracker};
+use playproof_core::expr::{Aggregate, Custom, Expr, Live, Model, Tracked, Tracker};
 use playproof_experience::affect::{self, Affect, Cause, DIMENSIONS, Rule};
 use playproof_experience::load::{self, Grab, Load, Reading, Span};
-use playproof_experience::{Trigger, noticing};
+use playproof_experience::{MeanWhere, Trigger, noticing};
 use playproof_input::{Source, suggestion};
 use playproof_protocol::Text;
 
@@ -94,15 +94,44 @@ impl Compiler<'_> {
         of: &Term,
         scope: &Scope,
     ) -> Result<Option<Meaning>> {
-        let Some(path) = self.model_path(of, scope).filter(|it| it.len() > 1) else {
+        let value = if let TermKind::Where(value, _) = &of.kind { value } else { of };
+        let Some(path) = self.model_path(value, scope).filter(|it| it.len() > 1) else {
             return Ok(None);
         };
         let place = self.model(&path[0])?;
         let Tracked::Model(model) = &self.trackers[place].what else { return Ok(None) };
         let Some(affect) = (&**model as &dyn Any).downcast_ref() else { return Ok(None) };
-        let part = playproof_experience::affect::FIRST_MEAN + dimension(affect, of, &path[1..])?;
-        let value = self.model_part(place, part);
-        Ok(Some(self.read(term, scope, value, Ty::Number)))
+        let dimension = dimension(affect, value, &path[1..])?;
+        let mean = match of.kind {
+            TermKind::Where(..) => self.affect_mean_where(term, of, scope, (place, dimension))?,
+            _ => self.model_part(place, affect::FIRST_MEAN + dimension),
+        };
+        Ok(Some(self.read(term, scope, mean, Ty::Number)))
+    }
+
+    /// The mean by steps tells when this one has started, and stands in where it is one for each
+    /// entity, or is first read after play has begun.
+    fn affect_mean_where(
+        &mut self,
+        term: &Term,
+        of: &Term,
+        scope: &Scope,
+        (model, dimension): (usize, usize),
+    ) -> Result<Expr> {
+        let by_steps =
+            self.unprobed(|it| it.aggregate_by_steps(Aggregate::Mean, term, of, scope))?;
+        let condition = match self.trackers.last() {
+            Some(Tracker { what: Tracked::Aggregate(.., condition), per_entity: None })
+                if !self.tracking.has_begun =>
+            {
+                condition.clone()
+            }
+            _ => return Ok(self.as_value(by_steps, &term.site, Ty::Number)?.0),
+        };
+        let parts = MeanWhere::parts(dimension).map(|part| self.model_part(model, part));
+        let what = Tracked::Model(Box::new(MeanWhere::new(parts, condition)));
+        self.trackers.push(Tracker { what, per_entity: None });
+        Ok(self.model_part(self.trackers.len() - 1, 0))
     }
 
     fn model_part(&mut self, place: usize, part: usize) -> Expr {
