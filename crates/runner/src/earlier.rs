@@ -47,6 +47,12 @@ pub fn set_aside(out: &Path, files: impl IntoIterator<Item = PathBuf>) -> Result
     files.into_iter().map(put).collect::<Result<_>>().map(SetAside)
 }
 
+/// Sets aside a file of the output folder that is about to be replaced by other `content`.
+pub fn make_way(out: &Path, file: &Path, content: &[u8]) -> Result<()> {
+    let differs = fs::read(file).is_ok_and(|old| old != content);
+    set_aside(out, differs.then(|| file.to_owned())).map(drop)
+}
+
 /// Keeps other commands from changing the folder's results until it is dropped, where the file
 /// system has locks.
 pub fn lock(out: &Path) -> Option<File> {

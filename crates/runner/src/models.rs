@@ -67,9 +67,10 @@ impl Priors {
         self.for_all.iter().map(content).chain(named).reduce(|all, next| all + &next)
     }
 
-    /// The plan of one episode, with its model if it has one.
-    pub fn plan<'a>(&self, test: &'a Test, stem: &str, seed: u64) -> Cow<'a, Plan> {
-        match self.for_all.as_ref().or_else(|| self.by_file_name.get(&file_name(stem, seed))) {
+    /// The plan of one episode, with the model of the first of `stems` that has one.
+    pub fn plan<'a>(&self, test: &'a Test, stems: [&str; 2], seed: u64) -> Cow<'a, Plan> {
+        let named = |stem| self.by_file_name.get(&file_name(stem, seed));
+        match self.for_all.as_ref().or_else(|| stems.into_iter().find_map(named)) {
             Some(notes) => Cow::Owned(Plan { notes: notes.clone(), ..test.plan.clone() }),
             None => Cow::Borrowed(&test.plan),
         }

@@ -153,3 +153,26 @@ fn compare_sees_that_exploring_no_longer_finds_a_fault() {
         .map(|pair| command(&project, &format!("compare {pair}")).status);
     assert_eq!(statuses, [0, 1, 1]);
 }
+
+#[test]
+fn tests_of_one_name_keep_their_own_models() {
+    let project = Project::on("office", "test 't' { solve entity('d1').open }");
+    project.write("u.play", project.read("t.play"));
+    let model =
+        |file| command(&project, &format!("run {file} --json")).results()[0]["model"].clone();
+    let (first, second) = (model("t.play"), model("u.play"));
+    assert!(first.is_string() && first != second && model("t.play") == first);
+}
+
+#[test]
+fn a_table_of_measures_is_set_aside_for_the_next() {
+    let project = Project::empty();
+    let table = |gap: u8| {
+        project.write("t.play", format!("game platform(gap = {gap})"));
+        command(&project, "difficulty t.play --plays 10");
+        project.read("playproof-out/difficulty.csv")
+    };
+    let (first, second) = (table(1), table(2));
+    assert_ne!(first, second);
+    assert_eq!(project.read("playproof-out/earlier/2/difficulty.csv"), first);
+}

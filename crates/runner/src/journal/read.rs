@@ -145,9 +145,9 @@ pub fn read_header(lines: &mut impl BufRead, path: &Path) -> Result<(Header, Sha
     let damaged =
         |error: serde_json::Error| refusal(format!("it is damaged or cut short: {error}"));
     let Version { playproof_journal: version } = serde_json::from_slice(&line).map_err(damaged)?;
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(refusal(format!(
-            "its format is version {version}, and this Playproof reads {VERSION}"
+            "its format is version {version}, and this Playproof reads up to {VERSION}"
         )));
     }
     let header: Header = serde_json::from_slice(&line).map_err(damaged)?;

@@ -14,7 +14,8 @@ use crate::recordings::paths::{portable, shell_word};
 use crate::results::{Details, TestResult};
 use crate::tally::{Standing, Tally};
 
-pub const VERSION: u32 = 1;
+/// Version 2 added the header's `build` and the lines of [`Written`].
+pub const VERSION: u32 = 2;
 /// How every journal starts.
 pub const START: &[u8] = b"{\"playproof_journal\":";
 /// The last line of a journal whose results have been given out.

@@ -10,8 +10,8 @@ pub mod trace;
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use playproof_core::finding::Site;
@@ -88,11 +88,18 @@ struct Selected<'a> {
     seeds: RangeInclusive<u64>,
     /// What its files are called. It doesn't depend on which tests are selected.
     stem: String,
-    /// What its traces are called, which a namesake of an earlier run may have taken.
-    trace_stem: String,
+    claimed_stem: OnceLock<String>,
 }
 
 impl Selected<'_> {
+    /// What its traces, models and routes are called. A namesake may have taken its own stem.
+    fn stem_in(&self, out: &Path) -> &str {
+        self.claimed_stem.get_or_init(|| {
+            let file = portable(&relative(self.site.source.name.as_ref(), out));
+            claim_stem(out, &self.stem, &format!("{file}\n{}\n", self.name))
+        })
+    }
+
     fn episodes(&self) -> u64 {
         self.seeds.end() - self.seeds.start() + 1
     }
@@ -113,16 +120,8 @@ impl<'a> Run<'a> {
                 let (stem, seeds) =
                     (stems.unique(name), recorded.or(options.seeds.clone()).unwrap_or(seeds));
                 if options.filter.as_ref().is_none_or(|filter| name.contains(filter)) {
-                    let trace_stem =
-                        match file.compiled.as_ref().is_ok_and(|it| !it.traced.is_empty()) {
-                            true => {
-                                let file =
-                                    portable(&relative(site.source.name.as_ref(), &options.out));
-                                claim_stem(&options.out, &stem, &format!("{file}\n{name}\n"))
-                            }
-                            false => stem.clone(),
-                        };
-                    tests.push(Selected { suite, place, name, site, seeds, stem, trace_stem });
+                    let claimed_stem = OnceLock::new();
+                    tests.push(Selected { suite, place, name, site, seeds, stem, claimed_stem });
                 }
             }
         }
@@ -250,8 +249,9 @@ impl<'a> Run<'a> {
         run: Attendance<'_>,
     ) -> Result<Played> {
         let Attendance { episode, stem, test, tape, archive, observer } = run;
+        let own_stem = selected.stem_in(&self.options.out);
         let trace = (!compiled.traced.is_empty()).then(|| {
-            let stem = stem.replacen(&selected.stem, &selected.trace_stem, 1);
+            let stem = stem.replacen(&selected.stem, own_stem, 1);
             let path =
                 self.options.out.join("traces").join(format!("{stem}-seed{}.csv", episode.seed));
             (path, &compiled.traced[..])
@@ -261,15 +261,15 @@ impl<'a> Run<'a> {
             decisions: self.options.decisions,
             recording: archive.map(|it| (it, stem)),
             observer: observer.map(|it| it as _),
-            model: models::path_for(&self.options.out, &selected.stem, seed, &selected.seeds),
-            routes: Some(crate::routes::path_for(&self.options.out, &selected.stem, seed)),
+            model: models::path_for(&self.options.out, own_stem, seed, &selected.seeds),
+            routes: Some(crate::routes::path_for(&self.options.out, own_stem, seed)),
             is_empty: test.is_empty,
             detail: Detail {
                 fields: test.has_persona,
                 pictures: seed - selected.seeds.start() < MOST_PICTURED as u64,
             },
         };
-        let mut plan = self.priors.plan(test, &selected.stem, seed);
+        let mut plan = self.priors.plan(test, [own_stem, &selected.stem], seed);
         if let Some(tape) = tape {
             plan.to_mut().notes = tape;
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use playproof_input::{Diagnostic, printable};
 use playproof_runner::console::Group;
+use playproof_runner::earlier::make_way;
 use playproof_runner::results::Status;
 use playproof_runner::{Result, models};
 use playproof_solve::model::Model;
@@ -37,6 +38,9 @@ pub fn execute(args: &Args) -> Result<Status> {
             result.notes.push("the model that was there has been left as it is".into());
         }
         Some(model) => {
+            if args.save.is_none() {
+                make_way(&reporting.out, &path, model.to_json().as_bytes())?;
+            }
             models::save(&model, subject.given(), &path, &mut result)?;
             result.notes.push(summary(&model, &path));
             result.notes.extend((!model.complete).then(|| {

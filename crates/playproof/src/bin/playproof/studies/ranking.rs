@@ -7,6 +7,7 @@ use std::path::Path;
 use playproof_core::finding::Finding;
 use playproof_runner::Result;
 use playproof_runner::console::Group;
+use playproof_runner::earlier::make_way;
 use playproof_runner::measures::{MOST_PICTURED, Measured};
 use playproof_runner::output::{check_ours, replace_file};
 use playproof_runner::results::TestResult;
@@ -160,6 +161,7 @@ impl<'a> Series<'a> {
         let (path, text) = (folder.join(format!("{stem}.csv")), table(&self.entries, measures));
         let start = format!("level,seed,{}.", self.study);
         if let Err(error) = check_ours(&path, start.as_bytes())
+            .and_then(|()| make_way(folder, &path, &text))
             .and_then(|()| replace_file(&path, |file| file.write_all(&text)))
         {
             warn(playproof_input::Diagnostic::warning(error.message()).in_path(&path));
