@@ -1,7 +1,6 @@
 //! Finding test files and getting them ready to play. All bad input shows up here, before any play.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +8,7 @@ use playproof_core::check::{Probe, Property};
 use playproof_input::Diagnostic;
 use playproof_lang::{Compiler, GameLine, Script, Setting, Test, error_at};
 use playproof_protocol::{Description, Fault, GameError};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Result;
 use crate::games::{Catalog, Launcher, overridden};
@@ -106,28 +106,35 @@ pub fn find_files(paths: &[PathBuf], extension: &str, skipped: &Path) -> Result<
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let skipped = identity(skipped);
     let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
-    let mut unvisited: Vec<PathBuf> = paths.iter().rev().cloned().collect();
-    while let Some(path) = unvisited.pop() {
-        if !seen.insert(identity(&path)) {
-            continue;
+    let is_named =
+        |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+    let is_wanted = |path: &Path| {
+        !is_hidden(path) && if path.is_dir() { identity(path) != skipped } else { is_named(path) }
+    };
+    for root in paths {
+        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        let is_entered = |entry: &DirEntry| {
+            (entry.depth() == 0 || is_wanted(entry.path())) && seen.insert(identity(entry.path()))
+        };
+        for entry in walk.filter_entry(is_entered) {
+            let error = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => {
+                    files.push(entry.into_path());
+                    continue;
+                }
+                Err(error) => error,
+            };
+            // A link that leads in a circle has no cause, and hides no file.
+            let (path, Some(cause)) = (error.path().unwrap_or(root), error.io_error()) else {
+                continue;
+            };
+            if error.depth() == 0 || is_wanted(path) {
+                return Err(Diagnostic::error(format!("can't read it: {cause}")).in_path(path));
+            }
         }
-        if !path.is_dir() {
-            files.push(path);
-            continue;
-        }
-        let entries =
-            fs::read_dir(&path).and_then(|it| it.map(|entry| Ok(entry?.path())).collect());
-        let mut entries: Vec<PathBuf> = entries
-            .map_err(|error| Diagnostic::error(format!("can't list it: {error}")).in_path(&path))?;
-        entries.retain(|entry| {
-            let is_hidden =
-                entry.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-            let has_extension =
-                entry.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
-            !is_hidden && if entry.is_dir() { identity(entry) != skipped } else { has_extension }
-        });
-        entries.sort_by(|a, b| b.cmp(a));
-        unvisited.extend(entries);
     }
     Ok(files)
 }

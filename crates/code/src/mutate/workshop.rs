@@ -11,6 +11,7 @@ use playproof_remote::shell::{self, Ran};
 use regex::Regex;
 use serde::Serialize;
 use tempfile::TempDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Mutant, Subject};
 use crate::Result;
@@ -84,7 +85,7 @@ impl<'a> Workshop<'a> {
             .map_err(|error| failure("make a folder in", &std::env::temp_dir(), &error))?;
         let root = real(scratch.path())?.join(original.file_name().unwrap_or("project".as_ref()));
         let skipped = [real(scratch.path())?, real(commands.skipped).unwrap_or_default()];
-        Copying { original: &original, copy: &root, skipped }.folder(&original, &root)?;
+        Copying { original: &original, copy: &root, skipped }.all()?;
         let (file, limits) = (root.join(within), [Duration::MAX; 2]);
         let metadata = file.metadata().map_err(|error| failure("copy", &subject.path, &error))?;
         let mut workshop = Self {
@@ -216,20 +217,20 @@ struct Copying<'a> {
 }
 
 impl Copying<'_> {
-    fn folder(&self, from: &Path, to: &Path) -> Result<()> {
-        let entries = fs::create_dir(to).and_then(|()| fs::read_dir(from)?.collect());
-        let entries: Vec<fs::DirEntry> = entries.map_err(|error| failure("copy", from, &error))?;
-        for entry in entries {
-            let (from, to) = (entry.path(), to.join(entry.file_name()));
-            if entry.file_name() == ".git" || self.skipped.contains(&from) {
-                continue;
-            }
-            match entry.metadata() {
-                Ok(metadata) if metadata.is_dir() => self.folder(&from, &to)?,
-                metadata => metadata
-                    .and_then(|metadata| self.file(&from, &to, &metadata))
-                    .map_err(|error| failure("copy", &from, &error))?,
-            }
+    fn all(&self) -> Result<()> {
+        let is_copied = |entry: &DirEntry| {
+            let is_skipped = self.skipped.iter().any(|it| it == entry.path());
+            entry.depth() == 0 || (entry.file_name() != ".git" && !is_skipped)
+        };
+        for entry in WalkDir::new(self.original).into_iter().filter_entry(is_copied) {
+            let entry = entry.map_err(|error| failure("copy", self.original, &error.into()))?;
+            let from = entry.path();
+            let to = self.copy.join(from.strip_prefix(self.original).unwrap_or(from));
+            let copied = match entry.file_type().is_dir() {
+                true => fs::create_dir(to),
+                false => from.symlink_metadata().and_then(|it| self.file(from, &to, &it)),
+            };
+            copied.map_err(|error| failure("copy", from, &error))?;
         }
         Ok(())
     }
