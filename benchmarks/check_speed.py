@@ -1,6 +1,6 @@
 """Times `playproof check` beside DuckDB and Reelay, and says whether its speed targets hold.
 
-    cargo build --release
+    cargo build --profile dist
     pip install duckdb reelay
     python3 benchmarks/check_speed.py
 
@@ -168,13 +168,13 @@ class Benchmark:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    default = Path(__file__).parent.parent / "target/release/playproof"
+    default = Path(__file__).parent.parent / "target/dist/playproof"
     parser.add_argument("--binary", type=Path, default=default)
     parser.add_argument("--rows", type=int, default=5_000_000)
     parser.add_argument("--repeats", type=int, default=5)
     options = parser.parse_args()
     if not options.binary.exists():
-        parser.error(f"{options.binary} is missing: run `cargo build --release`")
+        parser.error(f"{options.binary} is missing: run `cargo build --profile dist`")
     if subprocess.run([sys.executable, "-c", "import duckdb, reelay"], check=False).returncode:
         parser.error("the peers are missing: run `pip install duckdb reelay`")
     with tempfile.TemporaryDirectory() as folder:

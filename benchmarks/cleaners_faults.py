@@ -13,7 +13,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = ROOT / "examples/cleaners"
-PROGRAM = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/release/playproof")
+PROGRAM = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/dist/playproof")
 # What must be among each fault's failures: a check, or else words of the message.
 CAUGHT_BY = {
     1: "no robot drives into an obstacle",

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-PLAYPROOF = os.environ.get("PLAYPROOF", str(ROOT / "target/release/playproof"))
+PLAYPROOF = os.environ.get("PLAYPROOF", str(ROOT / "target/dist/playproof"))
 CORPUS = ROOT.parent / "shared/corpus"
 EXAMPLES = ROOT / "examples/experience/levels"
 WEIGHTS = ["curiosity", "aggression", "caution", "memory", "skill"]

@@ -15,7 +15,7 @@ from ratio import ratio
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = ROOT / "examples/cleaners"
-PROGRAM = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/release/playproof")
+PROGRAM = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/dist/playproof")
 SEEDS = 20
 RUNS = 300
 CONVERSATIONS = 80

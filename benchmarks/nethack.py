@@ -9,7 +9,7 @@ from pathlib import Path
 from ratio import ratio
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = ROOT / "target/release/playproof-nethack"
+PROGRAM = ROOT / "target/dist/playproof-nethack"
 
 
 def main() -> int:

@@ -13,7 +13,7 @@ from pathlib import Path
 from ratio import ratio
 
 ROOT = Path(__file__).parents[1]
-PLAYPROOF = os.environ.get("PLAYPROOF", str(ROOT / "target/release/playproof"))
+PLAYPROOF = os.environ.get("PLAYPROOF", str(ROOT / "target/dist/playproof"))
 ROUNDS = 5
 FEW, MANY = 500, 5500
 

@@ -17,7 +17,7 @@ from ratio import ratio
 import playproof
 
 ROOT = Path(__file__).parents[1]
-PLAYPROOF = os.environ.setdefault("PLAYPROOF", str(ROOT / "target/release/playproof"))
+PLAYPROOF = os.environ.setdefault("PLAYPROOF", str(ROOT / "target/dist/playproof"))
 OFFICE, COUNTER = ROOT / "examples/levels/office.csv", ROOT / "examples/python/counter.py"
 ROUNDS = 5
 BUDGET = 10_000_000

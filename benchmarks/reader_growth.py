@@ -1,6 +1,6 @@
 """Times wide tables and stories that many agents fail, each at one and ten times the size.
 
-    cargo build --release --bin playproof
+    cargo build --profile dist --bin playproof
     python3 benchmarks/reader_growth.py
 
 Needs Linux. Each figure is the median CPU time of the rounds, and includes writing the report.
@@ -60,7 +60,7 @@ def cost(binary: Path, work: Work, size: int, rounds: int) -> tuple[float, float
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Times the readers at one and ten times a size.")
-    default = Path(__file__).parent.parent / "target/release/playproof"
+    default = Path(__file__).parent.parent / "target/dist/playproof"
     parser.add_argument("--binary", type=Path, default=default)
     parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()

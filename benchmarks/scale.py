@@ -1,6 +1,6 @@
 """Times a long run on one core and on two, and weighs it at two lengths.
 
-    cargo build --release && python3 benchmarks/scale.py
+    cargo build --profile dist && python3 benchmarks/scale.py
 
 Needs Linux, and two cores with nothing else to do. Two programs that play half each are the most
 that this machine's two cores can give.
@@ -25,7 +25,7 @@ def cost(tests: str, *runs: tuple[int, int]) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         start, processes, peak = time.monotonic(), [], 0
         for place, (episodes, jobs) in enumerate(runs):
-            command = [f"{ROOT}/target/release/playproof", "run", f"{ROOT}/{tests}"]
+            command = [f"{ROOT}/target/dist/playproof", "run", f"{ROOT}/{tests}"]
             command += [f"--seeds=1..{episodes}", f"--jobs={jobs}", f"--out={folder}/{place}"]
             command += ["--json", f"--junit={folder}/{place}.xml"]
             quiet = subprocess.DEVNULL

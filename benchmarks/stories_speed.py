@@ -1,6 +1,6 @@
 """Times nine stories on an evacuation log beside mawk, and says whether the targets hold.
 
-    cargo build --release --bin playproof --example evacuation
+    cargo build --profile dist --bin playproof --example evacuation
     python3 benchmarks/stories_speed.py
 
 Needs Linux with mawk, and about 1 GB of temporary space. Each figure is the least CPU time of the
@@ -37,17 +37,17 @@ def main() -> int:
     parser.add_argument("--agents", type=int, default=20_000)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    release = ROOT / "target/release"
+    built = ROOT / "target/dist"
     peaks = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         log, results = folder / "town.log", folder / "results.json"
-        check: list[str | Path] = [release / "playproof", "check", "--json", "--out", folder]
+        check: list[str | Path] = [built / "playproof", "check", "--json", "--out", folder]
         check += [ROOT / "examples/evacuation", log]
         count: list[str | Path] = ["mawk", "-F|", "{n[$4]++}", log]
         for fire_at in SHORT, LONG:
             town = ["--agents", str(args.agents), "--fire-at", str(fire_at), "--careless", "0.01"]
-            cost([release / "examples/evacuation", *town], log, 0)
+            cost([built / "examples/evacuation", *town], log, 0)
             rounds = [
                 (cost(count, results, 0), cost(check, results, 1)) for _ in range(args.rounds)
             ]

@@ -1,6 +1,6 @@
 //! Turns a second of the winning agent in `examples/dungeon`: game, belief, tactics and paths.
 //!
-//! `cargo bench -p playproof-dungeon --bench win`
+//! `cargo bench --profile dist -p playproof-dungeon --bench win`
 
 use std::path::Path;
 

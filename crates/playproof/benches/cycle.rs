@@ -1,6 +1,6 @@
 //! Whole agent cycles a second: the game builds a frame, the agent merges it and chooses an action.
 //!
-//! `cargo bench -p playproof --bench cycle`
+//! `cargo bench --profile dist -p playproof --bench cycle`
 
 use cpu_time::ProcessTime;
 use playproof::game::{Action, Description, Frame, Game, GameError, Kind, KindId, Type};

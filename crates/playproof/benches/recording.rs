@@ -1,6 +1,6 @@
 //! What recording adds to an in-process `lab` run, in CPU time.
 //!
-//! `cargo bench -p playproof --bench recording [TEXT]`, for the work that has that text
+//! `cargo bench --profile dist -p playproof --bench recording [TEXT]`, for the work that has that text
 
 use std::path::Path;
 

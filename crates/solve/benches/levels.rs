@@ -1,6 +1,6 @@
 //! `solve game.won` on generated levels of up to 16 rooms, against a brute-force search.
 //!
-//! `cargo bench -p playproof-solve -- [LEVELS [FIRST_SEED]]`. It fails if a verdict is wrong.
+//! `cargo bench --profile dist -p playproof-solve -- [LEVELS [FIRST_SEED]]`. It fails if a verdict is wrong.
 
 #[path = "../tests/it/harness.rs"]
 mod harness;
