@@ -38,7 +38,7 @@ impl Compiler<'_> {
                 let pair = [this.number(a, scope)?, this.number(b, scope)?];
                 let is_fixed = matches!(pair, [Expr::Constant(_), Expr::Constant(_)]);
                 Ok(folded(
-                    Expr::Arithmetic(self.on_times(*operation, &pair), pair.into()),
+                    Expr::Arithmetic(this.on_times(*operation, &pair), pair.into()),
                     is_fixed,
                 ))
             }

@@ -189,8 +189,8 @@ fn a_mean_weighs_each_level_by_how_long_it_lasted() {
     // Between the last two rows it falls by 1 every ten seconds: 0, -1, -2 and -3 for ten each.
     let rows = "0,0,0\n1,0,0\n39,0,0\n";
     assert_eq!(mean("idle 10s: pleasure - 1", rows, "mean(affect.pleasure) == -1.5"), [-1.5]);
-    // In the hall it is 1 for a second and 2 for three seconds.
-    let rows = "time,fun,hall\n0,1,1\n1,1,1\n4,1,0\n5,0,0\n";
-    let check = "mean(affect.pleasure where hall) == 1.75";
-    assert_eq!(mean("when fun: pleasure + 1", rows, check), [13.0 / 6.0]);
+    // While `harm` holds it is 1 for a second and 2 for three seconds.
+    let rows = "0,1,1\n1,1,1\n4,1,0\n5,0,0\n";
+    let check = "mean(affect.pleasure where harm) == 1.75";
+    assert_eq!(mean("when joy: pleasure + 1", rows, check), [13.0 / 6.0]);
 }
