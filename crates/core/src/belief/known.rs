@@ -217,3 +217,8 @@ pub(crate) fn holds_of_fields(when: &When, kind: &Kind, fields: &[Value]) -> boo
         _ => false,
     }
 }
+
+/// Whether an entity of this kind is reached by standing next to it.
+pub(crate) fn can_block(kind: &Kind) -> bool {
+    kind.blocks != When::Never
+}

@@ -7,27 +7,28 @@ mod notebook;
 mod observe;
 mod recollection;
 mod slot;
+pub(crate) mod terrain;
 
 use std::sync::{Arc, OnceLock};
 
 use playproof_protocol::{
-    Description, Entities, Entity, Event, Insight, KindId, Point, Text, Value,
+    Description, Entities, Entity, Event, Insight, Kind, KindId, Point, Text, Value,
 };
 use rustc_hash::FxHashMap;
 
 use crate::expr::Memory;
 use crate::message::Message;
-use crate::navigate::Terrain;
 pub(crate) use body::is_present;
 use known::History;
-pub(crate) use known::holds_of_fields;
 pub use known::{Known, State, are_same, holds};
+pub(crate) use known::{can_block, holds_of_fields};
 pub use mailbox::{KEPT_MESSAGES, Mailbox, Reader};
 pub use notebook::{AnyNotebook, Notebook};
 pub use observe::observe;
 pub use recollection::{Recollection, scale_hazards};
 use slot::Owner;
 pub use slot::{FromValue, Slot, kind_named};
+use terrain::Terrain;
 
 /// What one agent knows. Guards, actions and goals read it; they never see the game.
 #[derive(Clone, Debug)]
@@ -92,7 +93,7 @@ pub fn blank(description: Arc<Description>, agent: usize, memory: Memory) -> Bel
     }
 }
 
-/// The place of the entity with this id, as an [`Errand`](crate::navigate::Errand) names it.
+/// The place of the entity with this id, as an errand names it.
 pub fn place_of(belief: &Belief, id: &str) -> Option<usize> {
     belief.place_of(id)
 }
@@ -105,6 +106,10 @@ pub fn all_known(belief: &Belief) -> &[Known] {
 /// The entity at a place that evaluating an expression reported.
 pub fn known_at(belief: &Belief, place: usize) -> &Known {
     &belief.known[place]
+}
+
+pub(crate) fn kind_of<'a>(belief: &'a Belief, known: &Known) -> &'a Kind {
+    &belief.description.kinds[known.kind().0]
 }
 
 /// What the agent keeps of earlier steps for its expressions.

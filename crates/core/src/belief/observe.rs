@@ -4,8 +4,8 @@ use playproof_protocol::{Entity, Frame, Observation, Point};
 
 use super::known::History;
 use super::slot::Owner;
+use super::terrain::Terrain;
 use super::{Belief, Known};
-use crate::navigate::Terrain;
 
 /// Merges the agent's part of `frame` into `belief`, or says how the frame breaks the description.
 pub fn observe(belief: &mut Belief, frame: &Frame) -> Result<(), String> {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use playproof_protocol::{Cell, Frame, Observation, Tile, Value};
 
+use super::terrain::Terrain;
 use super::{Belief, Known, observe};
 use crate::expr::Memory;
-use crate::navigate::Terrain;
 
 /// A search can go back and try again, so it goes much further round a hazard than a script does.
 const CAUTION: f64 = 20.0;

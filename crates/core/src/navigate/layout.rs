@@ -4,9 +4,9 @@ use playproof_protocol::Point;
 
 use super::aim::Aim;
 use super::areas::{Access, Area, Layout};
-use super::terrain::Terrain;
 use super::{grid, open};
 use crate::belief::Belief;
+use crate::belief::terrain::Terrain;
 
 impl Layout {
     /// Maps the ground that joins the agent or `anchors`, through any gates.

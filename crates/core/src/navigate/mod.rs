@@ -24,7 +24,6 @@ pub use aim::Aim;
 pub use areas::{Access, Area, Layout, is_gate};
 use entity::{Purpose, Seek};
 pub use errand::{Errand, Stride, danger};
-pub(crate) use terrain::Terrain;
 pub use terrain::{known_grid, known_mesh};
 
 /// Explores until the entity is found, then walks onto it, or next to it if its kind can block.

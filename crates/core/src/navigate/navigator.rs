@@ -3,6 +3,7 @@
 use playproof_protocol::{Command, Kind, Point, When};
 
 use crate::belief::{Belief, Known, holds};
+pub(super) use crate::belief::{can_block, kind_of};
 use crate::goal::{Choice, Turn};
 
 /// One goal's way of getting about. It is made when the goal begins.
@@ -119,11 +120,6 @@ pub(super) struct Obstruction {
     pub fault: Option<String>,
 }
 
-/// Whether an entity of this kind is reached by standing next to it.
-pub(super) fn can_block(kind: &Kind) -> bool {
-    kind.blocks != When::Never
-}
-
 /// Whether an entity of this kind may stop blocking without moving.
 pub(super) fn can_open(kind: &Kind) -> bool {
     can_block(kind) && (kind.blocks != When::Always || kind.operated_by.is_some())
@@ -136,8 +132,4 @@ pub(super) fn is_in_doubt(belief: &Belief, known: &Known, began: u64) -> bool {
         && can_open(kind)
         && holds(&kind.blocks, kind, known)
         && !holds(&kind.ends_game, kind, known)
-}
-
-pub(super) fn kind_of<'a>(belief: &'a Belief, known: &Known) -> &'a Kind {
-    &belief.description.kinds[known.kind().0]
 }

@@ -3,8 +3,8 @@
 use playproof_nav::grid::{Area, KnownMap, Tiles};
 use playproof_protocol::{Cell, Direction, Point};
 
-use super::chart::Chart;
 use crate::belief::Belief;
+use crate::belief::terrain::Chart;
 use crate::navigate::navigator::{Closeness, Place, can_block, kind_of};
 
 pub(super) fn place_at(belief: &Belief, point: Point) -> Place {

@@ -3,7 +3,7 @@
 use playproof_nav::grid::{Links, Tiles, moves_from};
 use playproof_protocol::{Cell, Diagonals, Point, Tile};
 
-use super::chart::Chart;
+use crate::belief::terrain::Chart;
 use crate::belief::{Belief, holds};
 use crate::navigate::aim::Aim;
 use crate::navigate::areas::{Access, Area, Layout, is_gate};

@@ -1,7 +1,6 @@
 //! Getting about on a grid.
 
 mod arrival;
-mod chart;
 mod layout;
 mod leads;
 mod obstruction;
@@ -12,6 +11,5 @@ mod traffic;
 mod view;
 mod walk;
 
-pub(crate) use chart::Chart;
 pub(super) use layout::{danger_at, layout};
 pub(crate) use steering::GridNavigator;

@@ -7,11 +7,11 @@ use playproof_protocol::{Cell, When};
 use rustc_hash::FxHashSet;
 
 use super::arrival::Arrival;
-use super::chart::Chart;
-use super::chart::bars_entry;
 use super::steering::GridNavigator;
 use super::view::{Outlook, View};
 use crate::belief::Belief;
+use crate::belief::terrain::Chart;
+use crate::belief::terrain::bars_entry;
 use crate::navigate::navigator::{Closeness, Obstruction, Place, can_open, kind_of};
 
 impl GridNavigator {

@@ -4,13 +4,13 @@ use playproof_nav::grid::{Obstacles, Path};
 use playproof_protocol::Point;
 
 use super::arrival::{self, Arrival};
-use super::chart::Chart;
 use super::leads::Leads;
 use super::route::{Aim, Route, Sent};
 use super::setbacks::Setbacks;
 use super::traffic::Traffic;
 use super::view::{Outlook, View};
 use crate::belief::Belief;
+use crate::belief::terrain::Chart;
 use crate::goal::Turn;
 use crate::navigate::navigator::{Closeness, Move, Navigator, Obstruction, Place, Quest};
 

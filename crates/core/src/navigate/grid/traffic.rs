@@ -3,8 +3,8 @@
 use playproof_nav::grid::{Cost, Obstacles, Path, Tiles, moves_from};
 use playproof_protocol::{Cell, Kind, Point};
 
-use super::chart::{bars_entry, each_endangered};
 use super::view::View;
+use crate::belief::terrain::{bars_entry, each_endangered};
 use crate::belief::{Belief, Known, holds};
 use crate::navigate::navigator::{Place, kind_of};
 use crate::random::Random;

@@ -1,7 +1,7 @@
 use playproof_nav::grid::{Links, Tiles};
 use playproof_protocol::{Cell, Diagonals, Tile};
 
-use super::chart::{Chart, bars_entry};
+use crate::belief::terrain::{Chart, bars_entry};
 use crate::belief::{Belief, holds};
 use crate::navigate::navigator::{can_open, is_in_doubt, kind_of};
 

@@ -3,13 +3,13 @@
 use playproof_nav::grid::Tiles;
 use playproof_protocol::{Cell, Command};
 
-use super::chart::Chart;
 use super::route::{Aim, Flaw, Route, Sent};
 use super::setbacks::{FOUND_SHUT, GIVING_WAY, REFUSED, UNFINISHED};
 use super::steering::GridNavigator;
 use super::traffic::{Jam, Retreat, Retreating, blocker_near, is_threatened};
 use super::view::Outlook;
 use crate::belief::Belief;
+use crate::belief::terrain::Chart;
 use crate::goal::Turn;
 use crate::navigate::navigator::Move;
 use crate::random::Random;

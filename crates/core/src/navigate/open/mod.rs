@@ -5,6 +5,6 @@ mod mesh;
 mod retry;
 mod scene;
 
-pub(crate) use free::{FreeChart, FreeNavigator};
+pub(crate) use free::FreeNavigator;
+pub(crate) use mesh::MeshNavigator;
 pub(super) use mesh::layout::{layout, locate};
-pub(crate) use mesh::{MeshChart, MeshNavigator};

@@ -4,14 +4,14 @@ use playproof_nav::mesh::{Stick, gap};
 use playproof_protocol::{Cell, Direction, Point};
 
 use super::attempt::{Attempt, Purpose};
-use super::chart::FreeChart;
 use crate::belief::Belief;
+use crate::belief::terrain::FreeChart;
+use crate::belief::terrain::unnamed;
 use crate::goal::Turn;
 use crate::navigate::navigator::{
     Closeness, Move, Navigator, Obstruction, Place, Quest, can_open, kind_of,
 };
 use crate::navigate::open::retry::{Postponed, REPLAN_STEPS, RETRY_STEPS};
-use crate::navigate::open::scene::unnamed;
 
 #[derive(Clone)]
 pub(crate) struct FreeNavigator {

@@ -4,9 +4,9 @@ use playproof_nav::mesh::{Flat, apart};
 use playproof_protocol::{Cell, Point};
 
 use super::attempt::{Attempt, Purpose};
-use super::chart::FreeChart;
 use super::steering::FreeNavigator;
 use crate::belief::Belief;
+use crate::belief::terrain::FreeChart;
 use crate::navigate::navigator::Move;
 
 /// How many steps may bring the agent no nearer, besides those it needs to gather speed.

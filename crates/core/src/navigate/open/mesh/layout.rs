@@ -3,8 +3,8 @@
 use playproof_nav::mesh::{Mesh, Obstacle, gap};
 use playproof_protocol::Point;
 
-use super::chart::MeshChart;
 use super::steering::MeshNavigator;
+use crate::belief::terrain::MeshChart;
 use crate::belief::{Belief, holds};
 use crate::navigate::aim::{Aim, place_of};
 use crate::navigate::areas::{Access, Area, Layout, is_gate};

@@ -3,9 +3,9 @@
 use playproof_nav::mesh::{Mesh, Obstacle};
 use playproof_protocol::Point;
 
-use super::chart::MeshChart;
 use super::steering::MeshNavigator;
 use crate::belief::Belief;
+use crate::belief::terrain::MeshChart;
 use crate::navigate::navigator::{Obstruction, Place};
 
 /// Trying a blocker takes a search, so only the nearest are tried.

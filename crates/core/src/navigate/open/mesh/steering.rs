@@ -3,15 +3,15 @@
 use playproof_nav::mesh::{Flat, Mesh, Obstacle, Route, Stick, Walker};
 use playproof_protocol::Point;
 
-use super::chart::MeshChart;
 use super::snags::Snags;
 use crate::belief::Belief;
+use crate::belief::terrain::MeshChart;
+use crate::belief::terrain::unnamed;
 use crate::goal::Turn;
 use crate::navigate::navigator::{
     Closeness, Move, Navigator, Obstruction, Place, Quest, is_in_doubt,
 };
 use crate::navigate::open::retry::{Postponed, RETRY_STEPS};
-use crate::navigate::open::scene::unnamed;
 
 /// How often a route to a place may end without the agent being there.
 const MOST_MISSES: u32 = 3;

@@ -2,9 +2,9 @@
 
 use playproof_nav::mesh::{Flat, Stride};
 
-use super::chart::MeshChart;
 use super::steering::{Aim, MeshNavigator};
 use crate::belief::Belief;
+use crate::belief::terrain::MeshChart;
 use crate::navigate::navigator::Move;
 use crate::navigate::open::retry::REPLAN_STEPS;
 

@@ -1,17 +1,16 @@
-use playproof_nav::mesh::{Mesh, Settings, apart};
+use playproof_nav::mesh::{Mesh, Settings};
 use playproof_protocol::{Observation, Point, Text};
 
-use crate::belief::Belief;
-use crate::navigate::navigator::{Closeness, Place, kind_of};
-use crate::navigate::open::scene::{Scene, news, unnamed};
+use super::scene::{Scene, news, unnamed};
+use crate::belief::{Belief, kind_of};
 
 /// The mesh that an agent has seen, with the entities that stay put standing on it.
 #[derive(Clone, Debug)]
 pub(crate) struct MeshChart {
-    pub(super) scene: Scene,
-    pub(in crate::navigate) mesh: Mesh,
+    pub(crate) scene: Scene,
+    pub(crate) mesh: Mesh,
     /// The last step at which something that routes avoid changed: one that stays put, one that moves.
-    pub(super) changed_at: (u64, u64),
+    pub(crate) changed_at: (u64, u64),
     looked_from: Option<Point>,
 }
 
@@ -21,11 +20,11 @@ impl MeshChart {
         Self { scene, mesh, changed_at: (0, 0), looked_from: None }
     }
 
-    pub(super) fn of(belief: &Belief) -> &Self {
+    pub(crate) fn of(belief: &Belief) -> &Self {
         belief.terrain.mesh().expect("a mesh navigator is made only for a mesh")
     }
 
-    pub(super) fn mesh_of(belief: &mut Belief) -> &mut Mesh {
+    pub(crate) fn mesh_of(belief: &mut Belief) -> &mut Mesh {
         &mut belief.terrain.mesh_mut().expect("a mesh navigator is made only for a mesh").mesh
     }
 
@@ -64,39 +63,5 @@ impl MeshChart {
             self.looked_from = Some(seen.position);
         }
         Ok(())
-    }
-
-    /// How far around a place the ground that belongs to it may be.
-    pub(super) fn range(&self, belief: &Belief) -> f64 {
-        belief.description.reach.max(self.scene.settings.height())
-    }
-
-    /// A test of whether an agent would be at `place`, if it is on the place's side of any wall. The
-    /// nearer to 0 `share` is, the less slack it allows.
-    pub(super) fn arrival<'a>(
-        &'a self,
-        belief: &'a Belief,
-        place: &'a Place,
-        share: f64,
-    ) -> impl Fn(Point) -> bool + 'a {
-        let closest = std::cell::LazyCell::new(move || {
-            let mesh =
-                self.mesh.supposing(unnamed(self.scene.in_the_way(belief, Some(place), None)));
-            mesh.closest_approach(self.scene.box_of(place), self.range(belief))
-        });
-        // What is on a wall, or in a hole in the mesh, is reached by coming as close as can be.
-        let is_closest = move |position: Point| {
-            let leeway =
-                if place.closeness == Closeness::On { 0.0 } else { self.scene.settings.girth() };
-            self.scene.touches(
-                belief,
-                position,
-                &Place { closeness: Closeness::InReach, ..*place },
-                share,
-            ) && closest.is_some_and(|it| {
-                apart(position, place.point) <= it + leeway + self.scene.slack() * share
-            })
-        };
-        move |position| self.scene.touches(belief, position, place, share) || is_closest(position)
     }
 }

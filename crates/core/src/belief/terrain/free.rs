@@ -2,16 +2,16 @@ use playproof_nav::free::Trail;
 use playproof_nav::mesh::Settings;
 use playproof_protocol::{Observation, Point, Text};
 
+use super::scene::{Scene, news};
 use crate::belief::Belief;
-use crate::navigate::open::scene::{Scene, news};
 
 /// What an agent has found out by walking, in a game that exports no map.
 #[derive(Clone, Debug)]
 pub(crate) struct FreeChart {
-    pub(super) scene: Scene,
-    pub(super) trail: Trail,
+    pub(crate) scene: Scene,
+    pub(crate) trail: Trail,
     /// The last step at which something that routes avoid changed.
-    pub(super) changed_at: u64,
+    pub(crate) changed_at: u64,
     has_begun: bool,
 }
 
@@ -21,11 +21,11 @@ impl FreeChart {
         Self { scene: Scene::new(action, speed, settings), trail, changed_at: 0, has_begun: false }
     }
 
-    pub(super) fn of(belief: &Belief) -> &Self {
+    pub(crate) fn of(belief: &Belief) -> &Self {
         belief.terrain.free().expect("a no-map navigator is made only for a game with no map")
     }
 
-    pub(super) fn trail_of(belief: &mut Belief) -> &mut Trail {
+    pub(crate) fn trail_of(belief: &mut Belief) -> &mut Trail {
         &mut belief
             .terrain
             .free_mut()

@@ -12,8 +12,8 @@ const WIDEST_HAZARD: f64 = 32.0;
 /// The grid that an agent has seen, with the entities that stay put drawn into it.
 #[derive(Clone, Debug)]
 pub(crate) struct Chart {
-    pub(super) action: Text,
-    pub(in crate::navigate) map: KnownMap,
+    pub(crate) action: Text,
+    pub(crate) map: KnownMap,
     marks: Arc<Marks>,
     /// Working memory and caches. Checkpoints share it, since no route depends on what it holds.
     router: Arc<Mutex<Router>>,
@@ -39,7 +39,7 @@ impl Chart {
         Self { action, map, marks: Arc::default(), router: Arc::default() }
     }
 
-    pub(super) fn of(belief: &Belief) -> &Self {
+    pub(crate) fn of(belief: &Belief) -> &Self {
         belief.terrain.grid().expect("a grid navigator is made only for a grid")
     }
 
@@ -65,11 +65,11 @@ impl Chart {
     }
 
     /// The fixed entities at `cell` that can block, hurt or end the game, by their places.
-    pub(super) fn fixtures_at(&self, cell: Cell) -> &[usize] {
+    pub(crate) fn fixtures_at(&self, cell: Cell) -> &[usize] {
         self.marks.by_cell.get(&cell).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn router(&self) -> MutexGuard<'_, Router> {
+    pub(crate) fn router(&self) -> MutexGuard<'_, Router> {
         self.router.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -97,12 +97,12 @@ impl Chart {
 }
 
 /// Whether an agent can't, or mustn't in passing, step on `known`.
-pub(super) fn bars_entry(kind: &Kind, known: &Known) -> bool {
+pub(crate) fn bars_entry(kind: &Kind, known: &Known) -> bool {
     holds(&kind.blocks, kind, known) || holds(&kind.ends_game, kind, known)
 }
 
 /// Calls `each` with the cells on its layer that a hazard at `centre` makes costly.
-pub(super) fn each_endangered(
+pub(crate) fn each_endangered(
     centre: Cell,
     hazard: Option<Hazard>,
     mut each: impl FnMut(Cell, u16),
