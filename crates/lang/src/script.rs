@@ -13,7 +13,7 @@ use playproof_input::{Source, suggestion};
 use playproof_protocol::{Text, Value};
 
 use crate::compile::machine::{STATE, TRANSITION};
-use crate::compile::{BUILT_IN_GOALS, STUDY_OPTIONS};
+use crate::compile::{BUILT_IN_GOALS, EXPERIMENT_OPTIONS};
 use crate::syntax::ast::{
     self, AffectLine, Block, Call, Definition, Item, LoadLine, ModelBlock, Name, Statement, Term,
     TermKind,
@@ -436,14 +436,14 @@ fn test_syntax(ast::Test { name, options, body, whole, .. }: ast::Test) -> Resul
                 };
                 test.seeds = seed_range(first, last).map_err(|why| error_at(&term.site, why))?;
             }
-            other if STUDY_OPTIONS.contains(&other) => {}
+            other if EXPERIMENT_OPTIONS.contains(&other) => {}
             other => {
                 return Err(error_at(&key.site, format!("a test has no option `{other}`")).help(
                     suggestion(
                         other,
                         ["agent", "seeds", "budget", "patience", "from", "at"]
                             .into_iter()
-                            .chain(STUDY_OPTIONS),
+                            .chain(EXPERIMENT_OPTIONS),
                     ),
                 ));
             }

@@ -5,6 +5,7 @@
 pub mod console;
 pub mod drive;
 pub mod earlier;
+pub mod experiment;
 pub mod explore;
 pub mod games;
 mod journal;
@@ -21,7 +22,6 @@ pub mod run;
 pub mod sample;
 pub mod shard;
 pub mod shrink;
-pub mod study;
 pub mod suite;
 pub mod tally;
 pub mod traces;

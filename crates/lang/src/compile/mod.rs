@@ -44,8 +44,8 @@ pub(crate) use moves::BUILT_IN_GOALS;
 pub use piecemeal::{Piecemeal, Query};
 pub use plans::Test;
 use scope::Scope;
-pub(crate) use system::STUDY_OPTIONS;
-pub use system::{Element, Objective, Study};
+pub(crate) use system::EXPERIMENT_OPTIONS;
+pub use system::{Element, Experiment, Objective};
 
 /// Compiles against one game or against traces, gathering what the results need at run time.
 #[derive(Clone)]

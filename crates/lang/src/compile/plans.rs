@@ -13,7 +13,7 @@ use playproof_protocol::{Description, Text};
 use super::Compiler;
 use super::runtime::Recipe;
 use super::scope::Scope;
-use super::system::{Study, hoist_teardowns, is_teardown};
+use super::system::{Experiment, hoist_teardowns, is_teardown};
 use crate::script::{Start, TestSyntax, text_literal};
 use crate::syntax::ast::{Block, Name, Statement, StatementKind};
 use crate::{Result, error_at};
@@ -36,7 +36,7 @@ pub struct Test {
     /// Whether it has no statements, set-up or properties, and so can show nothing.
     pub is_empty: bool,
     /// Its own settings and runs, and its place in the goal model.
-    pub study: Study,
+    pub experiment: Experiment,
 }
 
 /// Who plays in the test being compiled, and what they tell each other.
@@ -102,7 +102,7 @@ impl Compiler<'_> {
             for Part { goal, .. } in plan.parts.iter_mut().filter(|_| !is_empty) {
                 *goal = goal::noted(move |checks, _| checks.begin(has_assertions), goal.clone());
             }
-            let study = compiler.study(game, syntax, &mut plan)?;
+            let experiment = compiler.experiment(game, syntax, &mut plan)?;
             (plan.properties, plan.trackers) = (properties.clone(), compiler.trackers());
             plan.wants_truth = compiler.wants_truth();
             used.append(&mut compiler.used);
@@ -114,7 +114,7 @@ impl Compiler<'_> {
                 start: syntax.start.clone(),
                 has_persona: compiler.persona.is_some(),
                 is_empty,
-                study,
+                experiment,
                 plan,
             })
         };

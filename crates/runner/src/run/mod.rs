@@ -18,6 +18,7 @@ use playproof_core::finding::Site;
 use playproof_protocol::supervision::{linger, set_reuse};
 use playproof_protocol::{Game, GameError, Text};
 
+use crate::experiment::{self, Attendance, Stage};
 use crate::games::same_as_before;
 use crate::journal::{Build, BuildHints, Journal};
 use crate::measures::{Detail, MOST_PICTURED};
@@ -28,7 +29,6 @@ use crate::recordings::paths::{portable, relative};
 use crate::results::TestResult;
 use crate::sample::Concluded;
 use crate::shard::Shard;
-use crate::study::{self, Attendance, Stage};
 use crate::suite::{Compiled, Suite};
 use crate::{Result, parallel};
 use batch::{Batch, Warm};
@@ -229,7 +229,8 @@ impl<'a> Run<'a> {
                 let player = |game: &mut dyn Game, run: Attendance<'_>| {
                     self.play_run((compiled, selected, seed), game, run)
                 };
-                let played = study::play(&mut stage, episode, &selected.stem, archive, &player)?;
+                let played =
+                    experiment::play(&mut stage, episode, &selected.stem, archive, &player)?;
                 warm.game = stage.into_game();
                 played
             }
@@ -237,7 +238,7 @@ impl<'a> Run<'a> {
         };
         let first = || self.tests.iter().find(|it| it.suite == selected.suite).map(|it| it.place);
         if seed == *selected.seeds.start() && first() == Some(selected.place) {
-            study::coverage::add_outline(script, &mut played.result);
+            experiment::coverage::add_outline(script, &mut played.result);
         }
         Ok(played)
     }

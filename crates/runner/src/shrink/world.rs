@@ -9,8 +9,8 @@ use playproof_protocol::Value;
 
 use super::identity::is_same;
 use super::{Log, Rate, Shrunk};
+use crate::experiment::Stage;
 use crate::run::episode::Episode;
-use crate::study::Stage;
 
 /// The simplest settings found with which the test fails in the same way.
 pub struct World {
@@ -68,7 +68,7 @@ pub fn smallest(
             .then_some(log)
     };
     let varied = test
-        .study
+        .experiment
         .varied
         .iter()
         .filter_map(|it| Some((it, line.settings.iter().find(|own| own.key == it.key)?)));

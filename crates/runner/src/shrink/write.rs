@@ -149,7 +149,7 @@ impl Draft {
     pub fn file_around(&self, origin: &str, test: &Test, original: &Path, path: &Path) -> String {
         let import =
             Value::from(portable(&relative(original, path.parent().unwrap_or(Path::new("")))));
-        let (Self { game, name, seed, .. }, [options, body]) = (self, &test.study.one_run);
+        let (Self { game, name, seed, .. }, [options, body]) = (self, &test.experiment.one_run);
         let (origin, name) = (printable(origin), Value::from(name.clone()));
         format!(
             "{MARK}{origin}\ngame {game}\nimport {import}\n\ntest {name} (seeds = {seed}{options}) {body}\n"

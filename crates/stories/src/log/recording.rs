@@ -17,26 +17,28 @@ const GOAL_NAME: &str = "current_goal_name";
 pub(super) fn read(path: &Path, sink: &mut impl Sink) -> Result<Reading> {
     let recording = Recording::open(path)?;
     let game = &recording.header.setup.description;
-    let mind = |&place: &usize| Mind {
+    let agent_log = |&place: &usize| AgentLog {
         game,
         place,
         own: Default::default(),
         entities: FxHashMap::default(),
         choice: Choice::default(),
     };
-    let mut minds: Vec<_> = recording.header.agents.iter().map(mind).collect();
+    let mut agent_logs: Vec<_> = recording.header.agents.iter().map(agent_log).collect();
     let mut writer = Writer { sink, records: 0, step: 0, time: String::new(), is_done: false };
     let mut steps = recording.steps()?;
     while !writer.is_done
         && let Some(step) = steps.advance()?
     {
         // A step holds the choices that led to it, and those were made in the step before.
-        for (mind, choice) in minds.iter_mut().zip(&step.choices) {
-            mind.decide(choice, &mut writer)?;
+        for (agent_log, choice) in agent_logs.iter_mut().zip(&step.choices) {
+            agent_log.decide(choice, &mut writer)?;
         }
         writer.step = step.frame.step.try_into().unwrap_or(i64::MAX);
         writer.time = step.frame.time.map(|seconds| format!("{seconds} s")).unwrap_or_default();
-        minds.iter_mut().try_for_each(|mind| mind.perceive(&step.frame, &mut writer))?;
+        agent_logs
+            .iter_mut()
+            .try_for_each(|agent_log| agent_log.perceive(&step.frame, &mut writer))?;
     }
     let cut_short = recording
         .ending
@@ -86,7 +88,7 @@ impl<S: Sink> Writer<'_, S> {
 }
 
 /// What one agent has been told so far, so that only changes become records.
-struct Mind<'a> {
+struct AgentLog<'a> {
     game: &'a Description,
     place: usize,
     /// The agent's values and the game's.
@@ -104,7 +106,7 @@ struct Known {
 
 type Changes = Vec<(String, String)>;
 
-impl Mind<'_> {
+impl AgentLog<'_> {
     fn perceive(&mut self, frame: &Frame, writer: &mut Writer<impl Sink>) -> Result<()> {
         let (game, agent) = (self.game, self.game.agents[self.place].id.as_str());
         let Some(seen) = frame.observations.get(self.place) else { return Ok(()) };

@@ -68,7 +68,7 @@ pub struct Training {
 }
 
 /// What to measure.
-pub struct Study {
+pub struct Scoring {
     /// The wanted behaviour, and the unwanted one.
     pub behaviours: [Behaviour; 2],
     /// Ids, kinds or `field=value`s of what must be reached. With none, the game must be won.
@@ -99,7 +99,7 @@ pub fn class([wanted, unwanted]: [f64; 2]) -> Option<&'static str> {
     ((wanted - unwanted).abs() >= UNDECIDED).then_some(SIDES[usize::from(unwanted > wanted)])
 }
 
-impl Study {
+impl Scoring {
     /// Measures the level that `game` plays with `seed`.
     pub fn measure(
         &self,

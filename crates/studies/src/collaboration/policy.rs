@@ -17,7 +17,7 @@ const EXPLORING: f64 = 0.8;
 const MOST_SWEEPS: usize = 5000;
 
 /// One decider: the team, or one player.
-struct Mind {
+struct QTable {
     /// The row of values for each of the graph's states.
     rows: Vec<u32>,
     width: usize,
@@ -27,7 +27,7 @@ struct Mind {
 /// What last came of a move: its reward, and the next row unless play ended.
 type Outcome = (f32, Option<u32>);
 
-impl Mind {
+impl QTable {
     fn team(graph: &Graph) -> Self {
         let states = graph.nodes.len();
         Self {
@@ -63,9 +63,9 @@ impl Mind {
     }
 }
 
-/// One mind for the team, or one for each player.
+/// One table for the team, or one for each player.
 pub struct Policy {
-    minds: Vec<Mind>,
+    tables: Vec<QTable>,
     /// Values closer than this share a rank.
     tie: f32,
 }
@@ -79,7 +79,7 @@ impl Policy {
         tie: f32,
         progress: Progress<'_>,
     ) -> Self {
-        let mut mind = Mind::team(graph);
+        let mut table = QTable::team(graph);
         let open = || (0..graph.nodes.len()).rev().filter(|state| graph.is_open(*state));
         // From below, values settle in as many sweeps as the best way has turns back.
         let least = open()
@@ -96,7 +96,7 @@ impl Policy {
                 for joint in 0..graph.width {
                     let (next, reward) = (graph.edge(state, joint).0, reward(state, joint));
                     let value = reward + discount * best[next];
-                    mind.values[state * graph.width + joint] = value;
+                    table.values[state * graph.width + joint] = value;
                     best[state] = best[state].max(if next == state {
                         reward / (1.0 - discount)
                     } else {
@@ -109,7 +109,7 @@ impl Policy {
                 break;
             }
         }
-        Self { minds: vec![mind], tie }
+        Self { tables: vec![table], tie }
     }
 
     /// Learns by playing episodes, the individuals at the same time and each for itself.
@@ -121,17 +121,17 @@ impl Policy {
         dice: &mut Dice,
         progress: Progress<'_>,
     ) -> Self {
-        let mut minds = if is_team {
-            vec![Mind::team(graph)]
+        let mut tables = if is_team {
+            vec![QTable::team(graph)]
         } else {
-            [0, 1].map(|it| Mind::player(graph, it)).into()
+            [0, 1].map(|it| QTable::player(graph, it)).into()
         };
         let (rate, discount) = (if is_team { 1.0 } else { SOLO_LEARNING_RATE }, training.discount);
         let replays = if training.learner == Learner::DynaQ { REPLAYS } else { 0 };
-        let blank = |mind: &Mind| {
-            (Vec::new(), vec![None::<Outcome>; if replays > 0 { mind.values.len() } else { 0 }])
+        let blank = |table: &QTable| {
+            (Vec::new(), vec![None::<Outcome>; if replays > 0 { table.values.len() } else { 0 }])
         };
-        let mut memories: Vec<_> = minds.iter().map(blank).collect();
+        let mut memories: Vec<_> = tables.iter().map(blank).collect();
         let most_steps = 64 + 2 * graph.quickest_win();
         for episode in 0..training.episodes {
             if episode % 256 == 0 {
@@ -145,47 +145,47 @@ impl Policy {
                     break;
                 }
                 let mut choices = [0; 2];
-                for (mind, choice) in minds.iter().zip(&mut choices) {
+                for (table, choice) in tables.iter().zip(&mut choices) {
                     *choice = if dice.chance(exploring) {
-                        dice.below(mind.width)
+                        dice.below(table.width)
                     } else {
-                        dice.best(mind.row(mind.rows[state]))
+                        dice.best(table.row(table.rows[state]))
                     };
                 }
                 let joint = graph.join(choices);
                 let (next, yielded) = graph.edge(state, joint);
                 let paid = wages.of(joint, yielded);
-                for (player, (mind, (tried, outcomes))) in
-                    minds.iter_mut().zip(&mut memories).enumerate()
+                for (player, (table, (tried, outcomes))) in
+                    tables.iter_mut().zip(&mut memories).enumerate()
                 {
-                    let pair = mind.rows[state] as usize * mind.width + choices[player];
+                    let pair = table.rows[state] as usize * table.width + choices[player];
                     let reward = if is_team { paid[0] + paid[1] } else { paid[player] };
-                    let outcome = (reward, graph.is_open(next).then(|| mind.rows[next]));
-                    mind.update(pair, outcome, rate, discount);
+                    let outcome = (reward, graph.is_open(next).then(|| table.rows[next]));
+                    table.update(pair, outcome, rate, discount);
                     if replays > 0 && outcomes[pair].replace(outcome).is_none() {
                         tried.push(pair);
                     }
                     for _ in 0..replays {
                         let pair = tried[dice.below(tried.len())];
                         outcomes[pair]
-                            .inspect(|outcome| mind.update(pair, *outcome, rate, discount));
+                            .inspect(|outcome| table.update(pair, *outcome, rate, discount));
                     }
                 }
                 state = next;
             }
         }
-        Self { minds, tie }
+        Self { tables, tie }
     }
 
-    /// Each mind's values in a state, and its part of a joint move.
+    /// Each table's values in a state, and its part of a joint move.
     fn parts(
         &self,
         graph: &Graph,
         state: usize,
         joint: usize,
     ) -> impl Iterator<Item = (&[f32], usize)> {
-        let choices = if self.minds.len() == 1 { [joint, 0] } else { graph.split(joint) };
-        self.minds.iter().map(move |mind| mind.row(mind.rows[state])).zip(choices)
+        let choices = if self.tables.len() == 1 { [joint, 0] } else { graph.split(joint) };
+        self.tables.iter().map(move |table| table.row(table.rows[state])).zip(choices)
     }
 
     pub fn vote(&self, graph: &Graph, state: usize, joint: usize) -> f64 {
@@ -193,11 +193,11 @@ impl Policy {
             .parts(graph, state, joint)
             .map(|(values, it)| rank(values, it, self.tie))
             .collect();
-        vote(&ranks, self.minds[0].width)
+        vote(&ranks, self.tables[0].width)
     }
 
     pub fn best_vote(&self) -> f64 {
-        vote(&vec![1; self.minds.len()], self.minds[0].width)
+        vote(&vec![1; self.tables.len()], self.tables[0].width)
     }
 
     /// Its best play, as states and joint moves, until play ends or would repeat. Of equally good

@@ -17,7 +17,7 @@ const STEP: &str = "step";
 /// A behaviour, given by who decides and what they are paid for: `team:target=100,action=-1`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rewards {
-    /// Whether one mind moves both players and gets both rewards.
+    /// Whether one learner moves both players and gets both rewards.
     pub is_team: bool,
     amounts: BTreeMap<String, f64>,
 }
@@ -26,9 +26,9 @@ impl FromStr for Rewards {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let (minds, terms) = text.split_once(':').unwrap_or((text, ""));
+        let (learners, terms) = text.split_once(':').unwrap_or((text, ""));
         let is_team =
-            match minds.trim() {
+            match learners.trim() {
                 "team" => true,
                 "solo" => false,
                 _ => return Err(

@@ -5,7 +5,7 @@ pub fn rank(values: &[f32], place: usize, tie: f32) -> usize {
     1 + values.iter().filter(|value| **value > values[place] + tie).count()
 }
 
-/// The vote for one step. It takes each deciding mind's rank for its move, among so many moves: one
+/// The vote for one step. It takes each deciding learner's rank for its move, among so many moves: one
 /// for a centralised policy (their equation 4), and two for individual ones (equation 2).
 pub fn vote(ranks: &[usize], moves: usize) -> f64 {
     (-ranks.iter().map(|rank| *rank as f64 / moves as f64).product::<f64>()).exp()

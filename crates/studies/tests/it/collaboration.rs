@@ -5,7 +5,9 @@ use playproof_input::Source;
 use playproof_lab::{Lab, Level};
 use playproof_protocol::Game;
 use playproof_studies::collaboration::vote::{distinction, rank, similarity, vote};
-use playproof_studies::collaboration::{Behaviour, Collaboration, Learner, SCORE, Study, Training};
+use playproof_studies::collaboration::{
+    Behaviour, Collaboration, Learner, SCORE, Scoring, Training,
+};
 use playproof_studies::learning::Learnt;
 
 use crate::{assert_close, refusal, resolution};
@@ -18,14 +20,14 @@ fn measure(
     behaviours: [&str; 2],
     learner: Learner,
 ) -> Learnt<Collaboration> {
-    let study = Study {
+    let scoring = Scoring {
         behaviours: behaviours.map(|it| Behaviour::Rewarded(it.parse().unwrap())),
         targets: vec![target.into()],
         plays: Vec::new(),
         training: Training { learner, episodes: 10_000, discount: 0.99 },
         resolution: resolution(),
     };
-    study.measure(&mut game, 1, &|_| {})
+    scoring.measure(&mut game, 1, &|_| {})
 }
 
 fn example(name: &str) -> Lab {

@@ -1,10 +1,10 @@
 //! Compiling what tests say about multi-agent systems.
 
 mod cases;
+mod experiment;
 mod hearing;
 mod oracles;
 mod saying;
-mod study;
 
 use playproof_core::finding::Site;
 use playproof_protocol::Messaging;
@@ -17,7 +17,7 @@ use crate::syntax::ast::{Call, Statement};
 use crate::syntax::system::SystemStatement as S;
 use crate::{Result, error_at};
 pub(super) use cases::{hoist_teardowns, is_teardown};
-pub use study::{Element, Objective, STUDY_OPTIONS, Study};
+pub use experiment::{EXPERIMENT_OPTIONS, Element, Experiment, Objective};
 
 /// What the statements of the test being compiled have shown.
 #[derive(Clone, Default)]
@@ -60,7 +60,9 @@ impl<'a> Compiler<'a> {
             name if self.script.goals.contains_key(name) => None,
             "disturb" => Some(self.disturb(call, scope)),
             "generate" => Some(self.generate(call, scope).map(as_check)),
-            name if study::CLAUSES.contains(&name) => Some(Err(error_at(&call.site, MISPLACED))),
+            name if experiment::CLAUSES.contains(&name) => {
+                Some(Err(error_at(&call.site, MISPLACED)))
+            }
             _ => None,
         }
     }

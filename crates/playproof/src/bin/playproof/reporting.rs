@@ -13,12 +13,12 @@ use playproof_lang::Script;
 use playproof_report::{GameAccess, Report, Traces};
 use playproof_runner::console::Summary;
 use playproof_runner::earlier::{self, SetAside};
+use playproof_runner::experiment::coverage;
 use playproof_runner::output::unwritable;
 use playproof_runner::parallel::locked;
 use playproof_runner::results::{Status, TestResult};
 use playproof_runner::run::Listener;
 use playproof_runner::sample::{Concluded, Results};
-use playproof_runner::study::coverage;
 use playproof_runner::{Result, json, junit, parallel};
 use playproof_studies::spread::Overview;
 

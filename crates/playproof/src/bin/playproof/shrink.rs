@@ -84,7 +84,7 @@ pub fn execute(args: &Args) -> Result<Status> {
     }
     let options = Options { time_limit: args.time_limit, in_goals: !args.commands };
     let (before, mut world) = (commands.len(), None);
-    if own_test.as_ref().is_some_and(|test| keeps_test || !test.study.varied.is_empty()) {
+    if own_test.as_ref().is_some_and(|test| keeps_test || !test.experiment.varied.is_empty()) {
         let (test, games) =
             ((&script, &*recording.header.name, &game), args.game.catalog(&recording));
         world = smaller::shrink_world(

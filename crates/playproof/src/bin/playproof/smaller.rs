@@ -7,9 +7,9 @@ use playproof_lang::{Compiler, Script, Test};
 use playproof_protocol::Description;
 use playproof_recording::Recording;
 use playproof_runner::Result;
+use playproof_runner::experiment::Stage;
 use playproof_runner::games::Catalog;
 use playproof_runner::shrink::world::{World, smallest};
-use playproof_runner::study::Stage;
 
 use crate::games::Games;
 use crate::recorded::Opened;
@@ -25,7 +25,9 @@ pub fn own_test(recording: &Recording, script: &Script) -> Option<Test> {
 /// Whether a test has settings of its own or is about agents' messages. Such a test may be worth
 /// keeping whole: without its statements, its expectations would fail on any system.
 pub fn is_special(test: &Test, game: &Description) -> bool {
-    game.messaging.is_some() || test.study.generator.is_some() || !test.study.settings.is_empty()
+    game.messaging.is_some()
+        || test.experiment.generator.is_some()
+        || !test.experiment.settings.is_empty()
 }
 
 /// The smallest world in which `test` fails as recorded, unless it no longer does. `opened`

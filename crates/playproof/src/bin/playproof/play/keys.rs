@@ -7,7 +7,7 @@ use console::{Key, Term};
 pub const HELP: &str =
     "arrows or wasd: move   e, 1-9: operate   space: wait   \":\": command   q: stop";
 
-pub enum Wish {
+pub enum KeyCommand {
     Move(i32, i32),
     /// Operate one of the things in reach, by its place in their list.
     Operate(usize),
@@ -18,23 +18,23 @@ pub enum Wish {
     Nothing,
 }
 
-pub fn next() -> Wish {
-    let Some(key) = read() else { return Wish::Stop };
+pub fn next() -> KeyCommand {
+    let Some(key) = read() else { return KeyCommand::Stop };
     match key {
-        Key::ArrowUp | Key::Char('w' | 'k') => Wish::Move(0, -1),
-        Key::ArrowDown | Key::Char('s' | 'j') => Wish::Move(0, 1),
-        Key::ArrowLeft | Key::Char('a' | 'h') => Wish::Move(-1, 0),
-        Key::ArrowRight | Key::Char('d' | 'l') => Wish::Move(1, 0),
-        Key::Char('y') => Wish::Move(-1, -1),
-        Key::Char('u') => Wish::Move(1, -1),
-        Key::Char('b') => Wish::Move(-1, 1),
-        Key::Char('n') => Wish::Move(1, 1),
-        Key::Char('e') => Wish::Operate(0),
-        Key::Char(digit @ '1'..='9') => Wish::Operate(digit as usize - '1' as usize),
-        Key::Char(' ' | '.') => Wish::Wait,
+        Key::ArrowUp | Key::Char('w' | 'k') => KeyCommand::Move(0, -1),
+        Key::ArrowDown | Key::Char('s' | 'j') => KeyCommand::Move(0, 1),
+        Key::ArrowLeft | Key::Char('a' | 'h') => KeyCommand::Move(-1, 0),
+        Key::ArrowRight | Key::Char('d' | 'l') => KeyCommand::Move(1, 0),
+        Key::Char('y') => KeyCommand::Move(-1, -1),
+        Key::Char('u') => KeyCommand::Move(1, -1),
+        Key::Char('b') => KeyCommand::Move(-1, 1),
+        Key::Char('n') => KeyCommand::Move(1, 1),
+        Key::Char('e') => KeyCommand::Operate(0),
+        Key::Char(digit @ '1'..='9') => KeyCommand::Operate(digit as usize - '1' as usize),
+        Key::Char(' ' | '.') => KeyCommand::Wait,
         Key::Char(':') => typed(),
-        Key::Char('q' | '\x04') | Key::CtrlC => Wish::Stop,
-        _ => Wish::Nothing,
+        Key::Char('q' | '\x04') | Key::CtrlC => KeyCommand::Stop,
+        _ => KeyCommand::Nothing,
     }
 }
 
@@ -50,11 +50,11 @@ fn read() -> Option<Key> {
     io::stdin().read_exact(&mut byte).ok().map(|()| Key::Char(byte[0].into()))
 }
 
-fn typed() -> Wish {
+fn typed() -> KeyCommand {
     if is_by_hand() {
         _ = write!(io::stderr(), "do ");
     }
     let mut line = String::new();
     _ = io::stdin().read_line(&mut line);
-    if line.trim().is_empty() { Wish::Nothing } else { Wish::Type(line.trim().into()) }
+    if line.trim().is_empty() { KeyCommand::Nothing } else { KeyCommand::Type(line.trim().into()) }
 }

@@ -4,7 +4,7 @@ use playproof_core::belief::{Belief, Known};
 use playproof_core::goal::{Choice, Skill, Turn};
 use playproof_protocol::{Command, Diagonals, Movement};
 
-use super::keys::{self, Wish};
+use super::keys::{self, KeyCommand};
 use super::screen::Screen;
 use crate::games::parse_game;
 
@@ -19,12 +19,12 @@ impl Skill for Player {
     fn decide(&mut self, turn: &mut Turn<'_>) -> Choice {
         loop {
             let command = match keys::next() {
-                Wish::Stop => return Choice::Done,
-                Wish::Wait => return Choice::Act("wait".into(), None),
-                Wish::Move(dx, dz) => movement(turn.belief, dx, dz),
-                Wish::Operate(place) => operation(turn.belief, place),
-                Wish::Type(text) => typed(turn.belief, &text),
-                Wish::Nothing => Err(String::new()),
+                KeyCommand::Stop => return Choice::Done,
+                KeyCommand::Wait => return Choice::Act("wait".into(), None),
+                KeyCommand::Move(dx, dz) => movement(turn.belief, dx, dz),
+                KeyCommand::Operate(place) => operation(turn.belief, place),
+                KeyCommand::Type(text) => typed(turn.belief, &text),
+                KeyCommand::Nothing => Err(String::new()),
             };
             match command.and_then(|it| turn.belief.description().check_command(&it).map(|()| it)) {
                 Ok(command) => return Choice::Act(command.action.clone(), Some(command)),

@@ -9,7 +9,7 @@ use playproof_runner::Result;
 use playproof_runner::measures::Measured;
 use playproof_runner::results::{Status, TestResult};
 use playproof_studies::collaboration::{
-    Behaviour, Collaboration, Learner, MEASURES, SCORE, SIDES, Study, Training, class,
+    Behaviour, Collaboration, Learner, MEASURES, SCORE, SIDES, Scoring, Training, class,
 };
 use playproof_studies::levels::Entry;
 use playproof_studies::statistics::brief;
@@ -75,7 +75,7 @@ fn behaviour(flag: &str, given: &[String]) -> Result<Behaviour> {
 }
 
 impl Args {
-    fn study(&self, game: &str) -> Result<Study> {
+    fn scoring(&self, game: &str) -> Result<Scoring> {
         let targets = match (&self.target[..], game) {
             ([], "lab") => texts(["colour=#00FF00"]),
             ([], "forage") => texts(["food"]),
@@ -83,7 +83,7 @@ impl Args {
             (given, _) => given.to_vec(),
         };
         let learner = if self.learner == "q" { Learner::Q } else { Learner::DynaQ };
-        Ok(Study {
+        Ok(Scoring {
             behaviours: [behaviour(SIDES[0], &self.wanted)?, behaviour(SIDES[1], &self.unwanted)?],
             targets,
             plays: self.classify.iter().map(|path| Recording::open(path)).collect::<Result<_>>()?,
@@ -126,22 +126,24 @@ pub fn execute(args: &Args) -> Result<Status> {
     args.reporting.forget_last_run();
     let Args { levels: options, reporting, .. } = args;
     let (script, line) = options.script()?;
-    let (study, rules) = (args.study(&line.name)?, ranking::rules(&options.formulas, &MEASURES)?);
+    let (scoring, rules) =
+        (args.scoring(&line.name)?, ranking::rules(&options.formulas, &MEASURES)?);
     let levels = options.open(&script, &line, reporting)?;
     if levels.len() > 1
-        && (!study.plays.is_empty()
-            || study.behaviours.iter().any(|it| matches!(it, Behaviour::Shown(_))))
+        && (!scoring.plays.is_empty()
+            || scoring.behaviours.iter().any(|it| matches!(it, Behaviour::Shown(_))))
     {
         return Err(Diagnostic::error(
             "a recording is a play of one level, so give only that level",
         ));
     }
     let mut series =
-        Series { study: "collaboration", persona: None, entries: Vec::new(), broken: Vec::new() };
+        Series { command: "collaboration", persona: None, entries: Vec::new(), broken: Vec::new() };
     let (mut tables, mut classed) = (Vec::new(), Vec::new());
     for Finished { level, seed, outcome } in
-        options
-            .each(&levels, reporting, |game, seed, progress| study.measure(game, seed, progress))?
+        options.each(&levels, reporting, |game, seed, progress| {
+            scoring.measure(game, seed, progress)
+        })?
     {
         match outcome {
             Ok(Collaboration { table, finishes, plays, measured }) => {

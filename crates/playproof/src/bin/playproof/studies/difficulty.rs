@@ -61,7 +61,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         let trial = Trial { noise, plays: args.plays, most_steps: args.budget, score, resolution };
         let persona = args.persona.get(place).map(String::as_str);
         let mut series =
-            Series { study: "difficulty", persona, entries: Vec::new(), broken: Vec::new() };
+            Series { command: "difficulty", persona, entries: Vec::new(), broken: Vec::new() };
         for Finished { level, seed, outcome } in
             options.each(&levels, reporting, |game, seed, progress| {
                 trial.measure(game, seed, progress)

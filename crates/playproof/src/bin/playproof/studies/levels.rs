@@ -144,12 +144,12 @@ impl LevelArgs {
         Ok(levels)
     }
 
-    /// Has `study` measure each level with each seed. Every unfit level is named before it stops.
+    /// Calls `measure` on each level with each seed. Every unfit level is named before it stops.
     pub fn each<'a, T: Send>(
         &self,
         levels: &'a [Level],
         reporting: &Reporting,
-        study: impl Fn(&mut dyn Game, u64, Progress<'_>) -> Learnt<T> + Sync,
+        measure: impl Fn(&mut dyn Game, u64, Progress<'_>) -> Learnt<T> + Sync,
     ) -> Result<Vec<Finished<'a, T>>> {
         let ticker = Ticker::new();
         let jobs =
@@ -161,7 +161,7 @@ impl LevelArgs {
                 level,
                 seed,
                 game.and_then(|mut game| {
-                    study(&mut *game, seed, &|state| ticker.tell(&label, state))
+                    measure(&mut *game, seed, &|state| ticker.tell(&label, state))
                 }),
             )
         };

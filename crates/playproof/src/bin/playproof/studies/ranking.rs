@@ -24,7 +24,7 @@ use crate::reporting::{Reporting, warn};
 /// Every level with every seed, for one kind of player.
 pub struct Series<'a> {
     /// The command, which also starts its measures' names.
-    pub study: &'static str,
+    pub command: &'static str,
     pub persona: Option<&'a str>,
     /// Seed by seed, and within a seed in the levels' order.
     pub entries: Vec<Entry<'a>>,
@@ -111,7 +111,7 @@ impl<'a> Series<'a> {
     pub fn results(&self, key: &str) -> Vec<TestResult> {
         let (chart, first) = (self.chart(key), self.entries.first().map_or(0, |entry| entry.seed));
         let named = |level: &str, seed, finding| {
-            self.result(&format!("{} of {level}", self.study), seed, finding)
+            self.result(&format!("{} of {level}", self.command), seed, finding)
         };
         let measured = self.entries.iter().map(|Entry { level, seed, measured }| {
             let mut result = named(level, *seed, None);
@@ -155,11 +155,11 @@ impl<'a> Series<'a> {
 
     /// Writes the table for `playproof check` and spreadsheets. Failing to doesn't change the verdict.
     pub fn keep(&self, measures: &[&str], folder: &Path) {
-        let stem = self.persona.map_or(self.study.into(), |it| {
-            playproof_runner::output::Stems::default().unique(&format!("{} {it}", self.study))
+        let stem = self.persona.map_or(self.command.into(), |it| {
+            playproof_runner::output::Stems::default().unique(&format!("{} {it}", self.command))
         });
         let (path, text) = (folder.join(format!("{stem}.csv")), table(&self.entries, measures));
-        let start = format!("level,seed,{}.", self.study);
+        let start = format!("level,seed,{}.", self.command);
         if let Err(error) = check_ours(&path, start.as_bytes())
             .and_then(|()| make_way(folder, &path, &text))
             .and_then(|()| replace_file(&path, |file| file.write_all(&text)))

@@ -26,7 +26,7 @@ use crate::syntax::system::SystemStatement;
 use crate::{Result, Setting, error_at};
 
 /// The options of a test that are read here.
-pub const STUDY_OPTIONS: [&str; 12] = [
+pub const EXPERIMENT_OPTIONS: [&str; 12] = [
     "succeeds",
     "confidence",
     "runs",
@@ -46,7 +46,7 @@ const MOST_MUTANTS: i128 = 1_000;
 
 /// How one test turns a seed into runs, and what it is about. By default, the seed is one run.
 #[derive(Clone, Debug, Default)]
-pub struct Study {
+pub struct Experiment {
     /// Its own values for the game's parameters.
     pub settings: Vec<Setting>,
     /// The parameters that it generates values for.
@@ -118,34 +118,38 @@ impl Compiler<'_> {
         }
     }
 
-    /// The study of a test whose statements have been compiled to `plan`.
-    pub(in crate::compile) fn study(
+    /// The experiment of a test whose statements have been compiled to `plan`.
+    pub(in crate::compile) fn experiment(
         &mut self,
         game: &Description,
         test: &TestSyntax,
         plan: &mut Plan,
-    ) -> Result<Study> {
+    ) -> Result<Experiment> {
         self.is_deciding = false;
         let option = |key| Some(format!(", {key} = {}", test.option(key)?.site.text()));
         let options =
             ["agent", "budget", "patience", "posture"].into_iter().filter_map(option).collect();
         let one_run = [options, self.body_of(test)];
-        let mut study =
-            Study { conversations: self.noted.conversations, one_run, ..Study::default() };
-        self.place_in_model(test, &mut study)?;
-        let is_bare = study.covers.is_some() && test.body.iter().all(|it| self.says_nothing(it));
+        let mut experiment = Experiment {
+            conversations: self.noted.conversations,
+            one_run,
+            ..Experiment::default()
+        };
+        self.place_in_model(test, &mut experiment)?;
+        let is_bare =
+            experiment.covers.is_some() && test.body.iter().all(|it| self.says_nothing(it));
         if is_bare {
             self.todo(&test.name.site, "it has no statement of its own");
         }
         if self.stop_if_unwritten(plan) {
-            return Ok(Study { covers: study.covers, ..Study::default() });
+            return Ok(Experiment { covers: experiment.covers, ..Experiment::default() });
         }
         if let Some((key, term)) = test.options.iter().find(|(key, _)| key.text == "posture") {
             if !game.is_xr() {
                 return Err(error_at(&key.site, "`posture` needs a headset")
                     .help("write `game web(\"index.html\", xr = true)`"));
             }
-            study.settings.push(self.setting(game, key, term)?);
+            experiment.settings.push(self.setting(game, key, term)?);
         }
         let clauses: Vec<_> = test.body.iter().filter(|it| self.is_clause(it)).collect();
         let is_start = |it: &&Statement| matches!(&it.kind, StatementKind::Call(call) if call.name.text == "start_from");
@@ -154,18 +158,20 @@ impl Compiler<'_> {
             .filter(|it| !is_start(it))
             .chain(clauses.iter().filter(|it| is_start(it)))
         {
-            self.clause(game, statement, &mut study)?;
+            self.clause(game, statement, &mut experiment)?;
         }
-        self.choose_runs(test, &mut study)?;
-        if let Some(start) =
-            test.start.as_ref().filter(|_| study.generator.is_some() || !study.settings.is_empty())
+        self.choose_runs(test, &mut experiment)?;
+        if let Some(start) = test
+            .start
+            .as_ref()
+            .filter(|_| experiment.generator.is_some() || !experiment.settings.is_empty())
         {
             return Err(error_at(
                 &start.site,
                 "a test that starts from a recording has its seed and its settings",
             ));
         }
-        Ok(study)
+        Ok(experiment)
     }
 
     fn body_of(&self, test: &TestSyntax) -> String {
@@ -189,10 +195,10 @@ impl Compiler<'_> {
         &mut self,
         game: &Description,
         statement: &Statement,
-        study: &mut Study,
+        experiment: &mut Experiment,
     ) -> Result<()> {
         let (site, is_maximized) = match &statement.kind {
-            StatementKind::Call(call) => return self.settings_clause(game, call, study),
+            StatementKind::Call(call) => return self.settings_clause(game, call, experiment),
             StatementKind::System(SystemStatement::Aim(is_maximized, term)) => {
                 (term.site.clone(), *is_maximized)
             }
@@ -208,7 +214,7 @@ impl Compiler<'_> {
             _ => return Ok(()),
         };
         let probe = self.probe_at(site.text().into(), &site, Ty::Number)?;
-        match study.objective.replace(Objective { probe, is_maximized }) {
+        match experiment.objective.replace(Objective { probe, is_maximized }) {
             Some(_) => Err(error_at(&statement.site, "a test can have only one aim")),
             None => Ok(()),
         }
@@ -230,34 +236,34 @@ impl Compiler<'_> {
         &mut self,
         game: &Description,
         call: &Call,
-        study: &mut Study,
+        experiment: &mut Experiment,
     ) -> Result<()> {
         let word = call.name.text.as_str();
         if let Some(term) = call.args.first().filter(|_| word != "vary") {
             return Err(error_at(&term.site, "expected `parameter = value`"));
         }
         if word == "start_from" {
-            study.starts.push(vec![Value::Missing; study.varied.len()]);
+            experiment.starts.push(vec![Value::Missing; experiment.varied.len()]);
         }
         for term in &call.args {
             match &term.kind {
                 TermKind::Name(text) => {
                     let key = Name { text: text.clone(), site: term.site.clone() };
-                    add_varied(game, &key, Domain::declared(parameter(game, &key)?), study)?;
+                    add_varied(game, &key, Domain::declared(parameter(game, &key)?), experiment)?;
                 }
                 _ => self.vary_concept(
                     game,
                     &text_literal(term, "a parameter's name, or a concept's")?,
-                    study,
+                    experiment,
                 )?,
             }
         }
         for (key, term) in &call.options {
             match word {
-                "vary" => add_varied(game, key, self.domain(game, key, term)?, study)?,
+                "vary" => add_varied(game, key, self.domain(game, key, term)?, experiment)?,
                 "set" => {
-                    refuse_repeat(key, study)?;
-                    study.settings.push(self.setting(game, key, term)?);
+                    refuse_repeat(key, experiment)?;
+                    experiment.settings.push(self.setting(game, key, term)?);
                 }
                 "mutants" => {
                     let values = match self.domain(game, key, term)? {
@@ -279,17 +285,17 @@ impl Compiler<'_> {
                         value,
                         site: Some(key.site.clone()),
                     };
-                    study.mutants.extend(values.into_iter().map(setting));
+                    experiment.mutants.extend(values.into_iter().map(setting));
                 }
                 _ => {
                     let Setting { value, .. } = self.setting(game, key, term)?;
-                    let place = study.varied.iter().position(|it| {
+                    let place = experiment.varied.iter().position(|it| {
                         it.key == key.text && it.domain.fraction_of(&value).is_some()
                     });
                     let place = place.ok_or_else(|| {
                         error_at(&term.site, "this is not among the values that the test varies")
                     })?;
-                    study
+                    experiment
                         .starts
                         .last_mut()
                         .into_iter()
@@ -335,7 +341,12 @@ impl Compiler<'_> {
     }
 
     /// Varies the parameter that each field of a concept names, starting from its instances.
-    fn vary_concept(&mut self, game: &Description, name: &Name, study: &mut Study) -> Result<()> {
+    fn vary_concept(
+        &mut self,
+        game: &Description,
+        name: &Name,
+        experiment: &mut Experiment,
+    ) -> Result<()> {
         let conventions = Arc::clone(&self.script.system.conventions);
         let ontology = conventions.ontology.as_ref().ok_or_else(|| {
             error_at(&name.site, "there is no `ontology` to find this concept in")
@@ -348,11 +359,11 @@ impl Compiler<'_> {
             ));
         }
         for field in &concept.fields {
-            add_varied(game, &field.name, Domain::of_shape(&field.shape), study)?;
+            add_varied(game, &field.name, Domain::of_shape(&field.shape), experiment)?;
         }
         for (instance, _) in &concept.instances {
-            study.starts.push(
-                study
+            experiment.starts.push(
+                experiment
                     .varied
                     .iter()
                     .map(|it| value_at(instance, std::slice::from_ref(&it.key)))
@@ -362,7 +373,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn choose_runs(&mut self, test: &TestSyntax, study: &mut Study) -> Result<()> {
+    fn choose_runs(&mut self, test: &TestSyntax, experiment: &mut Experiment) -> Result<()> {
         let (scope, option) = (&Scope::default(), |name| test.option(name));
         let mut count = |name, least, greatest| {
             option(name).map(|it| self.count_in(it, scope, least, greatest)).transpose()
@@ -379,7 +390,7 @@ impl Compiler<'_> {
         };
         let (rate, confidence) = (share("succeeds")?, share("confidence")?);
         let refuse = |why: &str| Err(error_at(&test.name.site, why));
-        let has_aim = study.objective.is_some() || !study.mutants.is_empty();
+        let has_aim = experiment.objective.is_some() || !experiment.mutants.is_empty();
         let evolutionary = Generator::Evolutionary {
             population: population.unwrap_or(10) as usize,
             stale: stale.unwrap_or(4) as usize,
@@ -397,7 +408,7 @@ impl Compiler<'_> {
                 Some(all.into_iter().find(|it| it.name() == name.text).ok_or_else(unknown)?)
             }
             None if has_aim => Some(evolutionary),
-            None => (rate.is_some() || runs.or(repeats).is_some() || !study.varied.is_empty())
+            None => (rate.is_some() || runs.or(repeats).is_some() || !experiment.varied.is_empty())
                 .then_some(Generator::Random),
         };
         let is_evolving = generator == Some(evolutionary);
@@ -405,17 +416,17 @@ impl Compiler<'_> {
             return refuse(
                 "evolution needs an aim: `minimize`, `maximize`, `challenge` or `mutants`",
             );
-        } else if is_evolving && study.varied.is_empty() && study.conversations == 0 {
+        } else if is_evolving && experiment.varied.is_empty() && experiment.conversations == 0 {
             return refuse("there is nothing to evolve: add `vary(...)` or `generate(...)`");
         } else if !is_evolving && population.or(stale).is_some() {
             return refuse("`population` and `stale` are for the evolutionary generator");
-        } else if study.objective.is_some() && !study.mutants.is_empty() {
+        } else if experiment.objective.is_some() && !experiment.mutants.is_empty() {
             return refuse("a test can have only one aim");
         } else if rate.is_some()
             && (has_aim
                 || repeats.is_some()
                 || generator != Some(Generator::Random)
-                || !study.starts.is_empty())
+                || !experiment.starts.is_empty())
         {
             return refuse(
                 "`succeeds` needs independent random runs, so it goes with no aim, repeats, first cases or other generator",
@@ -427,23 +438,27 @@ impl Compiler<'_> {
         if confidence <= 0.5 {
             return refuse("the confidence must be above 0.5");
         }
-        study.claim = rate
+        experiment.claim = rate
             .map(|rate| Claim::new(rate, confidence, runs))
             .transpose()
             .map_err(|why| error_at(&test.name.site, why))?;
-        study.starts.iter_mut().for_each(|start| start.resize(study.varied.len(), Value::Missing));
-        study.repeats = repeats.unwrap_or(1);
-        let usual = study.repeats * if is_evolving { 200 } else { 20 };
-        study.runs = study.claim.map(|claim| claim.runs).or(runs).unwrap_or(usual.min(MOST_RUNS));
-        study.generator = generator;
-        if study.runs < study.repeats {
+        experiment
+            .starts
+            .iter_mut()
+            .for_each(|start| start.resize(experiment.varied.len(), Value::Missing));
+        experiment.repeats = repeats.unwrap_or(1);
+        let usual = experiment.repeats * if is_evolving { 200 } else { 20 };
+        experiment.runs =
+            experiment.claim.map(|claim| claim.runs).or(runs).unwrap_or(usual.min(MOST_RUNS));
+        experiment.generator = generator;
+        if experiment.runs < experiment.repeats {
             refuse("there are fewer `runs` than one case's `repeats`")
         } else {
             Ok(())
         }
     }
 
-    fn place_in_model(&mut self, test: &TestSyntax, study: &mut Study) -> Result<()> {
+    fn place_in_model(&mut self, test: &TestSyntax, experiment: &mut Experiment) -> Result<()> {
         let name = |key| test.option(key).map(|it| text_literal(it, "a name")).transpose();
         let (system, level, goal, plan) =
             (&self.script.system, name("level")?, name("goal")?, name("plan")?);
@@ -460,7 +475,8 @@ impl Compiler<'_> {
         let Some((model, source)) = &system.model else { return Ok(()) };
         let [level, goal, plan] = [level, goal, plan].map(|it| it.map(|name| name.text));
         let (id, negative) = (Outline::new(model, source).id, negative == Some(true.into()));
-        study.covers = Some(Covers { model: id, level, goal, plan, negative, ..Covers::default() });
+        experiment.covers =
+            Some(Covers { model: id, level, goal, plan, negative, ..Covers::default() });
         let plans = model
             .plans
             .iter()
@@ -469,15 +485,18 @@ impl Compiler<'_> {
         let beliefs = model.beliefs.iter().map(|(name, site)| (Element::Belief, name, site));
         for (element, name, site) in plans.chain(events).chain(beliefs) {
             let want = if element == Element::Belief { Ty::Any } else { Ty::Bool };
-            study.signs.push((element, self.probe_at(name.text.clone(), site, want)?));
+            experiment.signs.push((element, self.probe_at(name.text.clone(), site, want)?));
         }
         Ok(())
     }
 }
 
-fn refuse_repeat(key: &Name, study: &Study) -> Result<()> {
-    let mut keys =
-        study.settings.iter().map(|it| &it.key).chain(study.varied.iter().map(|it| &it.key));
+fn refuse_repeat(key: &Name, experiment: &Experiment) -> Result<()> {
+    let mut keys = experiment
+        .settings
+        .iter()
+        .map(|it| &it.key)
+        .chain(experiment.varied.iter().map(|it| &it.key));
     if keys.any(|it| *it == key.text) {
         Err(error_at(&key.site, format!("`{}` is given twice", key.text)))
     } else {
@@ -489,9 +508,9 @@ fn add_varied(
     game: &Description,
     key: &Name,
     domain: Option<Domain>,
-    study: &mut Study,
+    experiment: &mut Experiment,
 ) -> Result<()> {
-    refuse_repeat(key, study)?;
+    refuse_repeat(key, experiment)?;
     let param = parameter(game, key)?;
     let domain = domain.ok_or_else(|| {
         error_at(&key.site, format!("`{}` has no bounded range to vary it in", key.text))
@@ -502,6 +521,6 @@ fn add_varied(
         .iter()
         .try_for_each(|value| param.check(value))
         .map_err(|why| error_at(&key.site, why))?;
-    study.varied.push(Varied { key: key.text.clone(), domain });
+    experiment.varied.push(Varied { key: key.text.clone(), domain });
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash};
 
 use playproof_core::episode::{Observer, Step};
 use playproof_core::expr::Context;
-use playproof_lang::{Element, Study};
+use playproof_lang::{Element, Experiment};
 use playproof_mas::goals::coverage::Covers;
 use playproof_protocol::Value;
 
@@ -20,27 +20,27 @@ pub struct Watch {
 
 pub struct Watching<'a> {
     watch: &'a mut Watch,
-    study: &'a Study,
+    experiment: &'a Experiment,
     /// The first value of each sign in this run.
     firsts: Vec<Value>,
 }
 
 impl Watch {
-    pub fn new(study: &Study) -> Self {
+    pub fn new(experiment: &Experiment) -> Self {
         Self {
-            covers: study.covers.clone(),
+            covers: experiment.covers.clone(),
             aim: None,
-            course: study.claim.map(|_| DefaultHasher::new()),
+            course: experiment.claim.map(|_| DefaultHasher::new()),
         }
     }
 
     /// The observer of one more run, if there is anything to observe.
-    pub fn over<'a>(&'a mut self, study: &'a Study) -> Option<Watching<'a>> {
+    pub fn over<'a>(&'a mut self, experiment: &'a Experiment) -> Option<Watching<'a>> {
         self.aim = None;
-        let firsts = vec![Value::Missing; study.signs.len()];
+        let firsts = vec![Value::Missing; experiment.signs.len()];
         self.course.iter_mut().for_each(|course| *course = DefaultHasher::new());
-        (study.objective.is_some() || !firsts.is_empty() || self.course.is_some())
-            .then_some(Watching { watch: self, study, firsts })
+        (experiment.objective.is_some() || !firsts.is_empty() || self.course.is_some())
+            .then_some(Watching { watch: self, experiment, firsts })
     }
 
     pub fn covers(&self) -> Option<serde_json::Value> {
@@ -55,10 +55,13 @@ impl Observer for Watching<'_> {
         }
         let Some(agent) = step.agents.first() else { return };
         let context = Context::of_check(agent.belief(), step.frame);
-        self.watch.aim =
-            self.study.objective.as_ref().and_then(|it| it.probe.expr.value(&context).as_f64());
+        self.watch.aim = self
+            .experiment
+            .objective
+            .as_ref()
+            .and_then(|it| it.probe.expr.value(&context).as_f64());
         let Some(Covers { plans, events, beliefs, .. }) = &mut self.watch.covers else { return };
-        for ((element, sign), first) in self.study.signs.iter().zip(&mut self.firsts) {
+        for ((element, sign), first) in self.experiment.signs.iter().zip(&mut self.firsts) {
             let seen = match element {
                 Element::Plan => &mut *plans,
                 Element::Event => &mut *events,

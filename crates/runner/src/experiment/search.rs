@@ -32,25 +32,25 @@ enum Trial {
 
 /// Plays cases, and gives the result of the first failure, or else of the fittest.
 pub fn search(runs: &mut Runs<'_, '_>, mut cases: Cases<'_>) -> Result<Played> {
-    let (study, mut search) = (runs.study, Search::default());
+    let (experiment, mut search) = (runs.experiment, Search::default());
     // Evolution compares cases, so it gives them all the same luck.
-    let is_evolving = matches!(study.generator, Some(Generator::Evolutionary { .. }));
+    let is_evolving = matches!(experiment.generator, Some(Generator::Evolutionary { .. }));
     let (mut seeds, mut failure, mut stopped) = (Vec::new(), None, "runs");
-    while runs.count + study.repeats <= study.runs {
+    while runs.count + experiment.repeats <= experiment.runs {
         let Some(case) = cases.next() else {
             stopped = "no_improvement";
             break;
         };
         if seeds.is_empty() || !is_evolving {
-            seeds = (0..study.repeats).map(|_| runs.draw_seed()).collect();
+            seeds = (0..experiment.repeats).map(|_| runs.draw_seed()).collect();
         }
         match search.try_case(runs, &case, &seeds)? {
             Trial::Passed(fitness) => cases.judge(case, fitness),
             Trial::Failed(run) => (failure, stopped) = (Some(*run), "failure"),
         }
         if failure.is_none()
-            && !study.mutants.is_empty()
-            && search.killed.len() == study.mutants.len()
+            && !experiment.mutants.is_empty()
+            && search.killed.len() == experiment.mutants.len()
         {
             stopped = "all_killed";
         }
@@ -58,7 +58,7 @@ pub fn search(runs: &mut Runs<'_, '_>, mut cases: Cases<'_>) -> Result<Played> {
             break;
         }
     }
-    let generator = study.generator.map_or("", Generator::name);
+    let generator = experiment.generator.map_or("", Generator::name);
     let mut figures = json!({"generator": generator, "runs": runs.count, "generations": cases.generations(), "refused": search.refused, "stopped": stopped});
     // A case whose precondition is false says nothing against the others.
     let is_moot = |run: &mut Run| {
@@ -71,41 +71,43 @@ pub fn search(runs: &mut Runs<'_, '_>, mut cases: Cases<'_>) -> Result<Played> {
     figures["run"] = run.json();
     let (label, mut played) = (run.label(), run.played);
     let spent = format!("{} runs of {generator} generation", runs.count);
-    played.result.notes.push(match (&played.result.finding, &study.objective, search.fitness) {
-        (Some(_), ..) => format!("{generator} generation found this in {label}"),
-        (None, Some(aim), Some(fitness)) => {
-            let (word, value) =
-                if aim.is_maximized { ("highest", fitness) } else { ("lowest", 0.0 - fitness) };
-            figures["best"] = value.into();
-            format!("in {spent}, `{}` was {word} at {value} in {label}", aim.probe.name)
-        }
-        _ if study.mutants.is_empty() => format!("{spent} passed"),
-        _ => {
-            let named = |is_killed| -> Vec<_> {
-                let own = study
-                    .mutants
-                    .iter()
-                    .enumerate()
-                    .filter(|(place, _)| search.killed.contains(place) == is_killed);
-                own.map(|(_, it)| format!("{} = {}", it.key, it.value)).collect()
-            };
-            let (killed, survived) = (named(true), named(false));
-            let rest = if survived.is_empty() {
-                String::new()
-            } else {
-                format!("; not {}", survived.join(", "))
-            };
-            let note = format!(
-                "{spent} killed {} of {} mutants{rest}. The best was {label}",
-                killed.len(),
-                study.mutants.len()
-            );
-            (figures["killed"], figures["survived"], figures["best"]) =
-                (killed.into(), survived.into(), search.fitness.into());
-            note
-        }
-    });
-    if !study.mutants.is_empty() && search.killed.is_empty() {
+    played.result.notes.push(
+        match (&played.result.finding, &experiment.objective, search.fitness) {
+            (Some(_), ..) => format!("{generator} generation found this in {label}"),
+            (None, Some(aim), Some(fitness)) => {
+                let (word, value) =
+                    if aim.is_maximized { ("highest", fitness) } else { ("lowest", 0.0 - fitness) };
+                figures["best"] = value.into();
+                format!("in {spent}, `{}` was {word} at {value} in {label}", aim.probe.name)
+            }
+            _ if experiment.mutants.is_empty() => format!("{spent} passed"),
+            _ => {
+                let named = |is_killed| -> Vec<_> {
+                    let own = experiment
+                        .mutants
+                        .iter()
+                        .enumerate()
+                        .filter(|(place, _)| search.killed.contains(place) == is_killed);
+                    own.map(|(_, it)| format!("{} = {}", it.key, it.value)).collect()
+                };
+                let (killed, survived) = (named(true), named(false));
+                let rest = if survived.is_empty() {
+                    String::new()
+                } else {
+                    format!("; not {}", survived.join(", "))
+                };
+                let note = format!(
+                    "{spent} killed {} of {} mutants{rest}. The best was {label}",
+                    killed.len(),
+                    experiment.mutants.len()
+                );
+                (figures["killed"], figures["survived"], figures["best"]) =
+                    (killed.into(), survived.into(), search.fitness.into());
+                note
+            }
+        },
+    );
+    if !experiment.mutants.is_empty() && search.killed.is_empty() {
         let message = "no case failed on any mutant, so nothing shows that this test can fail";
         played.result.finding.get_or_insert_with(|| Finding::new(Reason::NoTrigger, message));
     }
@@ -121,7 +123,7 @@ pub fn search(runs: &mut Runs<'_, '_>, mut cases: Cases<'_>) -> Result<Played> {
 
 impl Search {
     fn try_case(&mut self, runs: &mut Runs<'_, '_>, case: &Case, seeds: &[u64]) -> Result<Trial> {
-        let (study, mut first, mut total) = (runs.study, None, 0.0);
+        let (experiment, mut first, mut total) = (runs.experiment, None, 0.0);
         for seed in seeds {
             let mut run = match runs.play(case, *seed, None)? {
                 Ok(run) => run,
@@ -130,7 +132,7 @@ impl Search {
                     return Ok(Trial::Passed(None));
                 }
             };
-            if let (Some(aim), None) = (&study.objective, run.aim) {
+            if let (Some(aim), None) = (&experiment.objective, run.aim) {
                 let message = format!("`{}` has no value at the end of the run", aim.probe.name);
                 run.played
                     .result
@@ -144,10 +146,13 @@ impl Search {
             total += run.aim.unwrap_or(0.0);
             if first.is_some() { run.discard() } else { first = Some(run) }
         }
-        let sign =
-            if study.objective.as_ref().is_some_and(|it| !it.is_maximized) { -1.0 } else { 1.0 };
+        let sign = if experiment.objective.as_ref().is_some_and(|it| !it.is_maximized) {
+            -1.0
+        } else {
+            1.0
+        };
         let mut fitness = sign * total / seeds.len() as f64;
-        for (place, mutant) in study.mutants.iter().enumerate() {
+        for (place, mutant) in experiment.mutants.iter().enumerate() {
             match kills(runs, case, seeds, mutant)? {
                 Ok(false) => {}
                 Ok(true) => {

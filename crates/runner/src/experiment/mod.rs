@@ -15,7 +15,7 @@ use playproof_core::check::gravest;
 use playproof_core::episode::Observer;
 use playproof_core::goal::{Attempt, Notes};
 use playproof_core::random::Random;
-use playproof_lang::{Setting, Study, Test};
+use playproof_lang::{Experiment, Setting, Test};
 use playproof_mas::generate::cases::{Case, Cases};
 use playproof_protocol::Game;
 use serde_json::Value as Json;
@@ -63,7 +63,7 @@ struct Run {
 
 struct Runs<'a, 'b> {
     stage: &'a mut Stage<'b>,
-    study: &'b Study,
+    experiment: &'b Experiment,
     episode: Episode<'a>,
     stem: &'a str,
     archive: Option<&'a Archive>,
@@ -82,11 +82,11 @@ pub fn play(
     archive: Option<&Archive>,
     player: Player<'_>,
 ) -> Result<Played> {
-    let study = &stage.test.study;
-    let (seeds, watch) = (Random::new(episode.seed, SEED_STREAM), Watch::new(study));
+    let experiment = &stage.test.experiment;
+    let (seeds, watch) = (Random::new(episode.seed, SEED_STREAM), Watch::new(experiment));
     let mut runs = Runs {
         stage,
-        study,
+        experiment,
         episode,
         stem,
         archive,
@@ -96,11 +96,17 @@ pub fn play(
         properties: Vec::new(),
         watch,
     };
-    let cases = study.generator.map(|generator| {
+    let cases = experiment.generator.map(|generator| {
         let random = Random::new(episode.seed, CASE_STREAM);
-        Cases::new(generator, &study.varied, &study.starts, study.conversations, random)
+        Cases::new(
+            generator,
+            &experiment.varied,
+            &experiment.starts,
+            experiment.conversations,
+            random,
+        )
     });
-    let mut played = match (cases, study.claim) {
+    let mut played = match (cases, experiment.claim) {
         (Some(cases), Some(claim)) => rate::judge(&mut runs, cases, claim)?,
         (Some(cases), None) => search::search(&mut runs, cases)?,
         (None, _) => runs
@@ -127,8 +133,8 @@ impl Runs<'_, '_> {
         seed: u64,
         mutant: Option<&Setting>,
     ) -> Result<std::result::Result<Run, String>> {
-        let (study, episode) = (self.study, Episode { seed, ..self.episode });
-        let varied = study.varied.iter().zip(&case.values);
+        let (experiment, episode) = (self.experiment, Episode { seed, ..self.episode });
+        let varied = experiment.varied.iter().zip(&case.values);
         let varied = varied.map(|(it, value)| Setting {
             key: it.key.clone(),
             value: value.clone(),
@@ -136,11 +142,11 @@ impl Runs<'_, '_> {
         });
         let mut settings: Vec<_> =
             varied.map(|it| self.stage.pinned(&it.key).cloned().unwrap_or(it)).collect();
-        let own = study.settings.iter().filter(|it| self.stage.pinned(&it.key).is_none());
+        let own = experiment.settings.iter().filter(|it| self.stage.pinned(&it.key).is_none());
         let all: Vec<_> = own.chain(&settings).chain(mutant).cloned().collect();
         settings.extend(mutant.cloned());
         self.count += u64::from(mutant.is_none());
-        let stem = match study.generator {
+        let stem = match experiment.generator {
             Some(_) => format!("{}-seed{}-run{}", self.stem, self.episode.seed, self.count),
             None => self.stem.into(),
         };
@@ -155,7 +161,7 @@ impl Runs<'_, '_> {
                 self.stage.with_game(|game, test| {
                     let tape = (!case.tape.0.is_empty()).then(|| Notes::new(case.tape.clone()));
                     let archive = own.as_ref().or(archive);
-                    let mut watching = watch.over(&test.study);
+                    let mut watching = watch.over(&test.experiment);
                     let observer = watching.as_mut().map(|it| it as &mut dyn Observer);
                     (self.player)(
                         game,
