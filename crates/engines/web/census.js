@@ -11,7 +11,8 @@ const OF_THREE = ["position", "visible", "userData"];
 const FRAMEWORKS = /^(Phaser|THREE|AFRAME|PIXI|BABYLON|Matter|CANNON|createjs|jQuery|\$|_)$/;
 
 const isObject = (value) => (typeof value === "object" && value !== null) || typeof value === "function";
-const tagOf = (object) => Object.prototype.toString.call(object).slice(8, -1);
+/** A proxy of the game's may throw at any read. */
+const tagOf = (object) => attempt(() => Object.prototype.toString.call(object).slice(8, -1)) ?? "Object";
 
 /** The name of the game's own class that made an object, if one did. */
 export function classOf(object, facts) {

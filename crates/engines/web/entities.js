@@ -66,7 +66,7 @@ export class Entities {
   #objects(census) {
     const [things, { facts, centresThings }] = [[], this.#game.sources];
     for (const [object, node] of census) {
-      if (node.isLoose || Array.isArray(object) || typeof object === "function" || object.nodeType || object === this.#page.win) continue;
+      if (node.isLoose || Array.isArray(object) || typeof object === "function" || node.parts.length === 0) continue;
       // A variable may still hold what the game has taken out of play.
       if (this.#wereListed.has(object) && !node.isListed) continue;
       const [box, kind] = [attempt(() => boxOfObject(object, centresThings)), classOf(object, facts)];

@@ -5,7 +5,7 @@ import { attempt, wrap } from "./patch.js";
 
 export const THREE_KINDS = ["Mesh", "Group", "Camera", "Object3D", "entity"];
 export const THREE_FIELDS = ["visible", "color", "text"];
-const NOT_COMPONENTS_OF_NOTE = /^(el|data|attrValue|oldData|schema|system|id|attrName|initialized|isPlaying|is[A-Z]\w*Propert\w+|isObjectBased|events|sceneOnly|\w+AttrValue|parsingAttrValue|objectPool|throttled\w+|deferUnknown\w+|silenceUnknown\w+|nextData|previousOldData)$/;
+const NOT_COMPONENTS_OF_NOTE = /^(el|data|attrValue|oldData|schema|system|id|attrName|initialized|isPlaying|is[A-Z]\w*Propert\w+|isObjectBased|events|sceneOnly|\w+AttrValue|parsingAttrValue|objectPool|throttled\w+|deferUnknown\w+|silenceUnknown\w+|nextData|previousOldData|schemaChangeRequired|dataChanged|evtDetail|updateSchemaCache)$/;
 
 /** The A-Frame entity that this object is, as opposed to being a part of. */
 const entityOf = (object) => (object.el?.object3D === object ? object.el : undefined);
