@@ -1,13 +1,18 @@
 """`solve game.won` on generated pygame platformers, against an independent search of their rules.
 
-Usage: python3 benchmarks/platformers/measure.py [FIRST LAST], with the binary in
+Usage: python3 benchmarks/platformers/measure.py [--web] [FIRST LAST], with the binary in
 $PLAYPROOF, and benchmarks and benchmarks/solving on $PYTHONPATH.
+With --web the same levels are web games. Their seconds are the clock's, since a browser's
+processes are not counted as children, so run that on an idle machine.
 """
 
+import dataclasses
+import json
 import shutil
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from command import playproof
@@ -15,16 +20,33 @@ from model import can_be_won
 from ratio import ratio
 from rules import Level
 
-SECONDS_ALLOWED = 60
+IS_WEB = "--web" in sys.argv
+SECONDS_ALLOWED = 120 if IS_WEB else 60
 TEST = """
 game pygame("game.py", "{seed}")
 watch won = "game.won"
 test "win" {{ solve game.won }}
 """
+WEB_TEST = """
+game web("game.html")
+watch won = "screen === 'won'"
+test "win" { solve game.won }
+"""
+
+
+def write_game(folder: Path, level: Level, seed: int) -> None:
+    for file in ["game.html"] if IS_WEB else ["game.py", "rules.py"]:
+        shutil.copy(Path(__file__).with_name(file), folder)
+    if IS_WEB:
+        facts = vars(level) | {"physics": dataclasses.asdict(level.physics), "seed": seed}
+        (folder / "level.json").write_text(json.dumps(facts))
+    (folder / "win.play").write_text(WEB_TEST if IS_WEB else TEST.format(seed=seed))
 
 
 def solve(folder: Path) -> tuple[str, int, float]:
+    start = time.monotonic()
     (result,), seconds = playproof(folder, "run", "win.play", "--record", "none")
+    seconds = time.monotonic() - start if IS_WEB else seconds
     return result["reason"] or result["verdict"], result["steps"], seconds
 
 
@@ -35,9 +57,7 @@ def main(first: int = 1, last: int = 110) -> bool:
         truth = can_be_won(level)
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            for file in ["game.py", "rules.py"]:
-                shutil.copy(Path(__file__).with_name(file), folder)
-            (folder / "win.play").write_text(TEST.format(seed=seed))
+            write_game(folder, level, seed)
             ending, steps, seconds = solve(folder)
             again = solve(folder)[2] if ending == "pass" else 0
         times = f"{steps} frames, {seconds:.1f} s, then {again:.1f} s"
@@ -57,4 +77,4 @@ def main(first: int = 1, last: int = 110) -> bool:
     )
 
 
-sys.exit(not main(*map(int, sys.argv[1:])))
+sys.exit(not main(*map(int, sys.argv[1 + IS_WEB :])))

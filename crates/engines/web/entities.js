@@ -11,7 +11,9 @@ const MOST_ENTITIES = 500;
 const MOST_FIELDS = 32;
 const BUILT_IN = /^(x|y|z|id|kind|destroyed|in_sight|last_seen|w|h|width|height|pos|position|length|prototype|on[a-z]+|innerHTML|textContent)$/;
 /** What has an `x` and a `y`, and is no thing. */
-const NOT_THINGS = /^_|^(pos|position|loc|location|vel|acc|dir|size|scale|anchor|pivot|origin|cam|view|scroll|offset|mouse|pointer|touch|prev|last|old|delta|gravity|bounds|hitbox|rect|body|e$|ev$|event)|velocity|speed|direction|particle|trail|spark|dust|smoke/i;
+const NOT_THINGS = new RegExp("^_|^(pos|position|loc|location|vel|acc|accel|acceleration|dir|dirs|size|scale|anchor|pivot|origin|cam|camera|view|"
+  + "viewport|scroll|offset|mouse|pointer|touch|prev|previous|last|old|delta|gravity|bounds|hitbox|rect|e|ev|event)(?![a-z])|"
+  + "[vV]elocity|[sS]peed|[dD]irection|DIR|[pP]article|[tT]rail|[sS]parks");
 
 const number = (...candidates) => candidates.find((it) => typeof it === "number" && Number.isFinite(it));
 

@@ -48,7 +48,7 @@ export class Episode {
     Object.assign(this, { game, seed, isForPicture, draws: isForPicture });
     this.random = new Random(seed);
     this.clock = new Clock(this.random);
-    this.failures = new Failures(game);
+    this.failures = new Failures(game, this.clock);
     this.frame = document.createElement("iframe");
     this.frame.sandbox = "allow-scripts allow-same-origin allow-forms";
   }
@@ -67,16 +67,11 @@ export class Episode {
       const { phaser, three, headset } = this.page;
       isStarting = phaser.isStarting || three.isStarting || headset?.isStarting || (this.loading.count > loads && this.clock.frame < 10);
     }
-    this.#check();
   }
 
   close() {
     this.frame.remove();
     this.storage.clear();
-  }
-
-  #check() {
-    if (this.failures.first) throw this.failures.first;
   }
 
   /** Says that the frame is about to load another document. */
@@ -185,7 +180,6 @@ export class Episode {
       await this.#runAll(events);
       await this.#playFrame();
     }
-    this.#check();
     this.observer.follow(++this.steps);
     return refusal;
   }
@@ -194,7 +188,7 @@ export class Episode {
   async finish() {
     await nextTask();
     checkResources(this.page.win, this.failures);
-    this.#check();
+    if (this.failures.first) throw this.failures.first;
   }
 }
 

@@ -5,6 +5,8 @@ import { attempt, wrap } from "./patch.js";
 const SLIPS = ["TypeError", "ReferenceError", "RangeError", "SyntaxError"];
 /** What scripts from other hosts often define, though their addresses don't say so. */
 const FROM_OTHER_HOSTS = /^(\$|_|_gaq|ga|gtag|dataLayer|fbq|FB|twttr|gapi|google|io|createjs|Howl|Vue|React)$/;
+/** How libraries tell of a request that failed, without its address. */
+const OF_LOADING = /XMLHttpRequest|status code|network ?error|(failed|unable) to (fetch|load)|error (loading|parsing font)/i;
 const MOST_FRAMES = 10;
 
 /** Ends the episode with an error reply. */
@@ -16,15 +18,25 @@ export class Failure extends Error {
 }
 
 export class Failures {
-  /** The first thing that went wrong. */
+  /** The first thing that has gone wrong since `take`. */
   first;
   #game;
+  #clock;
+  #frameOfLastBlock;
   #blocked = new Set();
   #blockedScripts = [];
   #excused = new WeakSet();
 
-  constructor(game) {
-    this.#game = game;
+  constructor(game, clock) {
+    [this.#game, this.#clock] = [game, clock];
+  }
+
+  /** A frame's `errors`. The page lives on after one, so the next episode needs no new browser. */
+  take() {
+    const { first } = this;
+    this.first = undefined;
+    if (first && first.fault !== "crash") throw first;
+    return first ? [first.message.toWellFormed()] : [];
   }
 
   /** Whether an address is on the game's own server, or is no server's. */
@@ -36,6 +48,7 @@ export class Failures {
   block(url, { error, isScript } = {}) {
     if (Object(error) === error) this.#excused.add(error);
     if (isScript) this.#blockedScripts.push(url);
+    else this.#frameOfLastBlock = this.#clock.frame;
     this.#blocked.add(url);
     this.#game.note(`${this.#game.allowsNetwork ? "not loaded" : "blocked"}: ${url.slice(0, 200)}`);
   }
@@ -62,7 +75,8 @@ export class Failures {
 
   #isForLackOfNetwork(error, text) {
     const source = attempt(() => error.target.currentSrc || error.target.src);
-    return this.#excused.has(error) || [...this.#blocked].some((url) => url === source || text.includes(url));
+    const isOfFailedLoad = this.#frameOfLastBlock === this.#clock.frame && OF_LOADING.test(text);
+    return isOfFailedLoad || this.#excused.has(error) || [...this.#blocked].some((url) => url === source || text.includes(url));
   }
 
   #report(what, error, thrownAt) {

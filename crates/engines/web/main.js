@@ -142,8 +142,7 @@ class Session {
 
   async #start(episode) {
     this.#loading = episode;
-    await episode.start();
-    this.#loading = undefined;
+    await episode.start().finally(() => (this.#loading = undefined));
     return episode;
   }
 
@@ -160,11 +159,13 @@ class Session {
     await this.#start(trial).catch((error) => {
       if (error.fault !== "crash") throw error;
     });
-    const data = new Set([...trial.page.win.document.querySelectorAll("body *")].flatMap((it) => Object.keys(it.dataset ?? {})));
+    trial.failures.take();
+    const { win, three, phaser } = trial.page;
+    const data = new Set([...win.document.querySelectorAll("body *")].flatMap((it) => Object.keys(it.dataset ?? {})));
     trial.close();
     game.sources.forgetRuns();
-    Object.assign(game, { isMuted: false, is3d: settings.xr || (game.sources.usesThree && !trial.page.phaser.game) });
-    game.kinds = kindsOf(game, data, Boolean(trial.page.phaser.game));
+    Object.assign(game, { isMuted: false, is3d: settings.xr || (Boolean(game.sources.usesThree || three.world) && !phaser.game) });
+    game.kinds = kindsOf(game, data, Boolean(phaser.game));
     const any = (names) => Object.fromEntries(names.map((name) => [name, "any"]));
     return {
       name: game.sources.nameOf(game.url),
@@ -203,7 +204,10 @@ class Session {
   async #skip(steps) {
     this.#game.isMuted = true;
     for (const { commands, repeat = 1 } of steps) {
-      for (let done = 0; done < repeat; done++) await this.#episode.step(commands?.[AGENT]);
+      for (let done = 0; done < repeat; done++) {
+        await this.#episode.step(commands?.[AGENT]);
+        if (this.#episode.failures.first) throw this.#episode.failures.first;
+      }
     }
     this.#game.isMuted = false;
     this.#episode.observer.forgetLastFrame();

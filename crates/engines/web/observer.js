@@ -43,7 +43,8 @@ export class Observer {
   }
 
   frame(wantsInsight) {
-    const { page, game, clock, hasQuit } = this.#episode;
+    const { page, game, clock, hasQuit, failures } = this.#episode;
+    const errors = failures.take();
     const [{ fields, unread, won, over, player }, { things }] = [page.watches.read(), this.view];
     const worn = page.headset?.observe(things);
     let body = worn?.body ?? (player === undefined ? undefined : page.entities.bodyOf(player, things));
@@ -51,7 +52,7 @@ export class Observer {
     const [x, y, z, width, height, depth] = body ?? [0, 0, 0, null, null, null];
     const { changes, ...entities } = this.#entities(things);
     const seen = { at: [x, y, z], fields: { present: Boolean(body), width, height, depth, ...worn?.fields }, ...entities };
-    const frame = { time: clock.frame / FRAMES_A_SECOND, changes, fields, unread, won: Boolean(won), over: Boolean(over) || hasQuit, agents: { [AGENT]: seen } };
+    const frame = { time: clock.frame / FRAMES_A_SECOND, changes, errors, fields, unread, won: Boolean(won), over: Boolean(over) || hasQuit, agents: { [AGENT]: seen } };
     if (wantsInsight) frame.insight = insightOf(page, game, this.view);
     return frame;
   }
