@@ -25,12 +25,12 @@ SECONDS_ALLOWED = 120 if IS_WEB else 60
 TEST = """
 game pygame("game.py", "{seed}")
 watch won = "game.won"
-test "win" {{ solve game.won }}
+test "win" {options}{{ solve game.won }}
 """
 WEB_TEST = """
 game web("game.html")
 watch won = "screen === 'won'"
-test "win" { solve game.won }
+test "win" {options}{{ solve game.won }}
 """
 
 
@@ -40,7 +40,10 @@ def write_game(folder: Path, level: Level, seed: int) -> None:
     if IS_WEB:
         facts = vars(level) | {"physics": dataclasses.asdict(level.physics), "seed": seed}
         (folder / "level.json").write_text(json.dumps(facts))
-    (folder / "win.play").write_text(WEB_TEST if IS_WEB else TEST.format(seed=seed))
+    # No budget gets over a chasm, and the default one takes minutes to say so.
+    options = "(budget = 20000) " if level.has_chasm else ""
+    test = WEB_TEST if IS_WEB else TEST
+    (folder / "win.play").write_text(test.format(seed=seed, options=options))
 
 
 def solve(folder: Path) -> tuple[str, int, float]:
@@ -54,15 +57,17 @@ def main(first: int = 1, last: int = 110) -> bool:
     winnable, false_claims, runs = 0, 0, []
     for seed in range(first, last + 1):
         level = Level(seed)
-        truth = can_be_won(level)
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             write_game(folder, level, seed)
             ending, steps, seconds = solve(folder)
             again = solve(folder)[2] if ending == "pass" else 0
+        # The game's own flag is witness to a win, so the slow search is needed only for the rest.
+        truth = (ending == "pass" and not level.has_chasm) or can_be_won(level)
         times = f"{steps} frames, {seconds:.1f} s, then {again:.1f} s"
         print(f"{seed} ({level.physics.name}, winnable: {truth}): {ending} in {times}", flush=True)
-        winnable += truth is True
+        # A level that the model can't decide counts against the pilot.
+        winnable += truth is not False
         false_claims += (ending, truth) in [("pass", False), ("unreachable", True)]
         if truth and ending == "pass" and seconds <= SECONDS_ALLOWED:
             runs.append((seconds, again))
