@@ -44,7 +44,7 @@ def share_of_the_rest(game: str, steps: int, seed: int) -> float:
         line = f'game pygame("{SCRIPTS[game]}", python = "/usr/bin/python3")'
         (folder / "game.play").write_text(line)
         # This finds the player, which is kept for the runs that are timed.
-        explore(folder, 1, seeds, "--random")
+        playproof(folder, "explore", "game.play", "--budget=1")
         ours, allowed = explore(folder, steps, seeds)
         theirs, taken = explore(folder, steps, seeds, "--random")
         if taken < allowed:
