@@ -32,7 +32,7 @@ pub(crate) fn likely_id(belief: &Belief, id: &str) -> String {
 }
 
 /// Whether `id` is a near miss of a known id. `key2` beside `key1` is more likely another level's.
-pub(crate) fn is_misspelt(belief: &Belief, id: &str) -> bool {
+pub fn is_misspelt(belief: &Belief, id: &str) -> bool {
     let letters = |id: &str| id.replace(|c: char| c.is_ascii_digit(), "");
     let (own, ids) = (letters(id), || belief.known.iter().map(|known| known.id().as_str()));
     nearest(id, ids()).is_some() && ids().all(|other| letters(other) != own)

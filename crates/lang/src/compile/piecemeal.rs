@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use playproof_core::belief::Belief;
+use playproof_core::check::is_misspelt;
 use playproof_core::episode::{Part, Plan};
 use playproof_core::expr::{Context, Tracked, Tracker};
 use playproof_core::finding::{Attempt, Finding, Reason, Site};
@@ -12,6 +13,7 @@ use playproof_monitor::Truth;
 use playproof_protocol::{Description, Frame, Value};
 
 use super::Compiler;
+use super::ids::has_alternatives;
 use super::meaning::Ty;
 use super::plans::Cast;
 use super::runtime::Operand;
@@ -55,6 +57,7 @@ impl<'a> Piecemeal<'a> {
         followed.iter().try_for_each(|source| compiler.probe(source).map(drop))?;
         compiler.check_unused()?;
         (compiler.cast, compiler.size) = (Cast::default(), 0);
+        compiler.tracking.may_be_absent.clear();
         let mut plan = Plan::new(compiler.parts(game, test)?);
         for Part { goal, .. } in &mut plan.parts {
             *goal = goal::noted(|checks, _| checks.begin(false), goal.clone());
@@ -94,6 +97,9 @@ impl<'a> Piecemeal<'a> {
             this.is_deciding = false;
             this.tracking.ids.clear();
             let (operand, _) = this.explained(&term, &Scope::default(), Ty::Any)?;
+            if has_alternatives(&operand.expr) {
+                this.doubt_ids(0);
+            }
             Ok(Query { operand, ids: std::mem::take(&mut this.tracking.ids) })
         })
     }
@@ -135,6 +141,7 @@ impl Query {
         let context = Context::of_check(belief, frame);
         let is_absent = |named: &&NamedId| {
             named.exists.as_ref().is_some_and(|exists| exists.truth(&context) != Truth::True)
+                && (!named.is_optional || is_misspelt(belief, &named.id))
         };
         match self.ids.iter().find(is_absent) {
             Some(NamedId { id, .. }) => {

@@ -186,8 +186,10 @@ impl Operand {
     pub fn checked_value(&self, belief: &Belief, frame: &Frame) -> Attempt<Value> {
         let (context, stale) = (Context::of_check(belief, frame), Cell::new(None));
         let value = self.expr.value(&Context { stale: Some(&stale), ..context });
-        let (reason, account) = match (stale.get(), self.vacuity(&value, belief)) {
-            (Some(place), _) => (Reason::Stale, out_of_sight(belief, place)),
+        let stale = stale.get().map(|place| out_of_sight(belief, place));
+        let stale = stale.or_else(|| self.secondhand_staleness(belief, &Bound::default()));
+        let (reason, account) = match (stale, self.vacuity(&value, belief)) {
+            (Some(account), _) => (Reason::Stale, account),
             _ if value.is_missing() => (Reason::MissingValue, "has no value".to_owned()),
             (None, Some(account)) => (Reason::NothingChecked, account),
             (None, None) => return Ok(value),
