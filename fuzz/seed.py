@@ -133,7 +133,7 @@ def dictionary(folders: str) -> str:
 
 
 def seeds() -> Iterator[tuple[str, list[bytes]]]:
-    blocks = re.findall(rb"```\w*\n(.*?)```", b"".join(files("docs/*.md")), re.DOTALL)
+    blocks = re.findall(rb"```\w*\n(.*?)```", b"".join(files("docs/*/*.md")), re.DOTALL)
     written = files("examples/**/*.play") + files("examples/**/*.goals") + blocks
     written = [re.sub(rb"(?m)^.*(import|ontology|goals).*", b"", it) for it in written]
     yield "language", written

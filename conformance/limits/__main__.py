@@ -1,4 +1,4 @@
-"""Tries each row of docs/limits.md from below and above: `python3 conformance/limits [TEXT]`."""
+"""Tries docs/reference/limits.md from below and above: `python3 conformance/limits [TEXT]`."""
 
 import math
 import os
@@ -48,7 +48,7 @@ def attempt(case: Case) -> tuple[bool | None, str]:
 def main() -> int:
     row = r"(?m)^\| (.*) \| ([\d,]+)( MiB| KiB)? \|$"
     wrong = 0
-    for what, number, unit in re.findall(row, (ROOT / "docs/limits.md").read_text()):
+    for what, number, unit in re.findall(row, (ROOT / "docs/reference/limits.md").read_text()):
         limit = int(number.replace(",", "")) << {"": 0, " KiB": 10, " MiB": 20}[unit]
         make = next(make for start, make in CASES.items() if what.startswith(start))
         if all(text in what for text in sys.argv[1:]):

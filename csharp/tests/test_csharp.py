@@ -214,7 +214,7 @@ def test_what_is_logged_between_two_testers_falls_on_neither(folder, listening):
 
 
 def test_the_unity_driver_hears_awake_and_lets_an_idle_editor_run(folder):
-    page = (ROOT / "docs/csharp.md").read_text()
+    page = (ROOT / "docs/how-to/csharp.md").read_text()
     (folder / "Driver.cs").write_text(page.split("```csharp")[1].split("```")[0])
     sources = folder / "Driver.cs", ROOT / "csharp/tests/Unity.cs", ROOT / "csharp/Playproof.cs"
     subprocess.run(["mcs", "-langversion:7.2", f"-out:{folder}/Unity.exe", *sources], check=True)

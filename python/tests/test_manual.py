@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/debug/playproof")
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"(?:^`(\S+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -43,7 +43,7 @@ def anchors(page):
 
 
 def test_the_tutorial_goes_as_it_says(tmp_path):
-    text, ran, statuses = (ROOT / "docs/tutorial.md").read_text(), None, []
+    text, ran, statuses = (ROOT / "docs/guide/tutorial.md").read_text(), None, []
     for name, language, block in BLOCK.findall(text):
         if name:
             (tmp_path / name).write_text(block)

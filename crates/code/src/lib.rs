@@ -1,7 +1,7 @@
 //! How well tests reach into a game's source: the lines that they run, and the mutants that they kill.
 //!
-//! Internal to Playproof: use the `playproof` crate. `docs/coverage.md` and `docs/mutation.md` are
-//! the manual.
+//! Internal to Playproof: use the `playproof` crate. `docs/how-to/coverage.md` and
+//! `docs/how-to/mutation.md` are the manual.
 
 pub mod coverage;
 pub mod mutate;

@@ -1,6 +1,6 @@
 //! `dungeon`: a turn-based game of mazes, monsters, potions and shrines, with faults to find.
 //!
-//! Internal to Playproof: use the `playproof` crate. `docs/dungeon.md` has the rules.
+//! Internal to Playproof: use the `playproof` crate. `docs/reference/dungeon.md` has the rules.
 
 mod description;
 mod flaw;

@@ -1,6 +1,7 @@
 //! `lab`: a headless, turn-based model of Lab Recruits, and a reader of its levels.
 //!
-//! Internal to Playproof: use the `playproof` crate. `docs/lab.md` has the format and the rules.
+//! Internal to Playproof: use the `playproof` crate. `docs/reference/lab.md` has the format and the
+//! rules.
 
 mod bits;
 mod creatures;

@@ -1,4 +1,4 @@
-//! Limits on test files, far above real use. `docs/limits.md` lists them.
+//! Limits on test files, far above real use. `docs/reference/limits.md` lists them.
 
 /// The size of one file.
 pub const FILE_BYTES: u64 = 4 << 20;

@@ -1,7 +1,8 @@
 //! Model-based testing. A [`Machine`] is written in a `.play` file or made of a learnt model. Its
 //! [`Graph`] holds every configuration, from which come covering tours and witnesses of properties.
 //!
-//! Internal to Playproof: use the `playproof` crate. `docs/model-based-testing.md` is the manual.
+//! Internal to Playproof: use the `playproof` crate. `docs/how-to/model-based-testing.md` is the
+//! manual.
 
 mod cover;
 mod dot;

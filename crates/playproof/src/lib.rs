@@ -89,5 +89,5 @@ pub mod lab {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../../../docs/how-to/rust.md")]
 struct TheManualsExampleRuns;

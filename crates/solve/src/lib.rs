@@ -1,6 +1,6 @@
 //! `solve`: finding out what to operate to make a condition true.
 //!
-//! Internal to Playproof: use the `playproof` crate. `docs/solving.md` is the manual.
+//! Internal to Playproof: use the `playproof` crate. `docs/reference/solving.md` is the manual.
 //!
 //! A search has three stages. The *guided* one learns what flips what and plans on that before it
 //! walks, which is fast where it works. The *exhaustive* one operates everything in every zone and

@@ -1,4 +1,4 @@
-//! How large a level may be. `docs/limits.md` lists the same figures.
+//! How large a level may be. `docs/reference/limits.md` lists the same figures.
 
 pub(super) const MOST_BYTES: u64 = 16 << 20;
 pub(super) const MOST_LINES: usize = 500_000;

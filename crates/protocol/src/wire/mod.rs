@@ -1,4 +1,4 @@
-//! The JSON-lines protocol, as `docs/protocol.md` defines it.
+//! The JSON-lines protocol, as `docs/reference/protocol.md` defines it.
 //!
 //! Games need only [`serve`](crate::serve). [`Description`](crate::Description),
 //! [`Command`](crate::Command) and [`Value`](crate::Value) implement serde's traits in their wire

@@ -180,7 +180,7 @@ fn a_slip_in_a_reply_is_refused_by_name() {
 #[test]
 fn the_exchanges_on_the_protocol_page_are_valid() {
     let (mut game, mut decoder, mut frames) = (world(), FrameDecoder::default(), 0);
-    for line in include_str!("../../../../docs/protocol.md").lines() {
+    for line in include_str!("../../../../docs/reference/protocol.md").lines() {
         if let Some(text) = line.strip_prefix("> ") {
             let request: Request = serde_json::from_str(text).unwrap();
             assert_eq!(serde_json::to_string(&request).unwrap(), text);

@@ -1,4 +1,5 @@
-//! One episode that another program plays, a statement at a time. `docs/pytest.md` has the messages.
+//! One episode that another program plays, a statement at a time. `docs/how-to/pytest.md` has the
+//! messages.
 
 mod director;
 mod keeper;

@@ -56,7 +56,7 @@ def start(
 
     `properties` are formulas that must hold, or a mapping from their names to them. `watch` maps
     names to expressions in the game's own language. `settings` takes the game's parameters whose
-    names clash with these. `docs/pytest.md` has the other options.
+    names clash with these. `docs/how-to/pytest.md` has the other options.
     """
     parameters = {**parameters, **(settings or {})}
     if game == "pygame" and importlib.util.find_spec("pygame"):

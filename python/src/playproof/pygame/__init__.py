@@ -1,4 +1,4 @@
-"""Plays a pygame game that has never heard of Playproof. docs/pygame.md is its manual.
+"""Plays a pygame game that has never heard of Playproof. docs/how-to/pygame.md is its manual.
 
 The binary carries these files, and starts `launch.py` in the game's own interpreter. They use only
 pygame and the standard library of Python 3.9, and import each other by relative names.

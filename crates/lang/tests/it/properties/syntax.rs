@@ -65,7 +65,7 @@ fn the_manual_s_examples_compile() {
     game.add_agent_field("health", Type::Int);
     game.add_agent_field("score", Type::Int);
     game.add_kind(Kind::new("door").field("open", Type::Bool));
-    let manual = include_str!("../../../../../docs/properties.md");
+    let manual = include_str!("../../../../../docs/guide/properties.md");
     for example in manual.split("```").skip(1).step_by(2) {
         let script = parse(example).unwrap();
         let live = Compiler::for_game(&script, &game).properties();
