@@ -9,15 +9,19 @@
 #include "native.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 #define MILLISECOND 1000000L
-// A thread that hasn't parked is left to run free once nothing has used the processor for this long,
-// as when it reads a socket, or once it has been busy for the longer time.
+// A thread that hasn't parked is left to run free if it is blocked after this long, as when it reads
+// a socket, or is still busy after the longer time.
 #define BLOCKED (250 * MILLISECOND)
 #define BUSY (4000 * MILLISECOND)
 
@@ -28,6 +32,7 @@ struct thread {
   void *(*routine)(void *), *argument;
   // What its creator knows it by, and what runs it in this process, if `is_here`.
   pthread_t name, runner;
+  _Atomic pid_t task;
   enum state state;
   bool is_of_engine, is_here, is_being_joined;
   // While it is parked: what it waits for, or else until when it sleeps.
@@ -76,6 +81,7 @@ static void set_state(struct thread *thread, enum state state) {
 
 static void *run(void *thread) {
   self = thread;
+  self->task = syscall(SYS_gettid);
   self->top = __builtin_frame_address(0);
   void *result = self->routine(self->argument);
   pthread_mutex_lock(&lock);
@@ -92,6 +98,7 @@ static void wake(struct thread *thread) {
     return;
   }
   thread->is_here = true;
+  thread->task = 0;
   sem_init(&thread->wakeup, 0, 0);
   if (REAL(pthread_create)(&thread->runner, NULL, run, thread)) abort();
 }
@@ -105,6 +112,16 @@ static void park(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t alar
   if (mutex) pthread_mutex_unlock(mutex);
   set_state(self, PARKED);
   pthread_mutex_unlock(&lock);
+}
+
+// On a busy machine a thread may get no turn for long, which is not the same.
+static bool is_blocked(const struct thread *thread) {
+  char text[128] = "";
+  snprintf(text, sizeof text, "/proc/self/task/%d/stat", thread->task);
+  int file = open(text, O_RDONLY);
+  ssize_t length = read(file, text, sizeof text - 1);
+  close(file);
+  return length > 0 && strstr(text, ") S ");
 }
 
 void threads_follow(void) {
@@ -123,10 +140,11 @@ void threads_catch_up(void) {
     pthread_mutex_unlock(&lock);
     int64_t used = read_clock(CLOCK_PROCESS_CPUTIME_ID);
     bool has_parked = wait_for(&all_parked, BLOCKED);
-    bool is_stuck = read_clock(CLOCK_PROCESS_CPUTIME_ID) - used < MILLISECOND || waited >= BUSY;
+    bool is_stuck = !has_parked && read_clock(CLOCK_PROCESS_CPUTIME_ID) - used < MILLISECOND;
     pthread_mutex_lock(&lock);
+    EACH(it) is_stuck = is_stuck && (it->state != RUNNING || is_blocked(it));
     EACH(it) {
-      if (!has_parked && is_stuck && it->state == RUNNING) set_state(it, FREE);
+      if ((is_stuck || waited >= BUSY) && it->state == RUNNING) set_state(it, FREE);
     }
     is_awaited = false;
     while (!sem_trywait(&all_parked)) {}

@@ -26,6 +26,7 @@ class Project:
         shutil.copy(self.folder / name, self.folder / "playproof_adapter.gd")
 
     def results(self, command, file, *flags, wrapper=()):
+        flags += ("--no-film",) if command in ("run", "explore") else ()
         done = subprocess.run(
             [*wrapper, os.environ["PLAYPROOF"], command, file, "--json", *flags],
             cwd=self.folder,

@@ -9,6 +9,7 @@ var _agent: String
 var _adapter: Adapter
 var _entities: Entities
 var _position := Vector3.ZERO
+var _had_body_here := false
 ## The entities that the agent believes to exist, as it last saw them.
 var _known: Dictionary[String, Entities.Entity] = {}
 var _in_sight: Dictionary[String, bool] = {}
@@ -23,6 +24,7 @@ func _init(agent: String, adapter: Adapter, entities: Entities) -> void:
 func observe(is_new_scene: bool) -> Dictionary:
 	var body := _entities.body_of(_agent)
 	var eye := Vector3.ZERO
+	_had_body_here = Space.is_placed(body) or (_had_body_here and not is_new_scene)
 	if Space.is_placed(body):
 		_position = Space.position_of(body)
 		eye = Space.eye_of(body)
@@ -53,7 +55,7 @@ func observe(is_new_scene: bool) -> Dictionary:
 
 ## Tests of games with an adapter count on a position in menus. In a level it would be made up.
 func _is_in_menu() -> bool:
-	if _agent not in _adapter.agents_with_bodies:
+	if _had_body_here or _agent not in _adapter.agents_with_bodies:
 		return false
 	var root := _adapter.get_tree().root
 	var is_there := func(type: String) -> bool:

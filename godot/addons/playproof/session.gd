@@ -48,7 +48,8 @@ var _until := 0
 var _is_loading := true
 var _seed := 0
 var _time := 0.0
-var _first_time_scale := 1.0
+## The time scale, and whether the tree is paused, as the autoloads left them.
+var _first_pace := [1.0, false]
 var _scene: Node
 ## What the watches read as the game quit.
 var _last_reading := {}
@@ -100,7 +101,7 @@ func _ready() -> void:
 	_scene = _tree.current_scene
 	for autoload in _tree.root.get_children():
 		if autoload != _scene:
-			autoload.ready.connect(func() -> void: _first_time_scale = Engine.time_scale)
+			autoload.ready.connect(func() -> void: _first_pace = [Engine.time_scale, _tree.paused])
 	# A reusable game's first episode has to begin just as its later ones will.
 	if adapter.reusable:
 		_tree.physics_frame.connect(_reload, CONNECT_ONE_SHOT)
@@ -199,8 +200,8 @@ func _reload() -> void:
 	if not _user_folder.renew():
 		_refuse(NO_USER_FOLDER, "start")
 		return
-	_tree.paused = false
-	Engine.time_scale = _first_time_scale
+	Engine.time_scale = _first_pace[0]
+	_tree.paused = _first_pace[1]
 	seed(_seed)
 	_clock.set_date(_seed)
 	_begin_episode()
