@@ -169,6 +169,20 @@ def test_a_stale_or_missing_value_raises():
     assert result_of("replay", missing.value.recording)["reason"] == "missing_value"
 
 
+def test_a_message_or_an_alternative_hides_no_doubt():
+    with office() as agent, pytest.raises(playproof.Inconclusive, match="`B1`"):
+        agent.value('entity("B1").on or me.health > 0')
+    level, agents = LEVELS / "two-players.csv", ["agent1", "agent2"]
+    with playproof.start("lab", level=level, agents=agents) as one:
+        one.interact("b1")
+        one.other("agent2").interact("b2")
+        one.reach("b3")
+        assert not one.entity("b1").in_sight
+        one.run('send "on"(entity("b1").on) to all; wait')
+        with pytest.raises(playproof.Inconclusive, match="out of sight"):
+            one.other("agent2").value('message("on")')
+
+
 def test_a_misspelt_name_gets_the_nearest():
     with office() as agent:
         with pytest.raises(AttributeError, match="did you mean `health`"):

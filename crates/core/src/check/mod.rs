@@ -11,9 +11,9 @@ use playproof_protocol::{KindId, Text};
 
 use crate::expr::{Context, Expr, Variable};
 use crate::finding::{Reading, Site};
-pub use unseen::name_unseen;
 pub use unseen::is_misspelt;
 pub(crate) use unseen::likely_id;
+pub use unseen::name_unseen;
 pub use watch::{Moment, Watch, gravest};
 
 /// A property's last probe, if it has this name and no site, says in words why it broke.
