@@ -3,8 +3,8 @@
 use crate::moves::Move;
 use crate::pilot::gait::Press;
 use crate::pilot::inputs::Chord;
+use crate::pilot::knowledge::Knowledge;
 use crate::pilot::motion::{Motion, Stance};
-use crate::pilot::search::Knowledge;
 use crate::pilot::vector::Vector;
 
 #[derive(Clone, Default)]

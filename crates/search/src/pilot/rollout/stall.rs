@@ -2,7 +2,8 @@
 
 use super::Rollout;
 use crate::pilot::inputs::Chord;
-use crate::pilot::search::{Knowledge, Style};
+use crate::pilot::knowledge::Knowledge;
+use crate::pilot::style::Style;
 
 #[derive(Clone, Default)]
 pub struct Stall {

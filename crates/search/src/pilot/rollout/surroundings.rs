@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Rollout;
 use crate::pilot::archive::Landmark;
+use crate::pilot::knowledge::Knowledge;
 use crate::pilot::names;
-use crate::pilot::search::Knowledge;
 use crate::pilot::vector::Vector;
 
 /// A class with at most so many entities stands out.

@@ -1,0 +1,167 @@
+//! Choosing the next try, by what came of the earlier ones.
+
+use playproof_core::belief::Belief;
+use playproof_core::random::Random;
+use playproof_protocol::Description;
+
+use super::{Order, Pilot, cost_of_return};
+use crate::pilot::aims::{Aim, Prospects};
+use crate::pilot::archive::World;
+use crate::pilot::dice::Dice;
+use crate::pilot::gait::Gait;
+use crate::pilot::knowledge::Knowledge;
+use crate::pilot::objective::Objective;
+use crate::pilot::rollout::Rollout;
+use crate::pilot::route::{Leg, Playback};
+use crate::pilot::style::Style;
+use crate::pilot::vector::{Vector, is_flat};
+
+/// After so much effort with no new cell, or that and with nothing new at all, cells are made finer.
+const REFINE_WHEN_FULL: u64 = 3_000;
+const REFINE_WHEN_STUCK: u64 = 25_000;
+const MOST_REFINEMENTS: u32 = 3;
+
+impl<C: Clone> Pilot<C> {
+    pub(super) fn choose(&mut self, belief: &Belief, random: &mut Random) -> Order<C> {
+        if let Some(candidate) = self.candidate.filter(|it| it.ends_search(self.effort)) {
+            return self.set_out(candidate.node, None, belief.description());
+        }
+        self.refine_if_stale();
+        let (game, knowledge) = (belief.description(), &self.knowledge);
+        let prospects = Prospects {
+            physics: &knowledge.physics,
+            is_flat: is_flat(game),
+            target_id: knowledge.objective.id(),
+            target_point: self.target.filter(|_| knowledge.objective.id().is_none()),
+            has_tally: knowledge.variables.has_tally(),
+            least_shortfall: self.least_filed_shortfall().filter(|_| self.has_gradient),
+            is_exploring: matches!(knowledge.objective, Objective::Novelty(_)),
+        };
+        let (aim, node, style) = match prospects.world(&knowledge.archive, random) {
+            Some(world) => {
+                let world = &knowledge.archive.worlds[world];
+                let aim = prospects.aim(world, random);
+                let node = prospects.node(&knowledge.archive, world, &aim, random);
+                let at = knowledge.archive.nodes[node].motion.at.unwrap_or_default();
+                let is_there = aim
+                    .place(world)
+                    .is_some_and(|it| (it - at).length() < knowledge.physics.grain() * 3.0);
+                let style =
+                    self.style(world.history.is_live, is_there || aim == Aim::Notable, random);
+                (aim, node, style)
+            }
+            None => (Aim::Anywhere, 0, Style::Tap),
+        };
+        let rollout = Rollout::new(node, aim, style, &mut self.knowledge);
+        let rollout = self.plan(rollout, game, random);
+        self.set_out(node, Some(Box::new(rollout)), game)
+    }
+
+    fn least_filed_shortfall(&self) -> Option<f64> {
+        self.knowledge.archive.worlds.iter().map(|world| world.least_shortfall).reduce(f64::min)
+    }
+
+    fn style(&self, is_live: bool, is_at_something: bool, random: &mut Random) -> Style {
+        let Knowledge { inputs, physics, .. } = &self.knowledge;
+        let can_run =
+            is_live && inputs.has_chords && inputs.steering(physics.has_gravity).next().is_some();
+        let is_untried =
+            inputs.all.iter().any(|input| input.trials == 0 && input.push() != Vector::ZERO)
+                || (physics.has_gravity && inputs.lifting().next().is_none());
+        let tap = match () {
+            () if !is_live || (is_untried && self.effort < 3_000) => 4.0,
+            () if is_at_something => 1.0,
+            () if can_run && !matches!(self.knowledge.objective, Objective::Novelty(_)) => 0.05,
+            () => 0.3,
+        };
+        let priors = [
+            (Style::Run, f64::from(can_run)),
+            (Style::Tap, tap),
+            (Style::Mash, if can_run { 0.05 } else { 1.0 }),
+            (Style::Follow, 0.6 * f64::from(!self.guide.is_empty())),
+        ];
+        let weighed =
+            priors.map(|(style, prior)| (style, prior * (0.1 + self.styles[style as usize])));
+        random.weighted(weighed).unwrap_or(Style::Tap)
+    }
+
+    fn plan(&mut self, mut rollout: Rollout, game: &Description, random: &mut Random) -> Rollout {
+        let node = &mut self.knowledge.archive.nodes[rollout.start];
+        node.tries += 1.0;
+        let motion = node.motion;
+        // Where going back means replaying, a try should last long enough to be worth that.
+        rollout.patience = motion.frames(1.0).max(cost_of_return(node, game) / 2);
+        let Knowledge { archive, variables, .. } = &self.knowledge;
+        let world = archive.find(&archive.nodes[rollout.start].values, variables);
+        let history = world.map(|world| &archive.worlds[world].history);
+        // A logo or a cut scene may show nothing new for a long while.
+        if let Some(history) = history.filter(|it| !it.is_live && it.entered_by == 0) {
+            rollout.patience += motion.frames(0.5) * u64::from(history.fruitless.min(12));
+        }
+        // Some things come only with time, or after many steps that show nothing.
+        let staleness = ((self.effort - self.last_discovery) as f64 / 10_000.0).min(3.0);
+        if random.chance(0.03) {
+            rollout.patience *= 8;
+        }
+        let is_stable = self.knowledge.physics.is_stable(&motion);
+        if is_stable && std::mem::take(&mut self.knowledge.variables.wants_rest) {
+            rollout.dwelling = motion.frames(2.5);
+        } else if random.chance(0.005 + 0.01 * staleness) {
+            rollout.dwelling = motion.frames(random.between(0.0, 3.0 + staleness).exp2());
+        } else if is_stable && random.chance(0.15) {
+            rollout.dwelling = motion.frames(random.between(0.0, 1.0).powi(2) * 1.5);
+        }
+        if rollout.style == Style::Follow {
+            let at = motion.at.unwrap_or_default();
+            let mut distance = |leg: &Leg| {
+                let from = leg.from.map_or(Vector::ZERO, |[x, y, z]| Vector::new(x, y, z));
+                (from - at).length() / self.knowledge.physics.grain() + random.between(0.0, 1.5)
+            };
+            let distances = self.guide.iter().map(&mut distance).enumerate();
+            let nearest =
+                distances.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place);
+            rollout.gait = Some(Gait::Follow(Playback::of_legs(&self.guide[nearest..])));
+        }
+        rollout
+    }
+
+    fn refine_if_stale(&mut self) {
+        let since = |moment: u64| self.effort - moment.max(self.last_refinement);
+        let is_stale = since(self.last_gain) > REFINE_WHEN_FULL
+            || since(self.last_discovery) > REFINE_WHEN_STUCK;
+        if is_stale && self.knowledge.refinement < MOST_REFINEMENTS {
+            (self.knowledge.refinement, self.last_refinement) =
+                (self.knowledge.refinement + 1, self.effort);
+            self.knowledge.refile();
+        }
+    }
+
+    /// Credits a try's world, aim and style with what came of it.
+    pub(super) fn conclude(&mut self, rollout: &Rollout, game: &Description) {
+        if let Some(candidate) = &mut self.candidate {
+            candidate.safe_at = None;
+        }
+        let is_fruitful = rollout.has_gained || rollout.has_discovered;
+        self.last_gain = if is_fruitful { self.effort } else { self.last_gain };
+        let Knowledge { archive, variables, .. } = &mut self.knowledge;
+        let start = &archive.nodes[rollout.start];
+        let cost = (rollout.frames + cost_of_return(start, game)) as f64;
+        let Some(world) = archive.find(&start.values, variables) else { return };
+        let World { history, has_led_on, .. } = &mut archive.worlds[world];
+        let has_led_on = *has_led_on;
+        // A scene that play has got past shows something slightly new for ever.
+        let is_fruitful =
+            rollout.has_discovered || (is_fruitful && (history.is_live || !has_led_on));
+        history.record.add(&rollout.aim, is_fruitful, rollout.has_died);
+        history.fruitless = if is_fruitful { history.fruitless / 2 } else { history.fruitless + 1 };
+        history.effort = match (rollout.has_discovered, is_fruitful) {
+            (true, _) => history.effort / 4.0,
+            (false, true) => history.effort + cost / 4.0,
+            (false, false) => history.effort + cost,
+        };
+        if history.is_live {
+            let success = &mut self.styles[rollout.style as usize];
+            *success += (f64::from(is_fruitful) - *success) * 0.1;
+        }
+    }
+}
