@@ -1,5 +1,8 @@
 """Mesa's own run of a model says what is right."""
 
+import sys
+from pathlib import Path
+
 import mesa
 import networkx
 import numpy as np
@@ -220,3 +223,34 @@ def test_a_flag_may_become_a_number_and_a_number_a_flag():
 
     fields = frames(build, step)[1]["fields"]
     assert fields["is_open"] is True and repr(fields["alarms"]) == "1"
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        ("for a in entities(Animal): always a.food >= 0", "violated"),
+        ("for a in entities(Dog): always a.food >= 0", "violated"),
+        ("for a in entities(Dog): always a.food >= prev(a.food)", "violated"),
+        (": always all(a in entities(Agent): a.food >= 0)", "violated"),
+        ("for a in entities(Dog): always (a.kind == 'Dog' implies a.food >= 0)", None),
+        ("for a in entities(Dog): always a.x == 0", "missing_value"),
+    ],
+)
+def test_a_class_includes_its_subclasses_and_nowhere_is_no_position(play, tmp_path, rule, reason):
+    (tmp_path / "farm.py").write_text("""
+import mesa
+class Animal(mesa.Agent):
+    food = 1
+class Dog(Animal): pass
+class Puppy(Dog): pass
+class Farm(mesa.Model):
+    def __init__(self, seed=None):
+        super().__init__(seed=seed)
+        Dog(self)
+        self.puppy = Puppy(self)
+    def step(self):
+        self.puppy.food -= 1
+""")
+    game = f'game exec("{Path(sys.executable).as_posix()}", "-m", "playproof.mesa", "farm:Farm")'
+    (result,) = play(f"{game}\nproperty 'p' {rule}\ntest 't' {{ wait 2 }}")
+    assert result["reason"] == reason

@@ -142,7 +142,8 @@ impl Compiler<'_> {
             _ => {
                 let meaning = self.meaning(term, scope, want)?;
                 if let Meaning::Logic(logic) = &meaning {
-                    trigger = logic.trigger();
+                    // An implication of constants waits for nothing.
+                    trigger = logic.trigger().filter(|_| !self.probes.is_empty());
                 }
                 self.as_value(meaning, &term.site, want)?
             }

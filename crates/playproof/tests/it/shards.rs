@@ -102,3 +102,11 @@ fn shards_of_format_version_1_still_merge() {
     assert_eq!(merged.outcomes(), ["pass", "violated", "no_trigger", "pass"]);
     assert_eq!(merged.results()[1]["values"]["me.health"], 100);
 }
+
+/// The two shards differ in a save that their game wrote.
+#[test]
+fn shards_of_format_version_2_still_merge() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/shards-v2");
+    let merged = merge(&Project::empty(), &[&fixture.to_str().unwrap().to_owned()]);
+    assert_eq!(merged.outcomes(), ["pass", "violated"]);
+}
