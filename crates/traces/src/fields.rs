@@ -24,7 +24,7 @@ pub struct Fields {
 
 enum Format {
     Empty,
-    Table(Table, Record),
+    Table(Box<Table>, Record),
     Objects(Walk),
 }
 
@@ -132,7 +132,7 @@ fn sniff(lines: &mut Lines, keys: &[String], options: &Options) -> Result<Format
                 .help(suggestion(key, table.names.iter().map(String::as_str)))
                 .help("name the column that tells agents apart with `--by COLUMN`"));
         }
-        return Ok(Format::Table(table, record));
+        return Ok(Format::Table(Box::new(table), record));
     }
     Ok(Format::Empty)
 }
