@@ -23,7 +23,7 @@ export function classOf(object, facts) {
 /** The keys worth following. Of a library's object, those are the ones that the game's own code uses. */
 function keysOf(object, { facts, hasBundle }) {
   const keys = Object.keys(object);
-  if (object.isObject3D) return [...OF_THREE, ...keys.slice(keys.indexOf("userData") + 1).filter((it) => facts.words.has(it) && !isObject(object[it]))];
+  if (keys.includes("matrixWorld")) return [...OF_THREE, ...keys.slice(keys.indexOf("userData") + 1).filter((it) => facts.words.has(it) && !isObject(object[it]))];
   if (isPhaserObject(object)) return phaserKeys(object, keys);
   if (object.isMaterial || object.isBufferGeometry || object.isTexture || object.domElement || object.isMatrix4) return [];
   const prototype = Object.getPrototypeOf(object);

@@ -22,7 +22,7 @@ export function kindsOf({ sources: { facts }, is3d, xr }, dataNames, usesPhaser)
   const fields = (...lists) => [...new Set(lists.flatMap((it) => [...it].sort()))]
     .filter((it) => typeof it === "string" && /^[a-z]\w*$/i.test(it) && !BUILT_IN.test(it)).slice(0, MOST_FIELDS);
   const usual = is3d ? [...THREE_FIELDS, ...(xr ? ROLE_FIELDS : [])] : usesPhaser ? PHASER_FIELDS : [];
-  const kinds = new Map((is3d ? THREE_KINDS : usesPhaser ? PHASER_KINDS : []).map((name) => [name, fields(usual, dataNames, facts.fields)]));
+  const kinds = new Map((is3d ? THREE_KINDS : usesPhaser ? PHASER_KINDS : []).map((name) => [name, fields(usual, facts.states, dataNames, facts.fields)]));
   if (!is3d) kinds.set("object", fields(facts.fields)).set("element", fields(ELEMENT_FIELDS, dataNames));
   for (const name of [...facts.classes.keys()].sort()) kinds.set(name, fields(usual, facts.classes.get(name), facts.fields));
   return kinds;
@@ -30,7 +30,8 @@ export function kindsOf({ sources: { facts }, is3d, xr }, dataNames, usesPhaser)
 
 /** The box of a plain object with a place. One with a width is placed by its corner, as a canvas draws it. */
 function boxOfObject(object, isCentred) {
-  const place = [object, object.pos, object.position, object.rect, object.location].find((it) => number(it?.x) !== undefined && number(it.y) !== undefined);
+  const place = [object, object.pos, object.position, object.rect, object.location, { x: object.xPos ?? object.posX, y: object.yPos ?? object.posY }]
+    .find((it) => number(it?.x) !== undefined && number(it.y) !== undefined);
   if (!place) return undefined;
   const { size } = object;
   const width = number(object.w, object.width, place.w, place.width, size, size?.x, size?.w, size?.width);
@@ -55,14 +56,15 @@ export class Entities {
     [this.#page, this.#game] = [page, game];
   }
 
-  #things(census) {
+  #things(survey) {
     const [{ win, phaser, three }, { sources, is3d }] = [this.#page, this.#game];
     const named = (object) => {
-      const node = census.get(object);
+      const node = survey().census.get(object);
       return { kind: classOf(object, sources.facts), name: node && !node.isLoose && !node.isOfBundle ? node.name : undefined };
     };
-    if (is3d) return three.things(named);
-    return [...(phaser.game ? phaser.things(named) : this.#objects(census)), ...elementThings(win.document)];
+    if (is3d && !three.world) three.findScene(survey().census.keys());
+    if (is3d) return three.things(named, sources.facts.states);
+    return [...(phaser.game ? phaser.things(named) : this.#objects(survey().census)), ...elementThings(win.document)];
   }
 
   #objects(census) {
@@ -72,7 +74,7 @@ export class Entities {
       // A variable may still hold what the game has taken out of play.
       if (this.#wereListed.has(object) && !node.isListed) continue;
       const [box, kind] = [attempt(() => boxOfObject(object, centresThings)), classOf(object, facts)];
-      if (!box || NOT_THINGS.test(node.name) || /^(Vec|Point|Particle)/.test(kind) || (node.isOfBundle && !box[3] && node.depth > 1)) continue;
+      if (!box || NOT_THINGS.test(node.name) || /^(Vec|Point|Particle|Collision|Hitbox)/.test(kind) || (node.isOfBundle && !box[3] && node.depth > 1)) continue;
       const [own, type] = [[object.name, object.id], [object.type, object.kind]].map((all) => all.find((it) => typeof it === "string" && it));
       things.push({ object, name: own ?? kind ?? (node.isItem ? type : undefined) ?? node.name, kind: kind ?? "object", box, isListed: node.isListed, read: (field) => object[field] });
     }
@@ -80,8 +82,8 @@ export class Entities {
   }
 
   /** The entities now, each with its `id`. */
-  list(census, settles) {
-    const all = this.#things(census).filter((it) => it.box.every(Number.isFinite));
+  list(survey, settles) {
+    const all = this.#things(survey).filter((it) => it.box.every(Number.isFinite));
     const things = [...all.filter((it) => it.isNamed), ...all.filter((it) => !it.isNamed)].slice(0, MOST_ENTITIES);
     const [taken, counts] = [new Set(), new Map()];
     for (const thing of things) {

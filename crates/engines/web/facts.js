@@ -6,7 +6,7 @@ import { remember } from "./patch.js";
 const PLAIN_KEY = /^(Arrow(Left|Right|Up|Down)|arrow(left|right|up|down)|Key[A-Z]|Digit\d|Space|Spacebar|Enter|Escape|Shift(Left)?|ControlLeft|Backspace)$/;
 const ABOUT_KEYS = /key|press|held|down|input|control|bind|which|\bcode\b|\bk\b/i;
 const ABOUT_CODES = /key|which|\bcode\b|\bk\b|press|held|input/i;
-const PLACES = ["x", "pos", "position"];
+const PLACES = ["x", "xPos", "posX", "pos", "position"];
 
 const nameOf = (node) => (node.computed ? undefined : (node.key ?? node.property)?.name ?? node.key?.value);
 
@@ -19,6 +19,8 @@ export class Facts {
   /** Fields of literals that have a place, and those that are set to a flag, a number or a text. */
   fields = new Set();
   keys = new Set();
+  /** The states that it gives A-Frame's entities. */
+  states = new Set();
   /** What it names for an event's listener, a component or a tag. */
   texts = new Set();
   #class = { end: 0 };
@@ -39,6 +41,7 @@ export class Facts {
       case "ClassDeclaration": case "ClassExpression": case "FunctionDeclaration": case "FunctionExpression":
         return this.#seeClass(node, node.id?.name ?? parent.id?.name ?? parent.left?.property?.name ?? parent.left?.name);
       case "AssignmentExpression": return this.#seeChange(node.left, node.right);
+      case "CallExpression": return node.callee.property?.name === "addState" && this.states.add(node.arguments[0]?.value);
       case "UpdateExpression": return this.#seeChange(node.argument);
       case "PropertyDefinition": return this.#class.fields?.add(nameOf(node));
       case "SwitchStatement": return void (this.#switch = this.#spelling(node.discriminant));
@@ -80,13 +83,14 @@ export class Facts {
     if (PLAIN_KEY.test(word) || isOfKeys) this.#addKey(keyNamed(word));
   }
 
-  #seeLiteral({ value }, parent) {
+  #seeLiteral(node, parent) {
+    const value = /^\d\d$/.test(node.value) ? Number(node.value) : node.value;
     const isListed = parent.type === "Property" || parent.type === "ArrayExpression";
     const context = parent.type === "SwitchCase" ? this.#switch : isListed ? this.#list.split(/[[{]/)[0] : this.#spelling(parent);
     if (typeof value === "number") {
       const isNamed = parent.type === "VariableDeclarator" && /^(left|right|up|down|space|enter)(_?arrow)?\b/i.test(context);
       const isCompared = parent.type !== "BinaryExpression" || parent.operator.includes("==");
-      const isArrow = value >= 37 && value <= 40 && (parent.key?.value === value || /^(left|up|right|down)/i.test(parent.key?.name ?? ""));
+      const isArrow = value >= 37 && value <= 40 && (parent.key === node || /^(left|up|right|down)/i.test(parent.key?.name ?? ""));
       if (isArrow || isNamed || (isCompared && ABOUT_CODES.test(context))) this.#addKey(keyWithCode(value));
     } else if (typeof value === "string" && value.length < 40) {
       this.texts.add(value);

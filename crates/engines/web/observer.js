@@ -37,9 +37,14 @@ export class Observer {
 
   #look(settles) {
     const { page, game } = this.#episode;
-    const roots = [...page.phaser.roots(), ...page.scopes.roots(), ...page.three.roots(game.sources.facts)];
-    const census = takeCensus(roots, game.sources);
-    return { roots, census, things: page.entities.list(census, settles) };
+    let taken;
+    // An A-Frame scene names its own things, and needs no census.
+    const survey = () => {
+      if (taken) return taken;
+      const roots = [...page.phaser.roots(), ...page.scopes.roots(), ...page.three.roots(game.sources.facts)];
+      return (taken = { roots, census: takeCensus(roots, game.sources) });
+    };
+    return { survey, things: page.entities.list(survey, settles) };
   }
 
   frame(wantsInsight) {
@@ -53,7 +58,7 @@ export class Observer {
     const { changes, ...entities } = this.#entities(things);
     const seen = { at: [x, y, z], fields: { present: Boolean(body), width, height, depth, ...worn?.fields }, ...entities };
     const frame = { time: clock.frame / FRAMES_A_SECOND, changes, errors, fields, unread, won: Boolean(won), over: Boolean(over) || hasQuit, agents: { [AGENT]: seen } };
-    if (wantsInsight) frame.insight = insightOf(page, game, this.view);
+    if (wantsInsight) frame.insight = insightOf(page, game, this.view.survey());
     return frame;
   }
 

@@ -6,12 +6,13 @@ import { attempt, remember } from "./patch.js";
 
 const LIBRARY_FOLDER = /(^|\/)(node_modules|bower_components|vendors?|third[-_]?party|jsm|\.vite)\//i;
 const LIBRARY_FILE = new RegExp("(^|/)(phaser|three|aframe|pixi|babylon|p5|jquery|zepto|lodash|underscore|howler|matter|cannon|ammo|planck|"
-  + "box2d|kaboom|kaplay|kontra|excalibur|melonjs|crafty|createjs|easeljs|react|vue|gsap|hammer|modernizr|require|bootstrap|super-hands|"
+  + "box2d|kaboom|kaplay|kontra|excalibur|melonjs|crafty|createjs|easeljs|react|vue|gsap|tween\w*|hammer|modernizr|require|bootstrap|super-hands|"
   + "orbitcontrols|gltfloader)([-.](?!game|main|app)[\\w.-]*)?\\.m?js$", "i");
 /** Some games are named for their framework, as `three-in-a-row.js` is. No framework is this short. */
 const SHORTEST_LIBRARY = 12_000;
 /** A longer script has its libraries in it. */
 const LONGEST_OWN = 250_000;
+const OF_THREE = /__THREE_DEVTOOLS__|THREE\.WebGLRenderer/;
 const MOST_STATEMENTS = 1 << 20;
 const HOOK = "<script>top.playproof.adopt(window);document.currentScript.remove()</script>";
 /** Comments and text that can't hold a script are matched only so as to pass over them. */
@@ -81,7 +82,7 @@ export class Sources {
   }
 
   #file(file, text) {
-    this.usesThree ||= text.includes("__THREE_DEVTOOLS__");
+    this.usesThree ||= OF_THREE.test(text);
     if (LIBRARY_FOLDER.test(file) || (LIBRARY_FILE.test(file) && text.length > SHORTEST_LIBRARY)) return null;
     this.#texts.set(file, text);
     return this.#script(file, text, 0);
@@ -107,7 +108,7 @@ export class Sources {
     if (!tree) return text;
     const isBundle = text.length > LONGEST_OWN;
     this.hasBundle ||= isBundle;
-    this.usesThree ||= text.includes("__THREE_DEVTOOLS__");
+    this.usesThree ||= OF_THREE.test(text);
     for (const { source } of tree.body) if (/^https?:/.test(source?.value)) this.#imports.add(source.value);
     if (!isBundle) {
       this.readsPixels ||= /getImageData|toDataURL|\bloadPixels/.test(text);

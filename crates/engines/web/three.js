@@ -44,6 +44,11 @@ export class Three {
     });
   }
 
+  /** For a three.js so old that it has no such hook. */
+  findScene(objects) {
+    this.scene = [...objects].find((it) => attempt(() => it.type === "Scene" && it.matrixWorld));
+  }
+
   get aframe() {
     return this.#win.AFRAME?.scenes?.[0];
   }
@@ -73,13 +78,13 @@ export class Three {
   }
 
   /** `named(object)` is its class or its variable, if the game has either for it. */
-  things(named) {
+  things(named, states) {
     const [things, known] = [[], new Map()];
     const visit = (object, isInside) => {
-      const thing = !object.isBone && !object.isLight && describe(object, named(object), isInside);
+      const thing = !object.isBone && !object.isLight && describe(object, named, isInside);
       if (thing) {
         const meshes = bodyOf(object);
-        things.push({ ...thing, object, meshes, box: boxAround(object, meshes, known), read: (field) => fieldOf(object, field) });
+        things.push({ ...thing, object, meshes, box: boxAround(object, meshes, known), read: (field) => (states.has(field) ? thing.element?.is(field) : fieldOf(object, field)) });
       }
       for (const child of object.children) visit(child, isInside || Boolean(thing && (thing.kind === "entity" || extentOf(object) || !thing.isGroup)));
     };
@@ -90,18 +95,20 @@ export class Three {
 
   boxOf(value) {
     const object = value.object3D ?? value;
-    return object.isObject3D ? boxAround(object, bodyOf(object), new Map()) : undefined;
+    return object.matrixWorld ? boxAround(object, bodyOf(object), new Map()) : undefined;
   }
 }
 
-function describe(object, { kind, name }, isInside) {
+function describe(object, named, isInside) {
   const element = entityOf(object);
   if (element) {
     if (!element.id && element.components.light) return undefined;
     const usual = element.components.camera ? "camera" : element.classList[0] ?? element.getAttribute("mixin")?.split(" ")[0] ?? element.localName;
     return { name: element.id || usual, kind: "entity", isNamed: Boolean(element.id), element };
   }
-  if (object.el || !(object.name || kind || name || (!isInside && (object.isMesh || object.isCamera)))) return undefined;
+  if (object.el) return undefined;
+  const { kind, name } = named(object);
+  if (!(object.name || kind || name || (!isInside && (object.isMesh || object.isCamera)))) return undefined;
   const type = object.isCamera ? "Camera" : THREE_KINDS.includes(object.type) ? object.type : "Object3D";
   return { name: object.name || kind || name || type, kind: kind ?? type, isNamed: Boolean(object.name), isGroup: !object.name && !kind };
 }
@@ -113,6 +120,6 @@ function fieldOf(object, field) {
   if (field === "visible") return isShown(object);
   if (field === "color") return attempt(() => `#${(element?.getObject3D("mesh") ?? object).material.color.getHexString()}`);
   if (field === "text") return element?.components.text?.data?.value;
-  if (element) return element.is(field) || (element.dataset[field] ?? (Object.hasOwn(element, field) ? element[field] : undefined));
+  if (element) return element.dataset[field] ?? (Object.hasOwn(element, field) ? element[field] : object.userData[field]);
   return object.userData[field] ?? object[field];
 }
