@@ -1,4 +1,4 @@
-"""The manual's links, commands and tutorial work as written."""
+"""The manual's links, commands and tutorials work as written."""
 
 import functools
 import os
@@ -11,9 +11,9 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/debug/playproof")
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"(?:^`(\S+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def playproof(*arguments, folder=ROOT):
@@ -42,20 +42,56 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", it).lower().replace(" ", "-") for it in headings}
 
 
-def test_the_tutorial_goes_as_it_says(tmp_path):
-    text, ran, statuses = (ROOT / "docs/guide/tutorial.md").read_text(), None, []
+def follow(text, folder, fix=None):
+    """Writes a page's files, runs its commands and compares their output. Gives their statuses."""
+    ran, statuses = None, []
     for name, language, block in BLOCK.findall(text):
         if name:
-            (tmp_path / name).write_text(block)
+            (folder / name).write_text(block)
         elif language == "text":
             assert set(block.splitlines()) <= set(ran.stdout.splitlines()), ran.stdout + ran.stderr
-        else:
+        elif language == "sh":
             if "--regression" in block:
-                game, fix = tmp_path / "vault.py", re.search("line to `(.*?)`", text)[1]
-                game.write_text(game.read_text().replace("self.health += 25", fix))
-            ran = playproof(*shlex.split(block)[1:], folder=tmp_path)
+                fix()
+            ran = playproof(*shlex.split(block)[1:], folder=folder)
             statuses.append(ran.returncode)
-    assert statuses == [0, 1, 0]
+    return statuses
+
+
+def test_the_tutorial_goes_as_it_says(tmp_path):
+    pytest.importorskip("pygame")
+    text = (ROOT / "docs/guide/tutorial.md").read_text()
+    source = (ROOT / "examples/pygame/main.py").read_text()
+    planted, fixed = re.findall("to `(HAS_FAULT.*?)`", text)
+
+    def write_game(line):
+        (tmp_path / "my_game.py").write_text(re.sub("(?m)^HAS_FAULT.*", line, source))
+
+    write_game(planted)
+    assert follow(text, tmp_path, lambda: write_game(fixed)) == [1, 0, 0]
+
+
+def test_the_first_adapter_goes_as_it_says(tmp_path):
+    text, game = (ROOT / "docs/how-to/adapter.md").read_text(), tmp_path / "vault.py"
+    line = re.search("line to `(.*?)`", text)[1]
+
+    def fix():
+        game.write_text(game.read_text().replace("self.health += 25", line))
+
+    assert follow(text, tmp_path, fix) == [0, 1, 0]
+
+
+def test_the_protocols_client_works(tmp_path):
+    follow((ROOT / "docs/reference/protocol.md").read_text(), tmp_path)
+    for command in ("doctor", "run"):
+        ran = playproof(command, "counter.play", folder=tmp_path)
+        assert ran.returncode == 0, ran.stdout + ran.stderr
+
+
+def test_the_index_lists_every_page():
+    index = (ROOT / "docs/README.md").read_text()
+    pages = [page.relative_to(ROOT / "docs").as_posix() for page in ROOT.glob("docs/*/*.md")]
+    assert [page for page in pages if f"]({page})" not in index] == []
 
 
 @each_page
@@ -87,7 +123,7 @@ def test_whole_test_files_parse(page, tmp_path):
 
 
 def test_every_command_and_flag_is_in_the_manual():
-    manual = "".join(page.read_text() for page in PAGES)
+    manual = "".join(page.read_text() for page in PAGES if page.name != "CHANGELOG.md")
     for command in all_commands():
         flags = re.findall(r"(?m)^ +(?:-\w, )?(--[\w-]+)", help_of(*command))
         missing = [it for it in [" ".join(command), *flags] if it not in manual + "--help"]
