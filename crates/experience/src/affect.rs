@@ -6,7 +6,7 @@ use playproof_core::expr::{Context, Model, ModelFault};
 use playproof_protocol::Value;
 
 use crate::Trigger;
-use crate::clock::Clock;
+use crate::clock::{Clock, seconds};
 
 /// The dimensions, in the order of the model's parts.
 pub const DIMENSIONS: [&str; 3] = ["pleasure", "arousal", "dominance"];
@@ -26,11 +26,23 @@ pub const RESOLUTION: f64 = 1e6;
 #[derive(Clone, Debug)]
 pub enum Cause {
     /// Each time that something happens.
-    When(Trigger),
+    /// Its amount comes at once, or evenly over so many nanoseconds.
+    When(Trigger, Option<i64>),
+    /// For each second from a step at which something holds to the next step.
+    While(Trigger),
     /// Each time that so many nanoseconds have passed.
     Every(i64),
     /// The same, but a `When` rule that moves the dimension the other way starts the count again.
     Idle(i64),
+}
+
+/// What a rule adds.
+#[derive(Clone, Debug)]
+pub enum Amount {
+    /// The same each time.
+    Fixed(f64),
+    /// Worked out at the step at which a `When` or `While` rule applies.
+    Computed(Trigger),
 }
 
 /// One change to one dimension.
@@ -41,7 +53,7 @@ pub struct Rule {
     /// Its place in [`DIMENSIONS`].
     pub dimension: usize,
     /// What is added.
-    pub change: f64,
+    pub change: Amount,
 }
 
 /// One player's affect.
@@ -51,6 +63,12 @@ pub struct Affect {
     levels: [i64; 3],
     /// For each rule, the time from which its period is counted.
     since: Vec<i64>,
+    /// What the `While` rules add each second, until the next step.
+    rates: [f64; 3],
+    /// The amounts that are still coming in: until when, and how much each second.
+    spreads: Vec<(i64, [f64; 3])>,
+    /// What rounding has left over, so that many short steps add up to one long one.
+    remainders: [f64; 3],
     clock: Clock,
     history: History,
     fault: Option<ModelFault>,
@@ -73,6 +91,9 @@ impl Affect {
             rules: rules.into(),
             levels: [0; 3],
             since,
+            rates: [0.0; 3],
+            spreads: Vec::new(),
+            remainders: [0.0; 3],
             clock,
             history: History::default(),
             fault: None,
@@ -97,11 +118,47 @@ impl Affect {
         self.fault.is_none().then(|| mean_level(sum, i128::from(until) + last))
     }
 
-    fn apply(&mut self, rule: usize, times: i64) {
-        let Rule { dimension, change, .. } = self.rules[rule];
+    fn add(&mut self, dimension: usize, change: f64, times: i64) {
         let (change, limit) = ((change * RESOLUTION).round() as i64, (LIMIT * RESOLUTION) as i64);
         let level = &mut self.levels[dimension];
         *level = level.saturating_add(change.saturating_mul(times)).clamp(-limit, limit);
+    }
+
+    /// Moves the levels evenly up to the time `stop`, and adds them to the history.
+    fn flow(&mut self, stop: i64) {
+        let (start, limit) = (self.history.until, LIMIT * RESOLUTION);
+        for (dimension, level) in self.levels.iter_mut().enumerate() {
+            let spread =
+                |(end, rates): &(i64, [f64; 3])| rates[dimension] * seconds(stop.min(*end) - start);
+            let change = self.rates[dimension] * seconds(stop - start)
+                + self.spreads.iter().map(spread).sum::<f64>();
+            let exact = change * RESOLUTION + self.remainders[dimension];
+            let whole = exact.round();
+            let mut shortfall = 0.0;
+            if change != 0.0 && exact.is_finite() {
+                self.remainders[dimension] = exact - whole;
+                let moved = (*level as f64 + whole).clamp(-limit, limit) - *level as f64;
+                if moved != 0.0 {
+                    // It moves for only a part of the time if it meets the end of the scale.
+                    shortfall = moved / 2.0 * (moved / whole) * (stop - start) as f64;
+                    *level += moved as i64;
+                }
+            }
+            self.history.sums[dimension] +=
+                i128::from(*level) * i128::from(stop - start) - shortfall as i128;
+        }
+        self.spreads.retain(|(end, _)| *end > stop);
+        self.history.until = stop;
+    }
+
+    fn spread(&mut self, dimension: usize, change: f64, length: i64) {
+        let end = self.clock.now.saturating_add(length);
+        if self.spreads.last().is_none_or(|last| last.0 != end) {
+            self.spreads.push((end, [0.0; 3]));
+        }
+        if let Some((_, rates)) = self.spreads.last_mut() {
+            rates[dimension] += change / seconds(length);
+        }
     }
 
     /// Applies the periods that end before `time`, each when it ends.
@@ -111,17 +168,15 @@ impl Affect {
         let least_stride = (time - self.history.until) / MOST_STOPS;
         let period = |rule: &Rule| match rule.cause {
             Cause::Every(period) | Cause::Idle(period) => Some(period),
-            Cause::When(_) => None,
+            Cause::When(..) | Cause::While(_) => None,
         };
         while self.history.until < time {
             let ends = self.rules.iter().zip(&self.since);
             let ends = ends.filter_map(|(rule, since)| Some(since.saturating_add(period(rule)?)));
+            let ends = ends.chain(self.spreads.iter().map(|(end, _)| *end));
             let earliest = self.history.until.saturating_add(least_stride.max(1));
             let stop = ends.min().unwrap_or(time).max(earliest).min(time);
-            for (sum, level) in self.history.sums.iter_mut().zip(self.levels) {
-                *sum += i128::from(level) * i128::from(stop - self.history.until);
-            }
-            self.history.until = stop;
+            self.flow(stop);
             // What happens at the very end of a period has happened within it.
             self.end_periods(stop.min(time - 1));
         }
@@ -129,30 +184,49 @@ impl Affect {
 
     fn end_periods(&mut self, time: i64) {
         for rule in 0..self.rules.len() {
-            if let Cause::Every(period) | Cause::Idle(period) = self.rules[rule].cause {
+            if let Rule {
+                cause: Cause::Every(period) | Cause::Idle(period),
+                dimension,
+                change: Amount::Fixed(change),
+            } = self.rules[rule]
+            {
                 let periods = (time - self.since[rule]).max(0) / period;
                 self.since[rule] += periods * period;
-                self.apply(rule, periods);
+                self.add(dimension, change, periods);
             }
         }
     }
 
     fn react(&mut self, context: &Context<'_>) -> Result<(), ModelFault> {
-        for place in 0..self.rules.len() {
-            let Rule { cause: Cause::When(trigger), dimension, change } = &self.rules[place] else {
-                continue;
-            };
+        self.rates = [0.0; 3];
+        let rules = Arc::clone(&self.rules);
+        for Rule { cause, dimension, change } in rules.iter() {
+            let (Cause::When(trigger, _) | Cause::While(trigger)) = cause else { continue };
             let times = trigger.times(context, &self.clock)?;
             if times == 0 {
                 continue;
             }
-            for (other, since) in self.rules.iter().zip(&mut self.since) {
-                let is_opposed = other.dimension == *dimension && other.change * change < 0.0;
-                if is_opposed && matches!(other.cause, Cause::Idle(_)) {
+            let change = match change {
+                Amount::Fixed(change) => *change,
+                Amount::Computed(amount) => amount.number(context, &self.clock)?,
+            };
+            let Cause::When(_, length) = cause else {
+                self.rates[*dimension] += change * f64::from(times);
+                continue;
+            };
+            for (other, since) in rules.iter().zip(&mut self.since) {
+                let is_opposed = matches!(other.change, Amount::Fixed(it) if it * change < 0.0);
+                if is_opposed
+                    && other.dimension == *dimension
+                    && matches!(other.cause, Cause::Idle(_))
+                {
                     *since = self.clock.now;
                 }
             }
-            self.apply(place, times.into());
+            match length {
+                Some(length) => self.spread(*dimension, change * f64::from(times), *length),
+                None => self.add(*dimension, change, times.into()),
+            }
         }
         Ok(())
     }

@@ -15,7 +15,8 @@ use playproof_core::finding::Site;
 use playproof_input::Diagnostic;
 
 pub use compile::{
-    Column, Compiler, Element, Experiment, Objective, Piecemeal, Query, Test, Wanted, machine,
+    Column, Compiler, Concern, Element, Experiment, LogOracle, Objective, Piecemeal, Query, Test,
+    Wanted, machine,
 };
 pub use limits::FILE_BYTES;
 pub use script::{GameLine, Script, Setting, Start, seed_range};

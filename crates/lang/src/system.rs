@@ -173,6 +173,21 @@ impl System {
         Some(outline)
     }
 
+    /// Whether it has an ontology, a protocol or a `forbid`.
+    pub fn has_oracles(&self) -> bool {
+        !self.oracles().is_empty()
+    }
+
+    /// Leaves the oracles out of the script's properties, for a caller that judges them itself.
+    pub fn drop_oracles(&mut self) {
+        (self.ontology_path, self.protocols, self.forbidden) = Default::default();
+    }
+
+    /// What may be said in its protocols.
+    pub fn performatives(&self) -> impl Iterator<Item = &Text> {
+        self.protocols.iter().flat_map(|(it, _)| &it.written.moves).map(|(_, _, said, _)| said)
+    }
+
     /// Each oracle, with the name of its property.
     pub(crate) fn oracles(&self) -> Vec<(Name, Oracle<'_>)> {
         let named = |text: String, at: &Name| Name { text: text.into(), site: at.site.clone() };
@@ -186,6 +201,8 @@ impl System {
                 (named(format!("{} is followed", it.text), it), Oracle::Order(place)),
                 (named(format!("{} is answered in time", it.text), it), Oracle::Answers(place)),
             ]
+            .into_iter()
+            .take(if protocol.is_task() { 1 } else { 2 })
         });
         let forbidden = self.forbidden.iter().map(|call| {
             (named(format!("no {}", call.name.text), &call.name), Oracle::Forbidden(call))

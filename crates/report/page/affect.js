@@ -103,7 +103,8 @@ function affectLines(picture) {
 export function affectCard(picture, view) {
   const path = picture.path ?? (view?.axes ? picture.steps.map((step) => positionAt(view, step)) : null);
   const figures = [path && affectMaps({ ...picture, path }), affectPlane(picture), affectLines(picture)];
-  return card(picture.who ? `Affect of ${picture.who}` : "Affect", el("div", { class: "plots" }, figures));
+  const note = el("p", { class: "legend" }, "This is what a model's rules give, not what anyone felt. The default rules predict players' own reports little better than chance; `playproof fit affect` learns rules from a playtest.");
+  return card(picture.who ? `Affect of ${picture.who}` : "Affect", el("div", { class: "plots" }, figures), note);
 }
 
 /** The picture of a trace that has affect among its columns. */

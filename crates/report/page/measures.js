@@ -2,6 +2,8 @@
 
 import { affectCard, tracedAffect } from "./affect.js";
 import { brief, card, el, embedded, shape } from "./dom.js";
+import { excerptCard } from "./excerpt.js";
+import { fittedCards } from "./fitted.js";
 import { chartFrame, figure, mapFrame, pathEnds, polyline, SERIES_COLOURS, swatch } from "./plot.js";
 import { range, readView } from "./track.js";
 
@@ -113,6 +115,9 @@ export function pictures(result) {
   const gallery = (title, figures) => figures.length > 0 && card(title, el("div", { class: "plots" }, figures));
   const cards = [
     affect.map((picture) => affectCard(picture, affect.length === 1 || picture.who === view?.agent ? view : null)),
+    gallery("How well a rise is predicted, for players left out", of("fitted").map(({ scores }) => barChart("balanced accuracy", scores, scores[0].name))),
+    ...of("fitted").map(fittedCards),
+    of("excerpt").map(excerptCard),
     of("load").map(loadCard),
     gallery("Levels, in the order given", of("ranking").map(({ measure, rows, chosen }) => barChart(measure, rows, chosen))),
     result.similarity && card("Similarity", similarityTable(result.similarity)),

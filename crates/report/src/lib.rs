@@ -26,7 +26,7 @@ use serde_json::{Value, json};
 pub use film::Opener;
 pub use page::about_of;
 pub use server::{Answer, Server};
-pub use timeline::Traces;
+pub use timeline::{Traces, sequence_picture};
 
 /// The bytes that results, timelines with their films, and source may take. With the page itself
 /// they stay under 20 MB.

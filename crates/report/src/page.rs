@@ -30,6 +30,8 @@ const MODULES: &[&str] = &[
     include_str!("../page/stories.js"),
     include_str!("../page/model.js"),
     include_str!("../page/affect.js"),
+    include_str!("../page/excerpt.js"),
+    include_str!("../page/fitted.js"),
     include_str!("../page/measures.js"),
     include_str!("../page/goals.js"),
     include_str!("../page/sections.js"),

@@ -12,6 +12,7 @@ mod journal;
 pub mod json;
 pub mod junit;
 pub mod measures;
+pub mod messages;
 pub mod models;
 pub mod output;
 pub mod parallel;

@@ -1,8 +1,9 @@
-//! What takes many episodes or many players to measure: difficulty, collaboration, fitted personas,
-//! questionnaires, and the change from one run to another.
+//! What takes many episodes or many players to measure: difficulty, collaboration, fitted personas
+//! and affect, questionnaires, and the change from one run to another.
 //!
 //! Internal to Playproof: use the `playproof` crate. Nothing here knows a particular game.
 
+pub mod affect;
 pub mod collaboration;
 pub mod compare;
 pub mod difficulty;

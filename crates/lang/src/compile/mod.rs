@@ -45,7 +45,7 @@ pub use piecemeal::{Piecemeal, Query};
 pub use plans::Test;
 use scope::Scope;
 pub(crate) use system::EXPERIMENT_OPTIONS;
-pub use system::{Element, Experiment, Objective};
+pub use system::{Concern, Element, Experiment, LogOracle, Objective};
 
 /// Compiles against one game or against traces, gathering what the results need at run time.
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use playproof_core::belief::Belief;
 use playproof_core::expr::{Aggregate, Custom, Expr, Live, Model, Tracked, Tracker};
-use playproof_experience::affect::{self, Affect, Cause, DIMENSIONS, Rule};
+use playproof_experience::affect::{self, Affect, Amount, Cause, DIMENSIONS, Rule};
 use playproof_experience::load::{self, Grab, Load, Reading, Span};
 use playproof_experience::{MeanWhere, Trigger, noticing};
 use playproof_input::{Source, suggestion};
@@ -200,21 +200,16 @@ impl Compiler<'_> {
                 continue;
             };
             let cause = match cause {
-                AffectCause::When(term) => Cause::When(self.trigger(term)?),
+                AffectCause::When(term, length) => Cause::When(self.trigger(term)?, *length),
+                AffectCause::EachSecond(Some(term)) => Cause::While(self.trigger(term)?),
+                AffectCause::EachSecond(None) => {
+                    Cause::While(Trigger { text: "true".into(), expr: Expr::Constant(true.into()) })
+                }
                 AffectCause::Every(period) => Cause::Every(*period),
                 AffectCause::Idle(period) => Cause::Idle(*period),
             };
             for (name, amount) in changes {
-                let change = self.fixed(amount, &Scope::default(), Ty::Number)?.as_f64();
-                let sizes = affect::RESOLUTION.recip()..=2.0 * affect::LIMIT;
-                let change = change.filter(|it| *it == 0.0 || sizes.contains(&it.abs()));
-                let refusal = || {
-                    error_at(
-                        &amount.site,
-                        "an amount is from 0.000001 to 10, the width of the scale",
-                    )
-                };
-                let change = change.ok_or_else(refusal)?;
+                let change = self.amount(amount, &cause)?;
                 rules.push(Rule {
                     cause: cause.clone(),
                     dimension: dimension_named(name)?,
@@ -223,6 +218,23 @@ impl Compiler<'_> {
             }
         }
         Ok(rules)
+    }
+
+    fn amount(&mut self, term: &Term, cause: &Cause) -> Result<Amount> {
+        let sizes = affect::RESOLUTION.recip()..=2.0 * affect::LIMIT;
+        match (self.number(term, &Scope::default())?, cause) {
+            (Expr::Constant(value), _) => {
+                let fixed = value.as_f64().filter(|it| *it == 0.0 || sizes.contains(&it.abs()));
+                fixed.map(Amount::Fixed).ok_or_else(|| {
+                    error_at(&term.site, "an amount is from 0.000001 to 10, the width of the scale")
+                })
+            }
+            (_, Cause::Every(_) | Cause::Idle(_)) => {
+                Err(error_at(&term.site, "this must be a number that is known before play")
+                    .help("`when` and `for each second` rules may compute their amounts"))
+            }
+            (expr, _) => Ok(Amount::Computed(Trigger { text: term.site.text().into(), expr })),
+        }
     }
 
     fn load(&mut self, block: &Name, lines: &[LoadLine]) -> Result<Load> {

@@ -177,7 +177,9 @@ pub enum AffectLine {
 
 #[derive(Debug)]
 pub enum AffectCause {
-    When(Term),
+    /// With the time after `over`.
+    When(Term, Option<i64>),
+    EachSecond(Option<Term>),
     Every(i64),
     Idle(i64),
 }

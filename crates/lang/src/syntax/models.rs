@@ -20,18 +20,32 @@ impl Parser<'_> {
     }
 
     pub fn affect_line(&mut self) -> Result<AffectLine> {
-        let cause = match () {
+        let mut cause = match () {
             () if self.eat("defaults") => return Ok(AffectLine::Defaults),
-            () if self.eat("when") => AffectCause::When(self.term()?),
+            () if self.eat("when") => AffectCause::When(self.term()?, None),
+            () if self.eat("for") => {
+                self.expect("each")?;
+                self.expect("second")?;
+                AffectCause::EachSecond(self.eat("while").then(|| self.term()).transpose()?)
+            }
             () if self.eat("every") => AffectCause::Every(self.duration()?),
             () if self.eat("idle") => AffectCause::Idle(self.duration()?),
             () => {
-                let words = ["when", "every", "idle", "defaults"];
-                return Err(self.unexpected("`when`, `every`, `idle` or `defaults`", &words));
+                let words = ["when", "for", "every", "idle", "defaults"];
+                return Err(self.unexpected(
+                    "`when`, `for each second`, `every`, `idle` or `defaults`",
+                    &words,
+                ));
             }
         };
         self.expect(":")?;
-        Ok(AffectLine::Rule(cause, self.list(Self::change)?))
+        let changes = self.list(Self::change)?;
+        if let AffectCause::When(_, length) = &mut cause
+            && self.eat("over")
+        {
+            *length = Some(self.duration()?);
+        }
+        Ok(AffectLine::Rule(cause, changes))
     }
 
     /// `pleasure + 1` or `arousal - 0.4`. A minus is read as the amount's own sign.

@@ -72,12 +72,23 @@ pub struct Dialogues {
     open: BTreeMap<Key, Dialogue>,
     ended: BTreeMap<Key, Dialogue>,
     ended_in_order: VecDeque<Key>,
+    /// One that goes on after an end is queued again, and is kept until its last entry leaves.
+    times_queued: BTreeMap<Key, usize>,
+    /// Whether the tester has taken part in any.
+    has_tester: bool,
 }
 
 impl Dialogues {
     /// Before any message.
     pub fn new(conventions: Arc<Conventions>) -> Self {
-        Self { conventions, open: [].into(), ended: [].into(), ended_in_order: [].into() }
+        Self {
+            conventions,
+            open: [].into(),
+            ended: [].into(),
+            ended_in_order: [].into(),
+            times_queued: [].into(),
+            has_tester: false,
+        }
     }
 
     /// Takes in a message that is sent at `step`. If it belongs to a protocol, it gives that
@@ -93,7 +104,7 @@ impl Dialogues {
             keys.iter().find_map(|(key, role)| Some((key.clone(), *role, all.remove(key)?)))
         };
         let found = among(&mut self.open).or_else(|| match opening {
-            Some((_, true)) => None,
+            Some((place, true)) if !conventions.protocols[place].is_task() => None,
             _ => among(&mut self.ended),
         });
         let (key, role, mut dialogue) = match found {
@@ -103,6 +114,7 @@ impl Dialogues {
         let protocol = &conventions.protocols[dialogue.protocol];
         dialogue.is_tester[role as usize] |= fate.is_injected;
         dialogue.is_tester[1 - role as usize] |= fate.is_for_mock;
+        self.has_tester |= fate.is_injected || fate.is_for_mock;
         let is_excused = dialogue.is_unjudged || fate.is_injected;
         let breach =
             dialogue.advance(protocol, conventions.ontology.as_ref(), role, message, step).err();
@@ -129,15 +141,26 @@ impl Dialogues {
     }
 
     fn retire(&mut self, key: Key, dialogue: Dialogue) {
-        if self.ended_in_order.len() == MOST_ENDED {
-            self.ended_in_order.pop_front().map(|oldest| self.ended.remove(&oldest));
-        }
         self.ended_in_order.push_back(key.clone());
+        *self.times_queued.entry(key.clone()).or_default() += 1;
         self.ended.insert(key, dialogue);
+        if self.ended_in_order.len() > MOST_ENDED
+            && let Some(oldest) = self.ended_in_order.pop_front()
+            && let Some(times) = self.times_queued.get_mut(&oldest)
+        {
+            *times -= 1;
+            if *times == 0 {
+                self.times_queued.remove(&oldest);
+                self.ended.remove(&oldest);
+            }
+        }
     }
 
     /// Stops judging the conversations in which the tester's own answer is overdue at `step`.
     pub fn forgive(&mut self, step: u64) {
+        if !self.has_tester {
+            return;
+        }
         let protocols = &self.conventions.protocols;
         let lapsed = self.open.extract_if(.., |_, it| {
             let state = &protocols[it.protocol].states[it.state];

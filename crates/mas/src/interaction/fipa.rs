@@ -45,7 +45,7 @@ pub fn fill_in(written: &mut Written) -> Result<usize> {
             &site,
             format!("the protocol `{text}` has no moves, and is not built in"),
         )
-        .help(suggestion(&text, BUILT_IN.map(|it| it.0))));
+        .help(suggestion(&text, BUILT_IN.iter().map(|it| it.0).chain([super::a2a::NAME]))));
     };
     let mut open: Vec<_> = rows.iter().map(|row| row.0).skip(1).collect();
     open.dedup();

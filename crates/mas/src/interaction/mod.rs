@@ -1,5 +1,6 @@
 //! Interaction protocols: state machines over the messages between two agents in one conversation.
 
+pub mod a2a;
 mod acts;
 pub mod dialogues;
 mod fipa;
@@ -104,6 +105,9 @@ impl State {
 impl Protocol {
     /// Checks what is written.
     pub fn new(mut written: Written) -> Result<Self> {
+        if written.moves.is_empty() && written.name.text == a2a::NAME {
+            a2a::fill_in(&mut written);
+        }
         let escapes = if written.moves.is_empty() { fipa::fill_in(&mut written)? } else { 0 };
         let mut protocol = Self { states: Vec::new(), written: written.clone(), cancelled: None };
         for (place, (from, role, performative, to)) in written.moves.iter().enumerate() {
@@ -144,6 +148,11 @@ impl Protocol {
     /// What messages call it.
     pub fn name(&self) -> &Text {
         &self.written.name.text
+    }
+
+    /// Whether it is the life of an A2A task, which nobody waits for and which never starts again.
+    pub fn is_task(&self) -> bool {
+        *self.name() == a2a::NAME && self.states.iter().all(|state| state.is_end)
     }
 
     /// The concepts that `performative` must carry, if the protocol says.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use playproof_core::finding::Finding;
-use playproof_protocol::{AgentMessage, Description, Frame};
+use playproof_protocol::{AgentMessage, Description, Frame, Text};
 use serde_json::{Value, json};
 
 /// The latest are kept, since a recording ends at its failure.
@@ -19,9 +19,17 @@ pub struct Exchange {
 impl Exchange {
     /// Within a step, the tester's messages come first, then events, and then what agents send.
     pub fn add(&mut self, game: &Description, frame: &Frame, finding: Option<&Finding>) {
-        if game.messaging.is_none() {
-            return;
+        if game.messaging.is_some() {
+            self.add_rows(frame, finding, &|place| game.agents.get(place).map(|it| it.id.clone()));
         }
+    }
+
+    fn add_rows(
+        &mut self,
+        frame: &Frame,
+        finding: Option<&Finding>,
+        id_of: &dyn Fn(usize) -> Option<Text>,
+    ) {
         let message = |it: &AgentMessage| {
             json!({
                 "step": frame.step, "from": it.sender, "to": it.receiver, "act": it.performative,
@@ -35,8 +43,8 @@ impl Exchange {
             frame.messages.iter().filter(move |it| it.fate.is_injected == is_injected)
         };
         let events = frame.events.iter().map(|event| {
-            let agent = event.agent.and_then(|place| game.agents.get(place)).map(|it| &it.id);
-            json!({"step": frame.step, "event": event.name, "from": event.entity.as_ref().or(agent)})
+            let agent = event.agent.and_then(id_of);
+            json!({"step": frame.step, "event": event.name, "from": event.entity.as_ref().or(agent.as_ref())})
         });
         for row in sent(true).map(message).chain(events).chain(sent(false).map(message)) {
             if self.rows.len() == MOST_ROWS {
@@ -58,6 +66,20 @@ impl Exchange {
         (kept > 0)
             .then(|| json!({"rows": self.rows.split_off(cut), "leftOut": self.left_out + cut}))
     }
+}
+
+/// The picture of a log's messages that led to a failure, each with its step.
+pub fn sequence_picture(
+    messages: Vec<(u64, AgentMessage)>,
+    finding: Option<&Finding>,
+) -> Option<Value> {
+    const BYTES: usize = 100_000;
+    let (mut exchange, mut frame) = (Exchange::default(), Frame::default());
+    for (step, message) in messages {
+        (frame.step, frame.messages) = (step, vec![message]);
+        exchange.add_rows(&frame, finding, &|_| None);
+    }
+    Some(json!({"type": "excerpt", "exchange": exchange.finish(BYTES)?, "failure": finding?.step}))
 }
 
 /// Whether `account` has the whole of `message`, and not just a longer one that is like it.

@@ -14,6 +14,7 @@ use playproof_runner::results::{ALL_SUBJECTS, TestResult};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub use exchange::sequence_picture;
 pub use table::Traces;
 use track::Store;
 

@@ -18,6 +18,7 @@ use crate::syntax::system::SystemStatement as S;
 use crate::{Result, error_at};
 pub(super) use cases::{hoist_teardowns, is_teardown};
 pub use experiment::{EXPERIMENT_OPTIONS, Element, Experiment, Objective};
+pub use oracles::{Concern, LogOracle};
 
 /// What the statements of the test being compiled have shown.
 #[derive(Clone, Default)]

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use playproof_core::check::{CAUSE, Precondition, Probe, Property};
 use playproof_core::expr::{Comparison, Expr, Model, Tracked, Tracker};
+use playproof_core::finding::Site;
 use playproof_input::suggestion;
 use playproof_mas::oracles;
 use playproof_monitor::{Bounds, Formula};
+use playproof_protocol::Text;
 
 use super::super::Compiler;
 use super::super::meaning::Ty;
@@ -17,7 +19,64 @@ use crate::syntax::ast::{Call, Name};
 use crate::system::Oracle;
 use crate::{Result, error_at};
 
+/// What an oracle is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Concern {
+    Meaning,
+    Order,
+    Answers,
+    Deadlock,
+    Flood,
+}
+
+/// An oracle that needs nothing but messages, before its first step.
+#[derive(Clone, Debug)]
+pub struct LogOracle {
+    /// Its property's name.
+    pub name: Text,
+    /// Where it is written.
+    pub site: Site,
+    /// What it is about.
+    pub concern: Concern,
+    /// What judges.
+    pub model: Box<dyn Model>,
+    /// What has yet to hold at some step, for a pass to mean anything.
+    pub unmet: Vec<Precondition>,
+}
+
 impl Compiler<'_> {
+    /// Each oracle with a `chosen` name, for a log of messages.
+    pub fn log_oracles(&mut self, chosen: impl Fn(&str) -> bool) -> Result<Vec<LogOracle>> {
+        let (system, mut all) = (&self.script.system, Vec::new());
+        for (name, oracle) in system.oracles().into_iter().filter(|(name, _)| chosen(&name.text)) {
+            let (conventions, unmet) = (Arc::clone(&system.conventions), self.kept_fields(&oracle));
+            let (concern, model) = match oracle {
+                Oracle::Meaning => (Concern::Meaning, oracles::meaning(conventions)),
+                Oracle::Order(place) => (Concern::Order, oracles::order(conventions, place)),
+                Oracle::Answers(place) => (Concern::Answers, oracles::answers(conventions, place)),
+                Oracle::Forbidden(call)
+                    if call.name.text == "livelock"
+                        || call.options.iter().any(|(key, _)| key.text == "while") =>
+                {
+                    return Err(error_at(
+                        &call.site,
+                        "this reads a game's state, which a message log doesn't have",
+                    )
+                    .help(
+                        "keep it in a file that only tests import, or choose oracles with --filter",
+                    ));
+                }
+                Oracle::Forbidden(call) if call.name.text == "flood" => {
+                    (Concern::Flood, self.forbidden(call)?)
+                }
+                Oracle::Forbidden(call) => (Concern::Deadlock, self.forbidden(call)?),
+            };
+            all.push(LogOracle { name: name.text, site: name.site, concern, model, unmet });
+        }
+        Ok(all)
+    }
+
     /// The property of each oracle with a `chosen` name: whenever it judges, it finds nothing.
     pub(in crate::compile) fn oracles(
         &mut self,
@@ -123,7 +182,7 @@ impl Compiler<'_> {
                 )
             }
             _ => {
-                self.messaging(&call.site)?;
+                self.game.map(|_| self.messaging(&call.site)).transpose()?;
                 oracles::flood(
                     self.count_in(needed("messages")?, scope, 1, 1_000_000)? as usize,
                     within,

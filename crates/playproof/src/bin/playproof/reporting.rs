@@ -38,7 +38,7 @@ pub fn undo_after_slip(refusal: &Diagnostic) {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Results")]
 pub struct Reporting {
     /// Print the results as one JSON document, and all else on standard error
@@ -56,6 +56,9 @@ pub struct Reporting {
     /// How many seeds or files to work on at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = crate::values::parse_count::<NonZeroUsize>)]
     pub jobs: Option<NonZeroUsize>,
+    /// Whether standard output is kept for what the command makes.
+    #[arg(skip)]
+    pub keeps_stdout: bool,
 }
 
 impl Reporting {
@@ -96,7 +99,7 @@ impl Reporting {
     /// Prints text for a person. A reader that has gone away doesn't change the verdict.
     pub fn say(&self, text: impl Display) {
         let text = text.to_string();
-        _ = if self.json {
+        _ = if self.json || self.keeps_stdout {
             io::stderr().write_all(text.as_bytes())
         } else {
             io::stdout().write_all(text.as_bytes())

@@ -3,6 +3,7 @@
 mod corpus;
 mod folders;
 mod live;
+mod messages;
 mod peers;
 mod results;
 mod stories;

@@ -2,6 +2,7 @@
 
 mod affect;
 mod comparing;
+mod fitting_affect;
 mod levels;
 mod load;
 mod personas;

@@ -4,6 +4,7 @@
 //! [`execute`] reports them all together.
 
 mod inputs;
+mod messages;
 mod properties;
 mod reading;
 mod stories;
@@ -46,6 +47,8 @@ pub struct Args {
     #[command(flatten)]
     stories: stories::StoryArgs,
     #[command(flatten)]
+    messages: messages::MessageArgs,
+    #[command(flatten)]
     reporting: Reporting,
 }
 
@@ -67,6 +70,16 @@ pub fn execute(args: &Args) -> Result<Status> {
     }
     let scripts =
         inputs.scripts.iter().map(|path| Script::read(path)).collect::<Result<Vec<_>>>()?;
+    if messages::applies(&inputs, &scripts) {
+        let logs =
+            Inputs::find(&args.paths, &reporting.out, Some(&["sender".to_owned()]))?.subjects;
+        return messages::execute(scripts, &logs, args);
+    }
+    if !args.messages.mapped.is_empty() {
+        return Err(Diagnostic::error(
+            "--column is for oracles on a message log, and there are none here",
+        ));
+    }
     let filter = reporting.filter.as_deref().unwrap_or("");
     let specs = Specs { scripts: &scripts, formulas, filter };
     let mut rules = properties::compile(specs, &inputs.subjects, args)?;

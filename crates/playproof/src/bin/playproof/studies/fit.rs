@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use playproof_experience::persona::WEIGHTS;
 use playproof_input::Diagnostic;
@@ -22,10 +22,21 @@ use crate::games::{Games, no_game};
 use crate::reporting::warn;
 use crate::values::parse_seeds;
 
+#[derive(clap::Subcommand)]
+enum Other {
+    /// Learn affect rules from what players reported, and test them on players left out
+    #[command(after_help = crate::EXIT_STATUS)]
+    Affect(super::fit_affect::Args),
+}
+
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Args {
+    #[command(subcommand)]
+    other: Option<Other>,
     /// The .play file with a test that does what the players were trying to do
-    file: PathBuf,
+    #[arg(required = true)]
+    file: Option<PathBuf>,
     /// Their plays: files, folders or patterns
     #[arg(value_name = "RECORDING", required = true)]
     recordings: Vec<PathBuf>,
@@ -46,7 +57,7 @@ pub struct Args {
 }
 
 /// The place of the one test that fits. Its versions for several personas count as one.
-fn chosen_test(script: &Script, args: &Args) -> Result<usize> {
+fn chosen_test(script: &Script, file: &Path, args: &Args) -> Result<usize> {
     let fits = |name: &str| args.filter.as_ref().is_none_or(|filter| name.contains(filter));
     let mut tests: Vec<_> = script.tests().enumerate().filter(|(_, test)| fits(test.0)).collect();
     tests.dedup_by_key(|(_, test)| test.1.span.start);
@@ -54,15 +65,19 @@ fn chosen_test(script: &Script, args: &Args) -> Result<usize> {
         [(place, _)] => Ok(place),
         _ => {
             Err(Diagnostic::error(format!("fitting needs one test, and {} fit here", tests.len()))
-                .in_path(&args.file)
+                .in_path(file)
                 .help("choose one with `--filter`"))
         }
     }
 }
 
 pub fn execute(args: &Args) -> Result<Status> {
-    let script = Script::read(&args.file)?;
-    let test = chosen_test(&script, args)?;
+    if let Some(Other::Affect(args)) = &args.other {
+        return super::fit_affect::execute(args);
+    }
+    let file = args.file.as_deref().ok_or_else(|| Diagnostic::error("name a .play file"))?;
+    let script = Script::read(file)?;
+    let test = chosen_test(&script, file, args)?;
     let files = args
         .recordings
         .iter()
@@ -71,7 +86,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         .concat();
     let recordings = files.iter().map(|path| Recording::open(path)).collect::<Result<Vec<_>>>()?;
     let suite = Suite::prepare(script, &args.games, &args.games.set, &[])?;
-    let suite = suite.ok_or_else(|| no_game(&args.file))?;
+    let suite = suite.ok_or_else(|| no_game(file))?;
     let game = match &suite.compiled {
         Ok(compiled) => &compiled.description,
         Err(error) => {

@@ -4,6 +4,7 @@ mod collaboration;
 mod compare;
 mod difficulty;
 mod fit;
+mod fit_affect;
 mod levels;
 mod load;
 mod ranking;
@@ -38,9 +39,9 @@ pub enum Command {
     /// Score a NASA TLX questionnaire, and correlate it with measures
     #[command(after_help = EXIT_STATUS)]
     Tlx(tlx::Args),
-    /// Find the persona that plays a test most like some recordings
+    /// Find the persona that plays a test most like some recordings, or fit affect to players' reports
     #[command(after_help = EXIT_STATUS)]
-    Fit(fit::Args),
+    Fit(Box<fit::Args>),
 }
 
 impl Command {
@@ -77,7 +78,9 @@ impl Ticker {
 }
 
 /// Parses a number within `range`.
-fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> std::result::Result<f64, String> + Clone {
+pub fn within(
+    range: RangeInclusive<f64>,
+) -> impl Fn(&str) -> std::result::Result<f64, String> + Clone {
     move |text| {
         let refusal = || format!("expected a number from {} to {}", range.start(), range.end());
         text.parse().ok().filter(|number| range.contains(number)).ok_or_else(refusal)
