@@ -1,10 +1,11 @@
 // What all pictures of one agent's world share. A point is across, down the map, and up out of it.
 
 import { SERIES_COLOURS } from "./plot.js";
+import { isPosed } from "./poses.js";
 import { range } from "./track.js";
 
 const STOREY = 2.5;
-/** A kind with more entities than this is scenery, which goes without labels. */
+/** A kind with more entities than this is scenery, whose numbered copies go without labels. */
 const MOST_LABELLED = 12;
 export const TILE = { air: 0, floor: 1, costly: 2, wall: 3 };
 
@@ -27,7 +28,8 @@ export function groundState({ maps }, step) {
 function kindLooks({ entities }, isGrid) {
   const looks = new Map();
   for (const { kind, size } of entities) {
-    const look = looks.get(kind) ?? looks.set(kind, { count: 0, isPlain: !(kind.blocks || kind.hurts || kind.operable || isGrid) && size[0] > 0 }).get(kind);
+    const look = looks.get(kind) ?? looks.set(kind, { count: 0, isPlain: false }).get(kind);
+    look.isPlain ||= !(kind.blocks || kind.hurts || kind.operable || isGrid) && size.some((it) => it > 0);
     look.isScenery = ++look.count > MOST_LABELLED;
   }
   const plain = [...looks.values()].filter((it) => it.isPlain).sort((a, b) => b.count - a.count);
@@ -44,8 +46,10 @@ export function layout(view, { grid, flat }, extent) {
   const add = ([x, z, y], isFloor) => (xs.push(x), zs.push(z), (isFloor ? ys : heights).push(y));
   for (const { point, look } of tilesOf(view)) if (look !== TILE.air) add(point, look !== TILE.wall);
   view.polygons.flatMap(cornersOf).forEach((point) => add(point, true));
+  // An XR scene's floor or sky would dwarf what is within reach, so only the middles count there.
+  const sides = grid || isPosed(view) ? [0] : [-0.5, 0.5];
   for (const { axes, size } of view.entities) {
-    for (const side of [-0.5, 0.5]) add(axes.map((track, axis) => track.values[0] + (grid ? 0 : side * size[axis])), false);
+    for (const side of sides) add(axes.map((track, axis) => track.values[0] + side * size[axis]), false);
   }
   for (const height of view.own.get("me.head.y")?.values ?? []) heights.push(height);
   [...(extent?.places ?? []), extent?.target].filter(Boolean).forEach((point) => add(point, false));

@@ -86,7 +86,8 @@ function drawEntity(scene, { id, kind, size, sight, axes, fields }) {
   const [role, look, [x, y], radius] = [roleOf(kind), scene.plan.looks.get(kind), scene.place(point), unit * 0.36];
   let isFilled = true;
   pen.beginPath();
-  if (look.isPlain || (size[0] > 0 && !role.corners && role !== ROLES.operable)) scene.box(point, size);
+  const hasSize = size.some((it) => it > 0);
+  if (hasSize && (look.isPlain || role === ROLES.wall || role === ROLES.door)) scene.box(point, size);
   else if (role.corners) role.corners.forEach(([dx, dy]) => pen.lineTo(x + dx * radius, y + dy * radius));
   else if (role === ROLES.operable) pen.arc(x, y, radius * 0.85, 0, 2 * Math.PI);
   else pen.rect(x - radius, y - radius, 2 * radius, 2 * radius);
@@ -94,13 +95,15 @@ function drawEntity(scene, { id, kind, size, sight, axes, fields }) {
   if (role === ROLES.door) isFilled = (at(kind.blocks[0]) === true) === kind.blocks[1];
   if (role === ROLES.operable) isFilled = [...fields.keys()].some((name) => at(name) === true);
   const [colour, alpha] = [look.colour ?? colours[role.colour], seen ? 1 : 0.4];
-  // A large box may hold others, which must show through.
-  Object.assign(pen, { globalAlpha: size[0] > 0 ? alpha * 0.55 : alpha, fillStyle: colour, strokeStyle: colour, lineWidth: look.isPlain ? 1 : 2 });
+  // A box may hold others, which must show through, and one that fills the picture is only a backdrop.
+  const opacity = !hasSize ? 1 : Math.max(...size) * scale > scene.width ? 0.08 : 0.55;
+  Object.assign(pen, { globalAlpha: alpha * opacity, fillStyle: colour, strokeStyle: colour, lineWidth: look.isPlain ? 1 : 2 });
   if (isFilled) pen.fill();
   pen.globalAlpha = alpha;
   pen.stroke();
   pen.globalAlpha = 1;
-  const isNamed = kind.operable || ((unit > 12 || size[0] > 0) && !id.includes("#") && !(look.isPlain && look.isScenery));
+  const isOneOfMany = look.isPlain && look.isScenery && (id === kind.name || /\d$/.test(id));
+  const isNamed = kind.operable || ((unit > 12 || hasSize) && !id.includes("#") && !isOneOfMany);
   if (isNamed) scene.labels.push({ text: id, x, y, gap: Math.max(radius, Math.min((size[1] * scale) / 2, 30)), rank: 2 * seen + kind.operable, alpha });
 }
 
