@@ -68,7 +68,7 @@ fn a_missing_doubled_foreign_or_damaged_shard_never_passes() {
     project.run(&["--shard", "2/2", "--out", "edited"]);
     let whole = project.read("part2of2/shard-2-of-2.jsonl");
     project.write("cut/shard-2-of-2.jsonl", &whole[..whole.rfind("{\"episode\"").unwrap() + 20]);
-    project.write("newer/shard-2-of-2.jsonl", whole.replacen(":1,", ":2,", 1));
+    project.write("newer/shard-2-of-2.jsonl", whole.replacen(":2,", ":3,", 1));
     project.write("verdictless/shard-2-of-2.jsonl", whole.replacen("\"finding\":null,", "", 1));
     assert_eq!(merge(&project, &[&own[0], &own[1]]).status, 0);
     for (second, cause) in [
@@ -80,7 +80,7 @@ fn a_missing_doubled_foreign_or_damaged_shard_never_passes() {
         (Some(&"edited".to_owned()), "not from the same run"),
         (Some(&"cut".to_owned()), "cut short"),
         (Some(&"verdictless".to_owned()), "damaged"),
-        (Some(&"newer".to_owned()), "version 2"),
+        (Some(&"newer".to_owned()), "version 3"),
         (Some(&".".to_owned()), "no shard"),
     ] {
         let ran = merge(&project, &[&own[0]].into_iter().chain(second).collect::<Vec<_>>());
