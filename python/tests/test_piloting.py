@@ -87,3 +87,16 @@ def test_exploring_gives_the_lines_that_it_never_reached(playproof):
     assert result["verdict"] == "pass"
     assert code["of"] - code["lines"] == 2
     assert file["unreached"] == [[last - 1, last]]
+
+
+def test_exploring_plays_on_through_a_long_wait_with_nothing_new(playproof):
+    source = loop(
+        "px, py, waves = 160, 100, iter([0] * 1500)",
+        frame="""
+        keys = pygame.key.get_pressed()
+        px = max(0, min(320, px + 4 * (keys[pygame.K_RIGHT] - keys[pygame.K_LEFT])))
+        next(waves)
+        """,
+    )
+    result = playproof("explore", source, "", "--budget=6000", "--shrink-time=0")
+    assert (result["reason"], result["steps"] >= 1499) == ("crash", True)

@@ -39,6 +39,8 @@ pub struct Rollout {
     pub dwelling: u64,
     /// How many frames with nothing new it goes on for.
     pub patience: u64,
+    /// How many frames it lasts, if it goes on whatever happens.
+    pub length: Option<u64>,
     /// The last node on this branch, and the moves since.
     pub tip: usize,
     moves: Vec<Hold>,
@@ -79,6 +81,7 @@ impl Rollout {
             gait: None,
             dwelling: 0,
             patience: 0,
+            length: None,
             tip: start,
             moves: Vec::new(),
             motion,
@@ -109,7 +112,10 @@ impl Rollout {
     pub fn is_spent(&self, knowledge: &Knowledge) -> bool {
         let to_land =
             if knowledge.physics.is_stable(&self.motion) { 0 } else { self.motion.frames(1.5) };
-        self.has_died || self.quiet > self.patience + to_land
+        match self.length {
+            Some(length) => self.frames >= length,
+            None => self.has_died || self.quiet > self.patience + to_land,
+        }
     }
 
     /// Whether the player has leapt somewhere since the last insight, which will tell if it died.

@@ -52,9 +52,11 @@ impl<C: Clone> Pilot<C> {
             }
             None => (Aim::Anywhere, 0, Style::Tap),
         };
-        let rollout = Rollout::new(node, aim, style, &mut self.knowledge);
-        let rollout = self.plan(rollout, game, random);
-        self.set_out(node, Some(Box::new(rollout)), game)
+        let rollout = self.resume_long_game(node, game, random).unwrap_or_else(|| {
+            let rollout = Rollout::new(node, aim, style, &mut self.knowledge);
+            self.plan(rollout, game, random)
+        });
+        self.set_out(rollout.start, Some(Box::new(rollout)), game)
     }
 
     fn least_filed_shortfall(&self) -> Option<f64> {

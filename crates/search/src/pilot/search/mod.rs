@@ -2,6 +2,7 @@
 
 mod candidate;
 mod choice;
+mod long_game;
 
 use playproof_core::belief::Belief;
 use playproof_core::driver::reset_cost;
@@ -9,6 +10,7 @@ use playproof_core::random::Random;
 use playproof_protocol::Description;
 
 use self::candidate::Candidate;
+use self::long_game::LongGame;
 use super::aims::Aim;
 use super::archive::Node;
 use super::gait::Gait;
@@ -54,6 +56,7 @@ pub struct Pilot<C> {
     /// How often each style has lately found something.
     styles: [f64; 4],
     candidate: Option<Candidate>,
+    long_game: LongGame,
     shortfall: f64,
     /// The least shortfall and where it was, and whether there has been more than one.
     nearest: Option<(f64, Option<Vector>)>,
@@ -88,6 +91,7 @@ impl<C: Clone> Pilot<C> {
             guide: Vec::new(),
             styles: [0.5; 4],
             candidate: None,
+            long_game: LongGame::default(),
             shortfall: f64::MAX,
             nearest: None,
             has_gradient: false,
@@ -133,11 +137,20 @@ impl<C: Clone> Pilot<C> {
         match std::mem::replace(&mut self.phase, Phase::Choose) {
             Phase::Act(mut rollout) | Phase::Observe(mut rollout) => {
                 rollout.crash(&mut self.knowledge);
-                self.conclude(&rollout, game);
+                match rollout.length {
+                    Some(_) => self.end_long_game(&rollout),
+                    None => self.conclude(&rollout, game),
+                }
             }
-            Phase::Travel(_, node, _) => self.knowledge.archive.nodes[node].tries += 100.0,
+            Phase::Travel(_, node, _) => self.shun(node),
             Phase::Begin | Phase::Choose => {}
         }
+    }
+
+    /// Turns away from a moment that play couldn't get back to.
+    fn shun(&mut self, node: usize) {
+        self.knowledge.archive.nodes[node].tries += 100.0;
+        self.long_game.tip.take_if(|tip| *tip == node);
     }
 
     fn begin(&mut self, belief: &Belief) -> Order<C> {
@@ -222,7 +235,7 @@ impl<C: Clone> Pilot<C> {
             return is_met.then_some(Order::Done);
         };
         if belief.over() {
-            self.knowledge.archive.nodes[node].tries += 100.0;
+            self.shun(node);
             return None;
         }
         self.phase = Phase::Act(rollout);
@@ -241,6 +254,9 @@ impl<C: Clone> Pilot<C> {
         let Some((next, wants_insight)) =
             goes_on.then(|| rollout.act(belief, &mut self.knowledge, random)).flatten()
         else {
+            if rollout.length.is_some() {
+                return self.pause_long_game(&mut rollout, belief, random);
+            }
             self.conclude(&rollout, belief.description());
             return None;
         };
