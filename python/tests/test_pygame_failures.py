@@ -90,3 +90,8 @@ except Exception:
     game = launch(source).wait(3)
     error = failure(lambda: game.do("tap", "a"))
     assert (error.fault, error.message[:10]) == ("crash", "IndexError")
+
+
+def test_a_message_is_the_same_in_every_scratch_home(launch):
+    game = launch(on_key("open(os.path.expanduser('~/no/such'))", "import os"))
+    assert "No such file or directory: '~/no/such'" in failure(lambda: game.do("tap", "a")).message

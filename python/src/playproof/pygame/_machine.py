@@ -60,6 +60,12 @@ class Machine:
         os.mkdir(path := os.path.join(self.scratch, name))
         return path
 
+    def without_scratch(self, text: str) -> str:
+        """With the paths that the game would have had, which are the same in every run."""
+        for folder, usual in [("changed", ""), ("home", "~"), ("tmp", "/tmp")]:
+            text = text.replace(os.path.join(self.home.folder, folder), usual)
+        return text
+
     def seed(self, seed: int) -> None:
         self._clocks.seed(seed)
         self._randomness.seed(seed)

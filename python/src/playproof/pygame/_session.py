@@ -252,7 +252,7 @@ class Session:
         self._fail(fault, _failures.describe_standstill(cause, frame or sys._getframe(), sources))
 
     def _fail(self, fault: str, message: str) -> NoReturn:
-        self._wire.report(fault, message)
+        self._wire.report(fault, self._machine.without_scratch(message))
         self._forks.finish()
 
 
