@@ -39,8 +39,9 @@ def test_what_goes_wrong_in_the_last_step_fails(probe, body, words):
     assert result["verdict"] == "fail" and words in result["message"], result
 
 
-def test_a_clean_quit_ends_the_game(probe):
-    probe.passes('do provoke("quit"); assert game.over')
+@pytest.mark.parametrize("is_reusable", ["false", "true"])
+def test_a_clean_quit_ends_the_game(probe, is_reusable):
+    probe.passes('do provoke("quit"); assert game.over', "--set", f"is_reusable={is_reusable}")
 
 
 def test_warnings_and_ignored_errors_pass(probe):

@@ -35,6 +35,11 @@ func receive() -> Dictionary:
 	return request
 
 
+## Godot may take seconds to exit, and to the tester a stream that closes sooner is a fault.
+func keep_until_exit() -> void:
+	_peer.reference()
+
+
 func _receive_line() -> String:
 	var line := ""
 	while line.is_empty():

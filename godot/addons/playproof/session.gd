@@ -353,8 +353,9 @@ func _answer() -> bool:
 
 ## Takes the game down, so that what goes wrong on the way out counts against this episode.
 func _end_episode() -> bool:
-	if _has_quit and _snapshots == null:
+	if _has_quit and _setup.adapter.reusable:
 		# With no reply, the tester waits for the exit, and starts the next episode in a new process.
+		_connection.keep_until_exit()
 		return _end()
 	_debt = Debt.ERRORS
 	if _has_quit:
