@@ -188,7 +188,10 @@ impl<'a> Log<'a> {
             }
             Pace::Rows => self.last_step.map_or(0, |last| last + 1),
             Pace::Steps => {
-                let whole = name("step", step)?.trim_end_matches(".0").parse::<u64>().ok();
+                let text = name("step", step)?;
+                let decimal =
+                    || text.parse::<f64>().ok().filter(|it| *it >= 0.0 && it.fract() == 0.0);
+                let whole = text.parse::<u64>().ok().or_else(|| decimal().map(|it| it as u64));
                 whole.filter(|it| *it < LAST_STEP).ok_or_else(|| {
                     Diagnostic::error(format!(
                         "the step is {step}, and must be a whole number from 0"

@@ -191,7 +191,11 @@ impl Playtest {
         let columns = self.columns.iter().map(|name| Column::new(name, Want::Any));
         let columns: Vec<_> = columns.chain([Column::new(report, Want::Number)]).collect();
         let needs_time = reading.options.time != TimeColumn::None;
-        let options = Options { needs_time, splits_own_traces: true, ..reading.options.clone() };
+        // Taking each file for a player would test the rules on people they were learnt from.
+        let player = self.columns.iter().find(|it| it.eq_ignore_ascii_case("player"));
+        let by = reading.options.by.as_ref().or(player).cloned();
+        let options =
+            Options { by, needs_time, splits_own_traces: true, ..reading.options.clone() };
         let mut reader = Reader::new(Lines::open(path, reading.encoding)?, &columns, &options)?;
         let mut rows: usize = self.plays.iter().map(|it| it.rows.len()).sum();
         let mut plays: Vec<Play> = Vec::new();

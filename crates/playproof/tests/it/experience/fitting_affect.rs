@@ -89,6 +89,14 @@ fn rules_of_ones_own_can_be_the_baseline() {
 }
 
 #[test]
+fn a_players_second_trace_is_no_new_player() {
+    let project = playtest(0, 1);
+    project.write("plays/again.csv", project.read("plays/1.csv"));
+    let result = &command(&project, "fit affect plays --report arousal=felt --json").results()[0];
+    assert_eq!((&result["players"], &result["windows"]), (&8.into(), &270.into()));
+}
+
+#[test]
 fn slips_are_refused_and_two_players_are_too_few() {
     let project = playtest(0, 1);
     assert_refused(&command(&project, "fit affect plays --report arousal=fellt"), &["`felt`"]);

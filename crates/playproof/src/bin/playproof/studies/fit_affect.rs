@@ -22,7 +22,7 @@ use crate::check::ReadingArgs;
 use crate::reporting::{Reporting, warn};
 
 #[derive(clap::Args)]
-#[command(mut_arg("by", |it| it.help("The column that names the player [default: each file is one player]")))]
+#[command(mut_arg("by", |it| it.help("The column that names the player [default: player, or one for each file]")))]
 #[command(mut_arg("filter", |it| it.hide(true)), mut_arg("jobs", |it| it.hide(true)))]
 pub struct Args {
     /// The players' traces: files, folders or patterns
@@ -135,7 +135,12 @@ fn judge(fit: &Fit, result: &mut TestResult, has_baseline: bool) -> Vec<String> 
             brief(luckiest)
         ),
     ];
-    result.notes.extend(fit.baseline.map(|it| format!("the {other} score {it}")));
+    result.notes.extend(fit.baseline.map(|it| match it.interval {
+        Some([low, high]) if low == high && it.value == 0.5 => {
+            format!("the {other} score 0.5: they tell no windows apart here")
+        }
+        _ => format!("the {other} score {it}"),
+    }));
     result.notes.extend(fit.by_place.map(|it| format!("the correlation by place is {it}")));
     let mut lines = Vec::new();
     if fit.beats_chance() {
