@@ -68,6 +68,10 @@ export class Headset {
     wrap(win.XRSession.prototype, "requestAnimationFrame", (request) => function (draw) {
       return request.call(this, (time, frame) => page.run(() => draw(time, frame)));
     });
+    // IWER takes a matrix here, where the standard has a transform.
+    wrap(win.XRReferenceSpace.prototype, "getOffsetReferenceSpace", (real) => function (origin) {
+      return real.call(this, origin.matrix);
+    });
     const headset = this;
     wrap(win.XRFrame.prototype, "getViewerPose", (real) => function (space) {
       const [pose, { position, quaternion }] = [real.call(this, space), headset.#device];
