@@ -13,7 +13,8 @@ def can_be_won(level: Level) -> bool | None:
     """None if the search can't tell. A chasm is 448 pixels wide, and no family jumps 300."""
     if level.has_chasm:
         return False
-    order, seen = itertools.count(), set()
+    order = itertools.count()
+    seen: set[tuple[object, ...]] = set()
     queue = [(0.0, next(order), Hero(level), False)]
     while queue and len(seen) < MOST_STATES:
         _, _, before, had_key = heapq.heappop(queue)

@@ -20,7 +20,7 @@ _MOST_SHOWN = 30
 
 
 @functools.lru_cache(maxsize=1024, typed=True)
-def _command(action: str, *arguments: Literal) -> str:
+def _command(action: str, *arguments: str | float) -> str:
     return f"do {action if '(' in action and not arguments else call(action, *arguments)}"
 
 
@@ -96,7 +96,7 @@ class Agent:
         """In XR, carries the entity to another and lets go. It fails unless the thing stays."""
         self._play(call("place", id, target), within)
 
-    def do(self, action: str, *arguments: Literal) -> None:
+    def do(self, action: str, *arguments: str | float) -> None:
         """Sends one of the game's own actions: `do("press", "Start")`."""
         self._play(_command(action, *arguments))
 

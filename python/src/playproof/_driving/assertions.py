@@ -80,6 +80,7 @@ class _Translator:
         return f"({self.term(node)})" if is_compound else self.term(node)
 
     def _read(self, node: ast.expr) -> str:
+        text: str
         match node:
             case ast.Attribute(ast.Name(agent), "me" | "game" as owner):
                 text = owner

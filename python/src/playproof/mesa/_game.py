@@ -54,14 +54,14 @@ class MesaGame(Game):
         kinds: Json = {}
         for kind in dict.fromkeys(it for own in [*classes, mesa.Agent] for it in _lineage(own)):
             lineage = list(dict.fromkeys(it.__name__ for it in _lineage(kind)))
-            values = samples.get(kind.__name__)
-            if values is None:
+            examples = samples.get(kind.__name__)
+            if examples is None:
                 # Its agents will be most like those of its nearest parent.
                 alike = next((samples[it] for it in lineage if it in samples), [])
                 names = ["unique_id", *_values.names_in(kind), *self._reporters.of_agents(kind)]
-                values = [*alike, dict.fromkeys(names)]
+                examples = [*alike, dict.fromkeys(names)]
             declared = {
-                "fields": _values.declare(values) | {_values.HAS_POSITION: "bool"},
+                "fields": _values.declare(examples) | {_values.HAS_POSITION: "bool"},
                 "moves": True,
                 "has_position": {"if": _values.HAS_POSITION},
                 "extends": lineage[1:],
