@@ -32,9 +32,15 @@ def commands_under(*command):
     return [name for name in re.findall(r"^  (\S+)", listed, re.MULTILINE) if name != "help"]
 
 
+def runs_by_itself(*command):
+    """`fit` does, though it has a subcommand too."""
+    usage = re.search("Usage: .*", help_of(*command))[0]
+    return "<COMMAND>" not in usage
+
+
 def all_commands(*command):
-    below = commands_under(*command)
-    return [it for name in below for it in all_commands(*command, name)] if below else [command]
+    below = [it for name in commands_under(*command) for it in all_commands(*command, name)]
+    return [command, *below] if runs_by_itself(*command) else below
 
 
 def anchors(page):
@@ -105,9 +111,9 @@ def test_links_lead_somewhere(page):
 def test_commands_and_their_flags_exist(page):
     for line in re.findall(r"(?m)(?:^|`|\$ )playproof ([a-z][^`\n#|]*)", page.read_text()):
         words, command = re.sub("'.*?'", "", line).split(), ()
-        while words and commands_under(*command):
-            assert words[0] in commands_under(*command), line
+        while words and words[0] in commands_under(*command):
             command += (words.pop(0),)
+        assert not words or runs_by_itself(*command), line
         for flag in (word.partition("=")[0] for word in words if word.startswith("--")):
             assert re.search(rf"{flag}\b", help_of(*command)), line
 

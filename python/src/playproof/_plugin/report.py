@@ -61,7 +61,7 @@ class Report:
         document = json.dumps({"version": 1, "results": results})
         flags = [f"--out={session.config.rootpath / OUT}"]
         flags += {NO_FILM} & set(session.config.getini("playproof_run_args"))
-        done = playproof(session.config, "drive", "--report", *flags, input=document)
+        done = playproof(session.config, "drive", "--write-report", *flags, input=document)
         written = [it for it in done.stdout.splitlines() if it.startswith("Report: ")]
         self._lines = [*done.stderr.splitlines(), *written]
 

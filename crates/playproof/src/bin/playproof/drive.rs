@@ -18,7 +18,7 @@ use crate::run;
 #[command(mut_arg("json", |it| it.requires("report")), mut_arg("junit", |it| it.requires("report")))]
 pub struct Args {
     /// Play nothing, but read a document of results on standard input and write their report
-    #[arg(long)]
+    #[arg(long = "write-report")]
     report: bool,
     /// Which episodes leave a recording in the output folder
     #[arg(long, value_name = "WHICH", default_value = "failures")]
