@@ -23,13 +23,35 @@ pub struct FileCoverage<'a> {
 }
 
 impl CodeCoverage {
-    pub(crate) fn add(&mut self, insight: &Insight) {
+    /// Tells whether a line has run for the first time.
+    pub(crate) fn add(&mut self, insight: &Insight) -> bool {
+        let mut is_new = false;
         for (listed, has_run) in [(&insight.code, false), (&insight.lines, true)] {
             for (path, lines) in listed {
                 let file = self.0.entry(path.clone()).or_default();
-                lines.iter().for_each(|line| *file.entry(*line).or_default() |= has_run);
+                for line in lines {
+                    let known = file.entry(*line).or_default();
+                    is_new |= has_run && !*known;
+                    *known |= has_run;
+                }
             }
         }
+        is_new
+    }
+
+    /// The lines of a file that ran.
+    pub fn lines_run(&self, path: &Text) -> impl Iterator<Item = u32> {
+        self.0
+            .get(path)
+            .into_iter()
+            .flatten()
+            .filter(|(_, has_run)| **has_run)
+            .map(|(line, _)| *line)
+    }
+
+    /// Whether a line may be code. Any may be in a file that the game never listed.
+    pub fn could_run(&self, path: &str, line: u32) -> bool {
+        self.0.get(&Text::from(path)).is_none_or(|lines| lines.contains_key(&line))
     }
 
     /// The lines that ran and all that could, unless the game told of none.

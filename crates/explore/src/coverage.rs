@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::piloted::is_piloted;
 use crate::play::CheckedPlay;
+use crate::route::Route;
 use crate::{CodeCoverage, Move};
 use playproof_search::key::{digest, of_point};
 
@@ -61,6 +62,9 @@ pub struct Surveyor {
     pub coverage: Coverage,
     /// The width of a cell.
     pub side: f64,
+    /// The branches that first ran a line or won, and the steps spent when a line was last new.
+    pub firsts: Vec<Route>,
+    pub covered_at: u64,
     visited: FxHashSet<(u64, Cell)>,
     ground: FxHashSet<(u64, Cell)>,
     polygons: FxHashSet<u64>,
@@ -86,7 +90,17 @@ impl Surveyor {
             ..Coverage::default()
         };
         let (visited, ground, polygons, entities) = Default::default();
-        Self { coverage, side, visited, ground, polygons, maps: Vec::new(), entities }
+        Self {
+            coverage,
+            side,
+            firsts: Vec::new(),
+            covered_at: 0,
+            visited,
+            ground,
+            polygons,
+            maps: Vec::new(),
+            entities,
+        }
     }
 
     pub fn cell_of(&self, point: Point) -> Cell {
@@ -111,7 +125,13 @@ impl Surveyor {
         };
         last.iter().for_each(|command| count(&mut coverage.actions, &command.action));
         belief.events().iter().for_each(|event| count(&mut coverage.events, &event.name));
-        belief.insight().inspect(|insight| coverage.code.add(insight));
+        let has_new_line = belief.insight().is_some_and(|insight| coverage.code.add(insight));
+        if has_new_line {
+            self.covered_at = play.spent();
+        }
+        if has_new_line || (belief.won() && !coverage.has_won) {
+            self.firsts.push(play.now.route.clone());
+        }
         coverage.has_won |= belief.won();
         for known in belief.in_sight() {
             if known.first_seen() == belief.step() && self.entities.insert(known.id().clone()) {

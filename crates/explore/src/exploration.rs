@@ -1,18 +1,21 @@
 //! One seed's exploring, from the first reset to what it found.
 
+use std::time::Instant;
+
 use playproof_core::driver::START_COST;
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 
+use crate::corpus::{Corpus, Renewal, Tree, each_move};
 use crate::coverage::Coverage;
 use crate::explorer::{self, Strategy};
 use crate::harness::{Harness, Start};
-use crate::piloted;
+use crate::piloted::{self, Summary};
 use crate::play::Stage;
 use crate::softlock::{Conclusion, Report, Search, investigate};
 use crate::suspects::Suspects;
 use crate::touring;
-use crate::verdicts::{Failure, Listener, Verdicts};
+use crate::verdicts::{Failure, Listener, Verdicts, is_breakdown};
 
 /// What exploring found.
 #[derive(Debug, Default)]
@@ -33,35 +36,56 @@ pub struct Exploration {
     pub notes: Vec<String>,
     /// What keeps it from passing even if nothing failed.
     pub doubt: Option<Box<Finding>>,
+    /// What came of the corpus, if it was given one.
+    pub corpus: Option<Renewal>,
 }
 
-/// Plays for `budget` steps, going on after each failure, and then makes the `search` if the stage
+/// When exploring stops.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// After this many steps.
+    pub steps: u64,
+    /// Or at this time, which has no say in what is played.
+    pub deadline: Option<Instant>,
+}
+
+/// Plays within `budget`, going on after each failure, and then makes the `search` if the stage
 /// has a goal. An error is why it couldn't begin.
 pub fn explore(
     stage: Stage<'_>,
     strategy: Strategy<'_>,
-    budget: u64,
+    budget: Budget,
+    corpus: Option<&Corpus<'_>>,
     search: Search<'_>,
     listener: Option<Box<dyn Listener>>,
 ) -> Attempt<Exploration> {
     let mut verdicts = Verdicts::default();
     verdicts.listener = listener;
     let (mut harness, mut suspects) =
-        (Harness::new(stage, budget, &mut verdicts)?, Suspects::default());
-    let (states, doubt) = match piloted::is_piloted(stage.description) {
-        true if stage.description.is_xr() && !matches!(strategy, Strategy::Random) => {
-            (0, touring::run(&mut harness))
-        }
-        true => piloted::run(&mut harness, strategy, &mut suspects),
-        false => (explorer::run(&mut harness, strategy, &mut suspects), None),
-    };
+        (Harness::new(stage, budget.steps, &mut verdicts)?, Suspects::default());
+    harness.deadline = budget.deadline;
+    let schedule = corpus.map(|it| it.schedule(stage.description, budget.steps));
+    let Summary { states, doubt, replayed_at, furthest } =
+        match piloted::is_piloted(stage.description) {
+            true if stage.description.is_xr() && !matches!(strategy, Strategy::Random) => {
+                Summary { doubt: touring::run(&mut harness), ..Summary::default() }
+            }
+            true => {
+                piloted::run(&mut harness, strategy, schedule.unwrap_or_default(), &mut suspects)
+            }
+            false => Summary {
+                states: explorer::run(&mut harness, strategy, &mut suspects),
+                ..Summary::default()
+            },
+        };
     let doubt = harness.play.unread().weigh(doubt);
     let repeats_itself = harness.can_go_back();
     let thrift = harness.has_started_too_often().then(|| {
         let starts = harness.play.overhead() / START_COST;
         format!("exploring stopped at {starts} starts; declare `reusable` or `saves` to avoid them")
     });
-    let Harness { play, surveyor, start, .. } = harness;
+    let Harness { play, mut surveyor, start, .. } = harness;
+    let (firsts, covered_at) = (std::mem::take(&mut surveyor.firsts), surveyor.covered_at);
     let (coverage, steps) = (surveyor.finish(stage.description), play.spent());
     let refusals =
         (play.refusals > 0).then(|| format!("the game refused {} commands", play.refusals));
@@ -86,5 +110,26 @@ pub fn explore(
         divergence.map(|how| format!("later branches began at the start, since {how}"));
     let notes = divergence.into_iter().chain(refusals).chain(thrift).chain(stop).collect();
     let (failures, properties) = verdicts.finish(&stage);
-    Ok(Exploration { failures, properties, coverage, steps, states, softlocks, notes, doubt })
+    let corpus = corpus.map(|_| {
+        let mut tree = Tree::default();
+        tree.add_branches(&firsts, stage.opening.len());
+        let is_sudden =
+            |it: &&Failure| is_breakdown(&it.finding) || it.finding.reason == Reason::Violated;
+        for failure in failures.iter().filter(is_sudden) {
+            tree.add(failure.moves.iter().skip(stage.opening.len()));
+        }
+        tree.add(each_move(&furthest));
+        Renewal { routes: tree.segments(), replayed_at, covered_at }
+    });
+    Ok(Exploration {
+        failures,
+        properties,
+        coverage,
+        steps,
+        states,
+        softlocks,
+        notes,
+        doubt,
+        corpus,
+    })
 }

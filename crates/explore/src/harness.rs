@@ -1,6 +1,8 @@
 //! What every way of exploring shares: the game under its checks, the budget, and the failures and
 //! coverage so far. A strategy only picks moves, and moments to go back to.
 
+use std::time::Instant;
+
 use playproof_core::driver::START_COST;
 use playproof_core::goal::Attempt;
 
@@ -26,6 +28,7 @@ pub struct Harness<'a> {
     pub surveyor: Surveyor,
     pub verdicts: &'a mut Verdicts,
     pub budget: u64,
+    pub deadline: Option<Instant>,
     /// Whether it is finished once the stage's goal is met.
     pub stops_at_goal: bool,
     pub start: Start,
@@ -41,6 +44,7 @@ impl<'a> Harness<'a> {
             surveyor,
             verdicts,
             budget,
+            deadline: None,
             stops_at_goal: false,
             start: Start::Unplayable,
             next_report: STEPS_BETWEEN_REPORTS,
@@ -102,6 +106,7 @@ impl<'a> Harness<'a> {
 
     pub fn is_finished(&self) -> bool {
         self.play.spent() >= self.budget
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.start == Start::Unplayable
             || self.has_started_too_often()
             || self.verdicts.has_had_enough()

@@ -7,6 +7,7 @@
 mod arguments;
 mod checks;
 mod code;
+mod corpus;
 mod coverage;
 mod exploration;
 mod explorer;
@@ -23,8 +24,9 @@ mod witness;
 
 pub use checks::{Watched, default_checks, inspector_for};
 pub use code::{CodeCoverage, FileCoverage};
+pub use corpus::{Corpus, Renewal, join_routes, takes_corpus};
 pub use coverage::{Coverage, Floor};
-pub use exploration::{Exploration, explore};
+pub use exploration::{Budget, Exploration, explore};
 pub use explorer::Strategy;
 pub use play::Stage;
 pub use playproof_core::driver::Launch;

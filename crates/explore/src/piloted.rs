@@ -14,6 +14,7 @@ use playproof_search::moves::{Hold, all_commands};
 use playproof_search::pilot::{Condition, Objective, Order, Pilot, Reading};
 
 use crate::Move;
+use crate::corpus::{Schedule, each_move};
 use crate::explorer::Strategy;
 use crate::harness::Harness;
 use crate::play::Mark;
@@ -43,27 +44,41 @@ impl Condition for Hints {
     }
 }
 
-/// Plays until `harness` is finished. It tells how many moments it told apart, and gives the finding
-/// that no input did anything, if none did.
+/// What the pilot's play came to.
+#[derive(Default)]
+pub struct Summary {
+    /// How many moments it told apart.
+    pub states: usize,
+    /// The finding that no input did anything, if none did.
+    pub doubt: Option<Box<Finding>>,
+    /// The steps spent when the seed's own routes had all been replayed.
+    pub replayed_at: Option<u64>,
+    pub furthest: Vec<Hold>,
+}
+
+/// Plays the `schedule`, and then searches until `harness` is finished.
 pub fn run(
     harness: &mut Harness<'_>,
     strategy: Strategy<'_>,
+    schedule: Schedule,
     suspects: &mut Suspects,
-) -> (usize, Option<Box<Finding>>) {
+) -> Summary {
     let stage = harness.play.stage;
     let mut random = Random::new(stage.seed, stage.agent() as u64 + 1);
     harness.restart(|_, _| {});
     let Strategy::Novelty(hints) = strategy else {
         play_at_random(harness, &mut random);
-        return (0, None);
+        return Summary::default();
     };
     let Some(start) = harness.mark() else {
         harness.end_branch();
-        return (0, None);
+        return Summary::default();
     };
     let hints = Hints(hints.iter().map(|hint: &Probe| hint.expr.clone()).collect());
     let mut pilot =
-        Pilot::<Rc<Mark>>::new(Objective::Novelty(Some(Arc::new(hints))), stage.description);
+        Pilot::<Rc<Mark>>::new(Objective::Novelty(Some(Arc::new(hints))), stage.description)
+            .replaying(schedule.segments);
+    let mut replayed_at = None;
     while !harness.is_finished() {
         match pilot.next(harness.play.belief(), &mut random) {
             Order::Step(next, wants_insight) => step(harness, next, wants_insight),
@@ -80,13 +95,20 @@ pub fn run(
         if harness.play.now.is_wrecked {
             pilot.abandon(stage.description);
         }
+        if pilot.replayed() >= schedule.own {
+            replayed_at.get_or_insert(harness.play.spent());
+            if harness.play.spent() >= schedule.limit {
+                pilot.cut_replay_short();
+            }
+        }
     }
     let can_compare = harness.can_go_back() && !harness.verdicts.has_had_enough();
     let is_deaf =
         can_compare && !pilot.sample(COMPARED).iter().any(|moves| matters(harness, &start, moves));
     harness.end_branch();
     let message = "no input changed anything that the game shows, so only its idling was checked";
-    (pilot.states(), is_deaf.then(|| Finding::new(Reason::NoResponse, message)))
+    let doubt = is_deaf.then(|| Finding::new(Reason::NoResponse, message));
+    Summary { states: pilot.states(), doubt, replayed_at, furthest: pilot.furthest() }
 }
 
 fn step(harness: &mut Harness<'_>, next: Move, wants_insight: bool) {
@@ -112,8 +134,7 @@ fn suspect(harness: &Harness<'_>, suspects: &mut Suspects) {
 
 /// Whether these moves end on anything that as many steps with no input don't.
 fn matters(harness: &mut Harness<'_>, start: &Mark, moves: &[Hold]) -> bool {
-    let given = moves.iter().flat_map(|it| std::iter::repeat_n(&it.command, it.steps as usize));
-    let given: Vec<&Move> = given.collect();
+    let given: Vec<&Move> = each_move(moves).collect();
     let mut ending = |is_idle: bool| {
         go_back(harness, start);
         for (place, next) in given.iter().enumerate() {

@@ -20,6 +20,15 @@ impl Route {
         self.0 = Some(Rc::new(Link { before, last, leads_to_goal }));
     }
 
+    /// The same for this route and its clones alone, while any of them lives.
+    pub fn id(&self) -> usize {
+        self.0.as_ref().map_or(0, |link| Rc::as_ptr(link).addr())
+    }
+
+    pub fn split_last(&self) -> Option<(&Route, &Move)> {
+        self.0.as_ref().map(|link| (&link.before, &link.last))
+    }
+
     fn backward(&self) -> impl Iterator<Item = &Link> {
         std::iter::successors(self.0.as_deref(), |link| link.before.0.as_deref())
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use playproof_core::episode::Plan;
 use playproof_core::goal::success;
 use playproof_explore::softlock::Search;
-use playproof_explore::{Exploration, Stage, Strategy, Watched, check_name};
+use playproof_explore::{Budget, Exploration, Stage, Strategy, Watched, check_name};
 use playproof_input::Source;
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::Game;
@@ -44,7 +44,8 @@ fn explore(game: &(impl Game + Clone + 'static), flags: Flags<'_>) -> Exploratio
         goal: goal.as_ref(),
     };
     let search = Search { budget: 24_000, shorten: &|_, _| None };
-    playproof_explore::explore(stage, Strategy::Novelty(&hints), flags.budget, search, None)
+    let budget = Budget { steps: flags.budget, deadline: None };
+    playproof_explore::explore(stage, Strategy::Novelty(&hints), budget, None, search, None)
         .unwrap()
 }
 

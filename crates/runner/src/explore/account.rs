@@ -18,7 +18,7 @@ const MOST_NAMED: usize = 6;
 const MOST_SEEDS: usize = 10;
 
 /// Adds to one of a seed's results what is true of the whole seed.
-pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief) {
+pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief, corpus: Option<&Value>) {
     let it = &found.coverage;
     let ids = |ids: &BTreeSet<Text>| {
         ids.iter().take(MOST_LISTED).map(Text::to_string).collect::<Vec<_>>()
@@ -61,6 +61,9 @@ pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief) {
         });
         let (undone, all): (Map<_, _>, _) = (undone.collect(), it.interactions.len());
         coverage["interactions"] = json!({"done": all - undone.len(), "of": all, "undone": undone});
+    }
+    if let Some(corpus) = corpus {
+        coverage["corpus"] = corpus.clone();
     }
     result.steps = Some(found.steps);
     result.notes.extend(found.notes.iter().cloned());
@@ -143,6 +146,35 @@ fn lines(coverage: &Value) -> Vec<String> {
         lines.push(format!("states    {}", coverage["states"]));
     }
     lines.extend(code_lines(coverage));
+    lines.extend(coverage.get("corpus").into_iter().flat_map(corpus_lines));
+    lines
+}
+
+/// What was replayed and kept, and the lines that only the last build reached.
+fn corpus_lines(corpus: &Value) -> Vec<String> {
+    let replayed = match (corpus["from"].as_str(), corpus["replayed_at"].as_u64()) {
+        (None, _) => "was empty".into(),
+        (Some(name), Some(steps)) => format!("replayed {name} in {steps} steps"),
+        (Some(name), None) => format!("stopped within {name}, so nothing is compared"),
+    };
+    let kept = match corpus["error"].as_str() {
+        Some(error) => format!("NOT KEPT: {error}"),
+        None => format!("kept {} steps of routes", corpus["kept_steps"]),
+    };
+    let mut lines = vec![format!("corpus    {replayed}; {kept}")];
+    let mut lost = Vec::new();
+    for (path, numbers) in corpus["lost"].as_object().into_iter().flatten() {
+        lost.extend(numbers.as_array().into_iter().flatten().map(|line| format!("{path}:{line}")));
+    }
+    if !lost.is_empty() {
+        let (count, names) = (lost.len(), listed(lost.iter().map(String::as_str).collect()));
+        lines.push(format!("lost      {count} of the lines that the last build reached: {names}"));
+    }
+    let unread = corpus["uncompared"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let unread = listed(unread.collect());
+    if !unread.is_empty() {
+        lines.push(format!("corpus    no source to compare for {unread}"));
+    }
     lines
 }
 
@@ -165,8 +197,12 @@ fn code_lines(coverage: &Value) -> Vec<String> {
     vec![format!("code      {run} of {all} lines ({}%){left}", run * 100 / all)]
 }
 
-fn omissions(mut names: Vec<&str>) -> String {
+fn omissions(names: Vec<&str>) -> String {
+    if names.is_empty() { String::new() } else { format!("; not {}", listed(names)) }
+}
+
+fn listed(mut names: Vec<&str>) -> String {
     let more = if names.len() > MOST_NAMED { ", ..." } else { "" };
     names.truncate(MOST_NAMED);
-    if names.is_empty() { String::new() } else { format!("; not {}{more}", names.join(", ")) }
+    format!("{}{more}", names.join(", "))
 }

@@ -21,8 +21,16 @@ impl Expedition<'_> {
             hash.add(concat!("explore ", env!("CARGO_PKG_VERSION")));
             hash.add_suite(self.suite);
             let build = BuildHints { id: None, started: std::time::UNIX_EPOCH };
-            let alike =
-                Options { build, shard: None, threads: 0, out: "".into(), ..self.options.clone() };
+            let (corpus, sources) = (self.options.corpus.as_ref().map(|_| "".into()), Vec::new());
+            let alike = Options {
+                build,
+                corpus,
+                sources,
+                shard: None,
+                threads: 0,
+                out: "".into(),
+                ..self.options.clone()
+            };
             hash.add(&format!("{alike:?}"));
         });
         let Options { build, out, .. } = self.options;

@@ -2,9 +2,11 @@
 
 mod account;
 mod brief;
+mod corpus;
 mod endings;
 mod journal;
 mod opening;
+mod reached;
 mod softlock;
 mod unfinished;
 mod witness;
@@ -13,14 +15,15 @@ use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use playproof_core::episode::Outcome;
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 use playproof_core::interrupt;
 use playproof_explore::softlock::Search;
-use playproof_explore::{Stage, Strategy, default_checks, explore};
+use playproof_explore::{Budget, Stage, Strategy, default_checks, explore, takes_corpus};
+use playproof_input::Diagnostic;
 use playproof_protocol::{Fault, Game, GameError, Text};
 
 use crate::console::Digest;
@@ -50,8 +53,14 @@ pub fn is_own_check(finding: &Finding) -> bool {
 pub struct Options {
     /// The seeds.
     pub seeds: RangeInclusive<u64>,
-    /// The steps for each seed.
-    pub budget: u64,
+    /// The steps for each seed, if they are limited.
+    pub budget: Option<u64>,
+    /// The time for all seeds together, if it is limited.
+    pub time: Option<Duration>,
+    /// The folder of routes to begin with and to renew.
+    pub corpus: Option<PathBuf>,
+    /// The folders that the game's code may be in.
+    pub sources: Vec<PathBuf>,
     /// The id of the agent that plays, unless it is the game's first.
     pub agent: Option<String>,
     /// Expressions of which more is progress.
@@ -85,6 +94,7 @@ pub struct Expedition<'a> {
     /// Unless the game wouldn't describe itself.
     brief: std::result::Result<Brief, GameError>,
     archive: Option<Archive>,
+    corpus: Option<corpus::Folder<'a>>,
     announcer: Option<Arc<unfinished::Announcer>>,
 }
 
@@ -123,7 +133,15 @@ impl<'a> Expedition<'a> {
             Err(error) => Err(error.clone()),
         };
         let archive = suite.archive(&options.out, Policy::Failures);
-        Ok(Self { suite, options, brief, archive, announcer: None })
+        let takes_none = brief.as_ref().is_ok_and(|it| !takes_corpus(&it.description));
+        if options.corpus.is_some() && takes_none {
+            return Err(Diagnostic::error(
+                "--corpus is for a game that has only inputs, such as a pygame, Godot or web game without XR",
+            ));
+        }
+        let corpus = options.corpus.as_ref().map(|it| corpus::Folder::open(it, &options.sources));
+        let corpus = corpus.transpose()?;
+        Ok(Self { suite, options, brief, archive, corpus, announcer: None })
     }
 
     fn seeds_of_all_shards(&self) -> u64 {
@@ -199,7 +217,16 @@ impl<'a> Expedition<'a> {
         Ok(game)
     }
 
+    /// The budget of a seed that begins now. Seeds that must wait for each other share the time.
+    fn budget(&self) -> Budget {
+        let turns = self.seeds().div_ceil(self.options.threads.max(1) as u64).max(1);
+        let share = self.options.time.map(|time| time / u32::try_from(turns).unwrap_or(u32::MAX));
+        let deadline = share.and_then(|share| Instant::now().checked_add(share));
+        Budget { steps: self.options.budget.unwrap_or(u64::MAX), deadline }
+    }
+
     fn play_seed(&self, seed: u64) -> Result<Harvest> {
+        let budget = self.budget();
         let unplayed = |finding| Ok(self.unrecorded(&NAME, seed, finding).into());
         let brief = match &self.brief {
             Ok(brief) => brief,
@@ -220,12 +247,14 @@ impl<'a> Expedition<'a> {
             budget: self.options.goal_budget,
             shorten: &|moves, judge| self.shorten_lock(&stage, moves, judge),
         };
+        let corpus = self.corpus.as_ref().map(|folder| folder.corpus(seed));
         let mut found =
-            match explore(stage, strategy, self.options.budget, search, self.listener(seed)) {
+            match explore(stage, strategy, budget, corpus.as_ref(), search, self.listener(seed)) {
                 Ok(found) => found,
                 Err(finding) => return unplayed(finding),
             };
         let is_cut_short = interrupt::is_requested();
+        let renewal = self.corpus.as_ref().and_then(|it| it.renew(seed, &mut found, is_cut_short));
         found.softlocks.take_if(|_| is_cut_short);
         found.failures.extend(self.late_failures(&stage, &endings));
         let mut results = self.witnesses(&stage, std::mem::take(&mut found.failures))?;
@@ -241,7 +270,9 @@ impl<'a> Expedition<'a> {
             let site = Some(self.suite.game.site.clone());
             results.push(TestResult::new(NAME.clone(), site, format!("seed {seed}"), finding));
         }
-        results.iter_mut().for_each(|result| account::attach(result, &found, brief));
+        results
+            .iter_mut()
+            .for_each(|result| account::attach(result, &found, brief, renewal.as_ref()));
         Ok(Harvest(results, found.properties, is_cut_short))
     }
 }

@@ -35,7 +35,7 @@ impl Announcer {
 struct SeedListener {
     announcer: Arc<Announcer>,
     seed: u64,
-    budget: u64,
+    budget: Option<u64>,
     last_line: Cell<Instant>,
 }
 
@@ -49,10 +49,9 @@ impl Listener for SeedListener {
         if self.last_line.get().elapsed() >= BETWEEN_LINES {
             self.last_line.set(Instant::now());
             let lines = code.totals().map(|(run, all)| format!(", and {run} of {all} lines"));
-            let (seed, budget, lines) = (self.seed, self.budget, lines.unwrap_or_default());
-            (self.announcer.print)(&format!(
-                "Seed {seed} has played {steps} of {budget} steps{lines}"
-            ));
+            let budget = self.budget.map(|budget| format!(" of {budget}")).unwrap_or_default();
+            let (seed, lines) = (self.seed, lines.unwrap_or_default());
+            (self.announcer.print)(&format!("Seed {seed} has played {steps}{budget} steps{lines}"));
         }
     }
 }

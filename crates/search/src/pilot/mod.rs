@@ -33,6 +33,6 @@ pub(crate) mod vector;
 pub use body::{Body, find_body};
 pub use goals::{explore, interact, look, reach, reach_point, solve};
 pub use objective::{Condition, Objective};
-pub use route::{Extent, Learnt, Route};
-pub use search::{Order, Pilot};
+pub use route::{Extent, Learnt, Route, extend};
+pub use search::{Order, Pilot, Segment};
 pub use trials::Reading;

@@ -14,7 +14,9 @@ use crate::film::{Filming, source_folders};
 use crate::games::Games;
 use crate::reporting::{Reporting, warn};
 use crate::sharding::Sharding;
-use crate::values::{parse_allowance, parse_seeds};
+use crate::values::{parse_allowance, parse_seeds, parse_time};
+
+const DEFAULT_BUDGET: u64 = 50_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,9 +25,15 @@ pub struct Args {
     /// Explore with each of these seeds, both ends included
     #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "1")]
     seeds: RangeInclusive<u64>,
-    /// The game steps for each seed, on all branches together
-    #[arg(long, visible_alias = "steps", value_name = "STEPS", default_value = "50000", value_parser = crate::values::parse_count::<NonZeroU64>)]
-    budget: NonZeroU64,
+    /// The game steps for each seed, on all branches together [default: 50000, or no limit with --time]
+    #[arg(long, visible_alias = "steps", value_name = "STEPS", value_parser = crate::values::parse_count::<NonZeroU64>)]
+    budget: Option<NonZeroU64>,
+    /// How long to explore for, with all seeds together, such as 90s, 10m or 2h
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    time: Option<Duration>,
+    /// Replay the routes in this folder first, and keep this run's there for the next
+    #[arg(long, value_name = "FOLDER", conflicts_with = "random")]
+    corpus: Option<PathBuf>,
     /// Who plays [default: the game's first agent]
     #[arg(long, value_name = "ID")]
     agent: Option<String>,
@@ -64,7 +72,10 @@ pub fn execute(args: &Args) -> Result<Status> {
     suite.launcher.warnings().iter().for_each(warn);
     let options = Options {
         seeds: args.seeds.clone(),
-        budget: args.budget.get(),
+        budget: args.budget.map(NonZeroU64::get).or(args.time.is_none().then_some(DEFAULT_BUDGET)),
+        time: args.time,
+        corpus: args.corpus.clone(),
+        sources: source_folders(&suite),
         agent: args.agent.clone(),
         progress: args.progress.clone(),
         is_random: args.random,

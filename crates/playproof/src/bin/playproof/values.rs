@@ -35,6 +35,20 @@ pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     duration.ok_or("expected a number of seconds above 0, such as 2.5")
 }
 
+/// A time with its unit, which is seconds if there is none.
+pub fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &text[number.len()..] {
+        "" | "s" | "sec" => Some(1),
+        "m" | "min" => Some(60),
+        "h" => Some(3600),
+        _ => None,
+    };
+    let time = unit.and_then(|unit| parse_seconds(number).ok()?.checked_mul(unit));
+    time.ok_or("expected a time above 0, such as 90s, 10m or 1.5h")
+}
+
 /// `--junit *.play` must not write over the first test file.
 pub fn check_junit(path: PathBuf) -> Result<PathBuf, &'static str> {
     let is_xml = || {

@@ -3,6 +3,7 @@
 mod candidate;
 mod choice;
 mod long_game;
+mod replay;
 
 use playproof_core::belief::Belief;
 use playproof_core::driver::reset_cost;
@@ -11,6 +12,8 @@ use playproof_protocol::Description;
 
 use self::candidate::Candidate;
 use self::long_game::LongGame;
+use self::replay::Replay;
+pub use self::replay::Segment;
 use super::aims::Aim;
 use super::archive::Node;
 use super::gait::Gait;
@@ -57,6 +60,7 @@ pub struct Pilot<C> {
     styles: [f64; 4],
     candidate: Option<Candidate>,
     long_game: LongGame,
+    replay: Replay,
     shortfall: f64,
     /// The least shortfall and where it was, and whether there has been more than one.
     nearest: Option<(f64, Option<Vector>)>,
@@ -92,6 +96,7 @@ impl<C: Clone> Pilot<C> {
             styles: [0.5; 4],
             candidate: None,
             long_game: LongGame::default(),
+            replay: Replay::default(),
             shortfall: f64::MAX,
             nearest: None,
             has_gradient: false,
@@ -113,6 +118,7 @@ impl<C: Clone> Pilot<C> {
         loop {
             let order = match std::mem::replace(&mut self.phase, Phase::Choose) {
                 Phase::Begin => Some(self.begin(belief)),
+                Phase::Choose if self.replay.is_on() => self.begin_segment(belief.description()),
                 Phase::Choose => Some(self.choose(belief, random)),
                 Phase::Travel(way, node, rollout) => self.travel(way, node, rollout, belief),
                 Phase::Act(rollout) => self.act(rollout, belief, random),
@@ -134,10 +140,12 @@ impl<C: Clone> Pilot<C> {
 
     /// Says that play can't go on from here, as after a crash.
     pub fn abandon(&mut self, game: &Description) {
+        self.replay.abandon();
         match std::mem::replace(&mut self.phase, Phase::Choose) {
             Phase::Act(mut rollout) | Phase::Observe(mut rollout) => {
                 rollout.crash(&mut self.knowledge);
                 match rollout.length {
+                    Some(_) if self.replay.is_on() => {}
                     Some(_) => self.end_long_game(&rollout),
                     None => self.conclude(&rollout, game),
                 }
@@ -174,6 +182,9 @@ impl<C: Clone> Pilot<C> {
             is_rich: false,
         };
         self.knowledge.archive.add(root);
+        if self.replay.is_on() {
+            return self.save(0);
+        }
         let mut rollout = Rollout::new(0, Aim::Anywhere, Style::Tap, &mut self.knowledge);
         rollout.patience = motion.frames(2.0);
         if !self.guide.is_empty() {
@@ -254,14 +265,18 @@ impl<C: Clone> Pilot<C> {
         let Some((next, wants_insight)) =
             goes_on.then(|| rollout.act(belief, &mut self.knowledge, random)).flatten()
         else {
+            if self.replay.is_playing {
+                return self.end_segment(&mut rollout, belief);
+            }
             if rollout.length.is_some() {
                 return self.pause_long_game(&mut rollout, belief, random);
             }
             self.conclude(&rollout, belief.description());
             return None;
         };
+        let ends_segment = self.replay.is_playing && rollout.length == Some(rollout.frames + 1);
         (self.phase, self.effort) = (Phase::Observe(rollout), self.effort + 1);
-        Some(Order::Step(next, wants_insight))
+        Some(Order::Step(next, wants_insight || ends_segment))
     }
 
     fn observe(
