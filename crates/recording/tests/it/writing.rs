@@ -28,7 +28,11 @@ fn frames_have_no_field_that_the_format_lacks() {
             .count()
     };
     let help = "record the new field, and compare it in replay";
-    assert_eq!(fields(format!("{:#?}", Frame::default())), 11, "{help}");
+    // They serve a search or a message, and say nothing of play that the other fields don't.
+    let left_out = ["wants_insight", "insight", "unread"];
+    let frame = format!("{:#?}", Frame::default());
+    assert!(left_out.iter().all(|name| frame.contains(&format!("    {name}:"))));
+    assert_eq!(fields(frame) - left_out.len(), 11, "{help}");
     assert_eq!(fields(format!("{:#?}", Observation::default())), 8, "{help}");
 }
 
