@@ -4,6 +4,13 @@
 import { attempt, firstOf, remember, swallow, wrap, wrapProperty } from "./patch.js";
 
 const MISSING = [404, 410];
+/** A-Frame takes its hands' models from its own host, and colliders do nothing on a hand that has none. */
+const HAND_MODEL = /^https:\/\/cdn\.aframe\.io\/controllers\/hands\//;
+const GESTURES = ["Open", "Point", "Point + Thumb", "Fist", "Hold", "Thumb Up"];
+const EMPTY_HAND = JSON.stringify({
+  asset: { version: "2.0" }, scene: 0, scenes: [{ nodes: [0] }], nodes: [{}],
+  animations: GESTURES.map((name) => ({ name, channels: [], samplers: [] })),
+});
 
 export function installNetwork(win, episode) {
   const absolute = (url) => attempt(() => new URL(url, win.document.baseURI).href) ?? "";
@@ -19,6 +26,7 @@ function installFetch(win, { loading, failures, game }, absolute) {
     const [url, asker] = [absolute(input?.url ?? input), new win.Error()];
     const isRead = (options?.method ?? input?.method ?? "GET").toUpperCase() === "GET";
     const isBlocked = !failures.isOwn(url) && !game.allowsNetwork;
+    if (isBlocked && HAND_MODEL.test(url)) return loading.gate(win, win.Promise.resolve(new win.Response(EMPTY_HAND)));
     const response = isBlocked ? win.Promise.reject(new win.TypeError("Failed to fetch")) : fetch.call(win, input, options);
     return loading.gate(win, response.then(
       (it) => {
