@@ -230,6 +230,11 @@ impl Connection {
         }
     }
 
+    /// The last reply, as the game wrote it.
+    pub fn last_line(&self) -> &[u8] {
+        self.lines.line()
+    }
+
     fn read_reply(&self) -> Result<Reply, GameError> {
         if self.op == Op::End
             && let Some(error) = late_error(self.lines.line())

@@ -2,9 +2,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use playproof_protocol::supervision::{Reuse, SharedFault, Supervisor};
-use playproof_protocol::wire::{FrameDecoder, Named, Op, Reply, Request, Skipped};
+use playproof_protocol::wire::{FrameDecoder, Named, Op, Reply, Request, Rounded, Skipped};
 use playproof_protocol::{
-    AgentMessage, Command, Description, Fault, Frame, Game, GameError, Settings, Snapshot,
+    AgentMessage, Command, Description, Fault, Frame, Game, GameError, Settings, Snapshot, Type,
 };
 
 use crate::connection::{Connection, TIME_TO_EXIT};
@@ -150,12 +150,31 @@ impl RemoteGame {
         let form = self.ask(&request, timeout)?.frame;
         form.ok_or_else(|| "it has no `frame`".to_owned())
             .and_then(|form| self.decoder.decode(&self.description, form, frame))
+            .and_then(|()| self.check_whole_numbers(frame))
             .map_err(|cause| self.connection.refuse(&cause))?;
         frame.unread.retain(|(name, _)| Some(name) != self.options.own_watch.as_ref());
         if let Some(error) = frame.errors.first() {
             self.share_if_reused(&GameError::new(Fault::Crash, error));
         }
         Ok(())
+    }
+
+    /// Where no type is declared, only the reply's text tells a long whole number from a float.
+    fn check_whole_numbers(&self, frame: &Frame) -> Result<(), String> {
+        let game = &self.description;
+        let untyped = || {
+            let of_kinds = game.kinds.iter().flat_map(|kind| &kind.fields);
+            let fields = game.game_fields.iter().chain(&game.agent_fields).chain(of_kinds);
+            fields.filter(|field| field.ty == Type::Any)
+        };
+        if frame.messages.is_empty() && untyped().next().is_none() {
+            return Ok(());
+        }
+        let lost = Rounded::all_in(self.connection.last_line()).into_iter().find(|number| {
+            untyped().any(|field| field.name == number.key)
+                || frame.messages.iter().any(|message| number.is_in(&message.content))
+        });
+        lost.map_or(Ok(()), |number| Err(number.complaint()))
     }
 
     fn by_agent(&self, commands: &[Option<Command>]) -> Named<Command> {

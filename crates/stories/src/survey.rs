@@ -15,6 +15,8 @@ use crate::spec::test::{Test, flag, is_unset, number};
 use crate::spec::{Atom, Condition, Criterion, GOAL, PLAN, Suite, TYPE, When};
 
 const QUOTES: [char; 4] = ['"', '\'', '“', '‘'];
+/// What a flag may hold while it is neither true nor false.
+const UNDECIDED: [&str; 6] = ["unknown", "unset", "undecided", "maybe", "?", "-"];
 const FLAGS: &str = "flags are `true` and `false`, `yes` and `no`, or 1 and 0";
 
 /// The percepts, goals and plans that occur and that no scenario names, most frequent first.
@@ -45,23 +47,49 @@ impl Suite {
         errors.extend((0..self.slots.len()).filter_map(|slot| self.other_type(slot, census)));
         errors.extend((0..self.atoms.len()).filter_map(|atom| self.misspelt_ban(atom, census)));
         errors.extend((0..self.slots.len()).filter_map(|slot| self.unread_flag(slot, census)));
+        errors.extend((0..self.slots.len()).filter_map(|slot| self.twin_belief(slot, census)));
         errors.extend(self.twin_percepts(census));
         errors
+    }
+
+    /// A belief that the logs also have in another letter case, in which no step reads it.
+    fn twin_belief(&self, place: usize, census: &Census) -> Option<Diagnostic> {
+        let slot = &self.slots[place];
+        // As in a formula, `n` and `N` are two things.
+        if slot.name.chars().count() < 2 || !census.beliefs.has(&slot.name) {
+            return None;
+        }
+        let (site, folded) = (slot.sites.first()?, slot.name.to_lowercase());
+        let other = census.beliefs.names().find(|name| {
+            name.to_lowercase() == folded && self.slots.iter().all(|it| it.name != *name)
+        })?;
+        let cause =
+            format!("the logs also have the belief `{other}`, which is not `{}`", slot.name);
+        let help = "give it one spelling, or read the other in a step too if they are two beliefs";
+        Some(error_at(site, cause).help(help))
     }
 
     /// A flag that the logs also give in a spelling which would be taken for neither true nor false.
     fn unread_flag(&self, place: usize, census: &Census) -> Option<Diagnostic> {
         let (slot, values) = (&self.slots[place], &census.values[place].sample);
-        let is_like_flag = |value: &&Text| {
-            let word = value.to_lowercase();
+        let is_named = |value: &str| {
+            slot.atoms.iter().any(|atom| match &self.atoms[*atom].condition {
+                Condition::Test(test) => test.positive().holds(value),
+                Condition::Expression(_, text) => text.split(QUOTES).any(|part| part == value),
+            })
+        };
+        let is_unread = |value: &&Text| {
             flag(value).is_none()
-                && (["true", "false", "yes", "no"].iter().any(|it| it.starts_with(&word))
-                    || ["on", "off"].contains(&&*word))
+                && number(value).is_none()
+                && !means_no_value(value)
+                && !UNDECIDED.iter().any(|it| value.eq_ignore_ascii_case(it))
+                && !is_named(value)
         };
         let has_flag = slot.uses.flag && values.iter().any(|value| flag(value).is_some());
-        let odd = values.iter().find(is_like_flag).filter(|_| has_flag)?;
+        let odd = values.iter().find(is_unread).filter(|_| has_flag)?;
         let cause = format!("`{}` has the value `{odd}`, which is not true or false", slot.name);
-        Some(error_at(slot.sites.first()?, cause).help(FLAGS))
+        let other = "if it is a third value, name it in a step, or quote the flag: `is \"true\"`";
+        Some(error_at(slot.sites.first()?, cause).help(FLAGS).help(other))
     }
 
     /// A belief that steps read as a flag or a number, and that the logs never give as one.

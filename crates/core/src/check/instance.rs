@@ -6,7 +6,7 @@ use playproof_protocol::Text;
 
 use super::explain::{Evidence, Stretch, explain, untriggered};
 use super::shadow::Shadow;
-use super::{Moment, Property};
+use super::{Moment, Property, is_misspelt};
 use crate::expr::{Context, Expr};
 use crate::finding::{Attempt, Reason};
 
@@ -25,6 +25,8 @@ struct Unmet {
     /// The nearest to its id of the first `ids_tried` ids that the agent saw.
     likely_id: Option<Text>,
     ids_tried: usize,
+    /// Whether its id may be absent, and is no near miss of one that was seen.
+    is_excused: bool,
 }
 
 impl Instance {
@@ -35,7 +37,11 @@ impl Instance {
         entity: Option<Text>,
     ) -> Self {
         let stretch = Stretch { entity, first_step, last_line: None };
-        let unmet = |place| Unmet { place, likely_id: None, ids_tried: 0 };
+        let unmet = |place: usize| {
+            let id = property.preconditions[place].id.as_ref();
+            let is_excused = id.is_some_and(|it| it.is_optional);
+            Unmet { place, likely_id: None, ids_tried: 0, is_excused }
+        };
         let unmet = (0..property.preconditions.len()).map(unmet).collect();
         Self { monitor, shadow: None, stretch, unmet }
     }
@@ -100,7 +106,7 @@ impl Instance {
             return result;
         }
         let objection = self.shadow.and_then(|it| it.objection(property, result.is_ok()));
-        match (objection, self.unmet.first()) {
+        match (objection, self.unmet.iter().find(|it| !it.is_excused)) {
             (Some(objection), None) => Err(objection),
             (Some(objection), _) if objection.reason == Reason::Stale => Err(objection),
             (_, Some(Unmet { place, likely_id, .. })) => {
@@ -116,12 +122,14 @@ impl Instance {
 impl Unmet {
     fn remains(&mut self, property: &Property, context: &Context<'_>) -> bool {
         let precondition = &property.preconditions[self.place];
-        if let Some((id, belief)) = precondition.id.as_ref().zip(context.world.belief)
+        if let Some((named, belief)) = precondition.id.as_ref().zip(context.world.belief)
             && self.ids_tried < belief.known.len()
         {
             let new = belief.known[self.ids_tried..].iter().map(|known| known.id.as_str());
-            let likely = nearest(id, self.likely_id.as_deref().into_iter().chain(new));
+            let likely = nearest(&named.id, self.likely_id.as_deref().into_iter().chain(new));
             (self.likely_id, self.ids_tried) = (likely.map(Text::from), belief.known.len());
+            self.is_excused =
+                named.is_optional && !(self.likely_id.is_some() && is_misspelt(belief, &named.id));
         }
         precondition.holds.truth(context) != Truth::True
     }

@@ -11,9 +11,10 @@ use playproof_protocol::{KindId, Text};
 
 use crate::expr::{Context, Expr, Variable};
 use crate::finding::{Reading, Site};
-pub use unseen::is_misspelt;
+use crate::goal::NamedId;
 pub(crate) use unseen::likely_id;
 pub use unseen::name_unseen;
+pub use unseen::{is_misspelt, is_typo};
 pub use watch::{Moment, Watch, gravest};
 
 /// A property's last probe, if it has this name and no site, says in words why it broke.
@@ -50,7 +51,7 @@ pub struct Precondition {
     /// What to say if it never does.
     pub complaint: String,
     /// The id that it is about, which may be a slip for one that was seen.
-    pub id: Option<Text>,
+    pub id: Option<NamedId>,
 }
 
 /// A value that a check reads.

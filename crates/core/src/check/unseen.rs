@@ -33,7 +33,38 @@ pub(crate) fn likely_id(belief: &Belief, id: &str) -> String {
 
 /// Whether `id` is a near miss of a known id. `key2` beside `key1` is more likely another level's.
 pub fn is_misspelt(belief: &Belief, id: &str) -> bool {
-    let letters = |id: &str| id.replace(|c: char| c.is_ascii_digit(), "");
     let (own, ids) = (letters(id), || belief.known.iter().map(|known| known.id().as_str()));
-    nearest(id, ids()).is_some() && ids().all(|other| letters(other) != own)
+    // Without truth the id may be of something out of sight, so it takes more to call it a slip.
+    let is_near = match belief.description().reveals_truth {
+        true => nearest(id, ids()).is_some(),
+        false => ids().any(|other| is_typo(id, other)),
+    };
+    is_near && ids().all(|other| letters(other) != own)
+}
+
+fn letters(id: &str) -> String {
+    id.replace(|c: char| c.is_ascii_digit(), "")
+}
+
+/// Whether two names differ by a slip of the fingers, and not as those of two things tend to:
+/// `b1` and `d1`, `coin` and `coins`, `door_a` and `door_b`.
+pub fn is_typo(typed: &str, meant: &str) -> bool {
+    if letters(typed) == letters(meant) {
+        return false;
+    }
+    let mut pair = [typed, meant].map(|it| it.to_lowercase().chars().collect::<Vec<_>>());
+    pair.sort_by_key(Vec::len);
+    let [short, long] = pair;
+    let start = short.iter().zip(&long).take_while(|(a, b)| a == b).count();
+    let ends = short[start..].iter().rev().zip(long.iter().rev());
+    let end = ends.take_while(|(a, b)| a == b).count();
+    let before = long[..start].last();
+    let is_inner = start > 0 && end > 0 && long.len() >= 5;
+    match (&short[start..short.len() - end], &long[start..long.len() - end]) {
+        ([], []) => true,
+        ([], [extra]) => is_inner || before == Some(extra),
+        ([_], [_]) => is_inner && long[start - 1..start + 2].iter().all(|it| it.is_alphabetic()),
+        ([a, b], [c, d]) => (a, b) == (d, c) && long.len() >= 4,
+        _ => false,
+    }
 }

@@ -22,6 +22,10 @@ pub(super) struct Tracking {
     pub ids: Vec<NamedId>,
     /// The ids that have stood in `known(...)`.
     pub may_be_absent: Vec<Text>,
+    /// The texts that were passed to a `let` that ignores them, and so may be no ids at all.
+    pub ignored: Vec<Text>,
+    /// Each `all` over an implication, with the condition that its left side holds of something.
+    pub triggers: Vec<(Expr, Expr)>,
     /// The topics that have stood in `message(...)`.
     pub topics: Vec<Text>,
     /// The checks that it may leave unmade.
@@ -75,17 +79,15 @@ pub(super) fn over_ranges(site: &Site, ranges: &[Range], inner: Recipe) -> Recip
 /// The assertion that a condition is `wanted`, as it may be just because nothing of a kind was seen.
 pub(super) fn asserting(
     site: &Site,
-    condition: &Operand,
+    condition: &Arc<Operand>,
     wanted: bool,
     assertion: Recipe,
 ) -> Recipe {
     let (alls, others): (Vec<_>, Vec<_>) =
         condition.ranges[usize::from(wanted)].iter().cloned().partition(|it| it.is_all);
     let assertion = over_ranges(site, &alls, assertion);
-    let asks_more =
-        matches!((&condition.expr, wanted), (Expr::And(_), true) | (Expr::Or(_), false));
-    let Some(range) = others.first().filter(|_| !asks_more) else {
-        return assertion;
+    let Some(range) = others.first().filter(|_| !condition.asks_more(wanted)) else {
+        return on_local_names(site, Arc::clone(condition), assertion);
     };
     let (kind, check) = (range.kind, unmade(site, &range.complaint()));
     recipe(move |bound| {
@@ -96,6 +98,19 @@ pub(super) fn asserting(
             }
         };
         goal::noted(note, assertion(bound))
+    })
+}
+
+/// The same where local names hold all that the condition reads.
+fn on_local_names(site: &Site, condition: Arc<Operand>, assertion: Recipe) -> Recipe {
+    let site = site.clone();
+    recipe(move |bound| match condition.inherited_absence(bound) {
+        // An implication has its trigger judged instead.
+        Some(why) if condition.trigger.is_none() => {
+            let check = unmade(&site, &why);
+            goal::noted(move |checks, _| checks.absence(&check), assertion(bound))
+        }
+        _ => assertion(bound),
     })
 }
 

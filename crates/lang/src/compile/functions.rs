@@ -237,16 +237,20 @@ impl Compiler<'_> {
         if let Some(meaning) = self.over_messages(term, name, over, scope)? {
             return Ok(meaning);
         }
-        let (variable, kind, condition) = match &over.kind {
+        let (variable, kind, (condition, trigger)) = match &over.kind {
             TermKind::Each(entity, entities, condition) => {
                 let (variable, kind, scope) = self.each(entity, entities, scope)?;
-                (variable, kind, self.unprobed(|this| this.value(condition, &scope, Ty::Bool))?.0)
+                (variable, kind, self.quantified_condition(condition, &scope)?)
             }
             _ if name == "all" => {
                 return Err(error_at(&over.site, "`all` needs a condition")
                     .help("for example `all(d in entities(\"door\"): d.open)`"));
             }
-            _ => (self.new_variable(Ty::Any), self.kind(over, scope)?, Expr::Constant(true.into())),
+            _ => (
+                self.new_variable(Ty::Any),
+                self.kind(over, scope)?,
+                (Expr::Constant(true.into()), None),
+            ),
         };
         let each =
             |quantifier, condition| Expr::from(Live::Each(quantifier, variable, kind, condition));
@@ -259,6 +263,8 @@ impl Compiler<'_> {
         let meaning = self.read(term, scope, each(quantifier, condition.clone()), ty);
         match quantifier {
             Quantifier::All => {
+                let noted = |it| (each(quantifier, condition.clone()), each(Quantifier::Any, it));
+                self.tracking.triggers.extend(trigger.map(noted));
                 let witness = each(Quantifier::Nearest, Expr::Not(condition.into()));
                 self.reads("nearest exception", None, &witness);
             }

@@ -1,12 +1,17 @@
 //! Entities' ids that are written in a file. They resolve during play, so only play shows a slip.
 
-use playproof_core::expr::{Aggregate, Context, Expr, Live, Tracked, Tracker};
+use playproof_core::check::is_typo;
+use playproof_core::expr::{Aggregate, Context, Expr, Live, Part, Tracked, Tracker};
 use playproof_core::finding::Site;
 use playproof_core::goal::NamedId;
 use playproof_protocol::{Text, Value};
 
 use super::Compiler;
+use super::meaning::{Meaning, Ty};
 use super::runtime::condition;
+use super::scope::Scope;
+use crate::syntax::ast::Term;
+use crate::{Result, error_at};
 
 /// Whether anything at this step shows that the game has an entity or an agent with this id.
 fn is_shown(id: &Text, context: &Context<'_>) -> Option<bool> {
@@ -61,7 +66,7 @@ impl Compiler<'_> {
     }
 
     /// A guard with a slip in an id is just never enabled. But a guard may also be meant for another
-    /// level, so the ids from `first` on count as slips only where truth and a near miss say so.
+    /// level, so the ids from `first` on count as slips only where a near miss says so.
     pub(super) fn doubt_ids_of_guard(&mut self, first: usize) {
         for named in &mut self.tracking.ids[first..] {
             (named.exists, named.is_optional) = (None, true);
@@ -71,7 +76,7 @@ impl Compiler<'_> {
 
     /// The same where a test can pass without the ids from `first` on, as by another alternative.
     pub(super) fn doubt_ids(&mut self, first: usize) {
-        if !self.game.is_some_and(|game| game.reveals_truth) {
+        if !self.game.is_some_and(|game| game.reveals_truth || !self.script.is_recorded) {
             return;
         }
         for mut named in self.tracking.ids.split_off(first) {
@@ -79,6 +84,41 @@ impl Compiler<'_> {
                 named.exists = Some(self.existence(&named.id));
             }
             self.tracking.ids.push(named);
+        }
+    }
+
+    /// Checks the names in an argument that its `let` never reads.
+    pub(super) fn check_ignored(&mut self, argument: &Term, scope: &Scope) -> Result<()> {
+        // A bare name may be a kind.
+        if self.script.is_recorded || self.undefined_name(argument, scope).is_some() {
+            return Ok(());
+        }
+        let first = self.tracking.ids.len();
+        match self.unprobed(|this| this.meaning(argument, scope, Ty::Any))? {
+            Meaning::Value(Expr::Constant(Value::Text(text)), _) => {
+                self.reads_id(&Expr::Constant(text.clone().into()), &argument.site);
+                self.tracking.ignored.push(text);
+            }
+            Meaning::Path(name) => _ = self.column(&name, Ty::Any, &argument.site, None),
+            _ => {}
+        }
+        self.doubt_ids(first);
+        Ok(())
+    }
+
+    /// Checks the text that an agent's id is compared with. Another level may have other agents, so
+    /// only a near miss is refused.
+    pub(super) fn check_agent_id(&self, value: &Live, id: &str, site: &Site) -> Result<()> {
+        let (Live::Me(Part::Id) | Live::Agent(_, Part::Id), Some(game)) = (value, self.game) else {
+            return Ok(());
+        };
+        let ids = || game.agents.iter().map(|agent| agent.id.as_str());
+        match ids().find(|other| is_typo(id, other)) {
+            Some(meant) if ids().all(|other| other != id) => {
+                Err(error_at(site, format!("the game has no agent `{id}`"))
+                    .help(format!("did you mean `{meant}`?")))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -64,12 +64,12 @@ impl Logic {
         Self::Prefix(Prefix::Always, Bounds::Steps { from: 0, to: Some(0) }, body.into())
     }
 
-    /// What must hold for it to ask anything, if it is an implication on one step.
-    pub fn trigger(&self) -> Option<Expr> {
-        let Self::Implies(condition, rest) = self else { return None };
-        Some(Expr::And(
-            [condition.clone().into_expr()?].into_iter().chain(rest.trigger()).collect(),
-        ))
+    /// The alternatives at the top, however they are bracketed.
+    pub fn disjuncts(&self) -> Vec<&Self> {
+        match self {
+            Self::Or(terms) => terms.iter().flat_map(Self::disjuncts).collect(),
+            only => vec![only],
+        }
     }
 
     /// The condition on one step, unless there is a temporal operator in it.

@@ -21,6 +21,7 @@ mod system;
 mod tactics;
 mod terms;
 mod times;
+mod triggers;
 mod unscripted;
 mod unused;
 mod vacuity;

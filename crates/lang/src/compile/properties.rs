@@ -36,6 +36,7 @@ impl Compiler<'_> {
         self.probes.clear();
         self.tracking.ids.clear();
         self.tracking.may_be_absent.clear();
+        self.tracking.ignored.clear();
         self.tracking.preconditions.clear();
         self.size = 0;
         let (per_entity, scope) = match &property.each {
@@ -104,6 +105,7 @@ impl Compiler<'_> {
             let (holds, complaint) = (is_seen(&range), range.complaint());
             self.tracking.preconditions.push(Precondition { holds, complaint, id: None });
         }
+        self.need_triggers_in_all(&mut logic);
         let may_be_met_early = self.await_entities(&mut logic);
         if !is_sometimes {
             if late_comparisons(&logic) > limits::LATE_COMPARISONS {
@@ -155,14 +157,17 @@ impl Compiler<'_> {
 
     /// That the game has each id in which a slip would go unnoticed.
     fn named_ids(&mut self) -> Vec<Precondition> {
-        let precondition = |NamedId { id, exists, .. }| {
+        let has_truth = self.game.is_some_and(|game| game.reveals_truth);
+        let ids = take(&mut self.tracking.ids);
+        let precondition = |mut named: NamedId| {
+            named.is_optional &= !has_truth || self.tracking.ignored.contains(&named.id);
             Some(Precondition {
-                holds: exists?,
-                complaint: format!("`{id}` was never seen"),
-                id: Some(id),
+                holds: named.exists.clone()?,
+                complaint: format!("`{}` was never seen", named.id),
+                id: Some(named),
             })
         };
-        self.tracking.ids.drain(..).filter_map(precondition).collect()
+        ids.into_iter().filter_map(precondition).collect()
     }
 
     /// A topic that none of the file's tests sends may still be sent by Rust code, or in another
@@ -184,10 +189,19 @@ fn is_seen(range: &Range) -> Expr {
     condition(move |context| context.world.belief.is_some_and(|belief| belief.has_seen(kind)))
 }
 
+/// Whether it is `not a or eventually b`, which is `a implies eventually b` in other words.
+fn is_spelt_out_implication(logic: &Logic) -> bool {
+    let (demands, conditions): (Vec<_>, Vec<_>) =
+        logic.disjuncts().into_iter().partition(|it| it.has_future());
+    !matches!(demands[..], [] | [Logic::Prefix(Prefix::Always, Bounds::NONE, _)])
+        && !conditions.is_empty()
+        && conditions.iter().all(|it| matches!(it, Logic::Not(_)))
+}
+
 /// Outside `always`, the left side of `implies` is read at the first step only. That is a slip,
 /// unless all that follows is one `always`; then the left side is its trigger.
 fn with_first_step_triggers(mut logic: Logic, site: &Site) -> Result<Logic> {
-    let (mut triggers, mut is_slip) = (Vec::new(), false);
+    let (mut triggers, mut slip) = (Vec::new(), None);
     logic.each_conjunct(&mut |conjunct| {
         let (mut conditions, mut demand) = (Vec::new(), &*conjunct);
         while let Logic::Implies(condition, rest) = demand
@@ -197,20 +211,18 @@ fn with_first_step_triggers(mut logic: Logic, site: &Site) -> Result<Logic> {
             demand = rest;
         }
         match demand {
+            _ if is_spelt_out_implication(conjunct) => slip = Some("the `not` beside `or`"),
             _ if conditions.is_empty() || !demand.has_future() => {}
             Logic::Prefix(Prefix::Always, Bounds::NONE, _) => {
                 triggers.push(Logic::And(conditions).into_trigger());
             }
-            _ => is_slip = true,
+            _ => slip = Some("the left side of `implies`"),
         }
     });
-    if is_slip {
-        return Err(error_at(
-            site,
-            "the left side of `implies` would be read at the first step only",
-        )
-        .help(format!("to read it at every step, write `always ({})`", site.text()))
-        .help("if the first step is what you mean, write `always[0, 0] (...)`"));
+    if let Some(part) = slip {
+        return Err(error_at(site, format!("{part} would be read at the first step only"))
+            .help(format!("to read it at every step, write `always ({})`", site.text()))
+            .help("if the first step is what you mean, write `always[0, 0] (...)`"));
     }
     Ok(if triggers.is_empty() { logic } else { Logic::And([vec![logic], triggers].concat()) })
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use playproof_core::belief::{Belief, known_at};
+use playproof_core::belief::{Belief, known_at, without_stale};
 use playproof_core::check::{Probe, name_unseen};
 use playproof_core::expr::{Computed, Context, Expr, Live, Variable};
 use playproof_core::finding::{Finding, Reason, Site};
@@ -37,11 +37,13 @@ pub fn condition(holds: impl Fn(&Context<'_>) -> bool + Send + Sync + 'static) -
 enum Doubt {
     Stale,
     Vacuous,
+    /// It comes of `any` or `count` over a kind that was never seen.
+    Absent,
 }
 
 /// The hidden variable that gives the cause, if the value of `variable` has this doubt.
 fn doubt_of(variable: Variable, doubt: Doubt) -> Variable {
-    Variable::MAX - variable * 2 - doubt as usize
+    Variable::MAX - variable * 3 - doubt as usize
 }
 
 /// An expression in a statement, with what it takes to explain it.
@@ -111,30 +113,70 @@ impl Operand {
         bound: &Bound,
     ) -> impl Iterator<Item = (Variable, Value)> + use<> {
         let doubts = if self.is_id && !value.is_missing() {
-            [None, None]
+            [None, None, None]
         } else {
             let unseen = self.vacuity(&value, belief);
             [
                 self.staleness(belief, bound),
                 unseen.or_else(|| self.inherited(Doubt::Vacuous, bound)),
+                self.absence(&value, belief).or_else(|| self.inherited_absence(bound)),
             ]
         };
-        let doubts = [Doubt::Stale, Doubt::Vacuous].into_iter().zip(doubts);
+        let doubts = [Doubt::Stale, Doubt::Vacuous, Doubt::Absent].into_iter().zip(doubts);
         let doubts = doubts.filter_map(move |(doubt, why)| {
             Some((doubt_of(variable, doubt), why?.as_str().into()))
         });
         [(variable, value)].into_iter().chain(doubts)
     }
 
-    /// Why a decision on it may be out of date. What stands still stays where it was seen.
+    /// Whether several things must each be so for it to be `wanted`.
+    pub fn asks_more(&self, wanted: bool) -> bool {
+        matches!((&self.expr, wanted), (Expr::And(_), true) | (Expr::Or(_), false))
+    }
+
+    /// Why `value` says little, if it comes of `any` or `count` over a kind that was never seen.
+    fn absence(&self, value: &Value, belief: &Belief) -> Option<String> {
+        let truth = value.as_bool().or((value.as_i64() == Some(0)).then_some(false))?;
+        let mut ranges = self.ranges[usize::from(truth)].iter();
+        let unseen = ranges.find(|it| !it.is_all && !belief.has_seen(it.kind))?;
+        (!self.asks_more(truth)).then(|| unseen.complaint())
+    }
+
+    /// The same, if it reads nothing but local names that hold such values.
+    pub fn inherited_absence(&self, bound: &Bound) -> Option<String> {
+        let is_absent = |probe: &Probe| match probe.expr {
+            Expr::Variable(variable) => {
+                bound.iter().any(|(hidden, _)| *hidden == doubt_of(variable, Doubt::Absent))
+            }
+            _ => false,
+        };
+        self.inherited(Doubt::Absent, bound).filter(|_| self.probes.iter().all(is_absent))
+    }
+
+    /// The doubt about a wait that it has ended, if it holds only of what was seen earlier.
+    pub fn stale_ending(&self, belief: &Belief, bound: &Bound) -> Option<Box<Finding>> {
+        // To have been seen is not undone by going out of sight.
+        let why =
+            self.own_staleness(belief, bound).filter(|_| !matches!(self.expr, Expr::Known(_)))?;
+        let fresh = without_stale(belief, belief.step())?;
+        (!self.holds(&fresh, bound)).then(|| {
+            let message = format!("at step {}, `{}` {why}", belief.step(), self.site.text());
+            self.finding(Reason::Stale, message, &Context::of_decision(belief, bound))
+        })
+    }
+
+    /// Why a decision on it may be out of date.
     pub fn staleness(&self, belief: &Belief, bound: &Bound) -> Option<String> {
+        self.own_staleness(belief, bound).or_else(|| self.secondhand_staleness(belief, bound))
+    }
+
+    /// The same for what it reads itself. What stands still stays where it was seen.
+    fn own_staleness(&self, belief: &Belief, bound: &Bound) -> Option<String> {
         let stale = Cell::new(None);
         self.expr.value(&Context { stale: Some(&stale), ..Context::of_decision(belief, bound) });
         let moves = |place| belief.description().kinds[known_at(belief, place).kind().0].moves;
         let place = stale.get().filter(|place| self.reads_state || moves(*place));
-        place
-            .map(|place| out_of_sight(belief, place))
-            .or_else(|| self.secondhand_staleness(belief, bound))
+        place.map(|place| out_of_sight(belief, place))
     }
 
     /// Why a value that it gets from a local name or a message was stale when it was taken.

@@ -11,7 +11,7 @@ use playproof_solve::{Condition, solve};
 use super::Compiler;
 use super::checks::{as_check, asserting, over_ranges, until_met};
 use super::ids::has_alternatives;
-use super::meaning::{Meaning, Ty};
+use super::meaning::Ty;
 use super::runtime::{Bound, Operand, Recipe, extended, recipe};
 use super::scope::{Local, Scope};
 use crate::syntax::ast::{Block, Name, Statement, StatementKind as S, Term};
@@ -27,6 +27,21 @@ fn wrapped(inner: Recipe, wrap: impl Fn(Goal) -> Goal + Send + Sync + 'static) -
 
 fn fixed(goal: Goal) -> Recipe {
     recipe(move |_| goal.clone())
+}
+
+/// `wait until`. If it `needs_sight`, a stale value ends it in doubt.
+fn waiting(condition: &Arc<Operand>, bound: &Bound, needs_sight: bool) -> Goal {
+    let (condition, bound) = (Arc::clone(condition), Arc::clone(bound));
+    let (awaited, names) = (Arc::clone(&condition), Arc::clone(&bound));
+    let wait = goal::wait_until("", move |belief| awaited.holds(belief, &names));
+    if !needs_sight {
+        return wait;
+    }
+    let judged = goal::choose(move |belief| match condition.stale_ending(belief, &bound) {
+        Some(doubt) => goal::assertion(move |_, _| Err(doubt.clone())),
+        None => goal::success(),
+    });
+    seq([wait, judged])
 }
 
 fn fails(block: &Block) -> bool {
@@ -141,10 +156,8 @@ impl Compiler<'_> {
             Ty::Entity(_) => self.id(term, scope).map(|(id, kind)| (id, Ty::Entity(kind)))?,
             _ => {
                 let meaning = self.meaning(term, scope, want)?;
-                if let Meaning::Logic(logic) = &meaning {
-                    // An implication of constants waits for nothing.
-                    trigger = logic.trigger().filter(|_| !self.probes.is_empty());
-                }
+                // An implication of constants waits for nothing.
+                trigger = self.trigger_of_meaning(&meaning).filter(|_| !self.probes.is_empty());
                 self.as_value(meaning, &term.site, want)?
             }
         };
@@ -208,12 +221,8 @@ impl Compiler<'_> {
             S::WaitUntil(condition) => {
                 self.is_deciding = true;
                 let condition = self.judged(condition, scope)?;
-                until_met(condition, |condition| {
-                    recipe(move |bound| {
-                        let (condition, bound) = (Arc::clone(&condition), Arc::clone(bound));
-                        goal::wait_until("", move |belief| condition.holds(belief, &bound))
-                    })
-                })
+                let needs_sight = !self.script.is_recorded;
+                until_met(condition, |it| recipe(move |bound| waiting(&it, bound, needs_sight)))
             }
             S::Assert(condition) => self.assertion(statement, condition, scope)?,
             S::Solve(condition) => {

@@ -147,7 +147,7 @@ impl Compiler<'_> {
                 kind_named(game, name).map_err(|it| it.at(&site.source, site.span.clone()))?;
             }
             Live::Each(Quantifier::Nearest, ..) => self.needs_id(text, site),
-            _ => {}
+            other => self.check_agent_id(other, name, site)?,
         }
         Ok(())
     }
@@ -221,6 +221,9 @@ impl Compiler<'_> {
         super::functions::arity(name, args, &[definition.params.len()])?;
         let mut inner = Scope::default();
         for (param, arg) in definition.params.iter().zip(args) {
+            if !mentions(&definition.body, &param.text) {
+                self.check_ignored(arg, scope)?;
+            }
             inner = inner.with(
                 &param.text,
                 Local::Argument(arg.clone(), scope.clone(), self.expanding.len()),
@@ -258,6 +261,26 @@ impl Compiler<'_> {
             }
             _ => term.site.text().split_whitespace().collect::<Vec<_>>().join(" "),
         }
+    }
+}
+
+/// Whether `name` stands anywhere in `term` as a value.
+fn mentions(term: &Term, name: &str) -> bool {
+    use TermKind as T;
+    let has = |inner: &Term| mentions(inner, name);
+    match &term.kind {
+        T::Literal(_) => false,
+        T::Name(own) => own.as_str() == name,
+        T::Call(call) => call.args.iter().chain(call.options.iter().map(|it| &it.1)).any(has),
+        T::And(terms) | T::Or(terms) => terms.iter().any(has),
+        T::Field(a, _) | T::Group(a) | T::Negate(a) | T::Not(a) | T::Prefix(.., a) => has(a),
+        T::Arithmetic(_, a, b)
+        | T::Compare(_, a, b)
+        | T::Implies(a, b)
+        | T::Infix(.., a, b)
+        | T::Where(a, b)
+        | T::Each(_, a, b)
+        | T::Range(a, b) => has(a) || has(b),
     }
 }
 

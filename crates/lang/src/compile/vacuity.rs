@@ -48,7 +48,11 @@ impl Found {
                 }
             }
             _ => {
-                let holds = quantified(expr).is_some_and(|it| over_nothing(it.0) == wanted.into());
+                // A count of 0 goes with false.
+                let holds = quantified(expr).is_some_and(|it| match it.0 {
+                    Quantifier::Count => !wanted,
+                    other => over_nothing(other) == wanted.into(),
+                });
                 self.quantifier(expr, holds);
                 if let Some((.., condition)) = quantified(expr) {
                     self.in_expr(condition, wanted);

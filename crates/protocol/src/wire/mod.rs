@@ -13,6 +13,7 @@ mod encode;
 mod frame;
 mod message;
 mod messaging;
+mod rounding;
 mod scalar;
 #[cfg(test)]
 mod schema;
@@ -25,6 +26,7 @@ pub use encode::FrameEncoder;
 pub use frame::FrameForm;
 pub use message::{Op, Reply, Request};
 pub use messaging::AgentMessageForm;
+pub use rounding::Rounded;
 pub use scalar::Named;
 pub(crate) use scalar::typed;
 

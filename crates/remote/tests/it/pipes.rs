@@ -228,3 +228,24 @@ fn a_game_that_is_slow_to_exit_is_still_judged() {
     let message = game.end().unwrap_err().message;
     assert_eq!(message, "the game exited with status 4 after its last answer");
 }
+
+#[test]
+fn a_whole_number_past_64_bits_is_rounded_only_in_a_float_field() {
+    let hello = HELLO.replace(r#"{"n":"int"}"#, r#"{"a":"any","f":"float"},"messaging":{}"#);
+    let message = r#""sender":"p","receiver":"q","performative":"inform""#;
+    for (frame, is_refused) in [
+        (r#""fields":{"a":18446744073709551617}"#.to_owned(), true),
+        (format!(r#""messages":[{{{message},"content":{{"id":18446744073709551617}}}}]"#), true),
+        (r#""fields":{"a":3.4e38,"f":18446744073709551617}"#.to_owned(), false),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let script = format!(
+            r#"read l; echo '{hello}'; read l; echo '{{"id":2,"frame":{{{frame}}}}}'; read l"#
+        );
+        let mut game = open(folder.path(), &script, 40.0).unwrap();
+        let mut shown = Frame::new(game.describe(), false);
+        let error = game.reset(1, &mut shown).err().map(|it| it.to_string());
+        assert_eq!(error.is_some(), is_refused, "{frame}: {error:?}");
+        assert!(error.is_none_or(|it| it.contains("would be rounded")), "{frame}");
+    }
+}

@@ -1,10 +1,11 @@
 //! A message log, as the messages that are sent at each step.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use playproof_input::{Diagnostic, suggestion};
 use playproof_mas::Json;
 use playproof_mas::interaction::a2a;
+use playproof_protocol::wire::Rounded;
 use playproof_protocol::{AgentMessage, Text};
 use playproof_traces::{Lines, Options, TimeColumn, TimeUse, Times};
 
@@ -50,6 +51,8 @@ pub(super) struct Log<'a> {
     times: Option<Times>,
     origin: Option<i128>,
     last_step: Option<u64>,
+    /// Each agent's name in lower case, with its first spelling and that one's line.
+    agents: BTreeMap<String, (Text, u64)>,
 }
 
 impl<'a> Log<'a> {
@@ -65,6 +68,7 @@ impl<'a> Log<'a> {
             times: None,
             origin: None,
             last_step: None,
+            agents: BTreeMap::new(),
         })
     }
 
@@ -154,10 +158,25 @@ impl<'a> Log<'a> {
         };
         let arrival = (!flag("dropped", &dropped)?).then_some(step + u64::from(!is_injected));
         for message in &mut messages {
+            self.check_spelling(&message.sender, line)?;
+            self.check_spelling(&message.receiver, line)?;
             message.fate.is_injected = is_injected;
             message.fate.arrivals.extend(arrival);
         }
         Ok(Entry { line, step, messages })
+    }
+
+    /// Taken for two agents, `Boss` and `boss` would each have half of a conversation.
+    fn check_spelling(&mut self, agent: &Text, line: u64) -> Result<()> {
+        let (first, first_line) =
+            &*self.agents.entry(agent.to_lowercase()).or_insert_with(|| (agent.clone(), line));
+        if first == agent {
+            return Ok(());
+        }
+        Err(Diagnostic::error(format!(
+            "the agent `{agent}` differs only in letter case from `{first}` on line {first_line}"
+        ))
+        .help("give each agent one spelling, and two agents names that differ in more than case"))
     }
 
     /// A log whose columns all have other names must not be taken for one in which nothing is said.
@@ -246,9 +265,15 @@ fn flag(key: &str, value: &Json) -> Result<bool> {
 /// A table's cell, and on many platforms a message's body, holds its JSON as text.
 fn parsed(content: Json) -> Result<Json> {
     match content.as_str().map(str::trim) {
-        Some(text) if text.starts_with('{') => serde_json::from_str(text).map_err(|error| {
-            Diagnostic::error(format!("the content starts as JSON does, but is none: {error}"))
-        }),
+        Some(text) if text.starts_with('{') => {
+            let json: Json = serde_json::from_str(text).map_err(|error| {
+                Diagnostic::error(format!("the content starts as JSON does, but is none: {error}"))
+            })?;
+            match Rounded::all_in(text.as_bytes()).first() {
+                Some(number) => Err(Diagnostic::error(number.complaint())),
+                None => Ok(json),
+            }
+        }
         _ => Ok(content),
     }
 }

@@ -2,6 +2,7 @@
 
 use playproof_input::Diagnostic;
 use playproof_mas::Json;
+use playproof_protocol::wire::Rounded;
 use playproof_traces::{Fields, Lines, Options, TimeColumn, USUAL_TIME_NAMES, extension};
 use serde_json::Map;
 
@@ -89,6 +90,12 @@ impl Rows {
                 let parts =
                     ["jsonrpc", "result"].into_iter().filter_map(|it| fields.remove_entry(it));
                 *value = Json::Object(parts.collect());
+            }
+        }
+        if let Format::Objects(lines) = &self.format {
+            let is_read = |number: &&Rounded<'_>| row.iter().any(|value| number.is_in(value));
+            if let Some(number) = Rounded::all_in(lines.bytes()).iter().find(is_read) {
+                return Err(lines.locate(Diagnostic::error(number.complaint())));
             }
         }
         Ok(Some((line, row)))

@@ -151,3 +151,22 @@ fn a_percept_with_two_spellings_is_refused_unless_quoted() {
     assert!(errors("fire")[0].message().contains("`Fire`") && errors("fire")[0].line() == Some(3));
     assert!(errors("\"fire\"").is_empty());
 }
+
+#[test]
+fn a_belief_in_two_cases_is_refused_unless_both_are_read() {
+    let log = log("1 believes dead=false; 1 saw fire; 2 believes Dead=true");
+    let ban = "never it believes dead is true";
+    assert!(judge(ban, "log", &log).contains("also have the belief `Dead`"));
+    let both = format!("{ban}; Then eventually it believes Dead is true");
+    assert_eq!(judge(&both, "log", &log), "pass x1");
+}
+
+#[test]
+fn another_word_among_flags_is_refused_unless_a_step_names_it() {
+    let ban = "never it believes a is true";
+    assert_judged(ban, ["false", "wahr"], "`wahr`, which is not true or false");
+    assert_judged("never it believes that a", ["0", "oui"], "not true or false");
+    let both = format!("{ban}; Then eventually it believes a is pending");
+    assert_judged(&both, ["false", "pending"], "pass");
+    assert_judged("never it believes a is \"true\"", ["false", "pending"], "pass");
+}

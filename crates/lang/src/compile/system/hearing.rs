@@ -151,7 +151,7 @@ impl Compiler<'_> {
         }
         self.messaging(&list.site)?;
         let variable = self.new_variable(Ty::Message);
-        let condition = match (each, word) {
+        let (condition, trigger) = match (each, word) {
             (_, "nearest") | (None, "all") => {
                 return Err(error_at(
                     &term.site,
@@ -160,9 +160,9 @@ impl Compiler<'_> {
             }
             (Some((name, condition)), _) => {
                 let scope = scope.with(&name.text, Local::Variable(variable));
-                self.unprobed(|this| this.value(condition, &scope, Ty::Bool))?.0
+                self.quantified_condition(condition, &scope)?
             }
-            (None, _) => Expr::Constant(true.into()),
+            (None, _) => (Expr::Constant(true.into()), None),
         };
         if word == "all" {
             let holds =
@@ -171,14 +171,17 @@ impl Compiler<'_> {
             self.tracking.preconditions.push(Precondition { holds, complaint, id: None });
         }
         // Whether the condition holds of each message, with the message's number.
-        let each = Arc::new(move |context: &Context<'_>| -> Option<Vec<(usize, Option<bool>)>> {
+        let of_each = move |condition: &Expr,
+                            context: &Context<'_>|
+              -> Option<Vec<(usize, Option<bool>)>> {
             let mut bindings = [context.bindings, &[(variable, Value::Missing)]].concat();
             let truths = mailbox(context.world.belief?).of_this_step().map(|(number, _)| {
                 bindings[context.bindings.len()].1 = number.into();
                 (number, condition.value(&Context { bindings: &bindings, ..*context }).as_bool())
             });
             Some(truths.collect())
-        });
+        };
+        let each = Arc::new(move |context: &Context<'_>| of_each(&condition, context));
         let (decisive, is_count, truths) = (word != "all", word == "count", Arc::clone(&each));
         let expr = computed(move |context| {
             let truths = truths(context)?;
@@ -189,6 +192,12 @@ impl Compiler<'_> {
                 _ => None,
             }
         });
+        if let Some(trigger) = trigger.filter(|_| word == "all") {
+            let fires = runtime::condition(move |context| {
+                of_each(&trigger, context).into_iter().flatten().any(|it| it.1 == Some(true))
+            });
+            self.tracking.triggers.push((expr.clone(), fires));
+        }
         let meaning = self.read(term, scope, expr, if is_count { Ty::Number } else { Ty::Bool });
         let witness = computed(move |context| {
             let (number, _) = each(context)?.into_iter().find(|it| it.1 == Some(decisive))?;

@@ -123,6 +123,15 @@ fn lacks_always(formula: &Formula) -> bool {
     match formula {
         Formula::And(p, q) => lacks_always(p) || lacks_always(q),
         Formula::Implies(p, q) => !p.has_future() && q.has_future(),
+        Formula::Or(..) => formula.has_future() && has_first_step_negation(formula),
+        _ => false,
+    }
+}
+
+fn has_first_step_negation(formula: &Formula) -> bool {
+    match formula {
+        Formula::Or(p, q) => has_first_step_negation(p) || has_first_step_negation(q),
+        Formula::Not(p) => !p.has_future(),
         _ => false,
     }
 }

@@ -187,3 +187,29 @@ fn the_traffic_of_real_a2a_agents_passes_until_a_finished_task_goes_on() {
     let message = result["message"].as_str().unwrap();
     assert!(message.ends_with("it may only say `completed` (m.jsonl:17)"), "{message}");
 }
+
+#[test]
+fn an_agent_in_two_letter_cases_is_refused() {
+    let log = format!("{HEADER}0,a,boss,request,c\n1,Boss,a,refuse,c\n");
+    let ran = check(RULES, ("m.csv", &log), &[]);
+    assert_eq!(ran.status, 2);
+    assert!(ran.stderr.contains("m.csv:3") && ran.stderr.contains("`boss` on line 2"));
+}
+
+#[test]
+fn a_whole_number_that_would_be_rounded_is_refused() {
+    for (rest, is_refused) in [
+        (r#""content": {"ids": [18446744073709551617]}"#, true),
+        (r#""content": "{\"id\": -9223372036854775809}""#, true),
+        (r#""conversation": 18446744073709551617"#, true),
+        (r#""content": [18446744073709551615, 1e30, 100000000000000000000]"#, false),
+        (r#""content": ["\" 18446744073709551617", 0.18446744073709551617]"#, false),
+        (r#""unread": 18446744073709551617"#, false),
+    ] {
+        let log =
+            format!(r#"{{"sender": "a", "receiver": "b", "performative": "inform", {rest}}}"#);
+        let ran = check(RULES, ("m.jsonl", &log), &[]);
+        assert_eq!(ran.status == 2, is_refused, "{rest}\n{}", ran.stderr);
+        assert_eq!(ran.stderr.contains("would be rounded"), is_refused, "{rest}");
+    }
+}

@@ -94,3 +94,43 @@ fn definitions_that_nothing_uses_are_checked_too() {
     let ran = Project::on("office", "let low = me.helth < 50").playproof(&["explore", "t.play"]);
     assert_eq!(ran.status, 2, "{}", ran.stderr);
 }
+
+#[test]
+fn a_slip_in_an_ignored_argument_or_an_agent_s_id_is_noticed() {
+    let ignoring = |rest: &str| format!("let well(it) = me.health > 0\n{rest}");
+    expect(&[
+        (&ignoring("test 't' { assert well('bb1') }"), 4, "mean `b1`?"),
+        (&ignoring("test 't' { assert well(entity('bb1').on) }"), 4, "mean `b1`?"),
+        (&ignoring("test 't' { assert well(me.helth) }"), 2, "mean `health`?"),
+        (&ignoring("property 'p': always well('bb1')\ntest 't' { wait }"), 4, "mean `b1`?"),
+        (&ignoring("property 'p': always well('a note')\ntest 't' { wait }"), 0, ""),
+        (&ignoring("test 't' { assert well(door) and well('b1') }"), 0, ""),
+        ("test 't' { assert me.id != 'agnet1' }", 2, "mean `agent1`?"),
+        ("test 't' { assert me.id == 'agent1' and me.id != 'agent7' }", 0, ""),
+    ]);
+}
+
+#[cfg(unix)]
+#[test]
+fn without_truth_only_a_slip_of_the_fingers_counts() {
+    let project = Project::empty();
+    project.write(
+        "game.sh",
+        r#"read l; echo '{"id":1,"protocol":1,"description":{"name":"g","agents":["p"],"kinds":{"thing":{}}}}'
+        n=2; while read l; do
+          echo '{"id":'$n',"frame":{"agents":{"p":{"entities":[{"id":"lever1","kind":"thing"}]}}}}'; n=$((n+1))
+        done"#,
+    );
+    for (id, status) in [("levr1", 4), ("Lever1", 4), ("lever2", 0), ("sever1", 0), ("dragon", 0)] {
+        let either = format!("game.step >= 0 or entity('{id}').in_sight");
+        for text in [
+            format!("test 't' {{ assert {either} }}"),
+            format!("test 't' {{ first_of {{ within 2 {{ reach('{id}') }}; wait }} }}"),
+            format!("property 'p': always ({either})\ntest 't' {{ wait }}"),
+        ] {
+            project.write("t.play", format!("game exec('sh', 'game.sh')\n{text}"));
+            let ran = project.run(&[]);
+            assert_eq!(ran.status, status, "{text}\n{}", ran.stderr);
+        }
+    }
+}
