@@ -137,7 +137,9 @@ def test_every_command_and_flag_is_in_the_manual():
 
 
 def test_a_flag_takes_the_same_kind_of_value_in_every_command():
-    values = {}
+    values, flags = {}, r"(?m)^ {2,6}(?:-\w, )?(--[\w-]+)( <\S+>)?"
     for command in all_commands():
-        for flag, value in re.findall(r"(?m)^ +(?:-\w, )?(--[\w-]+)( <\S+>)?", help_of(*command)):
-            assert values.setdefault(flag, value) == value, (command, flag)
+        for flag, value in re.findall(flags, help_of(*command)):
+            # Commands that read a trace name its column of times, and `explore` reads none.
+            meaning = (flag, flag == "--time" and "explore" in command)
+            assert values.setdefault(meaning, value) == value, (command, flag)

@@ -6,7 +6,7 @@ import { attempt, remember } from "./patch.js";
 
 const LIBRARY_FOLDER = /(^|\/)(node_modules|bower_components|vendors?|third[-_]?party|jsm|\.vite)\//i;
 const LIBRARY_FILE = new RegExp("(^|/)(phaser|three|aframe|pixi|babylon|p5|jquery|zepto|lodash|underscore|howler|matter|cannon|ammo|planck|"
-  + "box2d|kaboom|kaplay|kontra|excalibur|melonjs|crafty|createjs|easeljs|react|vue|gsap|tween\w*|hammer|modernizr|require|bootstrap|super-hands|"
+  + "box2d|kaboom|kaplay|kontra|excalibur|melonjs|crafty|createjs|easeljs|react|vue|gsap|tween\\w*|hammer|modernizr|require|bootstrap|super-hands|"
   + "orbitcontrols|gltfloader)([-.](?!game|main|app)[\\w.-]*)?\\.m?js$", "i");
 /** Some games are named for their framework, as `three-in-a-row.js` is. No framework is this short. */
 const SHORTEST_LIBRARY = 12_000;
