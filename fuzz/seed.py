@@ -73,7 +73,7 @@ PARSERS = {
     "studies": "studies arcade",
     "system": "lang protocol/src/wire",
     "trace": "traces",
-    "words": "nethack/src/adapter report/src",
+    "words": "nethack/src/adapter",
 }
 NUMBERS = [
     "0",

@@ -6,7 +6,8 @@ use playproof_protocol::serve_streams;
 
 fn run(bytes: &[u8]) -> Option<()> {
     _ = serve_streams(bytes, std::io::sink(), |_| {
-        let level = playproof_lab::Level::from_text("level.csv", "w,w,w\nw,f:a^agent1,f:b^b1\n").unwrap();
+        let level =
+            playproof_lab::Level::from_text("level.csv", "w,w,w\nw,f:a^agent1,f:b^b1\n").unwrap();
         Ok(Box::new(playproof_lab::Lab::new(level)))
     });
     play(&mut *replying(bytes)?, exploring());

@@ -1,4 +1,4 @@
-//! The small parsers: values of flags, a browser's request, and what NetHack and gcov print.
+//! The small parsers: values of flags, and what NetHack and gcov print.
 #![no_main]
 #![allow(dead_code)]
 
@@ -15,8 +15,6 @@ mod item;
 mod lore;
 #[path = "../../crates/nethack/src/adapter/prompt.rs"]
 mod prompt;
-#[path = "../../crates/report/src/request.rs"]
-mod request;
 
 /// Stands in for NetHack's screen: its message, and then its lines.
 mod nle {
@@ -46,7 +44,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = text.parse::<playproof_traces::Encoding>();
     _ = text.parse::<playproof_studies::collaboration::Rewards>();
     _ = playproof_runner::games::parse_setting(text);
-    _ = request::Request::parse(text);
 
     gcov::as_lcov(text);
     answers::Answers::parse(text).take(text);
