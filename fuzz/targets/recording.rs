@@ -38,6 +38,7 @@ fn run(bytes: &[u8]) -> Option<()> {
         traces: None,
         is_unjudged: false,
         sections: &[],
+        game: &Default::default(),
     }
     .html();
     None

@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long = "report", value_name = "DIMENSION=COLUMN", required = true, value_parser = report)]
     reports: Vec<(String, String)>,
     /// A column that rules must not read. Repeatable
-    #[arg(long, value_name = "COLUMN")]
+    #[arg(long, value_name = "FIELD")]
     ignore: Vec<String>,
     /// A .play file with an `affect` block, to compare with in place of the default rules
     #[arg(long, value_name = "FILE")]
