@@ -76,9 +76,8 @@ fn a_stored_route_is_played_with_no_search() {
 fn a_route_is_mended_when_the_level_changes() {
     let first = attempt(0, Options::varied(0), win());
     let mut level = Level::new(0, false);
-    // The key now lies behind the start, where the route doesn't go.
-    level.key = [level.start[0] - 64.0, level.start[1]];
-    level.start[0] += 70.0;
+    // The route fetches the key and ends at the far side, and the door is now back at the start.
+    level.door = [level.start[0] - 64.0, level.start[1]];
     let second =
         run(&mut Platformer::new(level, Options::varied(0)), win(), 100_000, stored(&first));
     assert_eq!(second.finding, None);
