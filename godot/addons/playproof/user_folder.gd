@@ -12,13 +12,18 @@ func renew() -> bool:
 	var scratch := OS.get_environment("PLAYPROOF_SCRATCH").replace("\\", "/")
 	if scratch.is_empty():
 		return false
+	var shaders := OS.get_user_data_dir().path_join("shader_cache")
 	_count += 1
 	home = scratch.path_join("episode-%d" % _count)
 	# Godot works the folder out anew at each use, from one of these.
 	var variables := {"Windows": "APPDATA", "macOS": "HOME"}
 	OS.set_environment(variables.get(OS.get_name(), "XDG_DATA_HOME"), home)
 	var folder := OS.get_user_data_dir()
-	return folder.begins_with(home) and DirAccess.make_dir_recursive_absolute(folder) == OK
+	if not folder.begins_with(home) or DirAccess.make_dir_recursive_absolute(folder) != OK:
+		return false
+	# A renderer makes its cache's folders once, and reports an error whenever one is missing.
+	_copy_folders(shaders, folder.path_join("shader_cache"))
+	return true
 
 
 ## Each file's bytes by its path. A folder has null, and comes before what is in it.
@@ -42,6 +47,13 @@ func put_back(content: Dictionary) -> void:
 			DirAccess.make_dir_absolute(path)
 		elif content[path] != null and content[path] != present.get(path):
 			FileAccess.open(path, FileAccess.WRITE).store_buffer(content[path])
+
+
+func _copy_folders(from: String, to: String) -> void:
+	if DirAccess.dir_exists_absolute(from):
+		DirAccess.make_dir_absolute(to)
+		for inner in DirAccess.get_directories_at(from):
+			_copy_folders(from.path_join(inner), to.path_join(inner))
 
 
 func _read(path: String, content: Dictionary) -> void:
