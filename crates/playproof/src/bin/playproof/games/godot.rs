@@ -6,11 +6,10 @@ use std::sync::Arc;
 use playproof_engines::godot::{Game, PROJECT_FILE, is_game, is_pack};
 use playproof_lang::{GameLine, Script, error_at};
 use playproof_protocol::{Fault, GameError};
-use playproof_remote::Target;
 use playproof_runner::Result;
 use playproof_runner::games::Launcher;
 
-use super::engine::{folder_of, script_of};
+use super::engine::{folder_of, open_launched, script_of};
 use super::remote::{Supervision, word};
 
 pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<dyn Launcher>> {
@@ -41,9 +40,7 @@ pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<d
             return Ok(Arc::new(Unstartable(GameError::new(Fault::Start, why.to_string()))));
         }
     };
-    let mut line = line.clone();
-    line.settings.retain(|setting| setting.key != "godot");
-    flags.open_target(&line, |_| Ok((Target::Exec(launch.exec), Some(launch.scratch))))
+    open_launched(line, "godot", flags, |_| Ok(launch))
 }
 
 /// A game whose every test ends in this error.

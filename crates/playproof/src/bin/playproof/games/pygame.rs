@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use playproof_engines::pygame::Game;
 use playproof_lang::{GameLine, Script, error_at};
-use playproof_remote::Target;
 use playproof_runner::Result;
 use playproof_runner::games::Launcher;
 
-use super::engine::{folder_of, script_of};
+use super::engine::{folder_of, open_launched, script_of};
 use super::remote::{Supervision, word};
 
 pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<dyn Launcher>> {
@@ -28,14 +27,7 @@ pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<d
     if !path.is_file() {
         return Err(error_at(site, format!("there is no file {}", path.display())));
     }
-    let mut line = line.clone();
-    line.settings.retain(|setting| setting.key != "python");
-    flags.open_target(&line, |options| {
-        let launch = game.launch(options).map_err(|why| {
-            error_at(&line.site, format!("can't write to the temporary folder: {why}"))
-        })?;
-        Ok((Target::Exec(launch.exec), Some(launch.scratch)))
-    })
+    open_launched(line, "python", flags, |options| game.launch(options))
 }
 
 /// A test file of one `game` line, which stands for `file` if that is a Python program.

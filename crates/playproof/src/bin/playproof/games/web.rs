@@ -6,11 +6,10 @@ use std::sync::Arc;
 use playproof_engines::web::{Game, Site, is_url};
 use playproof_input::Source;
 use playproof_lang::{GameLine, Script, error_at};
-use playproof_remote::Target;
 use playproof_runner::Result;
 use playproof_runner::games::Launcher;
 
-use super::engine::{folder_of, game_line, script_of};
+use super::engine::{folder_of, game_line, open_launched, script_of};
 use super::remote::{Supervision, word};
 
 pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<dyn Launcher>> {
@@ -29,14 +28,7 @@ pub fn open(line: &GameLine, folder: &Path, flags: &Supervision) -> Result<Arc<d
                 .map_err(|why| error_at(site, why.to_string()))?,
         ),
     };
-    let mut line = line.clone();
-    line.settings.retain(|setting| setting.key != "root");
-    flags.open_target(&line, |options| {
-        let launch = game.launch(options).map_err(|why| {
-            error_at(&line.site, format!("can't write to the temporary folder: {why}"))
-        })?;
-        Ok((Target::Exec(launch.exec), Some(launch.scratch)))
-    })
+    open_launched(line, "root", flags, |options| game.launch(options))
 }
 
 /// A test file of one `game` line, which stands for `file` if that is a page.
