@@ -74,7 +74,7 @@ impl Suite {
         let (slot, values) = (&self.slots[place], &census.values[place].sample);
         let is_named = |value: &str| {
             slot.atoms.iter().any(|atom| match &self.atoms[*atom].condition {
-                Condition::Test(test) => test.positive().holds(value),
+                Condition::Test(test) => *test != Test::Known && test.positive().holds(value),
                 Condition::Expression(_, text) => text.split(QUOTES).any(|part| part == value),
             })
         };
@@ -200,6 +200,7 @@ impl Suite {
     pub fn uncovered<'a>(&self, census: &'a Census) -> Uncovered<'a> {
         let names = |slot: usize, name: &str| {
             self.slots[slot].atoms.iter().any(|atom| match &self.atoms[*atom].condition {
+                Condition::Test(Test::Known) => false,
                 Condition::Test(Test::Not(test)) => test.holds(name),
                 Condition::Test(test) => test.holds(name),
                 Condition::Expression(_, text) => text.contains(&format!("\"{name}\"")),

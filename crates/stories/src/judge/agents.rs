@@ -93,6 +93,10 @@ impl Agents {
         Some(self.latest)
     }
 
+    pub fn place(&self, id: &str) -> Option<usize> {
+        self.places.get(id).copied()
+    }
+
     pub fn add(&mut self, id: &str, step: i64) -> Result<usize> {
         if self.headers.len() == self.most {
             let (most, limit) = (self.most, MOST_BYTES >> 30);

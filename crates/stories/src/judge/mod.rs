@@ -4,6 +4,7 @@
 //! conditions on that belief are tested, and only scenarios whose conditions changed are stepped.
 
 mod agents;
+mod between;
 mod census;
 mod order;
 mod outcome;
@@ -19,9 +20,10 @@ use playproof_traces::{Lines, Marks, refuse_total};
 
 use crate::Result;
 use crate::log::{self, Event, Options, Reading, Record, Sink};
-use crate::spec::test::typed;
+use crate::spec::test::{Test, typed};
 use crate::spec::{Condition, GOAL, PLAN, Suite, TYPE};
 use agents::Agents;
+use between::Between;
 pub use census::{Census, Counts};
 use order::Order;
 pub use outcome::{Blocked, Failure, Instance, Judged, Outcome};
@@ -45,6 +47,7 @@ impl Suite {
 struct Judge<'a> {
     suite: &'a Suite,
     agents: Agents,
+    between: Between,
     census: Census,
     outcomes: Vec<Outcome>,
     /// The atoms that the current record may have changed.
@@ -110,6 +113,7 @@ impl<'a> Judge<'a> {
         Self {
             suite,
             agents: Agents::new(suite),
+            between: Between::default(),
             census: Census::new(suite),
             outcomes: suite.criteria.iter().map(Outcome::new).collect(),
             touched: Vec::new(),
@@ -136,6 +140,9 @@ impl<'a> Judge<'a> {
             self.order.change_type(agent, header, record)?;
         }
         header.kind = record.kind.into();
+        if self.suite.criteria.iter().any(|it| !it.others.is_empty()) {
+            self.between.members.entry(header.kind.clone()).or_default().insert(agent);
+        }
         self.set(agent, TYPE, record.kind, record)
     }
 
@@ -223,7 +230,9 @@ impl<'a> Judge<'a> {
                     expr.truth(&Context::new(world, self.agents.memory(agent))) == Truth::True
                 }
             };
-            if std::mem::replace(&mut self.agents.truths[agent][place], holds) == holds {
+            let held = std::mem::replace(&mut self.agents.truths[agent][place], holds);
+            // There it is the value that counts.
+            if held == holds && !matches!(atom.condition, Condition::Test(Test::Known)) {
                 continue;
             }
             self.census.ever_held[place] |= holds;
@@ -244,6 +253,7 @@ impl<'a> Judge<'a> {
     fn finish(mut self, mut reading: Reading, log: &str) -> Result<Judged> {
         self.decimals.finish().map_err(|error| error.in_file(log))?;
         (0..self.agents.headers.len()).for_each(|agent| self.end_agent(agent));
+        self.judge_between(log);
         self.outcomes.iter_mut().for_each(Outcome::put_in_order);
         reading.warnings.extend(self.order.warnings(log));
         Ok(Judged {

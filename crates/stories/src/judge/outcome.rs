@@ -71,6 +71,8 @@ pub struct Failure {
     pub decided_step: i64,
     /// That record's line.
     pub decided_line: u64,
+    /// For a `Then` about others: the one at fault if it is one, and what went wrong.
+    pub between: Option<Box<(Option<Text>, String)>>,
 }
 
 /// One agent's blocked instances.

@@ -36,6 +36,9 @@ impl Judge<'_> {
         ordinal_before: u64,
     ) {
         let (criterion, outcome) = (&self.suite.criteria[place], &mut self.outcomes[place]);
+        if criterion.only.as_ref().is_some_and(|id| *id != self.agents.headers[agent].id) {
+            return self.note_between(agent, place, false);
+        }
         let (header, progress) =
             (&self.agents.headers[agent], &mut self.agents.progress[agent][place]);
         let (step, line, ordinal) = (header.step, header.line, header.ordinal);
@@ -59,7 +62,13 @@ impl Judge<'_> {
             }
         }
         let trigger = (fired && unmet.is_none()).then_some(line);
+        if !criterion.others.is_empty() {
+            self.note_between(agent, place, trigger.is_some());
+        }
         for (then, &(duty, atom)) in criterion.thens.iter().enumerate() {
+            if criterion.others.contains_key(&then) {
+                continue;
+            }
             let obligation = &mut self.agents.obligations[agent][criterion.first_duty + then];
             let is_violated =
                 obligation.record(duty, step, trigger, self.agents.truths[agent][atom]);
@@ -126,7 +135,7 @@ impl Judge<'_> {
         let trigger = self.agents.obligations[agent][criterion.first_duty + then].trigger();
         let instance = self.instance(agent, trigger, criterion.thens[then].1);
         let (decided_step, decided_line) = (header.step, header.line);
-        let failure = Failure { instance, then, reason, decided_step, decided_line };
+        let failure = Failure { instance, then, reason, decided_step, decided_line, between: None };
         Arc::make_mut(&mut self.outcomes[place].failures).push(failure);
     }
 

@@ -74,6 +74,7 @@ fn failed(
     let Failure { instance, decided_step, decided_line, .. } = failure;
     let there = format!("at step {decided_step} ({log}:{decided_line})");
     let what = match (criterion.thens[failure.then].0, failure.reason) {
+        _ if failure.between.is_some() => failure.between.iter().map(|it| &*it.1).collect(),
         (_, Reason::Unfinished) => "the log ended before the `Then` held".to_owned(),
         (Duty::Never, _) => format!("what must never hold did {there}"),
         (Duty::Always, _) => format!("what must always hold didn't {there}"),
@@ -113,6 +114,9 @@ pub fn blocked_note(criterion: &Criterion, outcome: &Outcome) -> Option<String> 
 }
 
 fn untriggered(criterion: &Criterion, judged: &Judged) -> String {
+    if let Some(id) = &criterion.only {
+        return format!("the `When` never fired for an agent `{id}`");
+    }
     match &criterion.when {
         When::Sees(percept) => {
             let hint = suggestion(percept, judged.census.percepts.names());

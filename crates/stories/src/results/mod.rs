@@ -92,13 +92,17 @@ impl Suite {
                 (criterion.step_text(criterion.then_place(then)), self.names_read(it.1))
             })
             .collect();
-        move |Failure { instance, then, reason, decided_step, decided_line }: &Failure| {
+        move |Failure { instance, then, reason, decided_step, decided_line, between }: &Failure| {
             let (text, names) = &thens[*then];
             let mut object = instance_json(instance, names);
             object["reason"] = reason.as_str().into();
             object["then"] = text.as_str().into();
             object["decided_step"] = (*decided_step).into();
             object["decided_line"] = (*decided_line).into();
+            if let Some((other, why)) = between.as_deref() {
+                object["other_agent"] = other.as_deref().into();
+                object["why"] = why.as_str().into();
+            }
             object
         }
     }

@@ -7,9 +7,11 @@ use playproof_core::expr::Expr;
 use playproof_core::finding::Site;
 use playproof_input::{Diagnostic, Source, composed, suggestion};
 use playproof_lang::{Compiler, Script, Wanted, error_at};
+use playproof_monitor::Duty;
 use playproof_protocol::{Text, Value};
 
 use super::grammar::{self, Claim, Problem, Sentence};
+use super::others::{Others, Own, Who, own_name};
 use super::test::Test;
 use super::vocabulary::{forms, hint};
 use super::{Atom, BUILT_IN, Condition, Criterion, Phrases, Slot, Story, Suite, TYPE, Uses, When};
@@ -114,13 +116,26 @@ impl<'a> Builder<'a> {
 
     fn scenario(&mut self, story: Arc<Story>, scenario: Scenario, site: Site, phrases: &Phrases) {
         let (mut givens, mut when, mut thens) = (Vec::new(), None, Vec::new());
+        let (mut only, mut others) = (None, BTreeMap::new());
         let (mut latest, mut is_sound) = (Role::Given, true);
         for step in &scenario.steps {
             let site = Site { span: step.span.clone(), ..site.clone() };
             let role = if step.role == Role::And { latest } else { step.role };
             let before = std::mem::replace(&mut latest, role);
-            let added = sentence(step, role, &scenario, &site, phrases).and_then(|sentence| {
+            let added = sentence(step, role, &scenario, &site, phrases).and_then(|mut sentence| {
                 check_order(before, role, &site)?;
+                match (role, sentence.who.take()) {
+                    (_, None) => {}
+                    (Role::When, Some(Who::Named(id))) => only = Some(id),
+                    (Role::Then, Some(who)) => {
+                        others.insert(thens.len(), self.others(who, &mut sentence, &site)?);
+                    }
+                    _ => {
+                        let help = "a `Then` can be, and a `When` can start with `agent ID`";
+                        let cause = "this step can't be about another agent";
+                        return Err(error_at(&site, cause).help(help));
+                    }
+                }
                 match (role, sentence.duty, sentence.claim) {
                     (Role::When, None, Claim::Sees(percept)) => {
                         when = Some(When::Sees(composed(&percept).into()))
@@ -154,11 +169,58 @@ impl<'a> Builder<'a> {
             Some(when) => {
                 let first_duty = self.suite.duties;
                 self.suite.duties += thens.len();
-                let criterion =
-                    Criterion { story, scenario, site, givens, when, thens, first_duty };
+                let criterion = Criterion {
+                    story,
+                    scenario,
+                    site,
+                    givens,
+                    when,
+                    only,
+                    thens,
+                    others,
+                    first_duty,
+                };
                 self.suite.criteria.push(criterion);
             }
         }
+    }
+
+    /// For `is its NAME`, the sentence is left asking for any value.
+    fn others(&mut self, who: Who<String>, sentence: &mut Sentence, site: &Site) -> Result<Others> {
+        let who = match who {
+            Who::Some(_) if sentence.duty == Some(Duty::Never) => {
+                let help = "if none of them may, write `every TYPE never believes ...`";
+                return Err(error_at(site, "`some` with `never` has two readings").help(help));
+            }
+            Who::Its(name) => Who::Its(self.own_belief(&name, site)?),
+            Who::Named(id) => Who::Named(id),
+            Who::Some(kind) => Who::Some(kind),
+            Who::Every(kind) => Who::Every(kind),
+        };
+        let Claim::Believes(_, test) = &mut sentence.claim else {
+            return Ok(Others { who, equals: None });
+        };
+        let name = match test.positive() {
+            Test::Text(value) if !is_in_quotes(value, site.text()) => own_name(value),
+            _ => None,
+        };
+        let equals = match name {
+            None => return Ok(Others { who, equals: None }),
+            Some(_) if matches!(test, Test::Not(_)) => {
+                let help = "write `never believes NAME is its NAME`";
+                return Err(error_at(site, "there is no `is not its NAME`").help(help));
+            }
+            Some("id") => Own::Id,
+            Some(name) => Own::Slot(self.own_belief(name, site)?),
+        };
+        *test = Test::Known;
+        Ok(Others { who, equals: Some(equals) })
+    }
+
+    /// The slot of a belief whose value is kept at each trigger.
+    fn own_belief(&mut self, name: &str, site: &Site) -> Result<usize> {
+        self.atom(Claim::Believes(name.to_owned(), Test::Known), Role::Then, site)?;
+        Ok(self.slot(name))
     }
 
     /// The atom for a claim of the criterion that is being compiled.
@@ -224,6 +286,10 @@ impl<'a> Builder<'a> {
 fn slot_named(name: &str) -> Slot {
     let (sites, atoms, columns) = Default::default();
     Slot { name: name.into(), sites, atoms, columns, uses: Uses::default() }
+}
+
+fn is_in_quotes(value: &str, step: &str) -> bool {
+    ['"', '\'', '“', '‘'].iter().any(|quote| step.contains(&format!("{quote}{value}")))
 }
 
 fn check_order(before: Role, role: Role, site: &Site) -> Result<()> {

@@ -3,6 +3,7 @@
 use playproof_core::expr::Comparison;
 use playproof_monitor::Duty;
 
+use super::others::{Who, split_subject};
 use super::phrases::Phrases;
 use super::test::{Test, number};
 
@@ -23,6 +24,8 @@ pub(crate) enum Claim {
 pub(crate) struct Sentence {
     pub duty: Option<Duty>,
     pub claim: Claim,
+    /// Whom it is about, if not `it`.
+    pub who: Option<Who<String>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -34,13 +37,25 @@ pub(crate) enum Problem {
     Wrong(String, &'static str),
 }
 
-type Parsed<T> = Result<T, Problem>;
+pub(super) type Parsed<T> = Result<T, Problem>;
 
 pub(crate) fn parse(text: &str, phrases: &Phrases) -> Parsed<Sentence> {
     sentence(text.trim(), phrases, 0)
 }
 
 fn sentence(text: &str, phrases: &Phrases, depth: usize) -> Parsed<Sentence> {
+    match sentence_about_it(text, phrases, depth) {
+        Err(Problem::Undefined) => {
+            let (who, rest) = split_subject(text)?;
+            let inner = sentence_about_it(rest.trim_end(), phrases, depth)?;
+            let is_about_it = inner.who.is_none() && !matches!(inner.claim, Claim::Type(_));
+            is_about_it.then_some(Sentence { who: Some(who), ..inner }).ok_or(Problem::Undefined)
+        }
+        parsed => parsed,
+    }
+}
+
+fn sentence_about_it(text: &str, phrases: &Phrases, depth: usize) -> Parsed<Sentence> {
     if depth > MOST_NESTED_PHRASES || text.len() > LONGEST_SENTENCE {
         let cause = "the step is too long, or a phrase is defined in terms of itself".to_owned();
         return Err(Problem::Wrong(cause, "a step may have 64 KiB, and phrases 16 levels"));
@@ -54,7 +69,7 @@ fn sentence(text: &str, phrases: &Phrases, depth: usize) -> Parsed<Sentence> {
     let (duty, body) = timed?;
     match claim(&body) {
         Err(Problem::Undefined) if phrases.begins(&body) => Err(Problem::Incomplete),
-        claim => Ok(Sentence { duty, claim: claim? }),
+        claim => Ok(Sentence { duty, claim: claim?, who: None }),
     }
 }
 
@@ -192,7 +207,7 @@ fn literal(text: &str) -> Parsed<&str> {
     Ok(text)
 }
 
-fn quoted(text: &str) -> Option<&str> {
+pub(super) fn quoted(text: &str) -> Option<&str> {
     [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')].into_iter().find_map(|(open, close)| {
         text.strip_prefix(open)?.strip_suffix(close).filter(|inside| !inside.contains(close))
     })
@@ -228,7 +243,7 @@ impl<'a> Words<'a> {
     }
 
     /// One word, or several in backquotes.
-    fn name(&mut self) -> Parsed<&'a str> {
+    pub fn name(&mut self) -> Parsed<&'a str> {
         let Some((name, rest)) = self.0.strip_prefix('`').and_then(|it| it.split_once('`')) else {
             return self.next().map(|word| quoted(word).unwrap_or(word));
         };
@@ -236,7 +251,7 @@ impl<'a> Words<'a> {
         Ok(name)
     }
 
-    fn duty(&mut self) -> Parsed<Option<Duty>> {
+    pub fn duty(&mut self) -> Parsed<Option<Duty>> {
         const WORDS: [(&str, Duty); 4] = [
             ("immediately", Duty::Immediately),
             ("eventually", Duty::Eventually),

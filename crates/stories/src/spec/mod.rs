@@ -2,10 +2,12 @@
 
 mod compile;
 mod grammar;
+pub(crate) mod others;
 mod phrases;
 pub(crate) mod test;
 mod vocabulary;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use playproof_core::expr::{Expr, Tracker};
@@ -16,6 +18,7 @@ use playproof_protocol::Text;
 
 use crate::gherkin;
 pub use compile::Builder;
+use others::Others;
 pub use phrases::Phrases;
 use test::Test;
 
@@ -58,8 +61,12 @@ pub struct Criterion {
     /// The atom of each of the first steps.
     pub(crate) givens: Vec<usize>,
     pub(crate) when: When,
+    /// The one agent that its `When` names, if it names one.
+    pub(crate) only: Option<Text>,
     /// The duty and atom of each of the last steps.
     pub(crate) thens: Vec<(Duty, usize)>,
+    /// Those of them that are about other agents, by their place.
+    pub(crate) others: BTreeMap<usize, Others>,
     /// The place of its first `Then` among those of all criteria.
     pub(crate) first_duty: usize,
 }

@@ -20,6 +20,8 @@ pub(crate) enum Test {
     /// It is a number that lies on this side of the limit.
     Order(Comparison, Value),
     Not(Box<Test>),
+    /// It is any value at all, which a step about others goes on to use.
+    Known,
 }
 
 impl Test {
@@ -49,6 +51,7 @@ impl Test {
         let scalar = |text: &str| flag_word(text).or_else(|| number(text));
         !is_unset(text)
             && match self {
+                Self::Known => true,
                 Self::Text(wanted) => text == wanted,
                 Self::Equal(wanted) => is(Comparison::Equal, scalar(text), wanted),
                 Self::Either(word, wanted) => {

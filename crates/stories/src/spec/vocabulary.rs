@@ -34,6 +34,7 @@ impl Vocabulary for Phrases {
         let Ok((_, body)) = grammar::timing(text.trim()) else { return false };
         let mut words = Words(&body);
         match grammar::parse(text, self) {
+            Ok(Sentence { who: Some(_), duty: None, .. }) => false,
             // "it sees the fire and runs" is prose.
             Ok(Sentence { claim: Claim::Sees(percept), .. }) => percept.split(' ').count() <= 2,
             Ok(_) | Err(Problem::Wrong(..)) => true,
@@ -78,7 +79,8 @@ pub(crate) fn forms(role: Role) -> &'static str {
         Role::When => "a `When` is `it sees PERCEPT` or `it believes NAME is VALUE`",
         Role::Then => {
             "a `Then` is `eventually it believes NAME is VALUE`, or that with `immediately`, \
-             `never`, `always` or `within N steps`"
+             `never`, `always` or `within N steps`; for `it` there is also `agent ID`, \
+             `its BELIEF`, `some TYPE` and `every TYPE`"
         }
         _ => "a `Given` is `agent is type TYPE` or `it believes NAME is VALUE`",
     }

@@ -1,5 +1,6 @@
 //! Stories, from feature text and log text to outcomes.
 
+mod between;
 mod corpus;
 mod evacuation;
 mod model;
