@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use playproof_protocol::{AgentMessage, Text};
+use rustc_hash::FxHashMap;
 
+use super::overdue::{Overdue, Ticket};
 use super::views::Views;
 use super::{Protocol, Role, State};
 use crate::Json;
@@ -45,6 +47,8 @@ struct Dialogue {
     is_tester: [bool; 2],
     /// The first value of each field that must stay the same.
     kept: BTreeMap<Text, Json>,
+    /// Its entry among the waits that are timed.
+    ticket: Option<Ticket>,
 }
 
 /// One agent waiting for another.
@@ -65,28 +69,43 @@ pub struct Wait<'a> {
     pub since: u64,
 }
 
+/// Which waits are timed, and from when they are overdue.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    /// None is.
+    Endless,
+    /// Those of the protocol at this place, by its own limits.
+    Of(usize),
+    /// All, after so many steps.
+    Steps(u64),
+}
+
 /// The state of all conversations.
 #[derive(Clone)]
 pub struct Dialogues {
     conventions: Arc<Conventions>,
-    open: BTreeMap<Key, Dialogue>,
-    ended: BTreeMap<Key, Dialogue>,
+    open: FxHashMap<Key, Box<Dialogue>>,
+    ended: FxHashMap<Key, Box<Dialogue>>,
     ended_in_order: VecDeque<Key>,
     /// One that goes on after an end is queued again, and is kept until its last entry leaves.
-    times_queued: BTreeMap<Key, usize>,
+    times_queued: FxHashMap<Key, usize>,
+    patience: Patience,
+    overdue: Overdue,
     /// Whether the tester has taken part in any.
     has_tester: bool,
 }
 
 impl Dialogues {
     /// Before any message.
-    pub fn new(conventions: Arc<Conventions>) -> Self {
+    pub fn new(conventions: Arc<Conventions>, patience: Patience) -> Self {
         Self {
             conventions,
-            open: [].into(),
-            ended: [].into(),
+            open: FxHashMap::default(),
+            ended: FxHashMap::default(),
             ended_in_order: [].into(),
-            times_queued: [].into(),
+            times_queued: FxHashMap::default(),
+            patience,
+            overdue: Overdue::default(),
             has_tester: false,
         }
     }
@@ -100,7 +119,7 @@ impl Dialogues {
             [(key(sender, receiver), Role::Initiator), (key(receiver, sender), Role::Participant)];
         let conventions = Arc::clone(&self.conventions);
         let opening = self.opened_by(message);
-        let among = |all: &mut BTreeMap<Key, Dialogue>| {
+        let among = |all: &mut FxHashMap<Key, Box<Dialogue>>| {
             keys.iter().find_map(|(key, role)| Some((key.clone(), *role, all.remove(key)?)))
         };
         let found = among(&mut self.open).or_else(|| match opening {
@@ -109,8 +128,9 @@ impl Dialogues {
         });
         let (key, role, mut dialogue) = match found {
             Some(found) => found,
-            None => (keys[0].0.clone(), Role::Initiator, Dialogue::new(opening?.0)),
+            None => (keys[0].0.clone(), Role::Initiator, Box::new(Dialogue::new(opening?.0))),
         };
+        self.stop_timing(&mut dialogue);
         let protocol = &conventions.protocols[dialogue.protocol];
         dialogue.is_tester[role as usize] |= fate.is_injected;
         dialogue.is_tester[1 - role as usize] |= fate.is_for_mock;
@@ -122,7 +142,15 @@ impl Dialogues {
         dialogue.has_echo[1 - role as usize] |= fate.arrivals.len() > 1;
         let place = dialogue.protocol;
         match dialogue.views.owing(protocol).filter(|_| !dialogue.is_unjudged) {
-            Some(state) => _ = self.open.insert(key, Dialogue { state, ..dialogue }),
+            Some(state) => {
+                dialogue.state = state;
+                let wait = dialogue.wait(&key, &conventions);
+                let timed =
+                    wait.and_then(|it| Some((self.patience.ends(&it)?, [it.waiter, it.debtor])));
+                dialogue.ticket =
+                    timed.map(|(step, agents)| self.overdue.add(step, agents.map(Text::clone)));
+                self.open.insert(key, dialogue);
+            }
             None => self.retire(key, dialogue),
         }
         Some((place, breach.filter(|_| !is_excused).map(|why| format!("{message}: {why}"))))
@@ -140,7 +168,13 @@ impl Dialogues {
         Some((place, opens(&self.conventions.protocols[place])))
     }
 
-    fn retire(&mut self, key: Key, dialogue: Dialogue) {
+    fn stop_timing(&mut self, dialogue: &mut Dialogue) {
+        if let Some(ticket) = dialogue.ticket.take() {
+            self.overdue.remove(ticket);
+        }
+    }
+
+    fn retire(&mut self, key: Key, dialogue: Box<Dialogue>) {
         self.ended_in_order.push_back(key.clone());
         *self.times_queued.entry(key.clone()).or_default() += 1;
         self.ended.insert(key, dialogue);
@@ -156,44 +190,55 @@ impl Dialogues {
         }
     }
 
+    /// Ends a step, after all its messages.
+    pub fn end_step(&mut self, step: u64) {
+        self.forgive(step);
+        self.overdue.pass_to(step);
+    }
+
     /// Stops judging the conversations in which the tester's own answer is overdue at `step`.
-    pub fn forgive(&mut self, step: u64) {
+    fn forgive(&mut self, step: u64) {
         if !self.has_tester {
             return;
         }
         let protocols = &self.conventions.protocols;
-        let lapsed = self.open.extract_if(.., |_, it| {
+        let lapsed = self.open.extract_if(|_, it| {
             let state = &protocols[it.protocol].states[it.state];
             let is_own = |role: Role| it.is_tester[role as usize] && state.awaits(role);
             step > it.since.saturating_add(state.within)
                 && [Role::Initiator, Role::Participant].into_iter().any(is_own)
         });
-        for (key, dialogue) in lapsed.collect::<Vec<_>>() {
-            self.retire(key, Dialogue { is_unjudged: true, ..dialogue });
+        for (key, mut dialogue) in lapsed.collect::<BTreeMap<_, _>>() {
+            dialogue.is_unjudged = true;
+            self.stop_timing(&mut dialogue);
+            self.retire(key, dialogue);
         }
     }
 
-    /// Every answer that an agent of the system owes.
-    pub fn waits(&self) -> impl Iterator<Item = Wait<'_>> {
-        self.open.iter().filter_map(|((conversation, agents), it)| {
-            let state = &self.conventions.protocols[it.protocol].states[it.state];
-            let roles =
-                [Role::Participant, Role::Initiator].into_iter().filter(|role| state.awaits(*role));
-            let role = roles
-                .clone()
-                .next()
-                .filter(|_| roles.clone().all(|role| !it.is_tester[role as usize]))?;
-            let (debtor, waiter) = (&agents[role as usize], &agents[1 - role as usize]);
-            Some(Wait {
-                protocol: it.protocol,
-                conversation,
-                waiter,
-                debtor,
-                role,
-                state,
-                since: it.since,
-            })
-        })
+    /// The answers that agents of the system have owed for too long at `step`, by conversation.
+    pub fn overdue(&self, step: u64) -> Vec<Wait<'_>> {
+        if self.overdue.is_empty() {
+            return Vec::new();
+        }
+        let open: BTreeMap<_, _> = self.open.iter().collect();
+        let waits = open.into_iter().filter_map(|(key, it)| it.wait(key, &self.conventions));
+        waits.filter(|it| self.patience.ends(it).is_some_and(|end| step >= end)).collect()
+    }
+
+    /// Whether the overdue waits have come to form a ring in the step that has just ended.
+    pub fn has_new_ring(&self) -> bool {
+        self.overdue.has_new_ring()
+    }
+}
+
+impl Patience {
+    fn ends(self, wait: &Wait<'_>) -> Option<u64> {
+        let steps = match self {
+            Self::Of(protocol) if protocol == wait.protocol => wait.state.within,
+            Self::Steps(steps) => steps,
+            _ => return None,
+        };
+        Some(wait.since.saturating_add(steps))
     }
 }
 
@@ -215,7 +260,23 @@ impl Dialogue {
             has_echo,
             is_tester,
             kept,
+            ticket: None,
         }
+    }
+
+    /// The answer that an agent of the system owes in it.
+    fn wait<'a>(&self, key: &'a Key, conventions: &'a Conventions) -> Option<Wait<'a>> {
+        let (conversation, agents) = key;
+        let Self { protocol, since, .. } = *self;
+        let state = &conventions.protocols[protocol].states[self.state];
+        let roles =
+            [Role::Participant, Role::Initiator].into_iter().filter(|role| state.awaits(*role));
+        let role = roles
+            .clone()
+            .next()
+            .filter(|_| roles.clone().all(|role| !self.is_tester[role as usize]))?;
+        let (debtor, waiter) = (&agents[role as usize], &agents[1 - role as usize]);
+        Some(Wait { protocol, conversation, waiter, debtor, role, state, since })
     }
 
     fn advance(

@@ -4,6 +4,7 @@ pub mod a2a;
 mod acts;
 pub mod dialogues;
 mod fipa;
+mod overdue;
 mod views;
 
 use std::collections::BTreeSet;

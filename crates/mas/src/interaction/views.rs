@@ -3,13 +3,22 @@
 //! They disagree while a message is under way, so two messages can cross. Each is then judged by
 //! what its sender knew, and afterwards the conversation may go on from either.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use playproof_protocol::Text;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Protocol, Role, fipa};
 
-type States = BTreeSet<usize>;
+/// In order, each once. There is seldom more than one.
+type States = SmallVec<[usize; 2]>;
+
+fn states_of(all: impl IntoIterator<Item = usize>) -> States {
+    let mut states = States::from_iter(all);
+    states.sort_unstable();
+    states.dedup();
+    states
+}
 
 #[derive(Clone)]
 pub struct Views {
@@ -41,21 +50,22 @@ struct Said {
 }
 
 fn after(protocol: &Protocol, states: &States, role: Role, performative: &str) -> States {
-    states.iter().filter_map(|it| protocol.states[*it].after(role, performative)).collect()
+    states_of(states.iter().filter_map(|it| protocol.states[*it].after(role, performative)))
 }
 
 impl Said {
     /// The receiver's states after it. One that doesn't fit has crossed one of the receiver's own.
     fn taken_in(&self, protocol: &Protocol, states: &States) -> States {
         let next = after(protocol, states, self.role, &self.performative);
-        &self.leads_to | if next.is_empty() { states } else { &next }
+        let own = if next.is_empty() { states } else { &next };
+        states_of(self.leads_to.iter().chain(own).copied())
     }
 }
 
 impl Views {
     pub fn new() -> Self {
-        let view = View { states: [0].into(), coming: [].into(), settled: [0].into() };
-        Self { in_order: Some(0), by_role: [view.clone(), view], resumed: [].into() }
+        let view = View { states: smallvec![0], coming: [].into(), settled: smallvec![0] };
+        Self { in_order: Some(0), by_role: [view.clone(), view], resumed: States::new() }
     }
 
     /// Hands `role` its next message, if that has arrived by `step`.
@@ -96,6 +106,7 @@ impl Views {
         if answers_cancel && performative != fipa::CONFIRMATION {
             next.append(&mut self.resumed);
         }
+        let next = states_of(next);
         self.in_order = in_order;
         let said =
             Said { role, performative: performative.clone(), arrival, leads_to: next.clone() };

@@ -7,16 +7,18 @@ use playproof_core::expr::{Context, Model};
 use playproof_protocol::{Frame, Text};
 
 use super::{Judgement, Oracle};
-use crate::interaction::dialogues::{Conventions, Dialogues, Wait, choices};
+use crate::interaction::dialogues::{Conventions, Dialogues, Patience, Wait, choices};
 
 /// Judges that each message of the protocol at place `protocol` is one that it allows.
 pub fn order(conventions: Arc<Conventions>, protocol: usize) -> Box<dyn Model> {
-    Conduct { dialogues: Dialogues::new(conventions), protocol, is_about_time: false }.model()
+    let dialogues = Dialogues::new(conventions, Patience::Endless);
+    Conduct { dialogues, protocol, is_about_time: false }.model()
 }
 
 /// Judges that each answer in it comes in time.
 pub fn answers(conventions: Arc<Conventions>, protocol: usize) -> Box<dyn Model> {
-    Conduct { dialogues: Dialogues::new(conventions), protocol, is_about_time: true }.model()
+    let dialogues = Dialogues::new(conventions, Patience::Of(protocol));
+    Conduct { dialogues, protocol, is_about_time: true }.model()
 }
 
 #[derive(Clone)]
@@ -39,11 +41,8 @@ impl Oracle for Conduct {
                 judgement = breach.filter(|_| !self.is_about_time).into();
             }
         }
-        self.dialogues.forgive(frame.step);
-        let is_late = |it: &Wait<'_>| {
-            it.protocol == self.protocol && frame.step >= it.since.saturating_add(it.state.within)
-        };
-        match self.is_about_time.then(|| self.dialogues.waits().find(is_late)).flatten() {
+        self.dialogues.end_step(frame.step);
+        match self.dialogues.overdue(frame.step).into_iter().next() {
             Some(Wait { conversation, waiter, debtor, role, state, since, .. }) => {
                 Judgement::Broken(format!(
                     "{debtor} has owed {waiter} {} in {conversation} since step {since}, and the limit is {} steps",

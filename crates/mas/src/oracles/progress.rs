@@ -8,7 +8,7 @@ use playproof_core::expr::{Context, Expr, Model};
 use playproof_protocol::{Entities, Frame, Point, Text, Value};
 
 use super::{Judgement, Oracle};
-use crate::interaction::dialogues::{Conventions, Dialogues, Wait};
+use crate::interaction::dialogues::{Conventions, Dialogues, Patience, Wait};
 
 /// Judges that no agents wait for one another in a ring for `within` steps, and that the whole
 /// system doesn't stand still for that long while `has_work` holds.
@@ -18,7 +18,8 @@ pub fn deadlock(
     has_work: Option<Expr>,
 ) -> Box<dyn Model> {
     Deadlock {
-        dialogues: Dialogues::new(conventions),
+        dialogues: Dialogues::new(conventions, Patience::Steps(within)),
+        had_ring: false,
         within,
         has_work,
         motion: Motion::default(),
@@ -73,6 +74,7 @@ fn holds(condition: &Expr, context: &Context<'_>) -> bool {
 #[derive(Clone)]
 struct Deadlock {
     dialogues: Dialogues,
+    had_ring: bool,
     within: u64,
     has_work: Option<Expr>,
     motion: Motion,
@@ -84,9 +86,11 @@ impl Oracle for Deadlock {
     fn judge(&mut self, frame: &Frame, context: &Context<'_>) -> Judgement {
         let heard =
             frame.messages.iter().filter_map(|it| self.dialogues.hear(it, frame.step)).count();
-        self.dialogues.forgive(frame.step);
-        let is_old = |it: &Wait<'_>| frame.step >= it.since.saturating_add(self.within);
-        if let Some(ring) = ring(self.dialogues.waits().filter(is_old).collect()) {
+        self.dialogues.end_step(frame.step);
+        let may_be_stuck = self.had_ring || self.dialogues.has_new_ring();
+        let ring = may_be_stuck.then(|| ring(self.dialogues.overdue(frame.step))).flatten();
+        self.had_ring = ring.is_some();
+        if let Some(ring) = ring {
             return Judgement::Broken(format!("for {} steps, {ring}", self.within));
         }
         let has_work = self.has_work.as_ref().is_some_and(|it| holds(it, context));
