@@ -1,6 +1,6 @@
 """The experiments behind the manual's pages on difficulty, collaboration and personas.
 
-Usage: python3 benchmarks/experience.py [difficulty|collaboration|personas]...
+Usage: python3 benchmarks/experience.py [difficulty|collaboration|personas|kinds]...
 """
 
 import json
@@ -103,8 +103,33 @@ def personas(folder: Path) -> bool:
     return sum(means) < sum(guesses)
 
 
+def kinds(folder: Path) -> bool:
+    """Fits traces of 20 players each of one, two or three personas, with no word of who is who."""
+    mixes = [
+        ["novice"],
+        ["fighter"],
+        ["expert", "novice"],
+        ["fighter", "careful"],
+        ["explorer", "fighter", "novice"],
+    ]
+    is_met = True
+    for number, mix in enumerate(mixes):
+        (folder / "t.play").write_text(
+            f'game dungeon()\ntest "t" (seeds = 201..220) as {", ".join(mix)} {{\n'
+            "  first_of { within 300 { explore() }; succeed }\n}\n"
+        )
+        playproof(folder, "run", "t.play", "--trace", "all", "--out", f"plays{number}")
+        document, seconds = playproof(folder, "fit", "t.play", f"plays{number}/traces")
+        print(f"{mix}: {len(document['kinds'])} kind(s), {seconds:.1f} s")
+        for kind in document["kinds"]:
+            counts = [sum(name in Path(it).name for it in kind["players"]) for name in mix]
+            print(f"  players {counts}, weights {[it['value'] for it in kind['weights'].values()]}")
+        is_met &= len(document["kinds"]) <= len(mix)
+    return is_met
+
+
 def main() -> None:
-    experiments: list[Callable[[Path], bool]] = [difficulty, collaboration, personas]
+    experiments: list[Callable[[Path], bool]] = [difficulty, collaboration, personas, kinds]
     missed = []
     for experiment in experiments:
         if experiment.__name__ in sys.argv[1:] or len(sys.argv) == 1:

@@ -5,6 +5,7 @@
 
 pub mod affect;
 pub mod collaboration;
+mod columns;
 pub mod compare;
 pub mod difficulty;
 pub mod events;

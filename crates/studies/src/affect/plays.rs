@@ -7,11 +7,12 @@ use playproof_experience::{NANOS_A_SECOND, seconds};
 use playproof_input::{Diagnostic, suggestion};
 use playproof_protocol::Value;
 use playproof_traces::{
-    Column, Encoding, Fields, Lines, Options, Reader, TimeColumn, USUAL_TIME_NAMES, Want, extension,
+    Column, Encoding, Lines, Options, Reader, TimeColumn, USUAL_TIME_NAMES, Want,
 };
 use serde_json::json;
 
 use crate::Result;
+use crate::columns::names_in;
 
 /// A value takes 32 bytes.
 const MOST_VALUES: usize = 50_000_000;
@@ -118,7 +119,9 @@ impl Play {
 impl Playtest {
     /// Reads those of `files` that have the column `report`.
     pub fn read(files: &[PathBuf], report: &str, reading: &Reading<'_>) -> Result<Self> {
-        let names = files.iter().map(|it| reading.names(it, report)).collect::<Result<Vec<_>>>()?;
+        let names =
+            files.iter().map(|it| names_in(it, &[report], &reading.options, reading.encoding));
+        let names = names.collect::<Result<Vec<_>>>()?;
         let all: BTreeSet<&str> = names.iter().flatten().map(String::as_str).collect();
         let mut wanted = std::iter::once(report).chain(reading.ignored.iter().map(String::as_str));
         if let Some(absent) = wanted.find(|name| !all.contains(name)) {
@@ -232,21 +235,6 @@ impl Playtest {
 }
 
 impl Reading<'_> {
-    fn names(&self, path: &Path, report: &str) -> Result<BTreeSet<String>> {
-        let keys = [report].into_iter().chain(USUAL_TIME_NAMES).map(String::from);
-        let keys: Vec<_> = keys.chain(self.options.by.clone()).collect();
-        let mut fields = Fields::new(Lines::open(path, self.encoding)?, &keys, &self.options)?;
-        let is_table = matches!(&*extension(&path.to_string_lossy()), "csv" | "tsv");
-        let mut names = BTreeSet::new();
-        while let Some((_, row)) = fields.next_row()? {
-            names.extend(row.into_iter().map(|(name, _)| name.to_owned()));
-            if is_table {
-                break;
-            }
-        }
-        Ok(names)
-    }
-
     fn allows(&self, column: &str) -> bool {
         let plain = column.to_lowercase();
         let is_time = matches!(&self.options.time, TimeColumn::Named(name) if name == column)

@@ -17,7 +17,7 @@ use playproof_studies::statistics::{Estimate, brief};
 use playproof_traces::{find_some, is_trace_name};
 use serde_json::json;
 
-use super::within;
+use super::{distinct_files, within};
 use crate::check::ReadingArgs;
 use crate::reporting::{Reporting, warn};
 
@@ -61,23 +61,6 @@ fn report(text: &str) -> std::result::Result<(String, String), String> {
     Ok((dimension.into(), column.into()))
 }
 
-impl Args {
-    /// A file that was named twice would be both learnt from and left out.
-    fn files(&self) -> Result<Vec<PathBuf>> {
-        let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
-        for path in &self.traces {
-            files.extend(find_some(path, &is_trace_name, "trace")?);
-        }
-        if let Some(pipe) = files.iter().find(|it| *it == "-" || (it.exists() && !it.is_file())) {
-            return Err(Diagnostic::error("fitting reads its traces twice, so it needs files")
-                .in_path(pipe));
-        }
-        files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
-        files.sort();
-        Ok(files)
-    }
-}
-
 pub fn execute(args: &Args) -> Result<Status> {
     let reporting = Reporting { keeps_stdout: true, ..args.reporting.clone() };
     reporting.refuse_filter("choose dimensions with --report")?;
@@ -85,8 +68,8 @@ pub fn execute(args: &Args) -> Result<Status> {
     if args.reports.iter().map(|it| &it.0).collect::<BTreeSet<_>>().len() < args.reports.len() {
         return Err(Diagnostic::error("--report names a dimension twice"));
     }
-    let (files, baseline) =
-        (args.files()?, args.baseline.as_deref().map(Script::read).transpose()?);
+    let files = distinct_files(&args.traces, |path| find_some(path, &is_trace_name, "trace"))?;
+    let baseline = args.baseline.as_deref().map(Script::read).transpose()?;
     let reports = args.reports.iter().map(|(_, column)| column);
     let ignored: Vec<_> = args.ignore.iter().chain(reports).cloned().collect();
     let reading = Reading {

@@ -10,12 +10,14 @@ mod load;
 mod ranking;
 mod tlx;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use playproof_input::printable;
+use playproof_input::{Diagnostic, printable};
 use playproof_runner::Result;
 use playproof_runner::results::Status;
 
@@ -108,4 +110,22 @@ impl Display for Columns {
 
 fn texts<const N: usize>(texts: [&str; N]) -> Vec<String> {
     texts.map(String::from).into()
+}
+
+/// The files to fit to. One that was named twice would count twice, or be learnt from and left out.
+fn distinct_files(
+    paths: &[PathBuf],
+    find: impl Fn(&Path) -> Result<Vec<PathBuf>>,
+) -> Result<Vec<PathBuf>> {
+    let (mut files, mut seen) = (Vec::new(), BTreeSet::new());
+    for path in paths {
+        files.extend(find(path)?);
+    }
+    if let Some(pipe) = files.iter().find(|it| *it == "-" || (it.exists() && !it.is_file())) {
+        let cause = "fitting reads its traces twice, so it needs files";
+        return Err(Diagnostic::error(cause).in_path(pipe));
+    }
+    files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+    files.sort();
+    Ok(files)
 }
