@@ -84,15 +84,36 @@ class ForkedSnapshots(Snapshots):
 
     def _start(self) -> _forks.Forks:
         """Only a search pays for this: a plain test never saves."""
-        self._folder = Path(tempfile.mkdtemp("-forks", dir=os.environ.get("PLAYPROOF_SCRATCH")))
-        forks = _forks.Forks(str(self._folder), self._report_death)
-        forks.start()
+        self._folder, forks = _start_forks(self._report)
         self._own_channels = _channels()
         return forks
 
-    def _report_death(self, how: str) -> None:
+
+class FreshStarts:
+    """Gives each episode a copy of the process as it was before the first."""
+
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self._report = report
+        self._forks: _forks.Forks | None = None
+
+    def turn_back(self, reset: Json) -> Json:
+        """It returns in the fresh process, with the `reset` that this is to answer."""
+        if self._forks:
+            self._forks.restore("start", json.dumps(reset).encode())
+        self._forks = _start_forks(self._report)[1]
+        woken_by = self._forks.save("start")
+        return reset if woken_by is None else dict(json.loads(woken_by))
+
+
+def _start_forks(report: Callable[[str], None]) -> tuple[Path, _forks.Forks]:
+    def report_death(how: str) -> None:
         if how != "exited with status 0":
-            self._report(f"the game {how}")
+            report(f"the game {how}")
+
+    folder = tempfile.mkdtemp("-forks", dir=os.environ.get("PLAYPROOF_SCRATCH"))
+    forks = _forks.Forks(folder, report_death)
+    forks.start()
+    return Path(folder), forks
 
 
 def _channels() -> set[int]:

@@ -38,6 +38,8 @@ class Game(ABC):
     description: Json
     # For the bridges: whether a fork may stand in for `save`.
     _may_be_forked = False
+    # For the bridges: whether each episode needs the process as it was before the first.
+    _plays_once = False
 
     @abstractmethod
     def reset(self, seed: int) -> None:

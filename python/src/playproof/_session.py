@@ -90,6 +90,7 @@ class _Session:
         self.token_to_give = token_to_give
         self.game: Game | None = None
         self.snapshots = Snapshots()
+        self.turn_back: Callable[[Json], Json] | None = None
         self.watches = Watches({})
         self.streams: _streams.Streams | None = None
         self.unseen = _unseen.listen()
@@ -150,8 +151,10 @@ class _Session:
         match operation:
             case "step" | "reset":
                 self._disown_late_errors()
+                if operation == "reset" and self.turn_back:
+                    request = self.turn_back(request)
                 self.snapshots.note(request)
-                return self._play(game, request)
+                return {"id": request["id"]} | self._play(game, request)
             case "end":
                 return self._end(game)
             case "configure":
@@ -218,6 +221,11 @@ class _Session:
         self.snapshots = Snapshots()
         if not description["saves"] and (forked := self._forked_snapshots(game)):
             self.snapshots, description["saves"] = forked, True
+        if game._plays_once and (streams := self.streams) and hasattr(os, "fork"):
+            from playproof._forked_snapshots import FreshStarts
+
+            self.turn_back = FreshStarts(lambda error: _tell_unasked(streams, error)).turn_back
+            description["reusable"] = True
         if watched := self.watches.game_fields():
             fields = description.get("game_fields", {})
             if taken := watched.keys() & fields.keys():

@@ -150,7 +150,7 @@ class Unseen:
             self.note(self._failed_futures.popitem()[1])
         # asyncio tells of a failed task only when it is freed, which may be episodes later.
         if asyncio := sys.modules.get("asyncio"):
-            kinds = asyncio.Task, asyncio.Future
+            kinds = {asyncio.Task, asyncio.tasks.Task, asyncio.Future}
             for task in [it for it in gc.get_objects() if type(it) in kinds]:
                 if task._log_traceback:
                     self.note(task.exception())
@@ -177,4 +177,4 @@ def _is_idle(frame: FrameType) -> bool:
         return names["timeout"] is None and names.get("waiter") in waiters
     if place == ("concurrent.futures.thread", "_worker"):
         return bool(frame.f_locals["work_queue"].empty()) and "work_item" not in frame.f_locals
-    return False
+    return place == ("playproof.pygame._threads", "_take_turn")
