@@ -123,7 +123,8 @@ def kinds(folder: Path) -> bool:
         print(f"{mix}: {len(document['kinds'])} kind(s), {seconds:.1f} s")
         for kind in document["kinds"]:
             counts = [sum(name in Path(it).name for it in kind["players"]) for name in mix]
-            print(f"  players {counts}, weights {[it['value'] for it in kind['weights'].values()]}")
+            fitted = [kind["weights"][name]["value"] for name in WEIGHTS]
+            print(f"  players {counts}, weights {fitted}")
         is_met &= len(document["kinds"]) <= len(mix)
     return is_met
 

@@ -251,6 +251,19 @@ def test_what_keeps_a_program_from_running_is_named(system, body, settings, test
     assert result["verdict"] == "error" and cause in result["message"], result
 
 
+@pytest.mark.parametrize("slip", ['mock "a"', 'disturb(drop = 1, from = "A@host")'])
+def test_a_mock_or_a_fault_that_just_misses_a_jid_does_not_pass(system, slip):
+    program = """
+        class Greet(PeriodicBehaviour):
+            async def run(self):
+                await self.send(Message("b@host"))
+        async def main():
+            await spade.wait_until_finished(await start("A", Greet(period=0.2)))
+    """
+    [result] = system(program, f"{{ {slip}; wait 5; assert game.time > 0 }}")
+    assert "the agent is called `a@host`" in result["message"], result
+
+
 def test_the_console_gets_its_answers(system):
     program = """
         import getpass

@@ -71,6 +71,19 @@ impl State {
         }
     }
 
+    /// A `mock` or `disturb` that just misses an agent's name would otherwise do nothing, unnoticed.
+    fn near_miss(&self, messages: &[AgentMessage]) -> Option<String> {
+        let named = self.mocked.iter().chain(&self.network.faults.only[..2]);
+        let mut pairs = named.filter(|it| !it.is_empty()).flat_map(|name| {
+            messages.iter().flat_map(move |it| [(name, &it.sender), (name, &it.receiver)])
+        });
+        let (name, agent) = pairs.find(|(name, agent)| {
+            let before_host = agent.split('@').next().unwrap_or(agent);
+            name != agent && [agent, before_host].iter().any(|it| it.eq_ignore_ascii_case(name))
+        })?;
+        Some(format!("the test mocks or disturbs `{name}`, but the agent is called `{agent}`"))
+    }
+
     fn flood(&self, messages: &[AgentMessage]) -> Option<String> {
         if let Some(heavy) = messages.iter().find(|it| weight(&it.content) > HEAVIEST_CONTENT) {
             let (sender, limit) = (&heavy.sender, HEAVIEST_CONTENT >> 10);
@@ -97,6 +110,9 @@ impl<G: DerefMut<Target: Game>> PostOffice<G> {
     /// Decides what becomes of each message that the system has sent in `frame`.
     fn sort(&mut self, frame: &mut Frame) {
         let (state, next) = (&mut self.state, frame.step + 1);
+        if self.description.messaging.as_ref().is_some_and(|it| it.participants.is_empty()) {
+            frame.errors.extend(state.near_miss(&frame.messages));
+        }
         frame.messages.retain(|message| !state.mocked.contains(&message.sender));
         if let Some(flood) = state.flood(&frame.messages) {
             frame.errors.push(flood);
