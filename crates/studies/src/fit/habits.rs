@@ -41,7 +41,7 @@ impl<'a> Habits<'a> {
 
     pub fn finish(mut self) -> Vec<f64> {
         self.0.settle();
-        self.1.habits(&self.0.settled())
+        self.1.habits(self.0.settled())
     }
 }
 
