@@ -13,7 +13,7 @@ from ratio import ratio
 
 GODOT = os.environ.get("GODOT", "godot")
 ROUNDS = 3
-FEW, MANY = 200, 4200
+FEW, MANY = 200, 12_200
 
 CRATES = """
 func _ready() -> void:

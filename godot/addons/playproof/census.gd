@@ -42,8 +42,9 @@ const PICTURES: Array[String] = [
 const MOST_BARE := 60
 const CROWD := 8
 
-## By id.
+## By id, and in the same order as a list.
 var things: Dictionary[String, Thing] = {}
+var listed: Array = []
 ## The ids of those that have left in this step.
 var gone: Array[String] = []
 ## The controls, and the other nodes that have scripts, that are in the tree.
@@ -91,6 +92,7 @@ func follow() -> void:
 		_name(thing, false)
 	for thing in fresh:
 		_name(thing, true)
+	listed = things.values()
 	_removed.clear()
 	_added.clear()
 
@@ -109,9 +111,11 @@ func thing_of(node: Node) -> Thing:
 
 ## The player that has this id, or that has taken the place of one that had.
 func find_player(id: String) -> Node:
-	var kind: String = _kinds_of_ids.get(id, Kinds.OTHER)
 	var found := node_of(id)
-	for thing: Thing in [] if found != null else things.values():
+	if found is PhysicsBody2D or found is PhysicsBody3D:
+		return found
+	var kind: String = _kinds_of_ids.get(id, Kinds.OTHER)
+	for thing: Thing in [] if found != null else listed:
 		if thing.kind == kind and kind != Kinds.OTHER or thing.id.begins_with(id + "_"):
 			found = thing.node
 			break

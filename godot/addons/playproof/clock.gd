@@ -81,5 +81,5 @@ func _advance() -> void:
 		time += float(ticks - _ticks) / Engine.physics_ticks_per_second
 	_ticks = ticks
 	var microseconds := roundi(time * 1e6)
-	Native.ask("pass", microseconds - _microseconds)
+	Native.pass_time(microseconds - _microseconds)
 	_microseconds = microseconds

@@ -48,17 +48,27 @@ func _receive_line() -> String:
 			line = _unread.slice(0, end).get_string_from_utf8().strip_edges()
 			_unread = _unread.slice(end + 1)
 			continue
-		var read := _peer.get_data(maxi(_peer.get_available_bytes(), 1))
+		var read := _peer.get_data(1)
 		if read[0] != OK or _unread.size() > LONGEST_LINE:
 			break
 		_unread.append_array(read[1])
-		if read[1].size() == 1:
-			_unread.append_array(_peer.get_partial_data(4096)[1])
+		_unread.append_array(_peer.get_partial_data(maxi(_unread.size(), 512))[1])
 	return line
 
 
 func send(message: Dictionary) -> void:
-	var line := JSON.stringify(message, "", false, true)
+	_send_line(JSON.stringify(message, "", false, true))
+
+
+## The frame's key `spelt` may hold more of its members, as JSON.
+func send_frame(id: int, frame: Dictionary) -> void:
+	var spelt: String = frame.spelt + "," if "spelt" in frame else ""
+	frame.erase("spelt")
+	var rest := JSON.stringify(frame, "", false, true).substr(1)
+	_send_line("".join(['{"id":', String.num_int64(id), ',"frame":{', spelt, rest, "}"]))
+
+
+func _send_line(line: String) -> void:
 	# Godot leaves most control characters raw, and writes one as \v. JSON allows neither.
 	var found := _escapes.search_all(line)
 	found.reverse()

@@ -16,19 +16,26 @@ var census: Census
 var is_whole := true
 
 var _adapter: Adapter
+var _has_adapter: bool
 var _is_3d: bool
 var _watches: Watches
 var _kinds: Kinds
 var _insight: Insight
 var _tree: SceneTree
 var _body: Thing
+## What comes before the entities in a frame's JSON.
+var _opening: String
 var _agent_fields := {}
+## The game's fields, as last read.
+var _fields := {}
 ## The body's place and the agent's fields, as last sent.
 var _me := {"at": [0, 0, 0], "fields": {"present": false}}
 
 
 func _init(adapter: Adapter, survey: Survey, watches: Watches) -> void:
 	_adapter = adapter
+	_has_adapter = adapter.get_script() != Adapter
+	_opening = '"agents":{%s:{"entities":[' % JSON.stringify(adapter.agents[0])
 	_is_3d = survey.is_3d
 	_watches = watches
 	_kinds = Kinds.new(survey, adapter.kinds)
@@ -78,32 +85,30 @@ func follow() -> void:
 	census.follow()
 
 
+## The frame's agents are given as JSON, under the key `spelt`.
 func build(time: float, request: Dictionary) -> Dictionary:
 	var scene := _tree.current_scene
-	var fields := {"scene": "" if scene == null else str(scene.name)}
-	for field: String in _adapter.game_fields:
-		fields[field] = Thing.plain(_adapter.get(field))
-	var frame := {"time": time, "fields": fields, "changes": not is_whole}
-	frame.won = _adapter.is_won()
-	frame.over = _adapter.is_over()
-	if not _adapter.reported.is_empty():
-		frame.events = _adapter.reported.duplicate()
+	var fields := {"scene": &"" if scene == null else scene.name}
+	var frame := {"time": time, "changes": not is_whole, "fields": fields}
+	if _has_adapter:
+		_add_adapters_part(frame)
 	# What goes wrong in looking is not the game's fault.
 	Engine.print_error_messages = false
 	_watches.add_to(frame, scene)
-	var entities: Array[Dictionary] = []
-	for thing: Thing in census.things.values():
-		var news := thing.news(is_whole)
-		if not news.is_empty():
-			news.id = thing.id
-			entities.append(news)
+	if fields == _fields and not is_whole:
+		frame.erase("fields")
+	_fields = fields
+	var entities := []
+	for thing: Thing in census.listed:
+		thing.tell(entities, is_whole)
 	var seen := _observe_body()
-	seen.entities = entities
-	if not census.gone.is_empty():
+	if census.gone:
 		seen.destroyed = census.gone.filter(
 			func(id: String) -> bool: return id not in census.things
 		)
-	frame.agents = {_adapter.agents[0]: seen}
+	if seen or entities:
+		var rest := "," + JSON.stringify(seen, "", false, true).substr(1) if seen else "}"
+		frame.spelt = _opening + ",".join(entities) + "]" + rest + "}"
 	if request.get("insight", false):
 		frame.insight = insight()
 	Engine.print_error_messages = true
@@ -119,8 +124,17 @@ func after_quit() -> Dictionary:
 	return frame
 
 
+func _add_adapters_part(frame: Dictionary) -> void:
+	for field: String in _adapter.game_fields:
+		frame.fields[field] = Thing.plain(_adapter.get(field))
+	frame.won = _adapter.is_won()
+	frame.over = _adapter.is_over()
+	if not _adapter.reported.is_empty():
+		frame.events = _adapter.reported.duplicate()
+
+
 func _observe_body() -> Dictionary:
-	var player: Variant = _watches.read("player") if _watches.has("player") else null
+	var player: Variant = _watches.player()
 	if player is String or player is StringName:
 		var id := str(player)
 		player = census.find_player(id)
@@ -135,12 +149,15 @@ func _observe_body() -> Dictionary:
 	if is_new:
 		_body = Thing.new(player, "", _agent_fields.keys())
 		_me.fields = _blank(true)
-	var news := _body.news(is_new)
-	var fields: Dictionary = news.get("fields", {})
-	for side in SIDES.size() if "size" in news else 0:
-		fields[SIDES[side]] = news.size[side]
+	if not _body.look() and not is_new:
+		return {}
+	var fields := _body.all_fields()
+	fields.merge({"width": _body.size.x, "height": _body.size.y, "depth": _body.size.z})
+	for field: String in [] if is_new else fields.keys():
+		if is_same(fields[field], _me.fields[field]):
+			fields.erase(field)
 	_me.fields.merge(fields, true)
-	_me.at = news.get("at", _me.at)
+	_me.at = [_body.at.x, _body.at.y, _body.at.z]
 	return {"at": _me.at, "fields": _me.fields if is_new else fields}
 
 
@@ -159,8 +176,9 @@ func _observe_point(player: Variant) -> Dictionary:
 	var is_there := at.size() in [2, 3] and at.all(is_number)
 	if player != null and not is_there:
 		_watches.unread["player"] = "it has no position"
+	var was := _me
 	_me = {"at": (at + [0]).slice(0, 3) if is_there else [0, 0, 0], "fields": _blank(is_there)}
-	return _me.duplicate()
+	return _me.duplicate() if is_whole or _me != was else {}
 
 
 func _blank(is_present: bool) -> Dictionary:

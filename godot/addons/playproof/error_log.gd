@@ -11,6 +11,8 @@ const OF_NETWORK: Array[String] = [
 ]
 
 var ignored: Array[String] = []
+## Whether `take` has anything to give.
+var has_any := false
 
 var _errors: Array[String] = []
 var _mutex := Mutex.new()
@@ -33,6 +35,7 @@ func add(error: String) -> void:
 	_mutex.lock()
 	if _errors.size() < MOST_KEPT and not ignored.any(error.contains):
 		_errors.append(error)
+		has_any = true
 	_mutex.unlock()
 
 
@@ -41,6 +44,7 @@ func take() -> Array[String]:
 	_mutex.lock()
 	var taken := _errors
 	_errors = []
+	has_any = false
 	_mutex.unlock()
 	return taken
 

@@ -233,7 +233,7 @@ func _on_frame_ended() -> void:
 func _serve() -> void:
 	while not _has_ended:
 		if not _steps.is_empty():
-			_begin_step()
+			_begin_step(_next_planned())
 			if not _has_quit:
 				return
 		elif _debt != Debt.NOTHING:
@@ -242,11 +242,13 @@ func _serve() -> void:
 			return
 
 
-func _begin_step() -> void:
-	var commands: Dictionary = _steps[-1].get("commands", {})
+func _next_planned() -> Dictionary:
 	_steps[-1].repeat -= 1
-	if _steps[-1].repeat <= 0:
-		_steps.pop_back()
+	var step: Dictionary = _steps[-1] if _steps[-1].repeat > 0 else _steps.pop_back()
+	return step.get("commands", {})
+
+
+func _begin_step(commands: Dictionary) -> void:
 	if _snapshots != null:
 		_snapshots.note_step(commands)
 	var ticks := 1 if _entities == null else _setup.adapter.ticks_per_step
@@ -267,12 +269,13 @@ func _begin_step() -> void:
 
 
 func _pay() -> void:
-	var errors := _errors.take()
 	var debt := _debt
 	_debt = Debt.NOTHING
 	if debt == Debt.FRAME:
-		_send_frame(errors)
-	elif debt == Debt.DONE:
+		_send_frame()
+		return
+	var errors := _errors.take()
+	if debt == Debt.DONE:
 		if _entities != null and not _has_quit:
 			_frames.build(_time, {})
 		_start_anew()
@@ -281,22 +284,25 @@ func _pay() -> void:
 		_reply({} if errors.is_empty() else {"error": "\n".join(errors)})
 
 
-func _send_frame(errors: Array[String]) -> void:
+func _send_frame() -> void:
+	var errors: Array = _errors.take() if _errors.has_any else []
 	var frame: Dictionary = _frames.after_quit() if _has_quit else _frames.build(_time, _request)
 	if _has_quit:
 		frame.get_or_add("fields", {}).merge(_last_reading.get("fields", {}), true)
 		frame.won = frame.get("won", false) or _last_reading.get("won", false)
 		frame.merge({"over": true, "time": _time}, true)
-	errors.append_array(_errors.take())
+	if _errors.has_any:
+		errors.append_array(_errors.take())
 	if _entities != null and not _has_quit:
 		_setup.watches.add_to(frame, _scene)
 		_errors.listen()
-	frame.merge({"errors": errors, "refused": _refused, "unread": _setup.watches.unread}, true)
+	if errors or _refused or _setup.watches.unread:
+		frame = frame.merged({"errors": errors, "refused": _refused, "unread": _setup.watches.unread})
 	# A script that failed to compile has lost its properties, and that is the game's fault.
 	if errors.is_empty() and _entities != null and not _entities.mistakes.is_empty():
 		_refuse(_entities.mistakes[0], "protocol")
 	else:
-		_reply({"frame": frame})
+		_connection.send_frame(int(_request.id), frame)
 	_refused.clear()
 
 
@@ -314,11 +320,12 @@ func _plan(steps: Array, debt: Debt) -> void:
 
 ## Tells whether the game has to run before anything else is done.
 func _answer() -> bool:
-	var snapshot := str(int(_request.get("snapshot", 0)))
+	var snapshot := str(int(_request.snapshot)) if "snapshot" in _request else "0"
 	match _request.get("op"):
 		"step":
-			_steps = [{"commands": _request.get("commands", {}), "repeat": 1}]
 			_debt = Debt.FRAME
+			_begin_step(_request.get("commands", {}))
+			return not _has_quit
 		"skip":
 			_plan(_request.steps, Debt.DONE)
 		"end":

@@ -4,33 +4,46 @@ extends RefCounted
 ## How far down from a node its shapes and pictures are looked for.
 const DEEPEST := 4
 
-var id := ""
+var id := "":
+	set(value):
+		id = value
+		_head = '{"id":' + JSON.stringify(id)
 var kind: String
 var node: Node
 ## The size of its box, in its own axes. A flat one has no depth.
 var extent := Vector3.ZERO
-## The names of its fields, after that of its transform.
-var properties: Array[StringName] = [&"global_transform", &"visible"]
+## The names of its script's fields.
+var properties: Array[StringName] = []
+## Its box's middle and size, and its fields, as `look` last found them.
+var at := Vector3.ZERO
+var size := Vector3.ZERO
+var is_visible := true
 
+## One of these is the node. A call of a known class's method costs far less than `get`.
+var _flat: Node2D
+var _deep: Node3D
+var _transform: Variant
+var _reading: Array = []
+var _is_told := false
+var _head: String
+var _scale := Vector3.INF
 var _centre := Vector3.ZERO
 ## How it was turned at first. A box that grew and shrank as it spun would tell nothing.
 var _turn := Basis.IDENTITY
 ## Whether its shapes are a body's or an area's. It is null if it has none.
 var _is_solid: Variant = null
-var _getter: Callable
-var _reading: Array = []
-var _at := Vector3.INF
-var _scale := Vector3.INF
 
 
 func _init(own_node: Node, own_kind: String, fields: Array) -> void:
 	node = own_node
 	kind = own_kind
-	_getter = node.get
+	_flat = node as Node2D
+	_deep = node as Node3D
 	for field: StringName in fields:
 		var is_plain := field in node and typeof(node.get(field)) <= TYPE_STRING
-		if (is_plain or node.get(field) is StringName) and field not in properties:
+		if (is_plain or node.get(field) is StringName) and field != &"visible":
 			properties.append(field)
+	_reading.resize(properties.size())
 	var basis := _lift(node.global_transform).basis
 	_turn = basis.orthonormalized() if absf(basis.determinant()) > 1e-9 else Basis.IDENTITY
 	measure()
@@ -55,36 +68,85 @@ func measure() -> void:
 			extent = box.size
 			break
 	_scale = Vector3.INF
-	if not _reading.is_empty():
-		_reading[0] = null
+	_transform = null
 
 
-## The protocol's entity, with only what has changed unless `is_whole`. It may be empty.
-func news(is_whole: bool) -> Dictionary:
-	var reading := properties.map(_getter)
-	if reading == _reading and not is_whole:
-		return {}
-	is_whole = is_whole or _reading.is_empty()
-	var said := {"kind": kind} if is_whole else {}
-	var transform := _lift(reading[0])
-	if not transform.is_finite():
-		transform = Transform3D(Basis.IDENTITY, _at if _at.is_finite() else Vector3.ZERO)
-	var at := transform * _centre
-	if is_whole or at != _at:
-		_at = at
-		said.at = [at.x, at.y, at.z]
-	var scale := transform.basis.get_scale().abs().snappedf(0.01)
-	if is_whole or scale != _scale:
+## Adds the protocol's entity to `said`, with only what has changed unless `is_whole`.
+## This runs for each entity in each frame, and spelling the JSON here takes half the time.
+func tell(said: Array, is_whole: bool) -> void:
+	if is_whole or not _is_told:
+		_is_told = true
+		look()
+		var fields := all_fields()
+		fields.solid = _is_solid
+		var whole := {"id": id, "kind": kind, "at": _listed(at), "size": _listed(size)}
+		said.append(JSON.stringify(whole.merged({"fields": fields}), "", false, true))
+		return
+	var transform: Variant
+	var shows: bool
+	if _deep:
+		transform = _deep.get_global_transform()
+		shows = _deep.is_visible()
+	else:
+		transform = _flat.get_global_transform()
+		shows = _flat.is_visible()
+	var text := _move(transform) if transform != _transform else ""
+	if _reading or shows != is_visible:
+		var fields := _read(shows)
+		if fields:
+			text += ',"fields":{' + fields.substr(1) + "}"
+	if text:
+		said.append(_head + text + "}")
+
+
+## Reads the node, and tells whether anything has changed.
+func look() -> bool:
+	var transform: Variant = node.global_transform
+	var text := _move(transform) if transform != _transform else ""
+	return not (text + _read(node.visible)).is_empty()
+
+
+func all_fields() -> Dictionary:
+	var fields := {"visible": is_visible}
+	for place in properties.size():
+		fields[str(properties[place])] = plain(_reading[place])
+	return fields
+
+
+## This and `_read` give the members of a JSON object that have changed, each after a comma.
+func _move(transform: Variant) -> String:
+	_transform = transform
+	var lifted: Transform3D = transform if _deep else _lift(transform)
+	if not lifted.is_finite():
+		lifted = Transform3D(Basis.IDENTITY, at - _centre)
+	var text := ""
+	var middle := lifted * _centre
+	if middle != at:
+		at = middle
+		var x := String.num_scientific(middle.x)
+		var y := String.num_scientific(middle.y)
+		text = "".join([',"at":[', x, ",", y, ",", String.num_scientific(middle.z), "]"])
+	var scale := lifted.basis.get_scale().abs().snappedf(0.01)
+	if scale != _scale:
 		_scale = scale
-		var size := (Transform3D(_turn) * AABB(Vector3.ZERO, extent * scale)).size
-		said.size = [size.x, size.y, size.z]
-	for place in range(1, reading.size()):
-		if is_whole or not is_same(reading[place], _reading[place]):
-			said.get_or_add("fields", {})[properties[place]] = plain(reading[place])
-	if is_whole and not kind.is_empty():
-		said.fields.solid = _is_solid
-	_reading = reading
-	return said
+		size = (Transform3D(_turn) * AABB(Vector3.ZERO, extent * scale)).size
+		text += ',"size":' + JSON.stringify(_listed(size), "", false, true)
+	return text
+
+
+func _read(shows: bool) -> String:
+	var text := "" if shows == is_visible else ',"visible":%s' % shows
+	is_visible = shows
+	for place in _reading.size():
+		var value: Variant = node.get(properties[place])
+		if not is_same(value, _reading[place]):
+			_reading[place] = value
+			text += ',"' + properties[place] + '":' + JSON.stringify(plain(value), "", false, true)
+	return text
+
+
+static func _listed(vector: Vector3) -> Array:
+	return [vector.x, vector.y, vector.z]
 
 
 static func _lift(transform: Variant) -> Transform3D:

@@ -54,16 +54,18 @@ func _is_apart(node: Node) -> bool:
 
 func _add_things() -> void:
 	var by_kind: Dictionary[String, Array] = {}
-	for thing: Thing in _census.things.values():
+	for thing: Thing in _census.listed:
 		by_kind.get_or_add(thing.kind, []).append(thing)
 	for kind in by_kind:
 		var sums: Dictionary[StringName, int] = {}
 		var is_many := by_kind[kind].size() > FEW
 		for thing: Thing in by_kind[kind]:
-			for field: StringName in thing.properties.slice(1):
+			if is_many:
+				sums[&"visible"] = sums.get(&"visible", 0) + int(thing.node.visible)
+			elif not thing.node.visible:
+				_add('entity("%s").visible' % thing.id, false, DEEPEST)
+			for field in thing.properties:
 				var value: Variant = thing.node.get(field)
-				if field == &"visible" and value and not is_many:
-					continue
 				if is_many and (value is bool or value is int):
 					sums[field] = sums.get(field, 0) + int(value)
 				elif not is_many and (value is not float or _amounts.search(field) != null):

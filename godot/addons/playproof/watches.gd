@@ -11,6 +11,10 @@ const SPECIAL: Array[String] = ["won", "over", "player"]
 var unread: Dictionary[String, String] = {}
 
 var _expressions: Dictionary
+## Those of all but `player`.
+var _names: Array[String] = []
+## The entity that `player` names, once it has turned out to be a plain id.
+var _player_id := ""
 var _errors: ErrorLog
 var _census: RefCounted
 var _readers: Dictionary[String, Scope] = {}
@@ -22,6 +26,7 @@ var _scene_instance := 0
 
 func _init(expressions: Dictionary, errors: ErrorLog) -> void:
 	_expressions = expressions
+	_names.assign(expressions.keys().filter(func(name: String) -> bool: return name != "player"))
 	_errors = errors
 
 
@@ -43,36 +48,44 @@ func start(census: RefCounted) -> void:
 
 ## Adds all but `player` to a frame. It drops the errors that the game has logged: take them first.
 func add_to(frame: Dictionary, scene: Node) -> void:
-	unread = {}
+	unread.clear()
 	_scene = scene
 	var instance := 0 if scene == null else scene.get_instance_id()
 	if instance != _scene_instance:
 		_scene_instance = instance
 		for name in _readers:
 			_failures.erase(name)
-	for name: String in _expressions:
-		var value: Variant = null if name == "player" else read(name)
-		if name in ["won", "over"]:
-			frame[name] = frame.get(name, false) or (true if value else false)
-		elif name != "player":
+	for name in _names:
+		var value: Variant = _read(name)
+		if name != "won" and name != "over":
 			frame.get_or_add("fields", {})[name] = _as_field(name, value)
+		elif value:
+			frame[name] = true
+
+
+## The value of the watch `player`, if there is one.
+func player() -> Variant:
+	if _player_id:
+		return _player_id
+	return _read("player") if "player" in _expressions else null
 
 
 ## Gives null, and says why in `unread`, while the expression has no value.
-func read(name: String) -> Variant:
+func _read(name: String) -> Variant:
 	if name not in _readers and name not in _failures:
 		_compile(name)
 	var result: Variant = null
-	if name in _readers:
+	var reader: Scope = _readers.get(name)
+	if reader != null:
 		# Godot would print the same error in every frame.
 		Engine.print_error_messages = name not in _failures
-		_errors.take()
-		_readers[name].scene = _scene
-		result = _readers[name].call("read")
-		var said := _errors.take()
+		if _errors.has_any:
+			_errors.take()
+		reader.scene = _scene
+		result = reader.call(&"read")
 		Engine.print_error_messages = false
-		if not said.is_empty():
-			_failures[name] = _without_place(said[0])
+		if _errors.has_any:
+			_failures[name] = _without_place(_errors.take()[0])
 			result = null
 	if result != null and not _is_null(result[0]):
 		return result[0]
@@ -93,6 +106,8 @@ func _compile(name: String) -> void:
 	# The player may be named as an entity is, with no quotes.
 	if name == "player" and expression.is_valid_unicode_identifier() and lines.size() == 2:
 		code = code if code == "scene" else '"%s"' % code
+	if name == "player" and RegEx.create_from_string(r'^"\w+"$').search(code) != null:
+		_player_id = code.trim_prefix('"').trim_suffix('"')
 	script.source_code = "\n".join(lines + ["\treturn [%s\n]" % code])
 	Engine.print_error_messages = true
 	_errors.take()
