@@ -1,23 +1,26 @@
 extends SceneTree
 ## The baseline of godot_search.py: Go-Explore with cells of 16 pixels and inputs held for 8 ticks.
 ## It goes back by reloading the level and replaying, and prints the ticks that winning took.
+## Two habits make it a fair rival: it keeps its direction for a while, as a long jump needs, and
+## keeps only cells where the player stands.
 
 const INPUTS: Array[String] = ["move_left", "move_right", "jump", "use"]
 const HOLD := 8
 const MOVES_A_TRY := 20
-const MOST_TICKS := 400_000
+const TURN_CHANCE := 0.2
+const MOST_TICKS := 2_000_000
 
 var _ticks := 0
 
 
 func _initialize() -> void:
 	seed(OS.get_cmdline_user_args()[0].to_int())
-	await _search()
-	print("ticks ", _ticks)
-	quit()
+	var has_won := await _search()
+	print("ticks " if has_won else "no win in ", _ticks)
+	quit(0 if has_won else 1)
 
 
-func _search() -> void:
+func _search() -> bool:
 	var ways := {Vector3i.ZERO: []}
 	var visits := {}
 	while _ticks < MOST_TICKS:
@@ -32,15 +35,22 @@ func _search() -> void:
 		await scene_changed
 		for chord: int in way:
 			await _play(chord, HOLD)
+		var deaths: int = root.get_node("Game").deaths
+		var direction := randi() % 3
 		for move in MOVES_A_TRY:
-			way.append(randi() % (1 << INPUTS.size()))
+			direction = randi() % 3 if randf() < TURN_CHANCE else direction
+			way.append(direction | (randi() % 4) << 2)
 			await _play(way[-1], HOLD)
 			if root.get_node("Game").won:
-				return
-			var at: Vector2i = (current_scene.get_node("Player").position / 16.0).floor()
+				return true
+			if root.get_node("Game").deaths > deaths:
+				break
+			var player: CharacterBody2D = current_scene.get_node("Player")
+			var at: Vector2i = (player.position / 16.0).floor()
 			var cell := Vector3i(at.x, at.y, int(current_scene.has_node("Gate")))
-			if cell not in ways or way.size() < ways[cell].size():
+			if player.is_on_floor() and (cell not in ways or way.size() < ways[cell].size()):
 				ways[cell] = way.duplicate()
+	return false
 
 
 func _play(chord: int, ticks: int) -> void:
