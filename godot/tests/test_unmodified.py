@@ -248,12 +248,30 @@ def test_what_only_a_missing_display_causes_is_no_failure(game):
     game.passes("assert not game.over")
 
 
+def test_a_script_can_wait_for_a_frame_to_be_drawn_and_take_its_picture(game):
+    game.script("""
+        var width := 0
+        func _ready():
+            await RenderingServer.frame_post_draw
+            var picture := get_viewport().get_texture().get_image()
+            width = picture.get_width()
+    """)
+    game.passes("wait 1; assert game.width == 1152", width="scene.width")
+
+
+def test_no_button_of_a_colour_picker_crashes_the_engine(game):
+    game.script("func _ready(): add_child(ColorPicker.new())")
+    [result] = game.results("explore", "game", "--budget=400")
+    assert result["verdict"] == "pass", result
+
+
 def test_what_comes_on_screen_wakes_and_is_told_when_it_leaves(game):
     game.script("""
         var log := ""
         var enemy := Node2D.new()
+        var enabler := VisibleOnScreenEnabler2D.new()
+        var frames_seen := 0
         func _ready():
-            var enabler := VisibleOnScreenEnabler2D.new()
             enabler.screen_entered.connect(func(): log += "in %s " % enemy.can_process())
             enabler.screen_exited.connect(func(): log += "out %s" % enemy.can_process())
             enemy.add_child(enabler)
@@ -261,9 +279,12 @@ def test_what_comes_on_screen_wakes_and_is_told_when_it_leaves(game):
             add_child(enemy)
         func _process(_delta):
             enemy.position.x += 50
+            frames_seen += int(enabler.is_on_screen())
     """)
+    # From x = 0 to x = 1150, of a window that is 1152 wide.
+    ending = 'assert game.log == "in true out false" and game.seen == 24'
     game.passes(
-        'assert game.log == ""; wait 40; assert game.log == "in true out false"', log="scene.log"
+        f'assert game.log == ""; wait 40; {ending}', log="scene.log", seen="scene.frames_seen"
     )
 
 

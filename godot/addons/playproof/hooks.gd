@@ -9,6 +9,8 @@ static var ran := _zeros(probes.size())
 static var mouse_mode := Input.MOUSE_MODE_VISIBLE
 ## A game that turned the real one off would hide its errors.
 static var print_error_messages := true
+## With no display, whether each `VisibleOnScreenNotifier` would be on screen.
+static var on_screen: Dictionary[Node, bool] = {}
 
 
 static func get_mouse_mode() -> Input.MouseMode:
@@ -17,6 +19,18 @@ static func get_mouse_mode() -> Input.MouseMode:
 
 static func set_mouse_mode(mode: Input.MouseMode) -> void:
 	mouse_mode = mode
+
+
+static func is_on_screen(notifier: Node) -> bool:
+	return on_screen[notifier] if notifier in on_screen else notifier.call("is_on_screen")
+
+
+## With no display, a viewport has no picture, and games don't expect that.
+static func get_image(texture: Texture2D) -> Image:
+	if texture is not ViewportTexture or DisplayServer.get_name() != "headless":
+		return texture.get_image()
+	var size := Vector2i(texture.get_size()).maxi(1)
+	return Image.create_empty(size.x, size.y, false, Image.FORMAT_RGBA8)
 
 
 static func _read_probes() -> PackedStringArray:

@@ -1,6 +1,8 @@
 extends RefCounted
-## Does the renderer's part for `VisibleOnScreenNotifier`s and their enablers. Headless, nothing is
-## ever on screen, so enemies would never wake and bullets never go.
+## Does the renderer's part where there is none. Nothing would ever be on screen, so enemies would
+## never wake and bullets never go, and a script that waits for a frame to be drawn would hang.
+
+const Hooks := preload("hooks.gd")
 
 ## By an enabler's `enable_mode`.
 const MODES: Array[Node.ProcessMode] = [
@@ -8,7 +10,7 @@ const MODES: Array[Node.ProcessMode] = [
 ]
 
 ## Whether each one is on screen.
-var _notifiers: Dictionary[Node, bool] = {}
+var _notifiers := Hooks.on_screen
 
 
 func _init(tree: SceneTree) -> void:
@@ -16,6 +18,13 @@ func _init(tree: SceneTree) -> void:
 
 
 func update() -> void:
+	RenderingServer.frame_pre_draw.emit()
+	if _notifiers:
+		_notify()
+	RenderingServer.frame_post_draw.emit()
+
+
+func _notify() -> void:
 	for node: Variant in _notifiers.keys():
 		# A signal of one may have removed another.
 		if not is_instance_valid(node) or node not in _notifiers:
@@ -36,6 +45,9 @@ func _on_added(node: Node) -> void:
 	if node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
 		_notifiers[node] = false
 		node.tree_exiting.connect(func() -> void: _notifiers.erase(node), CONNECT_ONE_SHOT)
+	elif node is ColorPicker:
+		# Its eyedropper crashes the engine, which has no picture to pick from.
+		node.sampler_visible = false
 
 
 static func _is_on_screen(node: Node) -> bool:

@@ -6,6 +6,7 @@ mod import;
 mod probes;
 mod program;
 mod screen;
+mod stand_ins;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

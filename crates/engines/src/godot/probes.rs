@@ -4,26 +4,18 @@ use std::{fs, io};
 
 use super::ADDON_FOLDER;
 use super::copy::Tree;
-
-/// What the rewritten scripts call on.
-const HOOKS: &str = r#"preload("res://addons/playproof/hooks.gd")"#;
-/// Members of Godot's singletons that the hooks have too, and say why.
-const STOOD_IN_FOR: [(&str, &str); 4] = [
-    ("Input", "mouse_mode"),
-    ("Input", "get_mouse_mode"),
-    ("Input", "set_mouse_mode"),
-    ("Engine", "print_error_messages"),
-];
+use super::stand_ins::{self, HOOKS};
 
 /// Also writes `probes.txt` for the addon: for each probe in turn, its line and its file.
 pub fn add_to(tree: &Tree) -> io::Result<()> {
     let (mut listing, mut count) = (String::new(), 0);
+    let methods = stand_ins::methods_for(tree);
     for name in tree.with_extension(&["gd"]).filter(|name| !name.starts_with(ADDON_FOLDER)) {
         let path = tree.folder.join(name);
         let source = fs::read(&path)?;
         let is_own = !name.starts_with("addons") && !name.ends_with("playproof_adapter.gd");
         let code = without_texts(&source);
-        let mut edits = stand_ins(&code);
+        let mut edits = Vec::new();
         let (mut line, mut counted) = (1, 0);
         for at in if is_own { statements(&code) } else { Vec::new() } {
             line += source[counted..at].iter().filter(|byte| **byte == b'\n').count();
@@ -31,34 +23,24 @@ pub fn add_to(tree: &Tree) -> io::Result<()> {
             edits.push((at, 0, format!("{HOOKS}.ran[{count}] = 1; ")));
             (count, counted) = (count + 1, at);
         }
+        edits.extend(stand_ins::edits(&code, &methods));
         fs::write(path, edited(&source, edits))?;
     }
     fs::write(tree.folder.join(ADDON_FOLDER).join("probes.txt"), listing)
 }
 
 /// Where it starts, how many bytes it replaces, and with what.
-type Edit = (usize, usize, String);
+pub type Edit = (usize, usize, String);
 
+/// Edits at one place are made in the order given.
 fn edited(source: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
-    edits.sort();
+    edits.sort_by_key(|(at, length, _)| (*at, *length));
     let (mut result, mut copied) = (Vec::new(), 0);
     for (at, length, text) in edits {
         result.extend([&source[copied..at], text.as_bytes()].concat());
         copied = at + length;
     }
     [&result, &source[copied..]].concat()
-}
-
-fn stand_ins(code: &str) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    for (singleton, member) in STOOD_IN_FOR {
-        for (at, text) in code.match_indices(&format!("{singleton}.{member}")) {
-            let is_part = code[..at].ends_with(|it| is_in_word(it) || it == '.')
-                || code[at + text.len()..].starts_with(is_in_word);
-            edits.extend((!is_part).then(|| (at, singleton.len(), HOOKS.into())));
-        }
-    }
-    edits
 }
 
 /// ASCII of the same length. Comments are spaces, and strings are quotes, their line ends included.
@@ -86,7 +68,7 @@ fn string_length(text: &[u8]) -> usize {
     (at + quotes.len()).min(text.len())
 }
 
-fn is_in_word(letter: char) -> bool {
+pub fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
@@ -247,11 +229,5 @@ func run(
             let edits = places.into_iter().map(|at| (at, 0, "¤".into())).collect();
             assert_eq!(String::from_utf8(edited(source.as_bytes(), edits)).unwrap(), marked);
         }
-    }
-
-    #[test]
-    fn only_godots_own_mouse_mode_is_stood_in_for() {
-        let code = without_texts(b"Input.mouse_mode = MyInput.mouse_mode # Input.mouse_mode");
-        assert_eq!(stand_ins(&code), [(0, 5, HOOKS.into())]);
     }
 }
