@@ -71,6 +71,20 @@ def test_a_game_that_ignores_all_input_is_inconclusive(game):
     assert result["reason"] == "no_response", result
 
 
+def test_a_game_whose_state_is_all_in_its_controls_responds(game):
+    game.script("""
+        func _ready():
+            var label := Label.new()
+            var button := Button.new()
+            button.text = "More"
+            button.position.y = 100
+            button.pressed.connect(func(): label.text += "!")
+            [label, button].map(add_child)
+    """)
+    [result] = game.results("explore", "game", "--budget=300")
+    assert result["verdict"] == "pass", result
+
+
 @pytest.mark.parametrize("has_thread", ["false", "true"])
 def test_going_back_takes_saved_files_back_too(game, has_thread):
     game.script(LOCK.format(has_thread=has_thread))

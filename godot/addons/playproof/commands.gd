@@ -4,9 +4,13 @@ extends RefCounted
 const Adapter := preload("adapter.gd")
 const Controls := preload("controls.gd")
 const Devices := preload("devices.gd")
+const Discovery := preload("discovery.gd")
 
 ## Godot reads every JSON number as a float.
 const LARGEST_EXACT := (1 << 53) - 1
+
+## It is null where the adapter says what there is to see.
+var discovery: Discovery
 
 var _adapter: Adapter
 ## Has `body_of(agent)` and `node_of(id)`.
@@ -31,8 +35,12 @@ func _init(adapter: Adapter, entities: RefCounted, declared: Dictionary) -> void
 func apply(commands: Dictionary) -> Array[Dictionary]:
 	var refusals: Array[Dictionary] = []
 	var first: Dictionary = commands.get(_adapter.agents[0], {})
-	var names_keys: bool = first.get("action") == "keys" and "keys" not in _adapter.actions
-	var unknown := _devices.begin_step(first.args[0] if names_keys else "")
+	var verb: String = first.get("action", "")
+	var names_keys := (verb == "keys" or verb == "walk_to") and verb not in _adapter.actions
+	var names := ""
+	if names_keys:
+		names = first.args[0] if discovery == null else discovery.keys_of(verb, first.args)
+	var unknown := _devices.begin_step(names)
 	for agent in _adapter.agents:
 		var command: Dictionary = commands.get(agent, {})
 		var action: String = command.get("action", "")

@@ -17,6 +17,7 @@ var is_whole := true
 
 var _adapter: Adapter
 var _has_adapter: bool
+var _has_navigation: bool
 var _is_3d: bool
 var _watches: Watches
 var _kinds: Kinds
@@ -36,10 +37,11 @@ func _init(adapter: Adapter, survey: Survey, watches: Watches) -> void:
 	_adapter = adapter
 	_has_adapter = adapter.get_script() != Adapter
 	_opening = '"agents":{%s:{"entities":[' % JSON.stringify(adapter.agents[0])
+	_has_navigation = survey.has_navigation
 	_is_3d = survey.is_3d
 	_watches = watches
 	_kinds = Kinds.new(survey, adapter.kinds)
-	_insight = Insight.new(survey)
+	_insight = Insight.new(survey, adapter.speed == 0.0)
 	_tree = Engine.get_main_loop()
 	census = Census.new(_tree, _kinds, _is_3d)
 	_insight.start(census, _kinds.statics())
@@ -58,6 +60,9 @@ func describe(description: Dictionary) -> void:
 	description.agent_fields = _agent_fields.merged({"present": "bool"}, true)
 	description.merge({"body": true, "skips": true, "truth": false}, true)
 	description.reach = 0.1 if _is_3d else 1.0
+	if _has_navigation:
+		var axis := func(name: String) -> Dictionary: return {"name": name, "type": "float"}
+		description.actions.merge({"walk_to": ["x", "y", "z"].map(axis)})
 	add_controls(description, wins)
 
 
@@ -70,6 +75,20 @@ func add_controls(description: Dictionary, wins: bool) -> void:
 
 func insight() -> Dictionary:
 	return _insight.read(_tree)
+
+
+## The names of the game's own keys that a `keys` or a `walk_to` command holds.
+func keys_of(action: String, args: Array) -> String:
+	if action == "keys" and "world_" not in args[0]:
+		return args[0]
+	_insight.list_keys()
+	_find_body()
+	Engine.print_error_messages = true
+	if action == "keys":
+		return _insight.steering.translate(args[0], census.body)
+	var is_place := args.all(func(it: Variant) -> bool: return it is float)
+	var steering := _insight.steering
+	return steering.toward(Vector3(args[0], args[1], args[2]), census.body) if is_place else ""
 
 
 func forget() -> void:
@@ -133,8 +152,9 @@ func _add_adapters_part(frame: Dictionary) -> void:
 		frame.events = _adapter.reported.duplicate()
 
 
-func _observe_body() -> Dictionary:
-	var player: Variant = _watches.player()
+## Sets the census's body, and gives the value of the watch `player`.
+func _find_body() -> Variant:
+	var player: Variant = _watches.player(_tree.current_scene)
 	if player is String or player is StringName:
 		var id := str(player)
 		player = census.find_player(id)
@@ -142,7 +162,12 @@ func _observe_body() -> Dictionary:
 			_watches.unread["player"] = "there is no entity `%s`" % id
 	var is_placed: bool = (player is Node2D or player is Node3D) and player.is_inside_tree()
 	census.body = player if is_placed else null
-	if not is_placed:
+	return player
+
+
+func _observe_body() -> Dictionary:
+	var player: Variant = _find_body()
+	if census.body == null:
 		_body = null
 		return _observe_point(player)
 	var is_new := is_whole or _body == null or not is_same(_body.node, player)

@@ -7,11 +7,15 @@ const Coverage := preload("coverage.gd")
 const Hooks := preload("hooks.gd")
 const Keys := preload("keys.gd")
 const Labels := preload("labels.gd")
+const Steering := preload("steering.gd")
 const Survey := preload("survey.gd")
 const Values := preload("values.gd")
 
 const USUAL: Array[String] = ["ui_left", "ui_right", "ui_up", "ui_down", "ui_accept", "ui_cancel"]
 const MOST_SPOTS := 48
+
+## It is null where an adapter says how to walk.
+var steering: Steering
 
 var _survey: Survey
 var _coverage := Coverage.new()
@@ -24,7 +28,8 @@ var _keys: Array[String] = []
 var _action_count := -1
 
 
-func _init(survey: Survey) -> void:
+func _init(survey: Survey, steers: bool) -> void:
+	steering = Steering.new(survey) if steers else null
 	_survey = survey
 	var mouse := "InputEventMouse|MOUSE_BUTTON_|mouse_position|input_event|gui_input|ScreenTouch"
 	_reads_mouse = survey.uses(mouse) or survey.mentions('signal="input_event"')
@@ -39,7 +44,7 @@ func _init(survey: Survey) -> void:
 		_polled.append("space")
 	if survey.is_3d and survey.uses("InputEventMouseMotion") and survey.uses("relative"):
 		_polled.append_array(["mouse_look_left", "mouse_look_right"])
-	_list_keys()
+	list_keys()
 
 
 func start(census: Census, statics: Array) -> void:
@@ -48,7 +53,7 @@ func start(census: Census, statics: Array) -> void:
 
 
 func read(tree: SceneTree) -> Dictionary:
-	_list_keys()
+	list_keys()
 	var shown := _census.controls.keys().filter(_is_usable)
 	var buttons := Labels.of(shown.filter(Labels.is_pressable))
 	for holder: Node in Labels.open_menus(tree.root) + shown:
@@ -78,7 +83,7 @@ func after_quit() -> Dictionary:
 
 
 ## A game may add actions as it runs.
-func _list_keys() -> void:
+func list_keys() -> void:
 	var actions := InputMap.get_actions()
 	if actions.size() == _action_count:
 		return
@@ -97,6 +102,7 @@ func _list_keys() -> void:
 		if event != null and Keys.source_of(event) not in sources:
 			sources[Keys.source_of(event)] = true
 			_keys.append(name)
+	_keys = _keys if steering == null else steering.choose(_keys)
 
 
 func _is_named(action: StringName) -> bool:
@@ -130,29 +136,13 @@ func _spots(controls: Array) -> Array[Vector2]:
 		var listens := node.has_method("_input_event") or node.has_method("_input")
 		if not (listens or node.has_signal("input_event") and node.has_connections("input_event")):
 			continue
-		var camera := node.get_viewport().get_camera_3d()
+		var viewport := node.get_viewport()
+		var camera := viewport.get_camera_3d()
 		if node is Node2D:
-			(
-				spots
-				. append(
-					(
-						Controls
-						. project(
-							node.get_viewport(), node.get_global_transform_with_canvas().origin
-						)[1]
-					)
-				)
+			spots.append(
+				Controls.project(viewport, node.get_global_transform_with_canvas().origin)[1]
 			)
 		elif camera != null and not camera.is_position_behind(node.global_position):
-			(
-				spots
-				. append(
-					(
-						Controls
-						. project(
-							node.get_viewport(), camera.unproject_position(node.global_position)
-						)[1]
-					)
-				)
-			)
+			var seen_at := camera.unproject_position(node.global_position)
+			spots.append(Controls.project(viewport, seen_at)[1])
 	return spots

@@ -49,6 +49,20 @@ static func shown(root: Window) -> Array[Control]:
 	return found
 
 
+## A text that changes with what these controls show, whatever their order.
+static func digest(controls: Array) -> String:
+	var sum := 0
+	for control: Control in controls:
+		if is_shown(control):
+			var state := [control.get_class(), control.get("text"), control.get("button_pressed")]
+			if control is Range:
+				state.append(control.value)
+			elif control is RichTextLabel:
+				state.append(control.get_parsed_text())
+			sum += state.hash()
+	return "%x" % sum
+
+
 static func is_shown(control: Control) -> bool:
 	if not control.is_visible_in_tree():
 		return false

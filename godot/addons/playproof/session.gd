@@ -95,6 +95,7 @@ func _ready() -> void:
 	var census: RefCounted = _entities if _setup.discovery == null else _setup.discovery.census
 	_setup.watches.start(census)
 	_commands = Commands.new(adapter, census, _setup.description.actions)
+	_commands.discovery = _setup.discovery
 	_clock.start(_tree)
 	_clock.frame_ended.connect(_on_frame_ended)
 	_begin_episode()
@@ -215,13 +216,14 @@ func _count() -> int:
 func _on_frame_ended() -> void:
 	if _has_ended:
 		return
+	if _on_screen != null:
+		_errors.listen()
+		_on_screen.update()
 	_scene = _tree.current_scene
 	# What goes wrong in looking is not the game's fault.
 	Engine.print_error_messages = false
 	_frames.follow()
 	_errors.listen()
-	if _on_screen != null:
-		_on_screen.update()
 	if _is_loading:
 		_is_loading = false
 		_until = _count() + TICKS_TO_LOAD - int(not _setup.adapter.reusable)
@@ -297,7 +299,9 @@ func _send_frame() -> void:
 		_setup.watches.add_to(frame, _scene)
 		_errors.listen()
 	if errors or _refused or _setup.watches.unread:
-		frame = frame.merged({"errors": errors, "refused": _refused, "unread": _setup.watches.unread})
+		frame = frame.merged(
+			{"errors": errors, "refused": _refused, "unread": _setup.watches.unread}
+		)
 	# A script that failed to compile has lost its properties, and that is the game's fault.
 	if errors.is_empty() and _entities != null and not _entities.mistakes.is_empty():
 		_refuse(_entities.mistakes[0], "protocol")

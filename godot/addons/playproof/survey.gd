@@ -4,6 +4,10 @@ extends RefCounted
 const OWN_FOLDER := "res://addons/playproof"
 ## How much each class of node says about whether the game is flat.
 const WEIGHTS := {"CharacterBody": 20, "VehicleBody": 20, "RigidBody": 3, "Camera": 2, "Area": 1}
+## One that comes from a tile set or a mesh library shows only by the agents that use it.
+const NAVIGATION: Array[String] = [
+	"NavigationRegion", "NavigationPolygon", "NavigationAgent", "NavigationServer"
+]
 
 ## The text of each by its path.
 var scripts: Dictionary[String, String] = {}
@@ -11,6 +15,8 @@ var scenes: Dictionary[String, String] = {}
 ## Whether some scripts are compiled, as in a pack, so that anything may be in them.
 var is_partial := false
 var is_3d := false
+## Whether some scene may have a navigation mesh.
+var has_navigation := false
 
 ## All scripts, those inside scenes too, with no comments.
 var _code := ""
@@ -30,6 +36,7 @@ func _init() -> void:
 	for type: String in WEIGHTS:
 		for text: String in [_code, _texts]:
 			_depth_votes += WEIGHTS[type] * (text.count(type + "3D") - text.count(type + "2D"))
+	has_navigation = has_navigation or NAVIGATION.any(mentions)
 	var has_no_2d := "Node2D" not in _texts and "Node2D" not in _code
 	is_3d = _depth_votes > 0 or (_depth_votes == 0 and has_no_2d and mentions("Node3D"))
 
@@ -90,6 +97,8 @@ func _read(folder: String) -> void:
 ## A binary scene has the names of its classes as plain bytes.
 func _count_classes(path: String) -> void:
 	var bytes := FileAccess.get_file_as_bytes(path).hex_encode()
+	for name in NAVIGATION:
+		has_navigation = has_navigation or name.to_ascii_buffer().hex_encode() in bytes
 	for type: String in WEIGHTS:
 		for ending: String in ["2D", "3D"]:
 			if (type + ending).to_ascii_buffer().hex_encode() in bytes:

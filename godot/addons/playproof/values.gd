@@ -2,6 +2,7 @@ extends RefCounted
 ## The game's own variables, by names that work as watches. They guide a search.
 
 const Census := preload("census.gd")
+const Labels := preload("labels.gd")
 const Thing := preload("thing.gd")
 
 const MOST := 300
@@ -28,6 +29,9 @@ func read(tree: SceneTree) -> Dictionary:
 	_found = {"get_tree().paused": tree.paused}
 	if scene != null:
 		_found["scene.scene_file_path"] = scene.scene_file_path
+	# A menu or a card game may keep its state nowhere but in its controls.
+	if _census.body_of("") == null:
+		_found["shown()"] = Labels.digest(_census.controls.keys())
 	for node in tree.root.get_children():
 		if node == scene or ProjectSettings.has_setting("autoload/" + node.name):
 			_add_variables("scene" if node == scene else str(node.name), node, 1)

@@ -1,6 +1,8 @@
 extends RefCounted
 ## What a watch sees, besides autoloads and named classes. Each watch is compiled to extend this.
 
+const Labels := preload("labels.gd")
+
 var scene: Node
 ## Has `node_of(id)`, and perhaps `things`.
 var census: RefCounted
@@ -16,6 +18,11 @@ func get_node(path: NodePath) -> Node:
 
 func entity(id: String) -> Node:
 	return census.node_of(id)
+
+
+## A text that changes whenever the controls on screen do.
+func shown() -> String:
+	return Labels.digest(Labels.shown(get_tree().root))
 
 
 ## A field added up over the entities of a kind. A flag counts as 1.

@@ -64,7 +64,8 @@ func add_to(frame: Dictionary, scene: Node) -> void:
 
 
 ## The value of the watch `player`, if there is one.
-func player() -> Variant:
+func player(scene: Node) -> Variant:
+	_scene = scene
 	if _player_id:
 		return _player_id
 	return _read("player") if "player" in _expressions else null
