@@ -74,3 +74,21 @@ def test_walking_follows_the_mesh_round_walls(game):
     # The corridors are 4,880 pixels long, which takes 976 frames.
     steps = "do walk_to(20.0, 260.0, 0.0)\n" * 1020
     game.passes(steps + 'assert near("Gem")', player="Player")
+
+
+# A search may begin by walking into a wall, whose push back is no sign of gravity.
+@pytest.mark.parametrize(
+    ("goal", "seed"), [('solve near("Gem")', 1), ('reach("Gem")', 2), ('reach("Gem")', 3)]
+)
+def test_a_search_takes_the_mesh(game, goal, seed):
+    game.script(MAZE)
+    game.passes(goal, f"--seeds={seed}", player="Player")
+
+
+def test_a_mesh_that_leads_nowhere_leaves_it_to_the_pilot(game):
+    game.script(MAZE.replace("Rect2(0, 0, 30 * SIDE, 7 * SIDE)", "Rect2(0, 0, SIDE, SIDE)"))
+    game.edit("game/main.gd", '[gem, "Gem", 6.5]', '[gem, "Gem", 2.5]')
+    game.edit("game/main.gd", 'rows[y][x] == "#"', 'rows[y][x] == "#" and x < 4')
+    (game.folder / "test.play").write_text('game godot("game")\ntest "it" { reach("Gem") }')
+    [result] = game.results("run", "test.play")
+    assert result["verdict"] == "pass", result

@@ -3,6 +3,7 @@
 use playproof_core::random::Random;
 
 use super::aims::Aim;
+use super::dice::Dice;
 use super::gait::{Gait, Run, Scene, Tap};
 use super::vector::Vector;
 
@@ -29,6 +30,10 @@ impl Style {
             Some(way) => way.y > grain && way.level().length() < way.y + grain * 12.0,
             None => heading.is_none(),
         };
+        // The mesh may be the enemies' only, or lead through a trap, so it gets only some tries.
+        if self == Self::Run && super::gait::Walk::may_fit(scene) && random.chance(0.5) {
+            return Gait::Walk(Default::default());
+        }
         match self {
             Self::Run => Gait::Run(Run::new(heading, is_curious, scene, random)),
             Self::Mash => Gait::Mash(Default::default()),

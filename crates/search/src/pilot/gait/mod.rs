@@ -2,6 +2,7 @@
 
 mod run;
 mod tap;
+mod walk;
 
 use std::collections::VecDeque;
 
@@ -18,6 +19,7 @@ use super::vector::Vector;
 use crate::moves::Move;
 pub use run::Run;
 pub use tap::{Tap, Tapped};
+pub use walk::{WALK_ACTION, Walk};
 
 /// What a style may go by.
 pub struct Scene<'a> {
@@ -57,6 +59,8 @@ pub enum Gait {
     Mash(VecDeque<Chord>),
     /// The rest of a stored route.
     Follow(Playback),
+    /// Along the game's navigation mesh, and then running on from where that ends.
+    Walk(Walk),
 }
 
 impl Gait {
@@ -78,6 +82,10 @@ impl Gait {
                 queue.pop_front().map(Press::Chord)
             }
             Self::Follow(playback) => playback.next().map(Press::Other),
+            Self::Walk(walk) => walk.next(scene).or_else(|| {
+                *self = Self::Run(Run::new(None, false, scene, random));
+                self.next(scene, tapped, random)
+            }),
         }
     }
 }

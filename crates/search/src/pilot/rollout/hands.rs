@@ -1,7 +1,7 @@
 //! What is being pressed, and what that teaches about the inputs.
 
 use crate::moves::Move;
-use crate::pilot::gait::Press;
+use crate::pilot::gait::{Press, WALK_ACTION};
 use crate::pilot::inputs::Chord;
 use crate::pilot::knowledge::Knowledge;
 use crate::pilot::motion::{Motion, Stance};
@@ -19,6 +19,8 @@ pub struct Hands {
     others: (Chord, u64),
     /// Whether the player has risen since the last input began.
     has_risen: bool,
+    /// How far it has come down in its present fall.
+    drop: f64,
 }
 
 impl Hands {
@@ -60,6 +62,13 @@ impl Hands {
         command
     }
 
+    /// Seen from above, a player goes down the screen because it is told to.
+    fn may_steer_down(&self, knowledge: &Knowledge) -> bool {
+        let mut held = knowledge.inputs.each().filter(|(bit, _)| self.chord & bit != 0);
+        let is_led = matches!(&self.press, Some((_, Some(it))) if it.action == WALK_ACTION);
+        is_led || held.any(|(_, input)| input.push().y < 0.0)
+    }
+
     /// Learns what a single input does, and whether what goes up comes down.
     pub fn learn(
         &mut self,
@@ -70,8 +79,11 @@ impl Hands {
         knowledge: &mut Knowledge,
     ) {
         self.has_risen = !now.has_teleported && (self.has_risen || now.stance == Stance::Rising);
-        let is_speeding_down = now.stance == Stance::Falling && now.velocity.y < before.velocity.y;
-        if self.has_risen && is_speeding_down && !knowledge.physics.has_gravity {
+        // A body that settles by a pixel, as when a wall pushes it back, hasn't been moved.
+        let tremor = knowledge.physics.grain().max(width / 2.0) * 0.1;
+        self.drop = if now.stance == Stance::Falling { self.drop - now.velocity.y } else { 0.0 };
+        let is_falling = self.has_risen && self.drop > tremor && !knowledge.physics.has_gravity;
+        if is_falling && !self.may_steer_down(knowledge) {
             (knowledge.physics.has_gravity, knowledge.needs_refiling) = (true, true);
         }
         let is_bounce = before.stance == Stance::Falling && now.stance == Stance::Rising;
@@ -80,8 +92,6 @@ impl Hands {
         self.trial = self.trial.filter(|_| !now.has_teleported && !is_paused);
         let Some(start) = self.trial.take_if(|_| self.held >= now.frames(0.18)) else { return };
         let Some(travel) = now.at.zip(start.at).map(|(to, from)| to - from) else { return };
-        // A body that settles by a pixel hasn't been moved.
-        let tremor = knowledge.physics.grain().max(width / 2.0) * 0.1;
         let mut effect = travel - start.velocity.level() * self.held as f64;
         // A fall goes on whatever is pressed, and so does a rise.
         let is_given = match start.stance {

@@ -153,6 +153,10 @@ impl Rollout {
         let is_live = knowledge.archive.worlds[self.world].history.is_live;
         let next = self.hands.press(press, &self.motion, (self.frames, is_live), knowledge);
         route::extend(&mut self.moves, &next);
+        // The way round a wall may lead over old ground for long.
+        if matches!(self.gait, Some(Gait::Walk(_))) {
+            self.quiet = 0;
+        }
         let stretch = &mut self.since_insight;
         stretch.frames += 1;
         if next.is_some() {
