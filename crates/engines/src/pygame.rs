@@ -19,6 +19,7 @@ const SHIM: Files = embed!("python":
     "pygame/_programs.py", "pygame/_randomness.py", "pygame/_scopes.py", "pygame/_session.py",
     "pygame/_shapes.py", "pygame/_snapshots.py", "pygame/_sounds.py", "pygame/_sources.py",
     "pygame/_threads.py", "pygame/_values.py", "pygame/_wire.py", "pygame/launch.py",
+    "pygame/_namespaces.py", "pygame/_shade.py", "pygame/_walk.py",
 );
 
 /// What the file that starts a game is usually called, likeliest first.

@@ -34,6 +34,8 @@ pub struct RemoteGame {
     /// The episode's snapshots that have been dropped, which the game has yet to be told.
     dropped: Dropped,
     saves: u64,
+    /// The furthest step of this episode.
+    furthest: u64,
     /// What goes with the next step.
     arriving: Vec<AgentMessage>,
 }
@@ -78,6 +80,7 @@ impl RemoteGame {
             decoder,
             dropped,
             saves,
+            furthest: 0,
             arriving,
         })
     }
@@ -147,6 +150,7 @@ impl RemoteGame {
         frame: &mut Frame,
     ) -> Result<(), GameError> {
         request.truth = frame.truth.is_some();
+        self.furthest = if frame.step == 0 { 0 } else { self.furthest.max(frame.step) };
         let form = self.ask(&request, timeout)?.frame;
         form.ok_or_else(|| "it has no `frame`".to_owned())
             .and_then(|form| self.decoder.decode(&self.description, form, frame))
@@ -180,6 +184,11 @@ impl RemoteGame {
     fn by_agent(&self, commands: &[Option<Command>]) -> Named<Command> {
         let pairs = self.description.agents.iter().zip(commands);
         pairs.filter_map(|(agent, command)| Some((agent.id.clone(), command.clone()?))).collect()
+    }
+
+    /// Each step has been played in time before, and hardly any takes a hundredth of its limit.
+    fn time_to_replay(&self, steps: u64) -> Duration {
+        self.options.step_timeout.mul_f64(1.0 + steps as f64 / 100.0)
     }
 
     fn about_snapshot(&mut self, op: Op, number: u64) -> Result<(), GameError> {
@@ -218,9 +227,8 @@ impl Game for RemoteGame {
         let skipped = |&(commands, repeat)| Skipped { commands: self.by_agent(commands), repeat };
         request.steps = steps.iter().map(skipped).collect();
         self.decoder.restart();
-        // Each step has been played in time before, and hardly any takes a hundredth of its limit.
         let count: usize = steps.iter().map(|(_, repeat)| repeat).sum();
-        self.ask(&request, self.options.step_timeout.mul_f64(1.0 + count as f64 / 100.0)).map(drop)
+        self.ask(&request, self.time_to_replay(count as u64)).map(drop)
     }
 
     fn deliver(&mut self, messages: Vec<AgentMessage>) -> Result<(), GameError> {
@@ -270,7 +278,8 @@ impl Game for RemoteGame {
             return Ok(None);
         }
         let request = self.connection.request(Op::Screenshot);
-        let reply = self.ask(&request, self.options.step_timeout)?;
+        // A game that has left out its drawing plays the episode again.
+        let reply = self.ask(&request, self.time_to_replay(self.furthest))?;
         reply.png().map_err(|cause| self.connection.refuse(&cause))
     }
 

@@ -333,7 +333,7 @@ def _named(holder: _Holder) -> Iterable[tuple[Any, Any]]:
 
 def attributes(thing: Any) -> dict[str, Any]:
     """What an object or a class itself holds."""
-    found = dict(getattr(thing, "__dict__", {}))
+    found = dict(getattr(thing, "__dict__", ()))
     for kind in type(thing).__mro__ if hasattr(type(thing), "__slots__") else ():
         slots = vars(kind).get("__slots__", ())
         for name in [slots] if isinstance(slots, str) else slots:

@@ -11,7 +11,7 @@ from typing import Any
 import pygame
 
 from .._watches import plain
-from ._census import Thing
+from ._census import Sprite, Thing
 from ._facts import Facts
 from ._shapes import RECTS, VECTORS, Box, attribute
 from ._wire import Json
@@ -142,6 +142,7 @@ class Entities:
             if thing.shape.names or not fields
             else ("topleft", "size", *fields)
         )
+        names = tuple(_without_property(value, it) for it in names)
         # A class has a batch of its own, so that still tiles are not held up by what moves.
         key = (kind, *names)
         batch = self._batches.get(key) or self._batches.setdefault(key, _Batch(names))
@@ -195,6 +196,12 @@ class Entities:
             change["fields"] = {it: new for it, new in fields.items() if new != old_fields[it]}
         if len(change) > 1:
             self.changes.append(change)
+
+
+def _without_property(value: Any, name: str) -> str:
+    """pygame-ce keeps a sprite's `rect` and `image` behind properties, which are slow."""
+    is_plain = getattr(type(value), name, None) is vars(Sprite).get(name, value)
+    return f"_Sprite__{name}" if is_plain and hasattr(value, f"_Sprite__{name}") else name
 
 
 def _is_worth_watching(value: Any, name: str) -> bool:

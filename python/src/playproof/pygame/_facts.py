@@ -5,12 +5,19 @@ from __future__ import annotations
 import ast
 from collections import Counter
 
+from ._walk import statements, walk
+
 _MUTATORS = {"append", "add", "extend", "insert", "remove", "pop", "clear", "update", "discard"}
 _MOUSE_EVENTS = {"MOUSEBUTTONDOWN", "MOUSEBUTTONUP", "MOUSEMOTION"}
 _MOUSE_LIBRARIES = {"pygame_gui", "pygame_menu", "pygame_widgets", "thorpy", "on_mouse_down"}
 _SCALAR_TYPES = {"int", "float", "bool", "str"}
 _USUALLY_OBJECTS = {"game", "screen", "image", "img", "surf", "surface", "rect", "pos", "groups"}
 _LONGEST_TEXT = 200
+_PIXEL_READERS = {
+    *("get_at", "get_at_mapped", "get_buffer", "get_view", "_pixels_address", "PixelArray"),
+    *("surfarray", "pixelcopy", "tostring", "tobytes", "average_color", "average_surfaces"),
+    *("threshold", "from_threshold", "flood_fill"),
+}
 
 
 class Facts:
@@ -36,6 +43,10 @@ class Facts:
         self.loop_variables: set[str] = set()
         self.assigned_in_loops: set[str] = set()
         self.reads_mouse = self.reads_right_button = self.has_sets = False
+        self.reads_pixels = False
+        """Whether what is on the screen could bear on play."""
+        self._colour_keys: set[ast.AST] = set()
+        """Reading a picture's corner for its transparent colour doesn't count as that."""
 
     def has(self, *words: str) -> bool:
         return not self.words.isdisjoint(words)
@@ -43,9 +54,10 @@ class Facts:
     def add(self, tree: ast.Module) -> None:
         stores: Counter[str] = Counter()
         targets: set[ast.AST] = set()
-        for node in ast.walk(tree):
+        for node in walk(tree):
             if isinstance(node, ast.Name):
                 self._word(node.id)
+                self.reads_pixels |= node.id in ("surfarray", "pixelcopy")
                 if isinstance(node.ctx, ast.Store) and node not in targets:
                     stores[node.id] += 1
             elif isinstance(node, ast.Attribute):
@@ -53,6 +65,7 @@ class Facts:
             elif isinstance(node, ast.Constant):
                 if isinstance(node.value, str) and 0 < len(node.value) < _LONGEST_TEXT:
                     self.texts[node.value] = None
+                    self.reads_pixels |= node.value in _PIXEL_READERS
             elif isinstance(node, ast.Call):
                 self._call(node)
             elif isinstance(node, ast.Compare):
@@ -67,6 +80,10 @@ class Facts:
         self.changed.update(name for name, count in stores.items() if count > 1)
         self.changed |= self.assigned_in_loops
         self.reads_mouse |= self.has(*_MOUSE_EVENTS, *_MOUSE_LIBRARIES)
+        self._colour_keys.clear()
+
+    def add_watch(self, expression: str) -> None:
+        self.reads_pixels |= any(it in expression for it in _PIXEL_READERS)
 
     def _word(self, word: str) -> None:
         self.words.add(word)
@@ -74,7 +91,12 @@ class Facts:
             self.keys[word] = None
         self.reads_right_button |= word == "BUTTON_RIGHT"
 
+    def _note_colour_key(self, value: ast.expr) -> None:
+        if isinstance(value, ast.Call) and _constants(value.args) == [0, 0]:
+            self._colour_keys.add(value.func)
+
     def _attribute(self, node: ast.Attribute) -> None:
+        self.reads_pixels |= node.attr in _PIXEL_READERS and node not in self._colour_keys
         self._word(node.attr)
         owner = last_name(node.value)
         if isinstance(node.ctx, ast.Store) or node.attr in _MUTATORS:
@@ -92,7 +114,10 @@ class Facts:
         name = last_name(node.func)
         self.called.add(name)
         self.has_sets |= name in ("set", "frozenset", "WeakSet")
-        if name == "ord":
+        self.reads_pixels |= name == "lock" or (name in _PIXEL_READERS and name != "get_at")
+        if name == "set_colorkey" and node.args:
+            self._note_colour_key(node.args[0])
+        elif name == "ord":
             self.keys.update(dict.fromkeys(_constants(node.args)))
         elif name == "getattr" and any(str(it).startswith("K_") for it in _constants(node.args)):
             self.names_keys = True
@@ -101,7 +126,7 @@ class Facts:
         names = [last_name(it) for it in sides]
         if len(names) == 3 and names[0].startswith("K_") and names[2].startswith("K_"):
             self.key_ranges.append((names[0], names[2]))
-        if any("unicode" in map(last_name, ast.walk(it)) for it in sides):
+        if any("unicode" in map(last_name, walk(it)) for it in sides):
             for text in _constants(sides):
                 self.keys.update(dict.fromkeys(str(text)[:40]))
         elif "key" in names and isinstance(operators[0], (ast.Eq, ast.NotEq, ast.In, ast.NotIn)):
@@ -117,10 +142,10 @@ class Facts:
             self.reads_right_button = True
 
     def _loop(self, node: ast.For | ast.comprehension) -> list[ast.Name]:
-        names = [it for it in ast.walk(node.target) if isinstance(it, ast.Name)]
+        names = [it for it in walk(node.target) if isinstance(it, ast.Name)]
         self.loop_variables.update(it.id for it in names)
         if isinstance(node, ast.For):
-            for inner in ast.walk(node):
+            for inner in statements(node):
                 if isinstance(inner, ast.Assign):
                     self.assigned_in_loops.update(map(last_name, inner.targets))
         return names
@@ -131,16 +156,21 @@ class Facts:
             self.words.add(node.name)
         elif isinstance(node, ast.ClassDef):
             self._class(node)
+        elif isinstance(node, ast.Assign):
+            if last_name(node.targets[0]).lower().endswith(("colorkey", "color_key")):
+                self._note_colour_key(node.value)
         elif isinstance(node, ast.Global):
             self.changed.update(node.names)
         elif isinstance(node, ast.While):
-            names = (it for it in ast.walk(node) if isinstance(it, ast.Name))
+            names = (it for it in walk(node) if isinstance(it, ast.Name))
             self.changed.update(it.id for it in names if isinstance(it.ctx, ast.Store))
         elif isinstance(node, ast.alias):
             for word in node.name.split("."):
                 self._word(word)
+                self.reads_pixels |= word in _PIXEL_READERS
         elif isinstance(node, ast.ImportFrom):
             self.words.update((node.module or "").split("."))
+            self.reads_pixels |= (node.module or "").rpartition(".")[2] in _PIXEL_READERS
         elif isinstance(node, ast.SetComp):
             self.has_sets = True
         elif isinstance(node, ast.Set):
@@ -154,7 +184,7 @@ class Facts:
         for statement in node.body:
             if isinstance(statement, ast.FunctionDef):
                 parameters = {it.arg for it in statement.args.args} - _USUALLY_OBJECTS
-                for inner in ast.walk(statement):
+                for inner in statements(statement):
                     for target in _scalar_targets(inner, parameters):
                         if isinstance(target, ast.Attribute) and last_name(target.value) == "self":
                             fields[target.attr] = None

@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 
 from ._facts import Facts, last_name
+from ._walk import statements, walk
 
 # Built-in names that the instrumented code uses.
 RAN, TURN, BLIT, HIT = "__ran__", "__turn__", "__blit__", "__hit__"
+PAINT, SHADED, WIPED = "__paint__", "__shaded__", "__wiped__"
 
 _HOOKS = {"blit": (BLIT, 2), "collidepoint": (HIT, 1)}
 
@@ -30,17 +32,18 @@ def instrument(tree: ast.Module, facts: Facts, first_probe: int) -> list[list[in
             result.append(statement)
         return result
 
-    for node in list(ast.walk(tree)):
-        if isinstance(node, ast.Call):
-            if facts.reads_mouse:
-                _hook(node)
-        elif not isinstance(node, ast.expr):
-            for name in ("body", "orelse", "finalbody"):
-                if body := getattr(node, name, None):
-                    setattr(node, name, probed(body))
-            if has_threads and isinstance(node, ast.While):
-                call = ast.Call(_name(TURN, node), [], [])
-                node.body.insert(0, _at(node, ast.Expr(ast.copy_location(call, node))))
+    calls = [it for it in walk(tree) if isinstance(it, ast.Call)] if facts.reads_mouse else []
+    for node in statements(tree):
+        for name in ("body", "orelse", "finalbody"):
+            if body := getattr(node, name, None):
+                setattr(node, name, probed(body))
+        if has_threads and isinstance(node, ast.While):
+            call = ast.Call(_name(TURN, node), [], [])
+            node.body.insert(0, _at(node, ast.Expr(ast.copy_location(call, node))))
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            _shade(node.value, facts)
+    for call in calls:
+        _hook(call, _HOOKS)
     return blocks
 
 
@@ -58,7 +61,7 @@ def _goes_on(statement: ast.stmt, facts: Facts) -> bool:
         return True
     if not isinstance(statement, (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign)):
         return False
-    for node in ast.walk(statement):
+    for node in walk(statement):
         if isinstance(node, (ast.Await, ast.Yield, ast.YieldFrom)):
             return False
         if isinstance(node, ast.Call):
@@ -74,11 +77,36 @@ def _probe(number: int, place: ast.stmt) -> ast.stmt:
     return _at(place, ast.Assign([target], flag))
 
 
-def _hook(call: ast.Call) -> None:
+def _shade(call: ast.Call, facts: Facts) -> None:
+    """Lets drawing whose result is dropped go to a stand-in for the screen."""
+    method = call.func
+    if not isinstance(method, ast.Attribute):
+        return
+    if method.attr == "blit" and facts.reads_mouse:
+        _hook(call, {"blit": (PAINT, 2)})
+    elif method.attr in ("blit", "blits", "fblits", "fill"):
+        covers_all = method.attr == "fill" and len(call.args) == 1 and not call.keywords
+        is_whole = covers_all and not isinstance(call.args[0], ast.Starred)
+        method.value = _through(WIPED if is_whole else SHADED, method.value)
+    elif _is_pygames_draw(method.value) and call.args and not isinstance(call.args[0], ast.Starred):
+        call.args[0] = _through(SHADED, call.args[0])
+
+
+def _is_pygames_draw(module: ast.expr) -> bool:
+    owner = module.value if isinstance(module, ast.Attribute) else None
+    is_pygames = isinstance(owner, ast.Name) and owner.id in ("pygame", "pg")
+    return is_pygames and last_name(module) in ("draw", "gfxdraw")
+
+
+def _through(function: str, value: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.Call(_name(function, value), [value], []), value)
+
+
+def _hook(call: ast.Call, hooks: dict[str, tuple[str, int]]) -> None:
     """`a.blit(b, c)` becomes `__blit__(a, b, c)`, since methods in C can't be replaced."""
     method = call.func
-    if isinstance(method, ast.Attribute) and method.attr in _HOOKS and not call.keywords:
-        hook, least = _HOOKS[method.attr]
+    if isinstance(method, ast.Attribute) and method.attr in hooks and not call.keywords:
+        hook, least = hooks[method.attr]
         if len(call.args) >= least and not any(isinstance(it, ast.Starred) for it in call.args):
             call.func, call.args = _name(hook, method), [method.value, *call.args]
 

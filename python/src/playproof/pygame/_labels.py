@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import pygame
 
-from ._instrument import BLIT, HIT
+from ._instrument import BLIT, HIT, PAINT
 from ._patches import put, replace
+from ._shade import Shade
 
 _MOST_PARTS = 100
 _DEEPEST = 4
@@ -32,9 +34,10 @@ class _Sheet:
 
 
 class Labels:
-    def __init__(self, pointer: Callable[[], tuple[int, int]]) -> None:
+    def __init__(self, pointer: Callable[[], tuple[int, int]], shade: Shade) -> None:
         self.frame = 0
-        self._pointer = pointer
+        self._pointer, self._shade = pointer, shade
+        shade.on_wipe = self._forget
         self._sheets: dict[int, _Sheet] = {}
         self._tested: dict[tuple[int, ...], None] = {}
         self._tested_in = -1
@@ -92,6 +95,19 @@ class Labels:
             if len(parts) > _MOST_PARTS:
                 del parts[next(iter(parts))]
 
+    def _forget(self, surface: Any) -> None:
+        if sheet := self._sheets.get(id(surface)):
+            sheet.parts.clear()
+
+    def _make_way(self, screen: Any, source: Any, at: Any) -> None:
+        """Text is really drawn, and stands out from the pixels that were left as they were."""
+        self._shade.lift()
+        sheet = self._sheets[id(source)]
+        if self._shade.has_hidden and sheet.text:
+            with contextlib.suppress(ValueError, TypeError, IndexError):
+                opposite = [255 * (it < 128) for it in pygame.Color(sheet.colour)[:3]]
+                screen.fill(opposite, (at[0], at[1], *sheet.size))
+
     def _hit(self, shape: Any, *point: Any) -> Any:
         is_hit = shape.collidepoint(*point)
         place = point if len(point) == 2 else point[0]
@@ -103,24 +119,40 @@ class Labels:
         return is_hit
 
     def install(self, follows_text: bool) -> None:
-        sheets = self._sheets
+        sheets, shade = self._sheets, self._shade
 
         def blit(target: Any, source: Any, at: Any, *rest: Any) -> Any:
+            if id(source) not in sheets:
+                return target.blit(source, at, *rest)
+            if target is shade.screen:
+                self._make_way(target, source, at)
             drawn = target.blit(source, at, *rest)
-            if id(source) in sheets:
-                self._place(target, source, at)
+            self._place(target, source, at)
             return drawn
+
+        def paint(target: Any, source: Any, at: Any, *rest: Any) -> None:
+            if id(source) in sheets:
+                blit(target, source, at, *rest)
+            elif (
+                target is not shade.screen or shade.is_down or not _covers(target, source, at, rest)
+            ):
+                shade.target(target).blit(source, at, *rest)
+            else:
+                shade.wiped(target).blit(source, at, *rest)
 
         draw = pygame.sprite.AbstractGroup.draw
 
         def draw_group(group: Any, surface: Any, *rest: Any, **keywords: Any) -> Any:
+            with_text = [it for it in group.sprites() if id(getattr(it, "image", 0)) in sheets]
+            for sprite in with_text if surface is shade.screen else ():
+                self._make_way(surface, sprite.image, sprite.rect)
             drawn = draw(group, surface, *rest, **keywords)
-            for sprite in group.sprites():
-                if id(sprite.image) in sheets:
-                    self._place(surface, sprite.image, sprite.rect)
+            for sprite in with_text:
+                self._place(surface, sprite.image, sprite.rect)
             return drawn
 
         setattr(builtins, BLIT, blit)
+        setattr(builtins, PAINT, paint)
         setattr(builtins, HIT, self._hit)
         if not follows_text:
             return
@@ -158,13 +190,32 @@ class Labels:
             return result
 
         def render_to(face: Any, surf: Any, dest: Any, *rest: Any, **keywords: Any) -> Any:
-            rect = font.render_to(face, surf, dest, *rest, **keywords)
             surface, _ = render(face, *rest, **keywords)
+            if id(surface) in self._sheets and surf is self._shade.screen:
+                self._make_way(surf, surface, dest)
+            rect = font.render_to(face, surf, dest, *rest, **keywords)
             if id(surface) in self._sheets:
                 self._place(surf, surface, dest)
             return rect
 
         replace(freetype, "Font", type("Font", (font,), {"render": render, "render_to": render_to}))
+
+
+def _covers(screen: Any, source: Any, at: Any, rest: tuple[Any, ...]) -> bool:
+    """Whether a blit leaves nothing of what was on the screen."""
+    if rest or type(source) is not pygame.Surface or source.get_width() < screen.get_width():
+        return False
+    is_opaque = source.get_alpha() in (None, 255) and source.get_colorkey() is None
+    try:
+        rect = source.get_rect(topleft=(at[0], at[1]))
+    except (TypeError, IndexError):
+        return False
+    if not (is_opaque and rect.contains(screen.get_rect())):
+        return False
+    # Pictures without holes often have a channel for them.
+    width, height = source.get_size()
+    samples = [(width * x // 6, height * y // 6) for x in (1, 3, 5) for y in (1, 3, 5)]
+    return all(source.get_at(it).a == 255 for it in samples)
 
 
 def _placed(sheet: _Sheet, rect: Any, frame: int, depth: int) -> Iterator[tuple[_Sheet, Any, int]]:

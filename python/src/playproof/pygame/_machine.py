@@ -12,6 +12,7 @@ from typing import NoReturn
 
 import pygame
 
+from .._forks import CAN_FORK
 from ._blocked import Blocked, Unsupported
 from ._clocks import Clocks
 from ._code import Code
@@ -29,6 +30,7 @@ from ._pacing import Pacing
 from ._patches import put, replace, spread
 from ._programs import Programs, keep_process_id
 from ._randomness import Randomness
+from ._shade import Shade
 from ._sources import Sources
 from ._threads import Scheduler, install_select
 from ._wire import Json
@@ -47,7 +49,8 @@ class Machine:
         self.events = Events(self.scheduler, self.pacing)
         self.devices = Devices(self.scheduler, self.events)
         self.display = Display(self.pacing, self.events)
-        self.labels = Labels(self.devices.get_pos)
+        self.shade = Shade(sources.facts)
+        self.labels = Labels(self.devices.get_pos, self.shade)
         self.network = Network(self.blocked, self.scheduler)
         self.mixer: Mixer | None = None
         if type(pygame.mixer) is type(pygame):
@@ -79,6 +82,8 @@ class Machine:
         facts, scheduler, pacing = self.sources.facts, self.scheduler, self.pacing
         is_online = bool(settings.get("allow_network"))
         programs, browser = (bool(settings.get(it)) for it in ("allow_programs", "allow_browser"))
+        # A replay would do once more what the game has been allowed to do outside.
+        self.shade.is_allowed = CAN_FORK and not (is_online or programs or browser)
         if not (programs or browser):
             confine_writes(self.scratch)
         if facts.has("SysFont", "match_font", "get_fonts"):
@@ -105,7 +110,7 @@ class Machine:
             _NETWORK_LAG if is_online else 0,
         )
         self._randomness.install(self.sources)
-        for part in (self.events, self.devices, self.display, self.code):
+        for part in (self.events, self.devices, self.display, self.shade, self.code):
             part.install()
         self.labels.install(follows_text=facts.reads_mouse)
         self._install_init_and_quit()

@@ -79,6 +79,8 @@ def _prepare(wire: Wire, hello: Json, command: list[str], at_start: set[str], sc
         raise _CannotStart(_failures.describe(error.with_traceback(None), None)) from None
     except OSError as error:
         raise _CannotStart(f"can't read {script}: {error.strerror}") from None
+    for expression in hello.get("watch", {}).values():
+        sources.facts.add_watch(expression)
     version, sources.files = sources.version(), {}
     os.chdir(sources.working_folder(arguments))
     patience = float(start_limit) * _SHARE_OF_TIME_LIMIT, float(step_limit) * _SHARE_OF_TIME_LIMIT

@@ -6,7 +6,7 @@ import faulthandler
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, repeat
 from os import _exit, getpid
 from types import FrameType, TracebackType
@@ -22,7 +22,7 @@ from ._program import Program
 from ._randomness import collect_garbage
 from ._snapshots import Snapshots, Steps
 from ._threads import SECOND
-from ._wire import Json, Wire
+from ._wire import Json, Wire, mute
 
 _LONGEST_START = 60
 """The seconds of game time within which a game has to draw."""
@@ -46,6 +46,8 @@ class Session:
         self._start_patience, self._step_patience = patience
         self._unplayed: Iterator[Json | None] = iter(())
         self._owes_frame = self._wants_insight = self._has_ended = self._is_playing = False
+        self._unmute: Callable[[], None] | None = None
+        """It is there during a replay for a picture."""
         self._refusal = ""
         self._steps = 0
         self._process = 0
@@ -72,6 +74,8 @@ class Session:
         self._machine.seed(start["seed"])
         self._owes_frame = "steps" not in start
         self._unplayed = _one_by_one(start.get("steps", []))
+        if "picture" in start:
+            self._machine.shade.is_allowed, self._unmute = False, mute()
         self._set_alarm(self._start_patience)
         try:
             self._program.run()
@@ -178,10 +182,14 @@ class Session:
             self._refusal = str(refusal)
             self._machine.devices.begin_step(None, [])
         self._machine.labels.frame += 1
+        self._machine.shade.begin_step()
 
     def _answer(self) -> None:
         """Answer what has been played, and then whatever is asked, until there is more to play."""
         reply = {"frame": self._frame()} if self._owes_frame else {}
+        if self._unmute:
+            self._unmute()
+            reply, self._unmute = self._picture(), None
         self._is_playing = False
         self._wire.reply(reply)
         self._observer.is_whole |= not self._owes_frame
@@ -214,11 +222,16 @@ class Session:
         elif operation == "reset":
             self._snapshots.reset({"id": self._wire.id, "seed": request["seed"]})
         elif operation == "screenshot":
-            png = self._machine.display.png()
-            return {"png": png} if png else {}
+            return self._picture()
         else:
             self._fail("protocol", f"unknown operation `{operation}`")
         return {}
+
+    def _picture(self) -> Json:
+        if self._machine.shade.has_hidden:
+            self._snapshots.replay({"id": self._wire.id, "picture": True})
+        png = self._machine.display.png()
+        return {"png": png} if png else {}
 
     def _frame(self) -> Json:
         frame = self._observer.frame(self._has_ended)

@@ -55,6 +55,11 @@ class Snapshots:
                 name, note = _FRESH, note | json.load(file)
         self._forks.restore(name, json.dumps(note).encode())
 
+    def replay(self, note: Json) -> NoReturn:
+        """Come to this moment again from the start."""
+        route = {"seed": self.seed, "steps": self._history}
+        self._forks.restore(_FRESH, json.dumps(note | route).encode())
+
     def free(self, names: list[str]) -> None:
         for name in names:
             self._forks.free(name)

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
 from ._facts import Facts
+from ._walk import statements
 
 _NOT_SOURCE = {"__pycache__", "node_modules", "site-packages", "build", "dist", "tests", "test"}
 _IMPORTS_BY_NAME = ("__import__", "import_module", "spec_from_file_location", "iter_modules")
@@ -107,7 +108,7 @@ class Sources:
             root, outer = os.path.split(root)
             package = f"{outer}.{package}"
         top, names = package.partition(".")[0], []
-        for node in ast.walk(self.files[self.script][1]):
+        for node in statements(self.files[self.script][1]):
             if isinstance(node, ast.ImportFrom):
                 if node.level:
                     return root, package
@@ -128,7 +129,7 @@ class Sources:
 
     def _follow(self, unread: list[str]) -> None:
         for path in unread:
-            for node in ast.walk(self.files[path][1]):
+            for node in statements(self.files[path][1]):
                 if isinstance(node, ast.Import):
                     wanted = [(it.name, 0) for it in node.names]
                 elif isinstance(node, ast.ImportFrom):

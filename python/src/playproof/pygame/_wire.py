@@ -7,6 +7,7 @@ import io
 import json
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
@@ -63,6 +64,22 @@ class Wire:
 
     def report(self, fault: str, message: str) -> None:
         self.reply({"error": message.encode(errors="backslashreplace").decode(), "fault": fault})
+
+
+def mute() -> Callable[[], None]:
+    """Drop what the game prints, until the function that this gives is called."""
+    kept, nothing = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+
+    def send_to(file: int) -> None:
+        for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+            with contextlib.suppress(OSError, ValueError):
+                stream.flush()
+        os.dup2(file, 1)
+        os.dup2(file, 2)
+        os.close(file)
+
+    send_to(nothing)
+    return lambda: send_to(kept)
 
 
 def say(text: str) -> None:
