@@ -3,10 +3,11 @@
 import json
 import shutil
 import subprocess
+import sys
 
 import pytest
 from conftest import BINARY, ROOT
-from pygame_games import loop
+from pygame_games import START, loop
 
 CORRIDOR = loop(
     'px, py, state, carrying = 160, 100, "title", False',
@@ -100,3 +101,78 @@ def test_exploring_plays_on_through_a_long_wait_with_nothing_new(playproof):
     )
     result = playproof("explore", source, "", "--budget=6000", "--shrink-time=0")
     assert (result["reason"], result["steps"] >= 1499) == ("crash", True)
+
+
+def test_exploring_opens_every_item_of_nested_menus(playproof):
+    def menu(name, last):
+        items = "".join(f"    elif row == {it}:\n        opened = {it}\n" for it in range(5))
+        return f"def {name}():\n    row = choose()\n    if row == 5:\n        {last}\n{items}"
+
+    source = f"""{START}
+def choose():
+    row = 0
+    while True:
+        for event in pygame.event.get(pygame.KEYDOWN):
+            if event.key == pygame.K_RETURN:
+                return row
+            if event.key in (pygame.K_ESCAPE, pygame.K_q):
+                raise SystemExit
+            row = (row + (event.key == pygame.K_DOWN) - (event.key == pygame.K_UP)) % 9
+        pygame.display.flip()
+        clock.tick(60)
+{menu("sound", "opened = 5")}
+{menu("options", "sound()")}
+{menu("title", "options()")}
+while True:
+    title()
+"""
+    code = playproof("explore", source, "", "--budget=6000")["coverage"]["code"]
+    assert code["lines"] == code["of"]
+
+
+def test_one_crash_by_two_ways_is_one_failure(tmp_path):
+    source = loop(
+        "def save(): return {}['slot']\ndef quick_save(): save()",
+        event="""
+        if event.type == pygame.KEYDOWN:
+            save() if event.key == pygame.K_a else quick_save() if event.key == pygame.K_b else 0
+        """,
+    )
+    (tmp_path / "main.py").write_text(source)
+    words = [BINARY, "explore", "main.py", "--json", "--budget=600", "--shrink-time=0"]
+    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert [it["reason"] for it in json.loads(done.stdout)["results"]].count("crash") == 1
+
+
+def test_a_game_that_gives_no_insight_is_searched_by_its_watches(play):
+    (result,) = play(f"""
+        game exec({json.dumps(sys.executable)}, "-m", "playproof.gymnasium", "MountainCar-v0")
+        watch player = "[observation[0] * 500, 0]"
+        watch won = "observation[0] > 0.2"
+        test "most of the way up" (budget = 30000) {{ solve game.won }}""")
+    assert result["verdict"] == "pass"
+
+
+def test_me_is_found_behind_a_menu_and_followed_into_the_next_level(playproof):
+    source = loop(
+        """
+        class Hero:
+            def __init__(self): self.rect = pygame.Rect(0, 0, 10, 10)
+        heroes, row, level = [], 0, 0
+        """,
+        event="""
+        if event.type == pygame.KEYDOWN and not level:
+            row += event.key == pygame.K_DOWN
+            if event.key == pygame.K_RETURN and row == 2:
+                heroes, level = [Hero()], 1
+        """,
+        frame="""
+        if level:
+            hero = heroes[0]
+            hero.rect.x += 5 * pygame.key.get_pressed()[pygame.K_RIGHT]
+            if hero.rect.x > 100:
+                heroes, level = [Hero()], level + 1
+        """,
+    )
+    test = 'watch level = "level"\ntest "t" { solve game.level == 2 and me.x == 55 }'
+    assert playproof("run", source, test)["verdict"] == "pass"

@@ -87,8 +87,9 @@ pub fn explore(
     let Harness { play, mut surveyor, start, .. } = harness;
     let (firsts, covered_at) = (std::mem::take(&mut surveyor.firsts), surveyor.covered_at);
     let (coverage, steps) = (surveyor.finish(stage.description), play.spent());
-    let refusals =
-        (play.refusals > 0).then(|| format!("the game refused {} commands", play.refusals));
+    // The pilot presses buttons that may have just gone, which says nothing of the game.
+    let refusals = (play.refusals > 0 && !piloted::is_piloted(stage.description))
+        .then(|| format!("the game refused {} commands", play.refusals));
     drop(play);
     let softlocks = stage.goal.map(|goal| {
         let obstacle = match start {

@@ -135,16 +135,18 @@ fn suspect(harness: &Harness<'_>, suspects: &mut Suspects) {
 /// Whether these moves end on anything that as many steps with no input don't.
 fn matters(harness: &mut Harness<'_>, start: &Mark, moves: &[Hold]) -> bool {
     let given: Vec<&Move> = each_move(moves).collect();
-    let mut ending = |is_idle: bool| {
+    let mut ending = |is_idle: bool, wants_picture: bool| {
         go_back(harness, start);
         for (place, next) in given.iter().enumerate() {
             if harness.play.can_step() {
                 step(harness, Move::clone(next).filter(|_| !is_idle), place + 1 == given.len());
             }
         }
-        (Reading::of(harness.play.belief()), harness.play.screenshot())
+        (Reading::of(harness.play.belief()), wants_picture.then(|| harness.play.screenshot()))
     };
-    given.iter().any(|next| next.is_some()) && ending(false) != ending(true)
+    // A picture may take a replay, so it is the last resort.
+    let mut differ = |wants_picture| ending(false, wants_picture) != ending(true, wants_picture);
+    given.iter().any(|next| next.is_some()) && (differ(false) || differ(true))
 }
 
 /// The baseline: random inputs, each held for a while, and a new start whenever the game ends.

@@ -46,12 +46,22 @@ pub fn is_breakdown(finding: &Finding) -> bool {
 }
 
 /// Whether two findings are taken for one fault: they fail the same check in the same way, and what
-/// the game said differs at most in its numbers and in what it quotes.
+/// the game said differs at most in its numbers, in what it quotes, and in how it came to one line.
 pub fn is_same_fault(a: &Finding, b: &Finding) -> bool {
     let is_from_game =
         |it: &Finding| it.reason == Reason::Crash || it.check.as_deref() == Some(ENGINE_CHECK);
     (a.reason, &a.check) == (b.reason, &b.check)
-        && (!is_from_game(a) || wording(&a.message).eq(wording(&b.message)))
+        && (!is_from_game(a) || wording(&a.message).eq(wording(&b.message)) || is_at_one_line(a, b))
+}
+
+/// Whether both begin with the same cause, and the same `(file:line)`.
+fn is_at_one_line(a: &Finding, b: &Finding) -> bool {
+    fn heading(finding: &Finding) -> Option<(&str, &str)> {
+        let (cause, place) =
+            finding.message.lines().next()?.strip_suffix(')')?.rsplit_once(" (")?;
+        place.rsplit_once(':')?.1.parse::<u32>().ok().map(|_| (cause, place))
+    }
+    heading(a).zip(heading(b)).is_some_and(|(a, b)| a.1 == b.1 && wording(a.0).eq(wording(b.0)))
 }
 
 fn wording(message: &str) -> impl Iterator<Item = &str> {

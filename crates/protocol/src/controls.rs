@@ -58,4 +58,6 @@ pub struct Insight {
     pub code: Vec<(Text, Vec<u32>)>,
     /// The lines that have run. Those that it has listed before may be left out.
     pub lines: Vec<(Text, Vec<u32>)>,
+    /// The pieces of its code that ran in this very step, by any numbers that stay the same.
+    pub running: Vec<u32>,
 }

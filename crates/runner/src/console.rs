@@ -115,7 +115,9 @@ fn account(f: &mut fmt::Formatter<'_>, result: &TestResult) -> fmt::Result {
         writeln!(text, "trace: {}", printable(&trace.to_string_lossy()))?;
     }
     for note in &result.notes {
-        writeln!(text, "note: {}", printable(note))?;
+        for (place, line) in note.lines().enumerate() {
+            writeln!(text, "{}{}", if place == 0 { "note: " } else { "  " }, printable(line))?;
+        }
     }
     write!(text, "{}", Reproduction(result))?;
     text.lines().try_for_each(|line| writeln!(f, "  {line}"))

@@ -53,21 +53,24 @@ pub(super) struct InsightForm {
     values: Named<Value>,
     code: Named<Vec<u32>>,
     lines: Named<Vec<u32>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    running: Vec<u32>,
 }
 
 impl From<Insight> for InsightForm {
     fn from(insight: Insight) -> Self {
-        let Insight { keys, buttons, screen, spots, takes_text, values, code, lines } = insight;
+        let Insight { keys, buttons, screen, spots, takes_text, values, code, lines, running } =
+            insight;
         let (values, code, lines) = (Named(values), Named(code), Named(lines));
-        Self { keys, buttons, screen, spots, text: takes_text, values, code, lines }
+        Self { keys, buttons, screen, spots, text: takes_text, values, code, lines, running }
     }
 }
 
 impl From<InsightForm> for Insight {
     fn from(form: InsightForm) -> Self {
-        let InsightForm { keys, buttons, screen, spots, text, values, code, lines } = form;
+        let InsightForm { keys, buttons, screen, spots, text, values, code, lines, running } = form;
         let (values, code, lines) = (values.0, code.0, lines.0);
-        Self { keys, buttons, screen, spots, takes_text: text, values, code, lines }
+        Self { keys, buttons, screen, spots, takes_text: text, values, code, lines, running }
     }
 }
 

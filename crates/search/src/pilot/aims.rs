@@ -12,6 +12,8 @@ use super::vector::Vector;
 /// What one try from a moment weighs against it, and what being in the air does, in grains.
 const PER_TRY: f64 = 1.5;
 const AIRBORNE: f64 = 60.0;
+const PER_PROMISE: f64 = 8.0;
+const SHORTLIST: usize = 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Aim {
@@ -90,17 +92,18 @@ impl Prospects<'_> {
     /// The world that has had least of its share of the effort.
     pub fn world(&self, archive: &Archive, random: &mut Random) -> Option<usize> {
         // Menus have many settings, which would crowd out the game that lies behind them.
-        let has_play = archive.worlds.iter().any(|world| world.history.is_live);
-        let wants_menus = !has_play || random.chance(if self.is_exploring { 0.2 } else { 0.03 });
-        let is_menu = |world: &World| !world.history.is_live && !world.follows_play;
+        let wants_menus =
+            !archive.has_play() || random.chance(if self.is_exploring { 0.08 } else { 0.02 });
+        let is_menu = |world: &World| !world.history.is_live && world.origin.is_none();
+        // What seemed the way on may be a dead end, so some tries care little how far on a world is.
+        let is_broad = self.is_exploring || random.chance(0.25);
         let mut priority = |world: &World| {
             let history = &world.history;
             let spent = 1.0
                 + f64::from(history.fruitless)
                     / (6.0 + world.members.len() as f64 * if history.is_live { 1.0 } else { 0.3 });
             let is_closest = self.least_shortfall == Some(world.least_shortfall);
-            // To explore, the last world is worth little more than the first.
-            let weight = if self.is_exploring { world.weight.powf(0.2) } else { world.weight };
+            let weight = if is_broad { world.weight.powf(0.2) } else { world.weight };
             let weight = match () {
                 () if history.is_live => weight * 4.0,
                 () if world.is_frozen() && history.entered_by != 0 => weight * 0.05,
@@ -118,7 +121,7 @@ impl Prospects<'_> {
 
     pub fn aim(&self, world: &World, random: &mut Random) -> Aim {
         let mut aims =
-            vec![(Aim::Anywhere, 1.5), (Aim::Notable, [0.15, 3.0][usize::from(self.is_exploring)])];
+            vec![(Aim::Anywhere, 1.2), (Aim::Notable, [0.15, 1.0][usize::from(self.is_exploring)])];
         aims.extend(
             self.least_shortfall.filter(|_| self.target_id.is_none()).map(|_| (Aim::Closest, 2.0)),
         );
@@ -142,7 +145,9 @@ impl Prospects<'_> {
             aims.extend(landmarks.iter().map(|landmark| {
                 let weight = match () {
                     () if self.target_id == Some(&landmark.id) => 8.0,
-                    () if world.history.visited.contains(&landmark.id) => 0.4,
+                    () if world.history.visited.contains(&landmark.id) => {
+                        if names::is_objective(&landmark.id) { 1.5 } else { 0.3 }
+                    }
                     () if names::is_objective(&landmark.id) => 3.0,
                     () if landmark.moves => share * 0.1,
                     () => share * 2.0,
@@ -166,11 +171,22 @@ impl Prospects<'_> {
         random.weighted(promising).unwrap_or(Aim::Anywhere)
     }
 
-    /// The moment of `world` to go on from.
-    pub fn node(&self, archive: &Archive, world: &World, aim: &Aim, random: &mut Random) -> usize {
+    /// What a node's lack of promise weighs against it.
+    pub fn doubt(promise: f64) -> f64 {
+        -PER_PROMISE * promise.ln()
+    }
+
+    /// The best few moments of `world` to go on from, each with what speaks against it.
+    pub fn nodes(
+        &self,
+        archive: &Archive,
+        world: &World,
+        (aim, is_leaping): (&Aim, bool),
+        random: &mut Random,
+    ) -> Vec<(usize, f64)> {
         let (grain, target) = (self.physics.grain(), aim.place(world));
         // Most moments in the air lead nowhere that a jump from the ground doesn't.
-        let in_the_air = if random.chance(0.06) { 0.0 } else { AIRBORNE };
+        let in_the_air = if !is_leaping && random.chance(0.06) { 0.0 } else { AIRBORNE };
         // Where there is gravity, height is much harder to gain than ground.
         let climb = if self.physics.has_gravity { random.one_of(&[1.0, 2.0, 4.0]) } else { 1.0 };
         let curiosity =
@@ -181,10 +197,11 @@ impl Prospects<'_> {
             let jumps = world.history.takeoffs.fewest(at, self.is_flat, self.physics);
             let familiarity = f64::from(world.frames_at(&node.motion, self.physics)).ln_1p()
                 + 2.0 * f64::from(jumps).sqrt();
-            let penalty = node.tries * PER_TRY
+            let penalty = node.tries * if is_leaping { PER_TRY / 2.0 } else { PER_TRY }
                 + airborne
                 + if node.is_rich && *aim != Aim::Richest { 3.0 } else { 0.0 }
-                + familiarity * curiosity
+                + familiarity * if is_leaping { 0.0 } else { curiosity }
+                + Self::doubt(node.promise) * if is_leaping { 1.0 } else { 0.2 }
                 + random.between(0.0, 3.0);
             match (aim, target) {
                 (Aim::Direction(_), _) | (_, Some(_)) if node.motion.at.is_none() => f64::MAX,
@@ -204,11 +221,18 @@ impl Prospects<'_> {
             }
         };
         let costs = world.members.iter().map(|&index| (index, cost(index, &archive.nodes[index])));
-        costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+        let mut ranked: Vec<_> = costs.collect();
+        ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
+        ranked.truncate(SHORTLIST);
+        ranked
     }
 }
 
 impl Aim {
+    pub fn direction(&self) -> Option<Vector> {
+        if let Self::Direction(way) = self { Some(*way) } else { None }
+    }
+
     pub fn place(&self, world: &World) -> Option<Vector> {
         match self {
             Self::Point(point) => Some(*point),

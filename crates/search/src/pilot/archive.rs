@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use playproof_protocol::Text;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::aims::Record;
 use super::inputs::Chord;
@@ -20,6 +20,9 @@ const MOST_NODES: usize = 200_000;
 const MOST_WORLDS: usize = 5_000;
 /// The same for one world with no live body, until the cells are made finer.
 const MOST_IN_A_MENU: usize = 60;
+
+/// The weight of a world after a defeat, against that of the one before it.
+const SETBACK: f64 = 0.05;
 
 /// A moment, known by the way to it.
 #[derive(Clone, Debug)]
@@ -39,6 +42,8 @@ pub struct Node {
     pub merit: f64,
     /// How often play has gone on from here, and how much else speaks against it.
     pub tries: f64,
+    /// From 0 to 1: the chance of a jump from here to new ground, when that was last weighed.
+    pub promise: f64,
     /// Whether the player has just been put back, as after a death.
     pub is_setback: bool,
     /// Whether it is kept for its score, beside the quickest way to its cell.
@@ -63,9 +68,12 @@ pub struct World {
     regions: FxHashMap<u64, (f64, u32)>,
     /// Its claim on the search's effort.
     pub weight: f64,
-    /// The greatest weight on the way to it, and whether that way led through a live world.
+    /// The greatest weight on the way to it.
     peak: f64,
-    pub follows_play: bool,
+    /// Stands for the level that it is in.
+    pub level: u64,
+    /// The last live world on the way to it.
+    pub origin: Option<usize>,
     /// Whether play has got from it to something new.
     pub has_led_on: bool,
     pub least_shortfall: f64,
@@ -88,6 +96,8 @@ pub struct History {
     /// Those that the player has been at.
     pub visited: Vec<Text>,
     pub takeoffs: Takeoffs,
+    /// How many planned jumps have been meant to land in each region.
+    pub hopes: FxHashMap<[i64; 3], u32>,
     pub record: Record,
 }
 
@@ -114,7 +124,10 @@ pub struct Archive {
     pub nodes: Vec<Node>,
     pub worlds: Vec<World>,
     places: FxHashMap<u64, usize>,
-    facts: FxHashSet<u64>,
+    /// The grain at the last refiling.
+    grain: f64,
+    /// For each fact, how many worlds there were before it first held.
+    facts: FxHashMap<u64, usize>,
 }
 
 impl Keying<'_> {
@@ -187,7 +200,9 @@ impl Archive {
         if let Some(world) = self.find(values, variables) {
             return (world, false);
         }
-        let is_new = variables.facts(values).filter(|fact| self.facts.insert(*fact)).count() > 0;
+        let (count, known) = (self.worlds.len(), self.facts.len());
+        variables.facts(values).for_each(|(fact, _)| _ = self.facts.entry(fact).or_insert(count));
+        let is_new = self.facts.len() > known;
         if let Some(from) = from.filter(|_| !is_new && self.worlds.len() >= MOST_WORLDS) {
             return (from, false);
         }
@@ -195,16 +210,41 @@ impl Archive {
         let weight = from.map_or(1.0, |from| {
             let World { peak, history, .. } = &self.worlds[from];
             let factors = if history.is_live { [0.9, 3.0] } else { [0.3, 1.05] };
-            peak * if is_setback { 0.05 } else { factors[usize::from(is_new)] }
+            peak * if is_setback { SETBACK } else { factors[usize::from(is_new)] }
         });
         from.inspect(|from| self.worlds[*from].has_led_on |= is_new);
         let before = from.map(|from| &self.worlds[from]);
-        let follows_play = before.is_some_and(|it| it.follows_play || it.history.is_live);
+        let origin = before.and_then(|it| if it.history.is_live { from } else { it.origin });
         let peak = before.filter(|_| !is_setback).map_or(0.0, |it| it.peak).max(weight).min(1e12);
         self.places.insert(variables.world(values), self.worlds.len());
         let (weight, least_shortfall) = (weight.clamp(1e-6, 1e12), f64::MAX);
-        self.worlds.push(World { weight, peak, follows_play, least_shortfall, ..World::default() });
+        let level = variables.level(values);
+        self.worlds.push(World {
+            weight,
+            peak,
+            level,
+            origin,
+            least_shortfall,
+            ..World::default()
+        });
         (self.worlds.len() - 1, is_new)
+    }
+
+    /// Whether these values belong to a level that was first seen after world `since`. One that
+    /// begins again brings back what was taken, and those are values seen before.
+    pub fn is_another_level(&self, since: usize, values: &[f64], variables: &Variables) -> bool {
+        let is_new = |fact: &u64| self.facts.get(fact).is_none_or(|first| *first > since);
+        let new = variables.facts(values).filter(|(fact, _)| is_new(fact));
+        new.map(|(_, marks_levels)| if marks_levels { 3 } else { 1 }).sum::<usize>() >= 3
+    }
+
+    /// Makes little of a world that has turned out to be a fresh start after a defeat.
+    pub fn set_back(&mut self, world: usize) {
+        let Some(origin) = self.worlds[world].origin else { return };
+        let weight = (self.worlds[origin].peak * SETBACK).max(1e-6);
+        let world = &mut self.worlds[world];
+        (world.weight, world.peak) = (weight, weight);
+        world.members.iter().for_each(|it| self.nodes[*it].is_setback = true);
     }
 
     /// Whether `node` would be its cell's moment. One that has been tried in vain may make way for
@@ -226,6 +266,11 @@ impl Archive {
         self.nodes.len() < MOST_NODES
             && !is_full
             && held.is_none_or(|it| is_better(&self.nodes[world.members[*it]]))
+    }
+
+    /// Whether the player has moved under the inputs anywhere.
+    pub fn has_play(&self) -> bool {
+        self.worlds.iter().any(|world| world.history.is_live)
     }
 
     pub fn add(&mut self, node: Node) -> usize {
@@ -262,6 +307,9 @@ impl Archive {
             .collect();
         members.sort_unstable();
         (self.places, self.facts) = Default::default();
+        let has_same_regions = self.grain == keying.physics.grain();
+        self.grain = keying.physics.grain();
+        let mut heirs = vec![Vec::new(); old.len()];
         for (index, old_world) in members {
             let (variables, values) = (keying.variables, self.nodes[index].values.clone());
             let parent = self.nodes[index].parent.map(|parent| &self.nodes[parent].values);
@@ -278,11 +326,18 @@ impl Archive {
             {
                 history.clone_from(earlier);
             }
+            heirs[old_world].push(world);
             let node = &mut self.nodes[index];
             node.score = variables.score(&values);
             self.worlds[world].enter(&node.motion, node.score, keying);
             if node.merit > 0.0 || self.wants(world, &self.nodes[index], keying, false) {
                 self.file(world, index, keying);
+            }
+        }
+        // Most regions were only passed through, and no moment in them is kept.
+        for (old, heirs) in old.into_iter().zip(heirs).filter(|_| has_same_regions) {
+            if let Some(heir) = heirs.first().filter(|first| heirs.iter().all(|it| it == *first)) {
+                self.worlds[*heir].regions.extend(old.regions);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use playproof_core::episode::Checkpoint;
 use playproof_core::goal::{Choice, Goal, Notes, Skill, Turn, by_skill};
-use playproof_protocol::{Command, Insight, KEYS_ACTION, Text, Value};
+use playproof_protocol::{Command, Description, Insight, KEYS_ACTION, Text, Value};
 
 use super::motion::common_step;
 use super::names;
@@ -113,7 +113,32 @@ fn confirming(insight: &Insight) -> Vec<Hold> {
     taps.chain([Hold { command: None, steps: 5 * FRAMES }]).collect()
 }
 
+/// Picks each of the first few items of a menu, since the one that starts play may be any.
+fn picking(insight: &Insight) -> Vec<Vec<Hold>> {
+    let find = |is_it: &dyn Fn(&str) -> bool| insight.keys.iter().find(|it| is_it(it));
+    let confirming = find(&|it| it == "return").or_else(|| find(&names::confirms));
+    let tap = |key: &Text| {
+        let command = Some(Command::new(KEYS_ACTION).arg(key.clone()));
+        [Hold { command, steps: 1 }, Hold { command: None, steps: 3 }]
+    };
+    let picks = [("down", 1), ("down", 2), ("right", 1), ("up", 1), ("down", 3)];
+    let picks = picks.into_iter().filter_map(|(way, presses)| {
+        let moving = find(&|it| names::is_arrow(it, way))?;
+        let taps = std::iter::repeat_n(moving, presses).chain([confirming?]).flat_map(tap);
+        Some(taps.chain([Hold { command: None, steps: 3 * FRAMES }]).collect())
+    });
+    picks.collect()
+}
+
 impl Finder {
+    /// Whether to look further for a class that is named like a player. A cursor on a map of the
+    /// levels follows the inputs too.
+    fn awaits_a_player(&self, best: &Body, game: &Description) -> bool {
+        self.visited < MOST_MOMENTS / 2
+            && !names::is_player(&best.watch())
+            && game.kinds.iter().any(|it| names::is_player(&it.name))
+    }
+
     /// How many lines, variables and entities a trial was the first to show.
     fn count_news(&mut self, trial: &Trial) -> usize {
         let lines = trial.insights.iter().flat_map(|insight| &insight.lines);
@@ -154,14 +179,17 @@ impl Skill for Finder {
                     let mut planned: Vec<_> =
                         inputs(insight).into_iter().filter(is_allowed).collect();
                     planned.insert(planned.len().min(LEADING), confirming(insight));
+                    planned.extend(picking(insight));
                     planned.push(vec![Hold { command: None, steps: 20 * FRAMES }]);
                     planned.into_iter().for_each(|moves| trials.add(moves));
                 }
                 let found = judge(&trials.done)
                     .filter(|it| self.best.as_ref().is_none_or(|best| it.0 > best.0));
-                let is_sure =
-                    found.as_ref().or(self.best.as_ref()).is_some_and(|best| best.0 >= SURE);
-                let is_enough = is_sure && (trials.done.len() > LEADING || trials.is_finished());
+                let is_through = trials.done.len() > LEADING || trials.is_finished();
+                let is_sure = found.as_ref().or(self.best.as_ref()).is_some_and(|(score, body)| {
+                    *score >= SURE && !self.awaits_a_player(body, turn.belief.description())
+                });
+                let is_enough = is_sure && is_through;
                 if let Some((_, body)) = &found {
                     // The game may crash at any trial.
                     turn.lasting.notes = Notes::new(body.clone());

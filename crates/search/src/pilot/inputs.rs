@@ -26,6 +26,8 @@ pub struct Input {
     presses: u32,
     /// How often play ended, froze or began again just after it.
     harms: u32,
+    /// How often the game failed just after it.
+    pub crashes: u32,
     seems_harmful: bool,
     /// Turning the view turns what the other inputs do, which then has to be learnt again.
     turns_view: bool,
@@ -54,6 +56,7 @@ impl Input {
             misses,
             presses,
             harms,
+            crashes: 0,
             seems_harmful,
             turns_view,
         }
@@ -74,7 +77,7 @@ impl Input {
         let suspicion = if self.seems_harmful { 1.2 } else { 0.0 };
         let risk = (f64::from(self.harms) + suspicion) / (f64::from(self.presses) + 2.0);
         let most = if self.turns_view { 0.11 } else { 1.0 };
-        (1.0 - risk.min(1.0)).powi(5).clamp(0.01, most)
+        (1.0 - risk.min(1.0)).powi(5).clamp(0.01, most) * 0.1_f64.powi(self.crashes.min(2) as i32)
     }
 }
 
@@ -134,6 +137,15 @@ impl Inputs {
         self.each().filter(move |(bit, _)| moving & bit == 0)
     }
 
+    /// Those, and under gravity the keys for up and down that have never moved the player.
+    pub fn operating(&self, has_gravity: bool) -> impl Iterator<Item = (Chord, &Input)> {
+        let others = self.others(has_gravity).fold(0, |all, (bit, _)| all | bit);
+        self.each().filter(move |(bit, it)| {
+            let is_idle = has_gravity && it.trials == it.misses && names::climbs(&it.name);
+            others & bit != 0 || is_idle
+        })
+    }
+
     /// Takes in how the player moved under one input alone.
     pub fn learn(&mut self, chord: Chord, effect: Vector) {
         for input in self.of_mut(chord) {
@@ -158,6 +170,10 @@ impl Inputs {
 
     pub fn count_press(&mut self, chord: Chord) {
         self.of_mut(chord).for_each(|input| input.presses += 1);
+    }
+
+    pub fn count_crash(&mut self, chord: Chord) {
+        self.of_mut(chord).for_each(|input| input.crashes += 1);
     }
 
     pub fn blame(&mut self, chord: Chord) {

@@ -9,8 +9,10 @@ use super::archive::{Archive, Keying};
 use super::gait::Tapped;
 use super::hazards::Hazards;
 use super::inputs::Inputs;
+use super::leaping::{Chart, Leaping, Outlook};
 use super::motion::Physics;
 use super::objective::Objective;
+use super::parts::Parts;
 use super::variables::Variables;
 use super::vector::Vector;
 
@@ -23,6 +25,8 @@ pub(super) struct Knowledge {
     pub inputs: Inputs,
     pub physics: Physics,
     pub hazards: Hazards,
+    pub leaping: Leaping,
+    pub parts: Parts,
     pub tapped: Tapped,
     /// A place in each region that the player has been in, and whether it has stood there.
     pub places: FxHashMap<[i64; 3], (Vector, bool)>,
@@ -45,6 +49,8 @@ impl Knowledge {
             inputs: Inputs::new(game),
             physics,
             hazards,
+            leaping: Leaping::default(),
+            parts: Parts::default(),
             tapped,
             places,
             seen,
@@ -60,10 +66,26 @@ impl Knowledge {
         (archive, Keying { variables, physics, refinement: *refinement })
     }
 
+    pub fn chart(&mut self, world: usize) -> &mut Chart {
+        self.leaping.chart(self.archive.worlds[world].level, self.physics.grain())
+    }
+
+    /// For plans with no aim.
+    pub fn outlook(&self, world: usize) -> Outlook<'_> {
+        let Self { leaping, physics, places, archive, .. } = self;
+        let (world, target, heading) = (&archive.worlds[world], None, Vector::ZERO);
+        Outlook { leaping, level: world.level, physics, world, places, target, heading }
+    }
+
     pub fn refile(&mut self) {
         let (archive, keying) = self.filing();
         archive.refile(keying);
         self.best_score = self.archive.nodes.iter().map(|node| node.score).fold(0.0, f64::max);
+    }
+
+    /// Whether the game tells which of its lines run.
+    pub fn has_code(&self) -> bool {
+        !self.lines.is_empty()
     }
 
     pub fn count_new_lines(&mut self, file: &Text, lines: &[u32]) -> usize {

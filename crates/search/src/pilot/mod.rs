@@ -3,8 +3,8 @@
 //! The pilot keeps one moment for each place and state of the world that it has got to (`archive`).
 //! It goes back to a promising one (`aims`), and plays on from there (`rollout`) in some style
 //! (`gait`) until nothing new comes. As it plays, it learns what the inputs do (`inputs`) and which
-//! of the game's variables matter (`variables`). It has no model of any game's physics, so whatever
-//! it finds has really been played.
+//! of the game's variables matter (`variables`). Earlier jumps suggest the next (`leaping`), but
+//! whatever it finds has really been played.
 
 mod aims;
 mod archive;
@@ -15,10 +15,12 @@ mod goals;
 mod hazards;
 mod inputs;
 mod knowledge;
+mod leaping;
 mod motion;
 mod names;
 mod objective;
 mod operate;
+mod parts;
 mod rollout;
 mod route;
 mod search;

@@ -53,6 +53,11 @@ impl Physics {
         self.grain.unwrap_or(1.0)
     }
 
+    /// Whether the player has been seen to go along under the inputs.
+    pub fn is_measured(&self) -> bool {
+        self.grain.is_some()
+    }
+
     pub fn region(&self, at: Vector) -> [i64; 3] {
         at.cube(self.grain() * REGION)
     }

@@ -51,6 +51,11 @@ pub fn direction(key: &str, is_flat: bool) -> Vector {
     }
 }
 
+/// Whether a key is the arrow that points this way, under whatever name an engine gives it.
+pub fn is_arrow(key: &str, way: &str) -> bool {
+    has_word(key, way) && direction(key, true) != Vector::ZERO
+}
+
 pub fn turns_view(key: &str) -> bool {
     has_word(key, "camera cam look view zoom")
 }
@@ -77,7 +82,14 @@ pub fn interrupts(input: &str) -> bool {
 pub fn counts_harm(variable: &str) -> bool {
     let last = variable.rsplit('.').next().unwrap_or(variable);
     !variable.contains('[')
+        && (!variable.starts_with("next(") || is_player(variable))
+        && !has_word(last, "timer time max")
         && has_word(last, "lives life health hp hearts deaths death attempts tries ammo fuel")
+}
+
+/// Whether it usually changes when the player has died.
+pub fn counts_lives(variable: &str) -> bool {
+    has_word(variable.rsplit('.').next().unwrap_or(variable), "lives deaths attempts tries")
 }
 
 /// Whether a variable or a class usually serves only what is drawn or heard.
@@ -96,6 +108,31 @@ pub fn numbers_levels(variable: &str) -> bool {
 
 pub fn is_objective(id: &str) -> bool {
     has_word(id, "key door flag exit goal finish portal lever switch button chest gate end")
+}
+
+/// Whether an entity is usually a part of the interface, in a game that reads the mouse.
+pub fn is_control(id: &str) -> bool {
+    has_word(id, "button btn label text menu hud")
+}
+
+pub fn is_no_ground(id: &str) -> bool {
+    is_danger(id) || has_word(id, "coin coins gem water enemy cloud player hero background")
+}
+
+pub fn is_danger(id: &str) -> bool {
+    has_word(id, "spike spikes lava hazard saw trap bullet projectile")
+}
+
+/// Whether a variable's numbers usually stand for screens or modes, and aren't amounts.
+pub fn names_a_mode(variable: &str) -> bool {
+    has_word(variable.rsplit('.').next().unwrap_or(variable), "state mode status phase")
+}
+
+/// Whether a variable usually tells where something is, or how it moves.
+pub fn tells_of_motion(variable: &str) -> bool {
+    let last = variable.rsplit('.').next().unwrap_or(variable);
+    let list = "x y vel velocity speed accel direction facing angle offset timer ticks frame";
+    has_word(last, list) && !numbers_levels(variable)
 }
 
 pub fn is_player(name: &str) -> bool {

@@ -4,7 +4,7 @@ use playproof_core::random::Random;
 
 use super::aims::Aim;
 use super::dice::Dice;
-use super::gait::{Gait, Run, Scene, Tap};
+use super::gait::{Gait, Leap, Run, Scene, Tap};
 use super::vector::Vector;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,8 @@ pub(super) enum Style {
     Tap,
     Mash,
     Follow,
+    Leap,
+    Roam,
 }
 
 impl Style {
@@ -36,6 +38,8 @@ impl Style {
         }
         match self {
             Self::Run => Gait::Run(Run::new(heading, is_curious, scene, random)),
+            Self::Leap => Gait::Leap(Leap::new(aim.direction().or(heading))),
+            Self::Roam => Gait::Roam(Box::default()),
             Self::Mash => Gait::Mash(Default::default()),
             Self::Tap | Self::Follow => Gait::Tap(Tap::default()),
         }

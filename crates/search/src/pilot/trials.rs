@@ -17,6 +17,7 @@ use crate::moves::Hold;
 pub struct Reading {
     pub(super) values: BTreeMap<Text, Value>,
     pub(super) places: BTreeMap<Text, Point>,
+    body: Option<Point>,
     pub(super) is_over: bool,
 }
 
@@ -34,6 +35,7 @@ impl Reading {
         let variables =
             belief.insight().into_iter().flat_map(|insight| insight.values.iter().cloned());
         Self {
+            body: belief.has_body().then(|| belief.position()),
             values: fields.chain(variables).collect(),
             places: belief.in_sight().map(|known| (known.id().clone(), known.position())).collect(),
             is_over: belief.over(),

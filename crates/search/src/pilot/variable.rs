@@ -59,16 +59,19 @@ pub struct Variable {
     pub is_amount: bool,
     pub source: Source,
     pub numbers_levels: bool,
+    pub counts_lives: bool,
     pub first: f64,
     pub least_change: f64,
     pub values: FxHashSet<u64>,
-    /// The value of its last change, if it had never had that.
-    pub latest_new: Option<u64>,
+    /// How many intervals of play ago it changed on this branch.
+    pub age: u32,
     /// In how many intervals in a row it has changed on this branch.
     pub streak: u32,
     /// The role that its name suggests.
     guess: Role,
     is_busy: bool,
+    /// How often it has changed back at once, as what tells of a key being down does.
+    flickers: u32,
     /// Whether it has gone down, and up.
     has_gone: [bool; 2],
     transitions: FxHashSet<(u64, u64)>,
@@ -87,9 +90,17 @@ fn remember<T: Eq + std::hash::Hash>(set: &mut FxHashSet<T>, item: T) {
 }
 
 impl Variable {
+    /// Whether a value tells a state of the world. One of the game's own variables comes and goes
+    /// with the object that has it, which says nothing, so it counts once it has another value.
+    pub fn tells(&self, value: f64) -> bool {
+        value != ABSENT && (self.source != Source::Value || value != self.first)
+    }
+
     pub fn new(source: Source, name: &str, is_amount: bool) -> Self {
+        let is_amount = is_amount && !(source == Source::Value && names::names_a_mode(name));
         let guess = match source == Source::Value && is_amount {
             _ if names::is_for_show(name) => Role::Follower,
+            _ if source == Source::Value && names::tells_of_motion(name) => Role::Follower,
             true if names::counts_harm(name) => Role::Harm,
             true if names::counts_gain(name) => Role::Tally,
             _ => Role::State,
@@ -100,13 +111,15 @@ impl Variable {
             is_amount,
             source,
             numbers_levels: names::numbers_levels(name),
+            counts_lives: names::counts_lives(name),
             first: ABSENT,
             least_change: f64::MAX,
             values,
-            latest_new: None,
+            age: u32::MAX,
             streak: 0,
             guess,
             is_busy: false,
+            flickers: 0,
             has_gone: [false; 2],
             transitions,
             at_rest,
@@ -118,13 +131,16 @@ impl Variable {
 
     pub fn note(&mut self, old: f64, new: f64, interval: Interval) {
         let transition = (old.to_bits(), new.to_bits());
-        self.latest_new = Some(transition.1).filter(|new| !self.values.contains(new));
         for value in [old, new].into_iter().filter(|value| *value != ABSENT) {
             remember(&mut self.values, value.to_bits());
         }
         if old != ABSENT && new != ABSENT {
             self.least_change = self.least_change.min((new - old).abs().max(0.01));
+        } else if self.source == Source::Value {
+            return;
         }
+        let age =
+            std::mem::replace(&mut self.age, if interval.to.is_some() { 0 } else { u32::MAX });
         if interval.has_teleported {
             if self.departures.len() < MOST_REMEMBERED {
                 let from = self.departures.entry(digest((transition, interval.to))).or_default();
@@ -145,6 +161,7 @@ impl Variable {
             remember(&mut self.regions, region);
             if is_reversal && !interval.has_other_key {
                 remember(&mut self.reversals, region);
+                self.flickers += u32::from(age <= 3);
             }
         }
     }
@@ -163,12 +180,18 @@ impl Variable {
         let is_one_of_many = self.source == Source::Count && self.first >= 5.0 && regions >= 1;
         match self.guess {
             _ if self.role == Role::Clock || blinks || ticks => Role::Clock,
+            _ if self.flickers >= 2 => Role::Follower,
+            Role::State
+                if self.numbers_levels
+                    && self.source == Source::Value
+                    && values < 64
+                    && !self.is_busy =>
+            {
+                Role::State
+            }
             Role::State if flips && is_switch => Role::State,
             _ if self.is_busy || self.reversals.len() >= 4 => Role::Follower,
             Role::State if flips => Role::Follower,
-            Role::State if self.numbers_levels && self.source == Source::Value && values < 32 => {
-                Role::State
-            }
             Role::State if is_deadly && self.is_amount && self.source == Source::Value => {
                 Role::Harm
             }

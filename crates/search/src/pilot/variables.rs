@@ -48,6 +48,7 @@ impl Variables {
         let pressable = insight.buttons.iter().map(|label| digest(label) as u16).map(f64::from);
         self.add(&mut values, (Source::Layout, "buttons".into()), pressable.sum(), false);
         let body = Some(belief.position()).filter(|_| belief.has_body());
+        self.add(&mut values, (Source::Value, "has a body".into()), body.is_some().into(), false);
         for known in belief.in_sight() {
             let (class, at) = (Text::from(names::class_of(known.id())), known.position());
             self.add(&mut values, (Source::Count, class.clone()), 1.0, true);
@@ -57,7 +58,10 @@ impl Variables {
             }
         }
         let mut new_bands = 0;
-        for (place, (variable, value)) in self.all.iter().zip(&mut values).enumerate() {
+        for (place, (variable, value)) in self.all.iter_mut().zip(&mut values).enumerate() {
+            if variable.first == ABSENT {
+                variable.first = *value;
+            }
             let is_few =
                 variable.role != Role::Clock && variable.values.len() < MOST_REMEMBERED / 2;
             let detail = match variable.role {
@@ -111,11 +115,8 @@ impl Variables {
         let mut has_changed = false;
         for (place, variable) in self.all.iter_mut().enumerate() {
             let (old, new) = (value_at(before, place), value_at(after, place));
-            if variable.first == ABSENT {
-                variable.first = new;
-            }
             if old == new || variable.role == Role::Clock {
-                (variable.streak, variable.latest_new) = (0, None);
+                (variable.streak, variable.age) = (0, variable.age.saturating_add(1));
             } else {
                 variable.note(old, new, interval);
             }
@@ -133,7 +134,7 @@ impl Variables {
 
     /// Says that play has gone on from another moment.
     pub fn change_branch(&mut self) {
-        self.all.iter_mut().for_each(|variable| variable.streak = 0);
+        self.all.iter_mut().for_each(|it| (it.streak, it.age) = (0, u32::MAX));
     }
 
     fn of_role<'a>(
@@ -146,14 +147,24 @@ impl Variables {
             .map(|(place, (variable, value))| (place, variable, *value))
     }
 
-    /// What is true of the world, as one number for each variable.
-    pub fn facts<'a>(&'a self, values: &'a [f64]) -> impl Iterator<Item = u64> {
-        self.of_role(Role::State, values).map(|(place, _, value)| digest((place, value.to_bits())))
+    /// What is true of the world, as one number for each variable, and whether a new level shows in it.
+    pub fn facts<'a>(&'a self, values: &'a [f64]) -> impl Iterator<Item = (u64, bool)> {
+        let told = self.of_role(Role::State, values).filter(|(_, it, value)| it.tells(*value));
+        told.map(|(place, it, value)| {
+            (digest((place, value.to_bits())), it.numbers_levels || it.source != Source::Value)
+        })
+    }
+
+    /// Stands for the variables that number levels.
+    pub fn level(&self, values: &[f64]) -> u64 {
+        let told = self.of_role(Role::State, values).filter(|(_, it, value)| it.tells(*value));
+        let numbers = told.filter(|(_, it, _)| it.numbers_levels && it.source == Source::Value);
+        numbers.fold(0, |sum, (place, _, value)| digest((sum, place, value.to_bits())))
     }
 
     /// Stands for all of the [`facts`](Self::facts).
     pub fn world(&self, values: &[f64]) -> u64 {
-        self.facts(values).fold(0, u64::wrapping_add)
+        self.facts(values).fold(0, |sum, (fact, _)| sum.wrapping_add(fact))
     }
 
     /// Stands for what follows the inputs and has few values, such as where the crates are.
@@ -174,22 +185,20 @@ impl Variables {
         self.count(Role::Harm, values)
     }
 
+    /// Whether a count of lives has gone further from where it began.
+    pub fn has_lost_a_life(&self, before: &[f64], after: &[f64]) -> bool {
+        let counts = self.of_role(Role::Harm, after).filter(|(_, it, _)| it.counts_lives);
+        counts.into_iter().any(|(place, it, now)| {
+            let then = value_at(before, place);
+            let is_gift = now > then && it.first > 0.0;
+            then != ABSENT && !is_gift && (now - it.first).abs() > (then - it.first).abs()
+        })
+    }
+
     /// By how many of their least steps the variables of one role have changed.
     fn count(&self, role: Role, values: &[f64]) -> f64 {
         let changes = self.of_role(role, values).filter(|(_, it, _)| it.first != ABSENT);
         changes.map(|(_, it, value)| ((value - it.first).abs() / it.least_change).round()).sum()
-    }
-
-    /// Whether a change that put the player back at a start looks like a new level, not like a death.
-    pub fn is_another_level(&self, before: &[f64], after: &[f64]) -> bool {
-        let changed = self
-            .of_role(Role::State, after)
-            .filter(|(place, _, it)| *it != value_at(before, *place));
-        // A level that begins again brings back what was taken, and those are values seen before.
-        let mut new = changed.filter(|(_, it, value)| it.latest_new == Some(value.to_bits()));
-        let first = new.next();
-        first.is_some_and(|(_, it, _)| it.numbers_levels || it.source != Source::Value)
-            || new.count() >= 2
     }
 
     /// Whether the entities of this class are things to collect.

@@ -7,10 +7,10 @@ import builtins
 import contextlib
 import os
 import warnings
+import zlib
 from importlib.machinery import SourceFileLoader
-from itertools import compress
-from operator import ne
-from types import CodeType
+from itertools import compress, count
+from types import CodeType, FrameType
 
 from ._instrument import RAN, instrument
 from ._sources import Sources
@@ -25,7 +25,9 @@ class Code:
         self._compiled: dict[str, tuple[bytes, CodeType]] = {}
         self._blocks: list[tuple[str, list[int]]] = []
         self._ran: list[bool] = []
-        self._listed: list[bool] = []
+        self._earlier: set[int] = set()
+        """The blocks that ran before this step, since the last insight."""
+        self._listed: set[int] = set()
         self._lines: dict[str, list[int]] = {}
         self._unlisted: dict[str, None] = {}
         setattr(builtins, RAN, self._ran)
@@ -61,18 +63,27 @@ class Code:
             self._unlisted[shown] = None
         return self._compiled[path][1]
 
-    def news(self) -> Json:
-        """An insight's `code` and `lines`: what this branch has not listed yet."""
-        news: Json = {}
+    def begin_step(self) -> None:
+        """Call it before a step that will give insight."""
+        self._earlier.update(compress(count(), self._ran))
+        self._ran[:] = [False] * len(self._ran)
+
+    def news(self, stack: list[FrameType]) -> Json:
+        """An insight's `running`, and the `code` and `lines` that this branch has not listed."""
+        running = list(compress(count(), self._ran))
+        # One function often shows all the menus, so its callers tell which this is.
+        callers = zlib.crc32(" ".join(it.f_code.co_name for it in stack[:3]).encode())
+        news: Json = {"running": [it ^ callers for it in running]}
         if self._unlisted:
             news["code"] = {file: self._lines[file] for file in self._unlisted}
             self._unlisted = {}
-        if self._ran != self._listed:
+        new, self._earlier = self._earlier.union(running) - self._listed, set()
+        if new:
             lines: dict[str, set[int]] = {}
-            for file, block in compress(self._blocks, map(ne, self._ran, self._listed)):
+            for file, block in map(self._blocks.__getitem__, sorted(new)):
                 lines.setdefault(file, set()).update(block)
             news["lines"] = {file: sorted(numbers) for file, numbers in lines.items()}
-            self._listed[:] = self._ran
+            self._listed |= new
         return news
 
     def _compile(self, path: str, source: bytes, tree: ast.Module) -> None:
@@ -83,5 +94,4 @@ class Code:
         file = self._sources.shown(path)
         self._blocks += [(file, block) for block in blocks]
         self._ran += [False] * len(blocks)
-        self._listed += [False] * len(blocks)
         self._lines[file] = sorted({line for block in blocks for line in block})

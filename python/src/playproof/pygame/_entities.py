@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import re
 from collections.abc import Callable
 from itertools import compress
 from operator import attrgetter, ne
@@ -18,6 +19,7 @@ from ._wire import Json
 
 _BUILT_IN_KINDS = ("Sprite", "Rect", "Actor", "Object")
 _MOST_FIELDS = 24
+_MOST_PLAYERS = 3
 _CHANGE_IN_PLACE = {*RECTS, *VECTORS, list}
 
 
@@ -42,13 +44,15 @@ def declare_kinds(facts: Facts) -> dict[str, list[str]]:
 
 
 class _Entity:
-    __slots__ = ("base", "batch", "box", "fields", "id", "kind", "number", "thing")
+    __slots__ = ("base", "batch", "born", "box", "fields", "id", "kind", "moved", "number", "thing")
 
     def __init__(self, thing: Thing, kind: str, base: str, number: int, batch: _Batch) -> None:
         self.thing, self.kind, self.base, self.number, self.batch = thing, kind, base, number, batch
         self.id = base if number == 1 else f"{base}_{number}"
         self.box: Box | None = None
         self.fields: Json = {}
+        self.born = self.moved = 0
+        """The steps at which it came, and last moved."""
 
 
 class _Batch:
@@ -97,9 +101,22 @@ class Entities:
         self._ids: set[str] = set()
         self._highest: dict[str, int] = {}
         self._freed: dict[str, list[int]] = {}
+        self._step = 0
+        self._births: dict[str, int] = {}
+        """The step at which each id was last given out."""
 
-    def box(self, id: str) -> Box | None:
-        return self._shown[id].box if id in self._shown else None
+    def body(self, id: str) -> Box | None:
+        """That entity's box. A new level may make its player while a variable holds the old one,
+        and so under another id."""
+        base = re.sub(r"_\d+$", "", id)
+        if base in _BUILT_IN_KINDS or self._highest.get(base, 0) > _MOST_PLAYERS:
+            return self._shown[id].box if id in self._shown else None
+        ids = [base, *(f"{base}_{it}" for it in range(2, self._highest.get(base, 0) + 1))]
+        peers, named = [self._shown[it] for it in ids if it in self._shown], self._shown.get(id)
+        heirs = [it for it in peers if not named or named.moved <= it.born < it.moved]
+        heirs = [it for it in heirs if it.born > self._births.get(id, self._step)]
+        chosen = heirs[0] if len(heirs) == 1 else named
+        return chosen.box if chosen else None
 
     def placed(self) -> list[tuple[Any, Box]]:
         return [(it.thing.value, it.box) for it in self._shown.values() if it.box]
@@ -108,7 +125,7 @@ class Entities:
         return [_whole(it) for it in self._shown.values()]
 
     def update(self, gone: list[Thing], come: list[Thing]) -> None:
-        self.changes, self.destroyed = [], []
+        self.changes, self.destroyed, self._step = [], [], self._step + 1
         added = self._exchange(gone, come) if gone or come else {}
         for batch in self._batches.values():
             for entity in batch.changed() if batch.entities else ():
@@ -123,6 +140,7 @@ class Entities:
             if heir and heir.kind == entity.kind and entity.box:
                 # As when a variable gets a new Rect at each frame.
                 heir.box, heir.fields, self._shown[entity.id] = entity.box, entity.fields, heir
+                heir.moved = entity.moved
             elif self._shown.pop(entity.id, None):
                 self.destroyed.append(entity.id)
         for entity in added.values():
@@ -150,6 +168,7 @@ class Entities:
         while entity.id in self._ids:
             entity = _Entity(thing, kind, base, self._number(base), batch)
         self._ids.add(entity.id)
+        entity.born = self._births[entity.id] = self._step
         self._by_object[id(value)] = entity
         batch.entities.append(entity)
         batch.values.append(value)
@@ -189,7 +208,7 @@ class Entities:
             return
         change: Json = {"id": entity.id}
         if box[:2] != before[:2]:
-            change["at"] = box[0], box[1], 0
+            change["at"], entity.moved = (box[0], box[1], 0), self._step
         if box[2:] != before[2:]:
             change["size"] = box[2], box[3], 0
         if fields != old_fields:

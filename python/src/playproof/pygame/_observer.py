@@ -83,7 +83,7 @@ class Observer:
 
     def _find_body(self, player: Any, unread: dict[str, str]) -> Box | None:
         if isinstance(player, str):
-            box, why = self._entities.box(player), f"there is no entity {player!a}"
+            box, why = self._entities.body(player), f"there is no entity {player!a}"
         elif isinstance(player, Sprite) and self._census.is_killed(player):
             box, why = None, "the sprite has been killed"
         else:
@@ -94,7 +94,8 @@ class Observer:
 
     def insight(self) -> Json:
         machine, facts = self._machine, self._facts
-        insight = {"keys": self._keys(), "values": self._values.walk(), **machine.code.news()}
+        insight = {"keys": self._keys(), "values": self._values.walk()}
+        insight |= machine.code.news(self._scopes.frames)
         if facts.has("unicode", "TEXTINPUT"):
             insight["text"] = True
         if facts.reads_mouse and (screen := machine.display.surface()):

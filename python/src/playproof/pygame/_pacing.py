@@ -39,11 +39,19 @@ class Pacing:
         self.has_drawn, self._drawer, self._asked = True, self._scheduler.current, 0
         self._draws += 1
         is_new = self._has_read or not self._was_reading or self._waits >= 2
-        if (is_new and not self.has_backlog) or self._draws >= _MOST_DRAWS:
+        if (
+            is_new and not self.has_backlog and not self._is_in_a_wipe()
+        ) or self._draws >= _MOST_DRAWS:
             scheduler = self._scheduler
             if not self._is_capped and scheduler.now - self._start < _SHORTEST_FRAME:
                 scheduler.wait(None, self._start + FRAME)
             self._end(is_drawn=True)
+
+    def _is_in_a_wipe(self) -> bool:
+        """Whether it draws hundreds of times a second by its own clock, and reads no input."""
+        elapsed = self._scheduler.now - self._start
+        is_brisk = 0 < elapsed < min(FRAME, self._draws * _SHORTEST_FRAME)
+        return is_brisk and not self._has_read
 
     def read_input(self) -> None:
         self._has_read, self.has_backlog = True, False

@@ -199,6 +199,8 @@ class Session:
             self._owes_frame = operation == "step"
             if operation == "step":
                 self._wants_insight = request.get("insight", False)
+                if self._wants_insight:
+                    self._machine.code.begin_step()
                 self._unplayed = iter([request.get("commands", {}).get(AGENT)])
                 return
             if operation == "skip":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import glob
 import hashlib
 import os
 import site
@@ -35,6 +36,7 @@ class Sources:
         libraries = [paths[it] for it in ("stdlib", "platstdlib", "purelib", "platlib")]
         libraries += [*site.getsitepackages(), site.getusersitepackages()]
         self._libraries = tuple(os.path.join(os.path.realpath(it), "") for it in libraries)
+        self._installed = tuple(os.path.join(it, "") for it in _installed_elsewhere(self.folder))
         self._ours = os.path.dirname(os.path.dirname(os.path.realpath(__file__))) + os.sep
         self._verdicts: dict[str, bool] = {}
         self._roots = [self.folder]
@@ -58,6 +60,7 @@ class Sources:
                 real.startswith(it) and not (inside and self.script.startswith(it))
                 for it in self._libraries
             )
+            is_library |= not inside and real.startswith(self._installed)
             is_ours = real.startswith(self._ours) or path.startswith("<")
             is_pygame = not inside and not {"pygame", "numpy"}.isdisjoint(parts[:-1])
             self._verdicts[path] = not (is_library or is_ours or is_pygame)
@@ -182,6 +185,15 @@ class Sources:
         folder, name = os.path.split(path[: -len(".py")])
         names = {name} if folder == self.folder else {name, os.path.basename(folder)}
         return any(not names.isdisjoint(it.replace("/", ".").split(".")) for it in self.facts.texts)
+
+
+def _installed_elsewhere(game: str) -> Iterator[str]:
+    """The folders on PYTHONPATH that pip has installed into."""
+    for folder in map(
+        os.path.realpath, filter(None, os.getenv("PYTHONPATH", "").split(os.pathsep))
+    ):
+        if not game.startswith(folder) and glob.glob(f"{glob.escape(folder)}/*.dist-info"):
+            yield folder
 
 
 def _modules(folder: str, parts: list[str]) -> list[str]:

@@ -1,5 +1,8 @@
 //! The styles of play. Each gives the inputs for one frame at a time.
 
+mod leap;
+mod operating;
+mod roam;
 mod run;
 mod tap;
 mod walk;
@@ -12,11 +15,15 @@ use playproof_protocol::{Description, Insight};
 use super::archive::World;
 use super::dice::Dice;
 use super::hazards::Hazards;
-use super::inputs::{Chord, Inputs};
+use super::inputs::{Chord, Input, Inputs};
+use super::leaping::Outlook;
 use super::motion::{Motion, Physics};
+use super::parts::Part;
 use super::route::Playback;
 use super::vector::Vector;
 use crate::moves::Move;
+pub use leap::Leap;
+pub use roam::Roam;
 pub use run::Run;
 pub use tap::{Tap, Tapped};
 pub use walk::{WALK_ACTION, Walk};
@@ -30,6 +37,7 @@ pub struct Scene<'a> {
     pub hazards: &'a Hazards,
     pub motion: &'a Motion,
     pub world: &'a World,
+    pub outlook: Outlook<'a>,
     /// Stands for the world and the region in it.
     pub situation: u64,
     /// Where the player wants to get to.
@@ -40,6 +48,18 @@ pub struct Scene<'a> {
     pub is_exploring: bool,
     /// Whether the player moves under the inputs just now.
     pub is_live: bool,
+    /// The part of the game, while exploring.
+    pub part: Option<&'a Part>,
+    /// Gives a place on some entity, in the game's own terms.
+    pub thing: &'a dyn Fn(&mut Random) -> Option<[f64; 2]>,
+}
+
+impl Scene<'_> {
+    /// From 0 to 1: how little is known against an input here.
+    fn welcome(&self, bit: Chord, input: &Input) -> f64 {
+        let exits = self.part.and_then(|it| it.exits.get(&bit)).copied().unwrap_or(0);
+        0.05_f64.powi(input.crashes.min(3) as i32) / (1.0 + f64::from(exits) / 2.0)
+    }
 }
 
 /// The input for one frame.
@@ -53,10 +73,14 @@ pub enum Press {
 pub enum Gait {
     /// Walking and jumping toward something.
     Run(Run),
+    /// The same, by jumps that it has made before.
+    Leap(Leap),
     /// One input at a time, as in a menu or a puzzle.
     Tap(Tap),
     /// Any inputs, each held for a while.
     Mash(VecDeque<Chord>),
+    /// Each of those for a while, and the mouse.
+    Roam(Box<Roam>),
     /// The rest of a stored route.
     Follow(Playback),
     /// Along the game's navigation mesh, and then running on from where that ends.
@@ -73,7 +97,9 @@ impl Gait {
     ) -> Option<Press> {
         match self {
             Self::Run(run) => Some(Press::Chord(run.next(scene, random))),
+            Self::Leap(leap) => leap.next(scene, random).map(Press::Chord),
             Self::Tap(tap) => Some(tap.next(scene, tapped, random)),
+            Self::Roam(roam) => Some(roam.next(scene, tapped, random)),
             Self::Mash(queue) => {
                 if queue.is_empty() {
                     let frames = scene.motion.frames(random.between(0.15, 1.1).powi(2));

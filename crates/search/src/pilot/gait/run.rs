@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use playproof_core::random::Random;
 
 use super::Scene;
+use super::operating::Operating;
 use crate::pilot::dice::Dice;
 use crate::pilot::inputs::Chord;
 use crate::pilot::motion::Stance;
@@ -52,7 +53,7 @@ pub struct Run {
     /// From 0 to 1: how early it jumps before the next hazard, and whether it heeds that at all.
     earliness: f64,
     heed: f64,
-    operating: VecDeque<Chord>,
+    operating: Operating,
 }
 
 impl Run {
@@ -105,7 +106,7 @@ impl Run {
             rise: 0.0,
             earliness: random.fraction(),
             heed: random.fraction(),
-            operating: VecDeque::new(),
+            operating: Operating::default(),
         };
         if scene.target.is_some() && random.chance(if is_curious { 0.4 } else { 0.08 }) {
             run.turn_away(scene, random);
@@ -261,18 +262,9 @@ impl Run {
     }
 
     fn operate(&mut self, scene: &Scene<'_>, random: &mut Random) -> Chord {
-        if self.operating.is_empty() {
-            let is_apt = scene.is_by_landmark || self.blocked >= 2;
-            let others = scene.inputs.others(scene.physics.has_gravity);
-            // The player passes a lever in a few frames, so it presses several keys at once.
-            let drawn = others.filter(|(_, it)| is_apt && random.chance(0.4 * it.safety().powi(3)));
-            let key = drawn.fold(self.habits.pulsed, |chord, (bit, _)| chord | bit);
-            let pause = if is_apt { 0.03 } else { random.between(0.05, 0.4) };
-            self.operating.resize(2, key);
-            self.operating.resize(2 + scene.motion.frames(pause) as usize, 0);
-        }
-        let keys = self.operating.pop_front().unwrap_or(0) | self.habits.held;
-        if scene.must_not_operate { 0 } else { keys }
+        let is_apt = scene.is_by_landmark || self.blocked >= 2;
+        let held = if scene.must_not_operate { 0 } else { self.habits.held };
+        self.operating.next((is_apt, self.habits.pulsed), scene, random) | held
     }
 }
 

@@ -91,8 +91,11 @@ fn options(scene: &Scene<'_>, random: &mut Random) -> Vec<(Press, f64)> {
     let caution = |safety: f64| if scene.is_exploring { safety.max(0.3) } else { safety };
     let keys = scene.inputs.each().map(|(bit, input)| {
         let push = input.push();
-        let is_apt =
-            if is_live { names::operates(&input.name) } else { names::confirms(&input.name) };
+        let is_apt = if is_live {
+            names::operates(&input.name) || (scene.is_by_landmark && names::climbs(&input.name))
+        } else {
+            names::confirms(&input.name)
+        };
         let weight = match () {
             () if scene.must_not_operate && push.length() == 0.0 => 0.0,
             () if scene.motion.at.is_some() && input.trials == 0 => {
@@ -103,7 +106,7 @@ fn options(scene: &Scene<'_>, random: &mut Random) -> Vec<(Press, f64)> {
                     + 6.0 * heading.map_or(0.0, |it| it.dot(push).max(0.0))
             }
         };
-        (Press::Chord(bit), weight * caution(input.safety()))
+        (Press::Chord(bit), weight * caution(input.safety()) * scene.welcome(bit, input))
     });
     let mut options: Vec<_> = keys.collect();
     let mut offer = |command: Command, weight: f64| {

@@ -17,6 +17,8 @@ pub struct Hands {
     trial: Option<Motion>,
     /// The last inputs that don't move the player, and the frame at which they were given.
     others: (Chord, u64),
+    /// The same for any inputs.
+    latest: (Chord, u64),
     /// Whether the player has risen since the last input began.
     has_risen: bool,
     /// How far it has come down in its present fall.
@@ -24,6 +26,10 @@ pub struct Hands {
 }
 
 impl Hands {
+    pub fn chord(&self) -> Chord {
+        self.chord
+    }
+
     pub fn is_pressing(&self) -> bool {
         self.chord != 0
     }
@@ -31,6 +37,10 @@ impl Hands {
     /// The last inputs that don't move the player, if they were given at this frame or later.
     pub fn others_since(&self, frame: u64) -> Chord {
         if self.others.1 >= frame { self.others.0 } else { 0 }
+    }
+
+    pub fn pressed_since(&self, frame: u64) -> Chord {
+        if self.latest.1 >= frame { self.latest.0 } else { 0 }
     }
 
     pub fn press(
@@ -53,6 +63,7 @@ impl Hands {
         let others =
             knowledge.inputs.others(has_gravity).fold(0, |all, (bit, _)| all | (bit & began));
         self.others = if others != 0 { (others, frame) } else { self.others };
+        self.latest = if began != 0 { (began, frame) } else { self.latest };
         let was_idle =
             self.press.as_ref().is_some_and(|(_, last)| last.is_none()) && self.held >= 2;
         let is_alone = chord.is_power_of_two() && (was_idle || !knowledge.inputs.has_chords);

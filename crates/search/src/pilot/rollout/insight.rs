@@ -10,13 +10,14 @@ use playproof_protocol::Insight;
 use super::Rollout;
 use crate::pilot::Objective;
 use crate::pilot::aims::Aim;
-use crate::pilot::archive::{History, Landmark, Node};
+use crate::pilot::archive::{Archive, History, Landmark, Node};
 use crate::pilot::dice::Dice;
 use crate::pilot::gait::Gait;
 use crate::pilot::knowledge::Knowledge;
-use crate::pilot::motion::Motion;
+use crate::pilot::motion::{Motion, Physics};
+use crate::pilot::style::Style;
 use crate::pilot::variable::Interval;
-use crate::pilot::variables::Values;
+use crate::pilot::variables::{Values, Variables};
 use crate::pilot::vector::Vector;
 
 /// The frames since the game last gave insight.
@@ -41,8 +42,12 @@ impl Rollout {
         knowledge: &mut Knowledge,
         random: &mut Random,
     ) -> Option<usize> {
-        let (due, rested) =
-            (self.motion.frames(random.between(0.09, 0.17)), self.since_insight.rested);
+        let (due, rested) = (
+            self.motion.frames(
+                random.between(0.09, 0.17) * if self.style == Style::Roam { 2.0 } else { 1.0 },
+            ),
+            self.since_insight.rested,
+        );
         let next = Stretch { due, from: self.motion.at, rested, ..Stretch::default() };
         let stretch = std::mem::replace(&mut self.since_insight, next);
         knowledge.inputs.extend(&insight, belief.description());
@@ -52,6 +57,9 @@ impl Rollout {
         let is_idle = self.stall.is_on || !knowledge.archive.worlds[self.world].history.is_live;
         let setting = if is_idle { knowledge.variables.world(&self.values) } else { 0 };
         let (values, new_bands) = knowledge.variables.read(belief, &insight, setting);
+        let is_exploring = matches!(knowledge.objective, Objective::Novelty(_));
+        let is_for_part =
+            is_exploring && self.follow_part((&insight, belief), (&stretch, new_lines), knowledge);
         self.insight = insight;
         self.learn(&stretch, &values, belief, knowledge);
 
@@ -63,7 +71,7 @@ impl Rollout {
             && self.motion.at.is_none_or(|at| left.has_entered(at, physics));
         let is_put_back = is_back
             && self.motion.at.is_some()
-            && !variables.is_another_level(&self.values, &values);
+            && !archive.is_another_level(old_world, &values, variables);
         // What follows a hurt or the key that quits is a screen of defeat, however new it is.
         if variables.harm(&values) > variables.harm(&self.values)
             || inputs.are_harmful(self.others_in(&stretch))
@@ -73,7 +81,8 @@ impl Rollout {
         let is_defeat = self.frames <= self.hurt_until
             && was_live
             && (self.motion.at.is_none() || self.may_be_paused());
-        let is_setback = is_put_back || is_defeat;
+        let is_killed = variables.has_lost_a_life(&self.values, &values);
+        let is_setback = is_put_back || is_defeat || is_killed;
         let (world, has_new_fact) = match belief.over() {
             true => (old_world, false),
             false => archive.world(&values, Some(old_world), is_setback, variables),
@@ -89,7 +98,6 @@ impl Rollout {
         let is_best = self.score > knowledge.best_score;
         (knowledge.best_score, self.is_richest) =
             (knowledge.best_score.max(self.score), self.is_richest || is_best);
-        let is_exploring = matches!(knowledge.objective, Objective::Novelty(_));
         let merit = new_lines as f64
             + if is_exploring || is_idle { 0.2 * f64::from(new_bands) } else { 0.0 };
         if let Some(Gait::Tap(tap)) = self.gait.as_mut().filter(|_| is_idle && merit > 0.0) {
@@ -108,6 +116,7 @@ impl Rollout {
         let has_left_play =
             world != old_world && was_live && (is_frozen || self.motion.at.is_none());
         let is_lost = is_put_back
+            || is_killed
             || (is_defeat && self.motion.at.is_none())
             || (!is_new_world && (has_left_play || is_back));
         if is_frozen && entered_by != 0 && self.began_live {
@@ -127,13 +136,18 @@ impl Rollout {
             node.is_rich = true;
             is_wanted = archive.wants(world, &node, keying, false);
         }
-        (merit > 0.0 || is_new_world || is_wanted).then(|| {
-            self.tip = archive.add(node);
-            self.moves.clear();
-            let is_new_cell = archive.file(world, self.tip, keying);
-            self.has_gained |= is_new_cell && (keying.refinement > 1 || !self.began_live);
-            self.tip
-        })
+        let is_filed = merit > 0.0 || is_new_world || is_wanted;
+        if !is_filed && !is_for_part {
+            return None;
+        }
+        self.tip = archive.add(node);
+        self.moves.clear();
+        let is_new_cell = is_filed && archive.file(world, self.tip, keying);
+        self.has_gained |= is_new_cell && (keying.refinement > 1 || !self.began_live);
+        if let Some(part) = self.part.filter(|_| is_for_part) {
+            knowledge.parts.all[part].keep(self.tip, &knowledge.archive);
+        }
+        Some(self.tip)
     }
 
     /// The keys that don't move the player and were pressed in this stretch, or just before it.
@@ -144,6 +158,9 @@ impl Rollout {
     fn look_around(&mut self, is_new_world: bool, belief: &Belief, knowledge: &mut Knowledge) {
         if is_new_world {
             knowledge.seen.extend(belief.in_sight().map(|known| known.id().clone()));
+        }
+        if (is_new_world || self.frames <= 1) && knowledge.physics.walks() {
+            self.suggest_ground(belief, knowledge);
         }
         if is_new_world || self.frames <= 1 {
             knowledge.archive.worlds[self.world].history.landmarks =
@@ -158,6 +175,26 @@ impl Rollout {
         self.loot = self.nearest_loot(belief, knowledge);
     }
 
+    /// Whether the player has come to life far from where it last was, and on old ground.
+    fn has_begun_again(
+        &self,
+        values: &[f64],
+        archive: &Archive,
+        physics: &Physics,
+        variables: &Variables,
+    ) -> bool {
+        let Some((origin, at)) = archive.worlds[self.world].origin.zip(self.motion.at) else {
+            return false;
+        };
+        let mut way = archive.lineage(self.tip).map(|it| &archive.nodes[it]);
+        way.find(|it| archive.find(&it.values, variables) == Some(origin)).is_some_and(|last| {
+            let is_hurt = variables.harm(values) > variables.harm(&last.values);
+            let is_back = archive.worlds[origin].has_entered(at, physics)
+                && last.motion.at.is_some_and(|it| (it - at).length() > physics.grain() * 8.0);
+            is_back && (is_hurt || !archive.is_another_level(origin, values, variables))
+        })
+    }
+
     /// Learns from the stretch that led to `values`, and sorts the archive anew if that calls for it.
     fn learn(
         &mut self,
@@ -167,12 +204,16 @@ impl Rollout {
         knowledge: &mut Knowledge,
     ) {
         let Knowledge { archive, physics, variables, .. } = knowledge;
+        let was_live = archive.worlds[self.world].history.is_live;
         let history = &mut archive.worlds[self.world].history;
         let seconds = stretch.frames as f64 * self.motion.frame_seconds();
         let has_teleported = stretch.departure.is_some();
         let travel = self.motion.at.zip(stretch.from).map(|(to, from)| to - from);
         let travel = travel.filter(|_| !has_teleported && stretch.steered > 0);
-        let has_moved = travel.is_some_and(|it| it.length() > physics.tremor());
+        // A player that walks may also fall, dead or alive.
+        let willed =
+            travel.map(|it| if physics.walks() && physics.is_measured() { it.level() } else { it });
+        let has_moved = willed.is_some_and(|it| it.length() > physics.tremor());
         // A stretch that ends a pause moves the player too.
         if variables.world(values) == variables.world(&self.values) {
             history.is_live |= has_moved;
@@ -197,6 +238,11 @@ impl Rollout {
         };
         let has_new_roles =
             !self.values.is_empty() && variables.learn(&self.values, values, interval);
+        if history.is_live && !was_live && self.has_begun_again(values, archive, physics, variables)
+        {
+            archive.set_back(self.world);
+            self.has_died = true;
+        }
         if is_regrained {
             let mut places: Vec<_> = knowledge.places.drain().collect();
             places.sort_by_key(|(region, (_, has_stood))| (*has_stood, *region));

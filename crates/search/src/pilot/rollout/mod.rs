@@ -1,9 +1,11 @@
 //! One try: playing on from a moment of the archive, and keeping what is new.
 
+mod footing;
 mod hands;
 mod insight;
 mod stall;
 mod surroundings;
+mod touring;
 
 use std::sync::Arc;
 
@@ -13,15 +15,15 @@ use playproof_protocol::{Insight, Text};
 
 use super::Objective;
 use super::aims::Aim;
-use super::archive::{Entry, History, Node};
+use super::archive::{History, Node};
 use super::gait::{Gait, Press, Scene};
-use super::hazards::Hazard;
 use super::knowledge::Knowledge;
+use super::leaping::Tracker;
 use super::motion::{Motion, Stance};
 use super::route;
 use super::style::Style;
 use super::variables::Values;
-use super::vector::Vector;
+use super::vector::{Vector, is_flat};
 use crate::key::digest;
 use crate::moves::{Hold, Move};
 use hands::Hands;
@@ -62,11 +64,27 @@ pub struct Rollout {
     since_insight: Stretch,
     hands: Hands,
     stall: Stall,
+    tracker: Tracker,
     /// The latest step on the ground, unless a jump has followed it.
     footing: Option<(Vector, Vector)>,
     last_stood: u64,
     /// The frame up to which a stop is taken for a defeat.
     hurt_until: u64,
+    /// While exploring: the part of the game that it is in, and the one that it was to roam.
+    pub part: Option<usize>,
+    pub first_part: Option<usize>,
+    pub frames_in_first_part: u64,
+    /// Whether it is only to see where one item of a menu leads.
+    pub is_picking: bool,
+    /// For how many frames it has been in parts of little interest.
+    lingered: u64,
+    has_lingered: bool,
+    /// The frame at which it came into its part from another.
+    entered_at: Option<u64>,
+    /// The frame of the last moment that was kept for a part.
+    kept_at: u64,
+    /// How much new code it has run.
+    pub finds: f64,
 }
 
 impl Rollout {
@@ -100,12 +118,22 @@ impl Rollout {
             since_insight: Stretch { from: motion.at, due: 1, ..Stretch::default() },
             hands: Hands::default(),
             stall: Stall::default(),
+            tracker: Tracker::default(),
             footing: motion
                 .at
                 .filter(|_| motion.stance == Stance::Standing)
                 .map(|at| (at, Vector::ZERO)),
             last_stood: 0,
             hurt_until: 0,
+            part: None,
+            first_part: None,
+            frames_in_first_part: 0,
+            is_picking: false,
+            lingered: 0,
+            has_lingered: false,
+            entered_at: None,
+            kept_at: 0,
+            finds: 0.0,
         }
     }
 
@@ -113,6 +141,9 @@ impl Rollout {
         let to_land =
             if knowledge.physics.is_stable(&self.motion) { 0 } else { self.motion.frames(1.5) };
         match self.length {
+            Some(length) if self.style == Style::Roam => {
+                self.has_lingered || self.frames >= length + self.kept_at.min(length)
+            }
             Some(length) => self.frames >= length,
             None => self.has_died || self.quiet > self.patience + to_land,
         }
@@ -127,6 +158,7 @@ impl Rollout {
     pub fn crash(&mut self, knowledge: &mut Knowledge) {
         self.die(&self.motion.clone(), knowledge);
         self.has_died = false;
+        knowledge.inputs.count_crash(self.hands.others_since(self.frames.saturating_sub(1)));
         knowledge.archive.nodes[self.start].tries += 3.0;
     }
 
@@ -143,12 +175,22 @@ impl Rollout {
         } else {
             let mut tapped = std::mem::take(&mut knowledge.tapped);
             let mut gait = self.gait.take();
-            let scene = self.scene(belief, knowledge);
+            let thing = |random: &mut Random| surroundings::somewhere_on_a_thing(belief, random);
+            let scene = self.scene(belief, knowledge, &thing);
             let style = if self.stall.is_on { Style::Tap } else { self.style };
             let begin = || style.gait(&self.aim, &scene, random);
             let press = gait.get_or_insert_with(begin).next(&scene, &mut tapped, random);
             (self.gait, knowledge.tapped) = (gait, tapped);
-            press?
+            self.note_leap(knowledge);
+            match press {
+                Some(press) => press,
+                // The moment at which it stops may be worth keeping, which takes insight.
+                None if self.since_insight.frames > 0 && self.length.is_none() => {
+                    (self.since_insight.due, self.patience) = (0, 0);
+                    Press::Chord(0)
+                }
+                None => return None,
+            }
         };
         let is_live = knowledge.archive.worlds[self.world].history.is_live;
         let next = self.hands.press(press, &self.motion, (self.frames, is_live), knowledge);
@@ -165,7 +207,12 @@ impl Rollout {
         Some((next, stretch.frames >= stretch.due))
     }
 
-    fn scene<'a>(&'a self, belief: &'a Belief, knowledge: &'a Knowledge) -> Scene<'a> {
+    fn scene<'a>(
+        &'a self,
+        belief: &'a Belief,
+        knowledge: &'a Knowledge,
+        thing: &'a dyn Fn(&mut Random) -> Option<[f64; 2]>,
+    ) -> Scene<'a> {
         let Knowledge { archive, physics, objective, .. } = knowledge;
         let (game, world, at) = (belief.description(), &archive.worlds[self.world], self.motion.at);
         let in_sight = |id: &Text| belief.entity(id).filter(|known| known.in_sight());
@@ -188,16 +235,22 @@ impl Rollout {
             hazards: &knowledge.hazards,
             motion: &self.motion,
             world,
-            situation: digest((
-                self.world,
-                at.filter(|_| world.history.is_live).map(|it| physics.region(it)),
-                (!world.history.is_live).then(|| knowledge.variables.detail(&self.values)),
-            )),
+            outlook: knowledge.outlook(self.world),
+            situation: match self.style {
+                Style::Roam => digest(self.part),
+                _ => digest((
+                    self.world,
+                    at.filter(|_| world.history.is_live).map(|it| physics.region(it)),
+                    (!world.history.is_live).then(|| knowledge.variables.detail(&self.values)),
+                )),
+            },
             target,
             is_by_landmark: world.history.landmarks.iter().any(|landmark| is_by(&landmark.id)),
             must_not_operate: world.history.is_live
                 && matches!(objective, Objective::Touch(id) if is_by(id)),
             is_live: world.history.is_live && !self.stall.is_on,
+            part: self.part.map(|it| &knowledge.parts.all[it]),
+            thing,
             is_exploring: matches!(objective, Objective::Novelty(_)),
         }
     }
@@ -209,7 +262,8 @@ impl Rollout {
         knowledge: &mut Knowledge,
         random: &mut Random,
     ) -> Option<usize> {
-        let before = self.motion;
+        let (before, was_asked) =
+            (self.motion, self.since_insight.frames >= self.since_insight.due);
         self.motion.follow(belief, &knowledge.physics);
         (self.frames, self.quiet) = (self.frames + 1, self.quiet + 1);
         let History { is_live, entered_by, .. } = knowledge.archive.worlds[self.world].history;
@@ -223,6 +277,11 @@ impl Rollout {
         );
         self.follow_footing(&before, is_live, knowledge);
         self.follow_stall(is_live, knowledge);
+        let Knowledge { archive, inputs, physics, leaping, .. } = knowledge;
+        if is_live && !self.stall.is_on && physics.walks() && is_flat(belief.description()) {
+            let known = (&*inputs, &*physics, archive.worlds[self.world].level);
+            self.tracker.follow(self.hands.chord(), [&before, &self.motion], known, leaping);
+        }
         let stretch = &mut self.since_insight;
         let is_still = self.motion.velocity.length() <= knowledge.physics.tremor();
         stretch.rested = if is_still { stretch.rested + 1 } else { 0 };
@@ -235,7 +294,8 @@ impl Rollout {
         {
             stretch.due = 0;
         }
-        let insight = belief.insight().cloned();
+        // A game that has no insight to give still has its fields and entities.
+        let insight = belief.insight().cloned().or_else(|| was_asked.then(Arc::default));
         let node = insight.and_then(|insight| self.take_in(insight, belief, knowledge, random));
         if belief.over() {
             self.die(&before, knowledge);
@@ -243,79 +303,12 @@ impl Rollout {
         }
         // A pause or a death in the air looks like standing there.
         if self.since_insight.departure.is_none() && !is_still {
-            self.enter_region(knowledge);
+            if before.stance == Stance::Standing && self.motion.stance == Stance::Rising {
+                self.enter_region(&before, knowledge);
+            }
+            self.enter_region(&self.motion.clone(), knowledge);
         }
         node
-    }
-
-    fn enter_region(&mut self, knowledge: &mut Knowledge) {
-        let (archive, keying) = knowledge.filing();
-        let is_stable = keying.physics.is_stable(&self.motion);
-        let entry = archive.worlds[self.world].enter(&self.motion, self.score, keying);
-        // Going over old ground with one more coin is progress only for one who is after coins.
-        let is_progress = entry == Entry::First
-            || (entry == Entry::Richer && self.aim == Aim::Richest && self.is_richest);
-        if is_progress && is_stable {
-            (self.quiet, self.has_gained) = (0, true);
-        }
-        if let Some(at) = self.motion.at {
-            let region = knowledge.physics.region(at);
-            let (_, has_stood) = knowledge.places.entry(region).or_insert((at, false));
-            self.has_discovered |= is_stable && !std::mem::replace(has_stood, true);
-        }
-    }
-
-    fn follow_footing(&mut self, before: &Motion, is_live: bool, knowledge: &mut Knowledge) {
-        let Motion { at: Some(at), stance, velocity, has_teleported: false, .. } = self.motion
-        else {
-            return;
-        };
-        if is_live {
-            knowledge.physics.count(&self.motion);
-        }
-        match (before.stance, stance, self.footing) {
-            (_, Stance::Standing, Some(_)) if velocity == Vector::ZERO => {}
-            (_, Stance::Standing, _) => {
-                (self.footing, self.last_stood) =
-                    (Some((at, velocity.level().unit())), self.frames);
-            }
-            (_, Stance::Rising, footing) => {
-                let takeoffs = &mut knowledge.archive.worlds[self.world].history.takeoffs;
-                footing.inspect(|(from, _)| takeoffs.add(*from, velocity, &knowledge.physics));
-                self.footing = None;
-            }
-            (Stance::Standing, Stance::Falling, Some((at, heading)))
-                if knowledge.physics.has_gravity =>
-            {
-                let edge = Hazard { at, heading, is_edge: true, is_deadly: false };
-                knowledge.hazards.add(edge, knowledge.physics.grain());
-            }
-            _ => {}
-        }
-    }
-
-    /// Ends the try, and marks the place and the moments that led to this.
-    fn die(&mut self, last: &Motion, knowledge: &mut Knowledge) {
-        self.has_died = true;
-        // Keys that don't move the player are pressed all the time, so only a prompt death is theirs.
-        let others = self.hands.others_since(self.frames.saturating_sub(last.frames(0.05)));
-        if others != 0 {
-            return knowledge.inputs.blame(others);
-        }
-        if let Some((at, heading)) = self.footing.filter(|(_, heading)| *heading != Vector::ZERO) {
-            let is_edge = self.frames - self.last_stood > last.frames(0.2);
-            knowledge
-                .hazards
-                .add(Hazard { at, heading, is_edge, is_deadly: true }, knowledge.physics.grain());
-        }
-        let Knowledge { archive, physics, .. } = knowledge;
-        let now = archive.nodes[self.start].step + self.frames;
-        let is_doomed =
-            |node: &Node| node.step + last.frames(0.12) >= now || !physics.is_stable(&node.motion);
-        let doomed = archive.lineage(self.tip).take_while(|it| is_doomed(&archive.nodes[*it]));
-        for (earlier, index) in doomed.take(12).collect::<Vec<_>>().into_iter().enumerate() {
-            archive.nodes[index].tries += 6.0 / (1.0 + earlier as f64);
-        }
     }
 
     fn node(&self, belief: &Belief, knowledge: &Knowledge, merit: f64) -> Node {
@@ -331,6 +324,7 @@ impl Rollout {
             to_loot: to_loot / knowledge.physics.grain(),
             merit,
             tries: 0.0,
+            promise: 1.0,
             is_setback: false,
             is_rich: false,
         }

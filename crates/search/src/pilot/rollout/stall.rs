@@ -27,7 +27,25 @@ impl Rollout {
         is_on || (moved_at < self.frames && self.hands.others_since(moved_at) != 0)
     }
 
+    /// A player that took no notice of the inputs and was then put elsewhere was dead all along.
+    fn shun_the_dead(&self, knowledge: &mut Knowledge) {
+        let (archive, Stall { moved_at, ignored, .. }) = (&mut knowledge.archive, &self.stall);
+        if *ignored >= self.motion.frames(0.1) || *moved_at == 0 {
+            let stopped = archive.nodes[self.start].step + moved_at;
+            let way = archive.lineage(self.tip).take_while(|it| archive.nodes[*it].step >= stopped);
+            let is_in_play = |it: &usize| {
+                let world = archive.find(&archive.nodes[*it].values, &knowledge.variables);
+                world.is_some_and(|world| archive.worlds[world].history.is_live)
+            };
+            let dead: Vec<usize> = way.filter(is_in_play).collect();
+            dead.into_iter().for_each(|it| archive.nodes[it].tries += 25.0);
+        }
+    }
+
     pub(super) fn follow_stall(&mut self, is_live: bool, knowledge: &mut Knowledge) {
+        if is_live && self.motion.has_teleported && self.frames > self.stall.moved_at + 3 {
+            self.shun_the_dead(knowledge);
+        }
         if self.motion.velocity.length() > knowledge.physics.tremor() {
             let was_on = std::mem::take(&mut self.stall).is_on;
             self.stall.moved_at = self.frames;
@@ -43,7 +61,7 @@ impl Rollout {
         if is_live && self.frames == stall.moved_at + 3 {
             knowledge.inputs.blame(stall.suspects);
         }
-        let is_running = is_live && matches!(self.style, Style::Run | Style::Mash);
+        let is_running = is_live && matches!(self.style, Style::Run | Style::Leap | Style::Mash);
         let is_due = self.motion.at.is_none() || stall.ignored >= self.motion.frames(0.5);
         if !is_running || !is_due || stall.is_on {
             return;

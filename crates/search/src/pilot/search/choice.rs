@@ -10,6 +10,7 @@ use crate::pilot::archive::World;
 use crate::pilot::dice::Dice;
 use crate::pilot::gait::Gait;
 use crate::pilot::knowledge::Knowledge;
+use crate::pilot::motion::Stance;
 use crate::pilot::objective::Objective;
 use crate::pilot::rollout::Rollout;
 use crate::pilot::route::{Leg, Playback};
@@ -20,6 +21,8 @@ use crate::pilot::vector::{Vector, is_flat};
 const REFINE_WHEN_FULL: u64 = 3_000;
 const REFINE_WHEN_STUCK: u64 = 25_000;
 const MOST_REFINEMENTS: u32 = 3;
+/// Where no known jump has more promise, the way on is by something that hasn't been tried.
+const LEAST_PROMISE: f64 = 0.06;
 
 impl<C: Clone> Pilot<C> {
     pub(super) fn choose(&mut self, belief: &Belief, random: &mut Random) -> Order<C> {
@@ -27,6 +30,9 @@ impl<C: Clone> Pilot<C> {
             return self.set_out(candidate.node, None, belief.description());
         }
         self.refine_if_stale();
+        if let Some(rollout) = self.roam(belief.description(), random) {
+            return self.set_out(rollout.start, Some(Box::new(rollout)), belief.description());
+        }
         let (game, knowledge) = (belief.description(), &self.knowledge);
         let prospects = Prospects {
             physics: &knowledge.physics,
@@ -37,25 +43,37 @@ impl<C: Clone> Pilot<C> {
             least_shortfall: self.least_filed_shortfall().filter(|_| self.has_gradient),
             is_exploring: matches!(knowledge.objective, Objective::Novelty(_)),
         };
+        let mut promises = Vec::new();
         let (aim, node, style) = match prospects.world(&knowledge.archive, random) {
-            Some(world) => {
-                let world = &knowledge.archive.worlds[world];
+            Some(place) => {
+                let world = &knowledge.archive.worlds[place];
                 let aim = prospects.aim(world, random);
-                let node = prospects.node(&knowledge.archive, world, &aim, random);
-                let at = knowledge.archive.nodes[node].motion.at.unwrap_or_default();
-                let is_there = aim
-                    .place(world)
-                    .is_some_and(|it| (it - at).length() < knowledge.physics.grain() * 3.0);
-                let style =
-                    self.style(world.history.is_live, is_there || aim == Aim::Notable, random);
+                let ranked = prospects.nodes(&knowledge.archive, world, (&aim, false), random);
+                let is_at_something = |node: usize| {
+                    let at = knowledge.archive.nodes[node].motion.at.unwrap_or_default();
+                    let is_near = |it: Vector| (it - at).length() < knowledge.physics.grain() * 3.0;
+                    aim.place(world).is_some_and(is_near) || aim == Aim::Notable
+                };
+                let mut node = ranked.first().map_or(0, |(node, _)| *node);
+                let can_leap = world.history.is_live && self.can_leap(game);
+                let mut style =
+                    self.style(world.history.is_live, can_leap, is_at_something(node), random);
+                if style == Style::Leap && !is_at_something(node) {
+                    let ranked = prospects.nodes(&knowledge.archive, world, (&aim, true), random);
+                    match self.best_takeoff(place, &ranked, &mut promises, random) {
+                        Some(takeoff) => node = takeoff,
+                        None => style = Style::Run,
+                    }
+                }
                 (aim, node, style)
             }
             None => (Aim::Anywhere, 0, Style::Tap),
         };
-        let rollout = self.resume_long_game(node, game, random).unwrap_or_else(|| {
-            let rollout = Rollout::new(node, aim, style, &mut self.knowledge);
-            self.plan(rollout, game, random)
-        });
+        for (node, promise) in promises {
+            self.knowledge.archive.nodes[node].promise = promise;
+        }
+        let rollout = Rollout::new(node, aim, style, &mut self.knowledge);
+        let rollout = self.plan(rollout, game, random);
         self.set_out(rollout.start, Some(Box::new(rollout)), game)
     }
 
@@ -63,7 +81,45 @@ impl<C: Clone> Pilot<C> {
         self.knowledge.archive.worlds.iter().map(|world| world.least_shortfall).reduce(f64::min)
     }
 
-    fn style(&self, is_live: bool, is_at_something: bool, random: &mut Random) -> Style {
+    fn can_leap(&self, game: &Description) -> bool {
+        let Knowledge { inputs, physics, leaping, .. } = &self.knowledge;
+        is_flat(game) && inputs.has_chords && physics.walks() && leaping.is_ready()
+    }
+
+    /// The best of the `ranked` nodes once their promise is up to date. It adds that to `promises`.
+    fn best_takeoff(
+        &self,
+        world: usize,
+        ranked: &[(usize, f64)],
+        promises: &mut Vec<(usize, f64)>,
+        random: &mut Random,
+    ) -> Option<usize> {
+        let (outlook, mut best) = (self.knowledge.outlook(world), None);
+        for &(index, cost) in ranked {
+            let node = &self.knowledge.archive.nodes[index];
+            if best.is_some_and(|(_, least)| least <= cost) {
+                break;
+            } else if node.motion.stance != Stance::Standing {
+                continue;
+            }
+            let worth = outlook.plan(&node.motion, random).map_or(0.0, |it| it.worth);
+            let promise = worth.clamp(0.002, 1.0);
+            promises.push((index, promise));
+            let cost = cost + Prospects::doubt(promise) - Prospects::doubt(node.promise);
+            if promise > LEAST_PROMISE {
+                best = best.filter(|(_, least)| *least <= cost).or(Some((index, cost)));
+            }
+        }
+        best.map(|(index, _)| index)
+    }
+
+    fn style(
+        &self,
+        is_live: bool,
+        can_leap: bool,
+        is_at_something: bool,
+        random: &mut Random,
+    ) -> Style {
         let Knowledge { inputs, physics, .. } = &self.knowledge;
         let can_run =
             is_live && inputs.has_chords && inputs.steering(physics.has_gravity).next().is_some();
@@ -73,11 +129,16 @@ impl<C: Clone> Pilot<C> {
         let tap = match () {
             () if !is_live || (is_untried && self.effort < 3_000) => 4.0,
             () if is_at_something => 1.0,
-            () if can_run && !matches!(self.knowledge.objective, Objective::Novelty(_)) => 0.05,
-            () => 0.3,
+            () if (can_run || is_live && !inputs.has_chords)
+                && !matches!(self.knowledge.objective, Objective::Novelty(_)) =>
+            {
+                0.05
+            }
+            () => 0.15,
         };
         let priors = [
             (Style::Run, f64::from(can_run)),
+            (Style::Leap, 2.5 * f64::from(can_run && can_leap)),
             (Style::Tap, tap),
             (Style::Mash, if can_run { 0.05 } else { 1.0 }),
             (Style::Follow, 0.6 * f64::from(!self.guide.is_empty())),
@@ -110,7 +171,7 @@ impl<C: Clone> Pilot<C> {
             rollout.dwelling = motion.frames(2.5);
         } else if random.chance(0.005 + 0.01 * staleness) {
             rollout.dwelling = motion.frames(random.between(0.0, 3.0 + staleness).exp2());
-        } else if is_stable && random.chance(0.15) {
+        } else if is_stable && random.chance(0.15 + 0.2 * staleness.min(0.3) / 0.3) {
             rollout.dwelling = motion.frames(random.between(0.0, 1.0).powi(2) * 1.5);
         }
         if rollout.style == Style::Follow {
@@ -145,7 +206,13 @@ impl<C: Clone> Pilot<C> {
         }
         let is_fruitful = rollout.has_gained || rollout.has_discovered;
         self.last_gain = if is_fruitful { self.effort } else { self.last_gain };
+        self.take_turn(rollout);
+        if rollout.style == Style::Roam {
+            return;
+        }
         let Knowledge { archive, variables, .. } = &mut self.knowledge;
+        // After a death, there is more to be had by better timing.
+        archive.nodes[rollout.start].tries += f64::from(!is_fruitful && !rollout.has_died);
         let start = &archive.nodes[rollout.start];
         let cost = (rollout.frames + cost_of_return(start, game)) as f64;
         let Some(world) = archive.find(&start.values, variables) else { return };

@@ -2,8 +2,8 @@
 
 mod candidate;
 mod choice;
-mod long_game;
 mod replay;
+mod roaming;
 
 use playproof_core::belief::Belief;
 use playproof_core::driver::reset_cost;
@@ -11,9 +11,9 @@ use playproof_core::random::Random;
 use playproof_protocol::Description;
 
 use self::candidate::Candidate;
-use self::long_game::LongGame;
 use self::replay::Replay;
 pub use self::replay::Segment;
+use self::roaming::Turns;
 use super::aims::Aim;
 use super::archive::Node;
 use super::gait::Gait;
@@ -57,9 +57,9 @@ pub struct Pilot<C> {
     /// A route that once met the objective.
     guide: Vec<Leg>,
     /// How often each style has lately found something.
-    styles: [f64; 4],
+    styles: [f64; 6],
     candidate: Option<Candidate>,
-    long_game: LongGame,
+    turns: Turns,
     replay: Replay,
     shortfall: f64,
     /// The least shortfall and where it was, and whether there has been more than one.
@@ -93,9 +93,9 @@ impl<C: Clone> Pilot<C> {
             saving: 0,
             saved_at: 0,
             guide: Vec::new(),
-            styles: [0.5; 4],
+            styles: [0.5; 6],
             candidate: None,
-            long_game: LongGame::default(),
+            turns: Turns::default(),
             replay: Replay::default(),
             shortfall: f64::MAX,
             nearest: None,
@@ -144,10 +144,8 @@ impl<C: Clone> Pilot<C> {
         match std::mem::replace(&mut self.phase, Phase::Choose) {
             Phase::Act(mut rollout) | Phase::Observe(mut rollout) => {
                 rollout.crash(&mut self.knowledge);
-                match rollout.length {
-                    Some(_) if self.replay.is_on() => {}
-                    Some(_) => self.end_long_game(&rollout),
-                    None => self.conclude(&rollout, game),
+                if !self.replay.is_on() {
+                    self.conclude(&rollout, game);
                 }
             }
             Phase::Travel(_, node, _) => self.shun(node),
@@ -158,7 +156,6 @@ impl<C: Clone> Pilot<C> {
     /// Turns away from a moment that play couldn't get back to.
     fn shun(&mut self, node: usize) {
         self.knowledge.archive.nodes[node].tries += 100.0;
-        self.long_game.tip.take_if(|tip| *tip == node);
     }
 
     fn begin(&mut self, belief: &Belief) -> Order<C> {
@@ -178,6 +175,7 @@ impl<C: Clone> Pilot<C> {
             to_loot,
             merit,
             tries,
+            promise: 1.0,
             is_setback: false,
             is_rich: false,
         };
@@ -268,9 +266,6 @@ impl<C: Clone> Pilot<C> {
             if self.replay.is_playing {
                 return self.end_segment(&mut rollout, belief);
             }
-            if rollout.length.is_some() {
-                return self.pause_long_game(&mut rollout, belief, random);
-            }
             self.conclude(&rollout, belief.description());
             return None;
         };
@@ -294,12 +289,15 @@ impl<C: Clone> Pilot<C> {
         }
         let is_stable = self.knowledge.physics.is_stable(&rollout.motion);
         let is_settled = self.candidate.is_some_and(Candidate::is_ideal);
+        let is_roaming = rollout.style == Style::Roam;
         if rollout.has_discovered {
             self.last_discovery = self.effort;
         }
         self.phase = if is_settled { Phase::Choose } else { Phase::Act(rollout) };
         let node = node.filter(|_| {
-            is_stable && !is_settled && belief.step() >= self.saved_at + CHECKPOINT_IN_PASSING
+            (is_stable || is_roaming)
+                && !is_settled
+                && belief.step() >= self.saved_at + CHECKPOINT_IN_PASSING
         });
         node.map(|node| self.save(node))
     }

@@ -1,7 +1,7 @@
 //! Finding out which body is the player, in a game whose test file doesn't say.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use playproof_core::episode::{Plan, Step, play};
 use playproof_protocol::{Description, Game};
@@ -19,21 +19,34 @@ pub fn is_open(game: &Description) -> bool {
         && game.movement.action().is_none()
 }
 
-/// The `player` watch, if a body follows the inputs. That takes some play, so the answer is kept in
-/// `out` for as long as the game's version and `launch` are the same.
-pub fn find(game: &mut dyn Game, launch: &str, out: Option<&Path>) -> Option<String> {
-    let version = &game.describe().version;
-    let name = format!("player-{:016x}.txt", digest((env!("CARGO_PKG_VERSION"), version, launch)));
-    let kept = out.filter(|_| !version.is_empty()).map(|out| out.join("routes").join(name));
-    let known = kept.as_ref().and_then(|path| std::fs::read_to_string(path).ok());
-    let watch = known.unwrap_or_else(|| {
+/// Finding the body takes some play, so the answer is kept for as long as the game is the same.
+pub struct Memory(Option<PathBuf>);
+
+impl Memory {
+    /// For a game that `launch` describes, with `out` as the output folder.
+    pub fn new(launch: &str, out: Option<&Path>) -> Self {
+        let name = format!("player-{:016x}.txt", digest((env!("CARGO_PKG_VERSION"), launch)));
+        Self(out.map(|out| out.join("routes").join(name)))
+    }
+
+    /// The version of the game that was last looked at, and its watch, if it had a body.
+    pub fn recall(&self) -> Option<(String, Option<String>)> {
+        let text = std::fs::read_to_string(self.0.as_ref()?).ok()?;
+        let (version, watch) = text.rsplit_once('\n')?;
+        Some((version.into(), Some(watch.to_owned()).filter(|it| !it.is_empty())))
+    }
+
+    /// The `player` watch, if a body follows the inputs.
+    pub fn find(&self, game: &mut dyn Game) -> Option<String> {
         let outcome = play(game, &Plan::solo(0, find_body()), 1, &mut |_: &Step<'_>| {});
-        let watch = outcome.notes.get().map(Body::watch).unwrap_or_default();
-        if let Some(path) = kept.filter(|_| !watch.is_empty() || outcome.finding.is_none()) {
+        let (watch, version) = (outcome.notes.get().map(Body::watch), &game.describe().version);
+        let is_settled = watch.is_some() || outcome.finding.is_none();
+        if let Some(path) = self.0.as_ref().filter(|_| is_settled && !version.is_empty()) {
             // Failing to keep it only costs the next run the same time.
-            _ = write_file(&path, |file| file.write_all(watch.as_bytes()));
+            _ = write_file(path, |file| {
+                write!(file, "{version}\n{}", watch.as_deref().unwrap_or(""))
+            });
         }
         watch
-    });
-    Some(watch).filter(|watch| !watch.is_empty())
+    }
 }

@@ -114,7 +114,7 @@ impl Supervision {
         let watch =
             |it: &Setting| Some((it.key.strip_prefix(WATCH_PREFIX)?.into(), word(&it.value)));
         let defaults = Options::default();
-        let mut options = Options {
+        let options = Options {
             own_watch: None,
             watch: line.settings.iter().filter_map(watch).collect(),
             settings: settings().map(|it| (it.key.clone(), it.value.clone())).collect(),
@@ -124,23 +124,40 @@ impl Supervision {
             log_folder: self.out.0.as_ref().map(|out| out.join("game-output")),
         };
         let (target, _scratch) = find(&options)?;
-        let mut first = RemoteGame::open(target.clone(), options.clone());
+        let args: Vec<_> = line.args.iter().map(|(value, _)| value).collect();
+        let launch = format!("{} {args:?} {:?}", line.name, options.settings);
+        let memory = player::Memory::new(&launch, self.out.0.as_deref());
+        let is_named = options.watch.iter().any(|it| it.0 == player::WATCH);
+        let with_player = |watch: Option<String>| {
+            let mut options = options.clone();
+            options.watch.extend(watch.map(|watch| (player::WATCH.into(), watch)));
+            Options { own_watch: Some(player::WATCH.into()), ..options }
+        };
+        // The game is seldom another than last time, and then one start is enough.
+        let recalled = memory.recall().filter(|_| !is_named).and_then(|(version, watch)| {
+            let options = with_player(watch);
+            let game = RemoteGame::open(target.clone(), options.clone()).ok()?;
+            (game.describe().version == version).then_some((Ok(game), options))
+        });
+        let is_settled = is_named || recalled.is_some();
+        let (mut first, mut used) = recalled.unwrap_or_else(|| {
+            (RemoteGame::open(target.clone(), options.clone()), options.clone())
+        });
         if let Ok(game) = &mut first {
             settings().try_for_each(|setting| check(game.describe(), setting))?;
             line.settings.iter().try_for_each(|setting| check_watch(game.describe(), setting))?;
-            if player::is_open(game.describe())
-                && options.watch.iter().all(|it| it.0 != player::WATCH)
-            {
-                let args: Vec<_> = line.args.iter().map(|(value, _)| value).collect();
-                let launch = format!("{} {args:?} {:?}", line.name, options.settings);
-                let found = player::find(game, &launch, self.out.0.as_deref());
-                options.watch.extend(found.map(|watch| (player::WATCH.into(), watch)));
-                options.own_watch = Some(player::WATCH.into());
+            if !is_settled && player::is_open(game.describe()) {
+                used = with_player(memory.find(game));
                 game.close();
-                first = RemoteGame::open(target.clone(), options.clone());
+                first = RemoteGame::open(target.clone(), used.clone());
             }
         }
-        Ok(Arc::new(RemoteLauncher { target, options, first: Mutex::new(Some(first)), _scratch }))
+        Ok(Arc::new(RemoteLauncher {
+            target,
+            options: used,
+            first: Mutex::new(Some(first)),
+            _scratch,
+        }))
     }
 }
 
