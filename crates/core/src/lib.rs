@@ -15,3 +15,4 @@ pub mod message;
 pub mod navigate;
 pub mod random;
 pub mod tactic;
+pub mod threads;

@@ -3,13 +3,13 @@
 use std::iter::{repeat_n, successors};
 
 use playproof_protocol::Description;
+use playproof_search::branch::Route;
 use playproof_search::moves::Hold;
 use playproof_search::pilot::{Segment, extend};
 use rustc_hash::FxHashMap;
 
 use crate::Move;
 use crate::piloted::is_piloted;
-use crate::route::Route;
 
 /// Other seeds' routes are left once this many steps are spent, or half of the budget.
 const MOST_FOR_OTHERS: u64 = 25_000;

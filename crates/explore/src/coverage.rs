@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 
 use playproof_core::belief::Known;
 use playproof_protocol::{Cell, Description, KEYS_ACTION, Movement, Point, Polygon, Text};
+use playproof_search::branch::Route;
 use rustc_hash::FxHashSet;
 
 use crate::piloted::is_piloted;
 use crate::play::CheckedPlay;
-use crate::route::Route;
 use crate::{CodeCoverage, Move};
 use playproof_search::key::{digest, of_point};
 
@@ -116,7 +116,7 @@ impl Surveyor {
     }
 
     /// Takes in the step that `last` led to, and tells whether it was onto new ground.
-    pub fn step(&mut self, play: &CheckedPlay<'_>, last: &Move) -> bool {
+    pub fn step(&mut self, play: &CheckedPlay<'_>, last: &Move, spent: u64) -> bool {
         let (belief, seen, map) = (play.belief(), play.seen(), play.now.map);
         let kinds = &belief.description().kinds;
         let coverage = &mut self.coverage;
@@ -127,7 +127,7 @@ impl Surveyor {
         belief.events().iter().for_each(|event| count(&mut coverage.events, &event.name));
         let has_new_line = belief.insight().is_some_and(|insight| coverage.code.add(insight));
         if has_new_line {
-            self.covered_at = play.spent();
+            self.covered_at = spent;
         }
         if has_new_line || (belief.won() && !coverage.has_won) {
             self.firsts.push(play.now.route.clone());

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use playproof_core::driver::START_COST;
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 
@@ -10,12 +9,14 @@ use crate::corpus::{Corpus, Renewal, Tree, each_move};
 use crate::coverage::Coverage;
 use crate::explorer::{self, Strategy};
 use crate::harness::{Harness, Start};
+use crate::ledger::Ledger;
 use crate::piloted::{self, Summary};
 use crate::play::Stage;
 use crate::softlock::{Conclusion, Report, Search, investigate};
 use crate::suspects::Suspects;
 use crate::touring;
 use crate::verdicts::{Failure, Listener, Verdicts, is_breakdown};
+use crate::workers::Crew;
 
 /// What exploring found.
 #[derive(Debug, Default)]
@@ -52,7 +53,7 @@ pub struct Budget {
 /// Plays within `budget`, going on after each failure, and then makes the `search` if the stage
 /// has a goal. An error is why it couldn't begin.
 pub fn explore(
-    stage: Stage<'_>,
+    (stage, crew): (Stage<'_>, Crew<'_>),
     strategy: Strategy<'_>,
     budget: Budget,
     corpus: Option<&Corpus<'_>>,
@@ -63,30 +64,37 @@ pub fn explore(
     verdicts.listener = listener;
     let (mut harness, mut suspects) =
         (Harness::new(stage, budget.steps, &mut verdicts)?, Suspects::default());
-    harness.deadline = budget.deadline;
+    harness.ledger.deadline = budget.deadline;
     let schedule = corpus.map(|it| it.schedule(stage.description, budget.steps));
-    let Summary { states, doubt, replayed_at, furthest } =
+    let Summary { states, doubt, replayed_at, furthest, unread } =
         match piloted::is_piloted(stage.description) {
             true if stage.description.is_xr() && !matches!(strategy, Strategy::Random) => {
                 Summary { doubt: touring::run(&mut harness), ..Summary::default() }
             }
-            true => {
-                piloted::run(&mut harness, strategy, schedule.unwrap_or_default(), &mut suspects)
-            }
+            true => piloted::run(
+                &mut harness,
+                strategy,
+                (schedule.unwrap_or_default(), crew),
+                &mut suspects,
+            ),
             false => Summary {
                 states: explorer::run(&mut harness, strategy, &mut suspects),
                 ..Summary::default()
             },
         };
-    let doubt = harness.play.unread().weigh(doubt);
+    let mut never_read = harness.play.unread().clone();
+    unread.iter().for_each(|other| never_read.join(other));
+    let doubt = never_read.weigh(doubt);
     let repeats_itself = harness.can_go_back();
-    let thrift = harness.has_started_too_often().then(|| {
-        let starts = harness.play.overhead() / START_COST;
+    let Harness { play, ledger, start, .. } = harness;
+    let thrift = ledger.has_started_too_often(&play).then(|| {
+        let starts = ledger.starts(&play);
         format!("exploring stopped at {starts} starts; declare `reusable` or `saves` to avoid them")
     });
-    let Harness { play, mut surveyor, start, .. } = harness;
+    let steps = ledger.spent(&play);
+    let Ledger { mut surveyor, .. } = ledger;
     let (firsts, covered_at) = (std::mem::take(&mut surveyor.firsts), surveyor.covered_at);
-    let (coverage, steps) = (surveyor.finish(stage.description), play.spent());
+    let coverage = surveyor.finish(stage.description);
     // The pilot presses buttons that may have just gone, which says nothing of the game.
     let refusals = (play.refusals > 0 && !piloted::is_piloted(stage.description))
         .then(|| format!("the game refused {} commands", play.refusals));

@@ -1,17 +1,16 @@
 //! Exploring a game with controls: the pilot picks the moves, and the harness checks them.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use playproof_core::belief::Belief;
 use playproof_core::check::Probe;
+use playproof_core::driver::Unread;
 use playproof_core::expr::{Context, Expr};
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::random::Random;
 use playproof_protocol::{Command, Description, Insight, KEYS_ACTION, Movement};
-use playproof_search::key::{cube, digest};
 use playproof_search::moves::{Hold, all_commands};
-use playproof_search::pilot::{Condition, Objective, Order, Pilot, Reading};
+use playproof_search::pilot::{Condition, Objective, Pilot, Reading};
 
 use crate::Move;
 use crate::corpus::{Schedule, each_move};
@@ -19,6 +18,7 @@ use crate::explorer::Strategy;
 use crate::harness::Harness;
 use crate::play::Mark;
 use crate::suspects::Suspects;
+use crate::workers::{Crew, Flown, fly};
 
 /// How many branches are played again with no input, to see whether the inputs did anything.
 const COMPARED: usize = 8;
@@ -54,20 +54,21 @@ pub struct Summary {
     /// The steps spent when the seed's own routes had all been replayed.
     pub replayed_at: Option<u64>,
     pub furthest: Vec<Hold>,
+    /// What each of the further workers couldn't read.
+    pub unread: Vec<Unread>,
 }
 
 /// Plays the `schedule`, and then searches until `harness` is finished.
 pub fn run(
     harness: &mut Harness<'_>,
     strategy: Strategy<'_>,
-    schedule: Schedule,
+    (schedule, crew): (Schedule, Crew<'_>),
     suspects: &mut Suspects,
 ) -> Summary {
     let stage = harness.play.stage;
-    let mut random = Random::new(stage.seed, stage.agent() as u64 + 1);
     harness.restart(|_, _| {});
     let Strategy::Novelty(hints) = strategy else {
-        play_at_random(harness, &mut random);
+        play_at_random(harness, &mut Random::new(stage.seed, stage.agent() as u64 + 1));
         return Summary::default();
     };
     let Some(start) = harness.mark() else {
@@ -75,40 +76,15 @@ pub fn run(
         return Summary::default();
     };
     let hints = Hints(hints.iter().map(|hint: &Probe| hint.expr.clone()).collect());
-    let mut pilot =
-        Pilot::<Rc<Mark>>::new(Objective::Novelty(Some(Arc::new(hints))), stage.description)
-            .replaying(schedule.segments);
-    let mut replayed_at = None;
-    while !harness.is_finished() {
-        match pilot.next(harness.play.belief(), &mut random) {
-            Order::Step(next, wants_insight) => step(harness, next, wants_insight),
-            Order::Save => {
-                suspect(harness, suspects);
-                match harness.mark() {
-                    Some(mark) => pilot.saved(Rc::new(mark)),
-                    None => pilot.abandon(stage.description),
-                }
-            }
-            Order::Restore(mark) => go_back(harness, &mark),
-            Order::Done => break,
-        }
-        if harness.play.now.is_wrecked {
-            pilot.abandon(stage.description);
-        }
-        if pilot.replayed() >= schedule.own {
-            replayed_at.get_or_insert(harness.play.spent());
-            if harness.play.spent() >= schedule.limit {
-                pilot.cut_replay_short();
-            }
-        }
-    }
-    let can_compare = harness.can_go_back() && !harness.verdicts.has_had_enough();
+    let pilot = Pilot::new(Objective::Novelty(Some(Arc::new(hints))), stage.description);
+    let Flown { pilot, replayed_at, unread } = fly(harness, pilot, (schedule, crew), suspects);
+    let can_compare = harness.can_go_back() && !harness.ledger.verdicts.has_had_enough();
     let is_deaf =
         can_compare && !pilot.sample(COMPARED).iter().any(|moves| matters(harness, &start, moves));
     harness.end_branch();
     let message = "no input changed anything that the game shows, so only its idling was checked";
     let doubt = is_deaf.then(|| Finding::new(Reason::NoResponse, message));
-    Summary { states: pilot.states(), doubt, replayed_at, furthest: pilot.furthest() }
+    Summary { states: pilot.states(), doubt, replayed_at, furthest: pilot.furthest(), unread }
 }
 
 fn step(harness: &mut Harness<'_>, next: Move, wants_insight: bool) {
@@ -119,17 +95,6 @@ fn step(harness: &mut Harness<'_>, next: Move, wants_insight: bool) {
 fn go_back(harness: &mut Harness<'_>, mark: &Mark) {
     harness.end_branch();
     if harness.can_go_back() { harness.return_to(mark) } else { harness.restart(|_, _| {}) }
-}
-
-/// Keeps this moment for the search for softlocks.
-fn suspect(harness: &Harness<'_>, suspects: &mut Suspects) {
-    let (play, belief) = (&harness.play, harness.play.belief());
-    suspects.is_thinned |= play.now.has_met_goal;
-    if play.stage.goal.is_some() && !play.now.has_met_goal && play.can_step() {
-        let place = digest(cube(belief.position(), (belief.body_size().x * 4.0).max(1.0)));
-        let traits = [digest(belief.entities().count()), place, 0];
-        suspects.offer(digest(traits), traits, &play.now.route, belief.step());
-    }
 }
 
 /// Whether these moves end on anything that as many steps with no input don't.

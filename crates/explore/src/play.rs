@@ -10,11 +10,11 @@ use playproof_core::expr::Context;
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 use playproof_protocol::{Description, Observation, Text, Value};
+use playproof_search::branch::Route;
 
 use crate::Move;
 use crate::checks::{MovementChecks, Watched};
 use crate::refusal::{is_refusal, learn};
-use crate::route::Route;
 use playproof_search::key::digest;
 
 /// What is played: one game, with one seed, by one agent.
@@ -72,6 +72,8 @@ pub struct Mark {
 
 pub struct CheckedPlay<'a> {
     pub stage: Stage<'a>,
+    /// Which of the exploration's workers it is.
+    pub worker: usize,
     driver: Driver<'a>,
     pub now: Branch,
     /// Whether play stops where the goal is met.
@@ -91,6 +93,7 @@ impl<'a> CheckedPlay<'a> {
         let now = Self::blank(&stage)?;
         Ok(Self {
             stage,
+            worker: 0,
             driver: Driver::launching(stage.launch, Arc::clone(stage.description), stage.seed),
             now,
             ends_at_goal: false,
@@ -139,6 +142,11 @@ impl<'a> CheckedPlay<'a> {
     pub fn screenshot(&mut self) -> Option<Vec<u8>> {
         let game = self.driver.game().filter(|game| game.describe().screenshots)?;
         call_game(|| game.screenshot()).ok()?
+    }
+
+    /// Whether its game has broken down, and will have to be started again.
+    pub fn is_down(&mut self) -> bool {
+        self.driver.game().is_none()
     }
 
     pub fn belief(&self) -> &Belief {

@@ -1,8 +1,7 @@
 //! The moments of exploring from which the goal is still to be tried.
 
+use playproof_search::branch::Route;
 use rustc_hash::FxHashMap;
-
-use crate::route::Route;
 
 /// More than any budget gets through. It bounds memory.
 const MOST_HELD: usize = 100_000;

@@ -28,7 +28,7 @@ pub fn run(harness: &mut Harness<'_>) -> Option<Box<Finding>> {
     }
     // An earlier interaction may have moved a thing, or may have been needed first.
     for is_fresh in [false, true] {
-        let all = tour.harness.surveyor.coverage.interactions.iter();
+        let all = tour.harness.ledger.surveyor.coverage.interactions.iter();
         let undone: Vec<_> = all.filter(|(_, why)| why.is_some()).map(|it| it.0.clone()).collect();
         for next in undone {
             if is_fresh && !tour.harness.is_finished() {
@@ -82,7 +82,7 @@ impl Tour<'_, '_> {
             self.grabbed.push(id.clone());
         }
         if is_marked || (failure.is_none() && has_effect) {
-            let known = self.harness.surveyor.coverage.interactions.entry(interaction);
+            let known = self.harness.ledger.surveyor.coverage.interactions.entry(interaction);
             // The first reason is the one that later play hasn't disturbed.
             let why = known.or_insert_with(|| failure.clone());
             why.take_if(|_| failure.is_none());

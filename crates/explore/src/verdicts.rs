@@ -6,10 +6,10 @@ use playproof_core::finding::{Finding, Reason, Verdict};
 use playproof_core::goal::Attempt;
 use playproof_core::interrupt;
 use playproof_protocol::Text;
+use playproof_search::branch::Route;
 
 use crate::checks::{NO_CRASH, NO_HANG};
 use crate::play::{CheckedPlay, Stage};
-use crate::route::Route;
 use crate::{CodeCoverage, Move};
 
 /// How many different crashes or engine errors are kept apart. Further ones join the last.
@@ -72,7 +72,7 @@ fn wording(message: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Follows exploring as it goes.
-pub trait Listener {
+pub trait Listener: Send {
     /// Hears of each different failure when it is first found.
     fn failure(&self, finding: &Finding);
 

@@ -2,15 +2,9 @@
 
 use playproof_core::episode::Plan;
 use playproof_core::finding::Finding;
-use playproof_core::goal::{Goal, command, seq, success, wait};
+use playproof_core::goal::success;
 
-use crate::Move;
 use crate::checks::inspector_for;
-
-/// The goal of making `moves`.
-pub fn script(moves: &[Move]) -> Goal {
-    seq(moves.iter().map(|next| next.clone().map_or_else(|| wait(1), command)))
-}
 
 /// The plan, with no goal yet, that holds only the check that `finding` is about. Others may
 /// break on the way, and have results of their own.

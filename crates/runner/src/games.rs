@@ -15,6 +15,11 @@ pub trait Launcher: Send + Sync {
     /// Starts it.
     fn launch(&self) -> std::result::Result<Box<dyn Game>, GameError>;
 
+    /// Whether a search gains by several copies of it, and can have them.
+    fn has_room_for_workers(&self) -> bool {
+        false
+    }
+
     /// What is odd about its parameters or files.
     fn warnings(&self) -> &[Diagnostic] {
         &[]

@@ -2,17 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
-/// The stack of each thread that compiles or evaluates, with room for the language's deepest nesting.
-pub const STACK_BYTES: usize = 64 << 20;
+pub use playproof_core::threads::{STACK_BYTES, locked};
+use playproof_search::pilot::Staffing;
+
 /// More threads than this would only exhaust the system.
 const MOST_THREADS: usize = 256;
 
 /// The number of threads to use when the user names none.
 pub fn default_threads() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The copies of a game that one search gets, when `searches` of them share `threads`.
+pub fn staffing(workers: usize, threads: usize, searches: usize) -> Staffing {
+    // With every core allowed, the system shares them out better than a limit would.
+    let at_once = if threads >= default_threads() { workers } else { threads / searches.max(1) };
+    Staffing { workers, at_once }
 }
 
 /// Runs `work` on each job and hands the results to `take` in the jobs' order, until it breaks.
@@ -77,11 +85,6 @@ pub fn in_any_order<J: Send, S: Default, E: Send>(
         worker();
     });
     jobs.into_inner().unwrap_or_else(PoisonError::into_inner).map(drop)
-}
-
-/// Locks a value. A panic that poisoned it is on its way up already.
-pub fn locked<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
-    value.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn threads_for(wanted: usize, jobs: &impl Iterator) -> usize {

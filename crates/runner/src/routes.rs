@@ -3,8 +3,6 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use playproof_core::episode::Plan;
-use playproof_core::goal::Notes;
 use playproof_input::{Diagnostic, Source};
 use playproof_protocol::Point;
 use playproof_search::pilot::{Extent, Learnt, Route};
@@ -47,13 +45,11 @@ pub fn read(path: &Path) -> Result<Vec<Route>> {
     }
 }
 
-/// `plan` with the routes in `path`, if that is there. Routes only save time, so a file that can't be
-/// read gives a note and no error.
-pub fn recall(plan: &Plan, path: &Path) -> std::result::Result<Plan, String> {
+/// The routes in `path`, if that is there. Routes only save time, so a file that can't be read gives
+/// a note and no error.
+pub fn recall(path: &Path) -> std::result::Result<Vec<Route>, String> {
     let stored = if path.is_file() { read(path) } else { Ok(Vec::new()) };
-    let stored =
-        stored.map_err(|error| format!("{} is ignored: {}", path.display(), error.message()))?;
-    Ok(Plan { notes: Notes::new(Learnt { stored, ..Learnt::default() }), ..plan.clone() })
+    stored.map_err(|error| format!("{} is ignored: {}", path.display(), error.message()))
 }
 
 /// Stores the routes that an episode found, unless they are there already.

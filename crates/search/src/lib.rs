@@ -5,9 +5,11 @@
 //! [`Driver`](playproof_core::driver::Driver). Hash tables here are only looked up or summed, so
 //! their order reaches no decision.
 
+pub mod branch;
 pub mod claim;
 pub mod graph;
 pub mod key;
 pub mod moves;
 pub mod pilot;
+pub mod turnstile;
 pub mod xr;

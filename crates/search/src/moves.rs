@@ -2,6 +2,7 @@
 
 use playproof_core::belief::{Belief, Known, all_known};
 use playproof_core::goal::Choice;
+use playproof_core::goal::{Goal, command, seq, wait};
 use playproof_protocol::{
     Action, Command, Description, Diagonals, Direction, Kind, Movement, Param, Type, Value,
 };
@@ -165,6 +166,11 @@ pub fn available(belief: &Belief, gaps: &mut Gaps) -> Vec<Move> {
         all.extend(listing.items.into_iter().filter(|it| game.check_command(it).is_ok()));
     }
     std::iter::once(None).chain(all.into_iter().map(Some)).collect()
+}
+
+/// The goal of making `moves`.
+pub fn script(moves: &[Move]) -> Goal {
+    seq(moves.iter().map(|next| next.clone().map_or_else(|| wait(1), command)))
 }
 
 #[cfg(test)]

@@ -39,7 +39,7 @@ pub fn call_game<T>(call: impl FnOnce() -> Result<T, GameError>) -> Attempt<T> {
 }
 
 /// Starts the game anew.
-pub type Launch<'a> = &'a dyn Fn() -> Result<Box<dyn Game>, GameError>;
+pub type Launch<'a> = &'a (dyn Fn() -> Result<Box<dyn Game>, GameError> + Sync);
 
 /// A moment that a [`Driver`] can go back to. It is small, and shares its past with others.
 #[derive(Clone)]

@@ -15,6 +15,13 @@ impl Unread {
         });
     }
 
+    /// Forgets those that had a value in another copy of the game.
+    pub fn join(&mut self, other: &Self) {
+        if let (Some(own), Some(other)) = (&mut self.0, &other.0) {
+            own.retain(|(name, _)| other.iter().any(|(it, _)| it == name));
+        }
+    }
+
     /// Keeps an episode with such a watch from passing, and tells of it where it may be the cause.
     pub fn weigh(&self, finding: Option<Box<Finding>>) -> Option<Box<Finding>> {
         let line =

@@ -51,7 +51,7 @@ pub fn run<'a>(
         random: Random::new(stage.seed, stage.agent() as u64 + 1),
         strides: strides(stage.description),
         archive: Archive::default(),
-        novelty: Novelty::new(hints, harness.surveyor.side),
+        novelty: Novelty::new(hints, harness.ledger.surveyor.side),
         harness,
         suspects,
         tries: FxHashMap::default(),
@@ -66,7 +66,7 @@ pub fn run<'a>(
 pub fn seek(stage: Stage<'_>, budget: u64, verdicts: &mut Verdicts) -> (u64, Option<u64>) {
     let budget = budget.saturating_add(stage.opening.len() as u64);
     let Ok(mut harness) = Harness::new(stage, budget, verdicts) else { return (0, None) };
-    harness.stops_at_goal = true;
+    (harness.stops_at_goal, harness.ledger.fewest_starts) = (true, 0);
     run(&mut harness, Strategy::Novelty(&[]), &mut Suspects::default());
     let play = harness.play;
     (play.effort(), play.now.has_met_goal.then(|| play.belief().step()))
@@ -107,7 +107,7 @@ impl Explorer<'_, '_> {
             self.play_branch();
             self.harness.end_branch();
             // A trap holds the agent, so the ends of branches are where traps show.
-            let place = self.harness.surveyor.cell_of(self.harness.play.belief().position());
+            let place = self.harness.ledger.surveyor.cell_of(self.harness.play.belief().position());
             self.suspect(digest((self.novelty.traits(&self.harness.play), place)));
             if self.harness.is_finished() {
                 return;
@@ -116,7 +116,7 @@ impl Explorer<'_, '_> {
             let has_hints = matches!(self.strategy, Strategy::Novelty([_, ..]));
             let (saves, left) = (
                 self.harness.play.stage.description.saves,
-                self.harness.budget - self.harness.play.spent(),
+                self.harness.ledger.budget - self.harness.play.spent(),
             );
             let is_in_reach =
                 |mark: &&Mark| can_go_back && (saves || mark.branch.session.frame().step < left);
@@ -192,7 +192,7 @@ impl Explorer<'_, '_> {
 
     /// The game may end before a suspicion is settled, so the first in each place is kept for more tries.
     fn keep_suspicion(&mut self) {
-        let place = self.harness.surveyor.cell_of(self.harness.play.belief().position());
+        let place = self.harness.ledger.surveyor.cell_of(self.harness.play.belief().position());
         let cell = digest(("suspicion", self.harness.play.now.map, place));
         if self.harness.can_go_back() && self.count(cell) == 0 {
             self.archive.offer(self.harness, cell, SUSPICION, 0.0, &mut self.random);

@@ -46,7 +46,7 @@ impl Explorer<'_, '_> {
     /// Each action gets an early turn, however short the budget.
     fn unsent_deed(&mut self) -> Option<Command> {
         let mut unsent = other_actions(self.harness.play.stage.description)
-            .filter(|it| !self.harness.surveyor.has_sent(&it.name));
+            .filter(|it| !self.harness.ledger.surveyor.has_sent(&it.name));
         unsent
             .find_map(|action| random_command(action, self.harness.play.belief(), &mut self.random))
     }
@@ -89,7 +89,7 @@ impl Explorer<'_, '_> {
     fn pace(&self) -> u64 {
         match self.harness.play.stage.description.movement {
             Movement::Mesh { speed, .. } | Movement::Free { speed, .. } => {
-                (self.harness.surveyor.side / speed).clamp(1.0, 100.0) as u64
+                (self.harness.ledger.surveyor.side / speed).clamp(1.0, 100.0) as u64
             }
             _ => 1,
         }
@@ -202,8 +202,8 @@ impl Explorer<'_, '_> {
             moves_from(grid, cell, |to, _| exits.push(to));
             let untried = self.strides.iter().zip(Direction::ALL).filter_map(|(stride, side)| {
                 let (to, is_open) = (cell.toward(side), exits.contains(&cell.toward(side)));
-                let is_dull =
-                    is_open && self.harness.surveyor.has_visited(self.harness.play.now.map, to);
+                let is_dull = is_open
+                    && self.harness.ledger.surveyor.has_visited(self.harness.play.now.map, to);
                 (!is_dull && self.tried(self.edge(cell, stride)) == 0).then_some((is_open, stride))
             });
             // Walls come first, so that a cell is finished before it is left.
@@ -240,7 +240,7 @@ impl Explorer<'_, '_> {
         let Some(known) = belief.entity(id) else { return };
         let (kind, distance) = (&game.kinds[known.kind().0], belief.distance_to(known));
         if !self.strides.is_empty() {
-            let strides = (distance / self.harness.surveyor.side) as u64 * 4 + 20;
+            let strides = (distance / self.harness.ledger.surveyor.side) as u64 * 4 + 20;
             self.pursue(navigate::reach(id.clone()), strides.min(LONGEST_WALK));
         }
         let operation = kind.operated_by.clone().map(|action| Command::new(action).arg(id.clone()));
@@ -300,7 +300,7 @@ impl Explorer<'_, '_> {
         let (mut best, mut least) = (None, f64::INFINITY);
         for known in belief.of_kind(kind) {
             let [here, ever] = keys(known).map(|key| f64::from(self.tried(key)));
-            let effort = 4.0 + belief.distance_to(known) / self.harness.surveyor.side;
+            let effort = 4.0 + belief.distance_to(known) / self.harness.ledger.surveyor.side;
             let cost =
                 effort * (1.0 + 4.0 * here) * (1.0 + ever).sqrt() * (0.2 + self.random.fraction());
             if cost < least {

@@ -5,10 +5,10 @@ use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::{Attempt, Goal, seq};
 use playproof_core::interrupt;
 use playproof_protocol::{Command, Game};
+use playproof_search::branch::Route;
 use playproof_search::key::Keys;
 use rustc_hash::FxHashMap;
 
-use crate::route::Route;
 use crate::{Move, Stage, script};
 
 /// How one episode went.

@@ -12,10 +12,11 @@ use std::sync::Arc;
 use playproof_core::episode::Plan;
 use playproof_core::goal::success;
 use playproof_explore::softlock::Search;
-use playproof_explore::{Budget, Exploration, Stage, Strategy, Watched, check_name};
+use playproof_explore::{Budget, Crew, Exploration, Stage, Strategy, Watched, check_name};
 use playproof_input::Source;
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::Game;
+use playproof_search::pilot::Staffing;
 
 /// What the command line would say.
 #[derive(Default)]
@@ -27,7 +28,7 @@ struct Flags<'a> {
     seed: u64,
 }
 
-fn explore(game: &(impl Game + Clone + 'static), flags: Flags<'_>) -> Exploration {
+fn explore(game: &(impl Game + Clone + Sync + 'static), flags: Flags<'_>) -> Exploration {
     let description = &Arc::new(game.describe().clone());
     let script = Script::of_sources([Source::new("t.play", flags.properties)], "".into()).unwrap();
     let mut compiler = Compiler::for_game(&script, description);
@@ -45,7 +46,8 @@ fn explore(game: &(impl Game + Clone + 'static), flags: Flags<'_>) -> Exploratio
     };
     let search = Search { budget: 24_000, shorten: &|_, _| None };
     let budget = Budget { steps: flags.budget, deadline: None };
-    playproof_explore::explore(stage, Strategy::Novelty(&hints), budget, None, search, None)
+    let crew = Crew { staffing: Staffing::ALONE, launch: &|_| (stage.launch)() };
+    playproof_explore::explore((stage, crew), Strategy::Novelty(&hints), budget, None, search, None)
         .unwrap()
 }
 

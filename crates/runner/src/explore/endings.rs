@@ -3,8 +3,7 @@
 //! The explorer resets and drops games freely. So each game in another process is wrapped in one
 //! that remembers the branches it played, and notes what goes wrong once they are over.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use playproof_core::episode::{self, Step};
 use playproof_core::finding::{Finding, Reason};
@@ -14,6 +13,7 @@ use playproof_protocol::supervision::{self, AFTER_PLAY};
 use playproof_protocol::{Command, Description, Frame, Game, GameError, Snapshot};
 
 use super::Expedition;
+use crate::parallel::locked;
 
 /// How many different late faults are kept apart. Further ones join the last.
 const MOST_FAULTS: usize = 8;
@@ -31,9 +31,9 @@ struct LateFault {
     is_reported: bool,
 }
 
-/// The late faults of one seed's games.
+/// The late faults of one worker's games.
 #[derive(Clone, Default)]
-pub(super) struct Endings(Rc<RefCell<Vec<LateFault>>>);
+pub(super) struct Endings(Arc<Mutex<Vec<LateFault>>>);
 
 impl Endings {
     /// `game`, reporting here. `agent` is the place of the one who plays.
@@ -77,7 +77,7 @@ impl Followed {
     /// Notes a fault of the process, which has gone with it.
     fn note(&mut self, error: &GameError, is_reported: bool) {
         let (finding, left) = (Finding::of_game(error.clone()), std::mem::take(&mut self.left));
-        let mut faults = self.endings.0.borrow_mut();
+        let mut faults = locked(&self.endings.0);
         let same = faults.iter().position(|it| is_same_fault(&it.finding, &finding));
         let is_full =
             faults.iter().filter(|it| it.is_reported == is_reported).count() >= MOST_FAULTS;
@@ -160,9 +160,19 @@ impl Drop for Followed {
 
 impl Expedition<'_> {
     /// The late faults, each with a branch that causes it alone if there is one.
-    pub(super) fn late_failures(&self, stage: &Stage<'_>, endings: &Endings) -> Vec<Failure> {
+    pub(super) fn late_failures(&self, stage: &Stage<'_>, endings: &[Endings]) -> Vec<Failure> {
+        let mut faults: Vec<LateFault> = Vec::new();
+        for fault in endings.iter().flat_map(|it| std::mem::take(&mut *locked(&it.0))) {
+            match faults.iter_mut().find(|it| is_same_fault(&it.finding, &fault.finding)) {
+                Some(known) => {
+                    known.count += fault.count;
+                    known.is_reported &= fault.is_reported;
+                }
+                None => faults.push(fault),
+            }
+        }
         let mut failures: Vec<Failure> = Vec::new();
-        for LateFault { finding, suspects, count, is_reported } in endings.0.take() {
+        for LateFault { finding, suspects, count, is_reported } in faults {
             let fails_alone = |moves: &Vec<Move>| {
                 let mut plan = witness_plan(stage.plan, &finding);
                 plan.parts[0].goal = script(moves);

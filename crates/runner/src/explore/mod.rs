@@ -22,7 +22,7 @@ use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 use playproof_core::interrupt;
 use playproof_explore::softlock::Search;
-use playproof_explore::{Budget, Stage, Strategy, default_checks, explore, takes_corpus};
+use playproof_explore::{Budget, Crew, Stage, Strategy, default_checks, explore, takes_corpus};
 use playproof_input::Diagnostic;
 use playproof_protocol::{Fault, Game, GameError, Text};
 
@@ -79,8 +79,10 @@ pub struct Options {
     pub shard: Option<Shard>,
     /// How long each failure may be shrunk for.
     pub shrink_time: Duration,
-    /// How many seeds to play at once.
+    /// How many cores to use.
     pub threads: usize,
+    /// How many copies of the game each seed may have.
+    pub workers: usize,
     /// What is known of the game's build.
     pub build: BuildHints,
     /// The output folder.
@@ -159,7 +161,7 @@ impl<'a> Expedition<'a> {
 
     /// Explores with each seed.
     pub fn play(&self, listener: &mut dyn Listener) -> Result<Vec<TestResult>> {
-        let Options { shard, threads, ref seeds, .. } = *self.options;
+        let Options { shard, ref seeds, .. } = *self.options;
         let mut journal = shard.map(|shard| self.begin_journal(shard)).transpose()?;
         let (mut results, mut standings) = (Vec::new(), Standings::default());
         let all = (0..self.seeds_of_all_shards()).zip(seeds.clone());
@@ -186,7 +188,7 @@ impl<'a> Expedition<'a> {
             journal.as_mut().map_or(Ok(()), |journal| journal.append(&entry))
         };
         let work = |(): &mut (), (episode, seed)| (episode, self.play_seed(seed));
-        let stopped = parallel::in_order(threads, jobs, work, |(episode, harvest)| {
+        let stopped = parallel::in_order(self.seeds_at_once(), jobs, work, |(episode, harvest)| {
             let taken = harvest.and_then(|harvest| take(episode, harvest));
             taken.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
@@ -217,9 +219,22 @@ impl<'a> Expedition<'a> {
         Ok(game)
     }
 
+    fn workers(&self) -> usize {
+        let is_piloted = self.brief.as_ref().is_ok_and(|it| takes_corpus(&it.description));
+        let has_room = self.suite.launcher.has_room_for_workers() && !self.options.is_random;
+        if is_piloted && has_room { self.options.workers } else { 1 }
+    }
+
+    /// Workers wait for each other, so it takes more of them than cores to keep those busy.
+    fn seeds_at_once(&self) -> usize {
+        let cores_of_a_seed = (self.workers() * 3 / 4).max(1);
+        let all = self.seeds().try_into().unwrap_or(usize::MAX);
+        self.options.threads.div_ceil(cores_of_a_seed).min(all).max(1)
+    }
+
     /// The budget of a seed that begins now. Seeds that must wait for each other share the time.
     fn budget(&self) -> Budget {
-        let turns = self.seeds().div_ceil(self.options.threads.max(1) as u64).max(1);
+        let turns = self.seeds().div_ceil(self.seeds_at_once() as u64).max(1);
         let share = self.options.time.map(|time| time / u32::try_from(turns).unwrap_or(u32::MAX));
         let deadline = share.and_then(|share| Instant::now().checked_add(share));
         Budget { steps: self.options.budget.unwrap_or(u64::MAX), deadline }
@@ -237,8 +252,12 @@ impl<'a> Expedition<'a> {
             Err(failed) => return Ok((*failed).into()),
         };
         let Brief { description, plan, hints, watched, goal, .. } = brief;
-        let endings = endings::Endings::default();
-        let launch = &|| Ok(endings.follow(self.launch()?, plan.parts[0].agent));
+        let staffing =
+            parallel::staffing(self.workers(), self.options.threads, self.seeds_at_once());
+        let endings: Vec<_> = (0..staffing.workers).map(|_| endings::Endings::default()).collect();
+        let launch =
+            &|worker: usize| Ok(endings[worker].follow(self.launch()?, plan.parts[0].agent));
+        let (crew, launch) = (Crew { staffing, launch }, &|| launch(0));
         let (watched, goal) = (*watched, goal.as_ref());
         let stage = Stage { launch, description, plan, seed, opening, watched, goal };
         let strategy =
@@ -248,11 +267,17 @@ impl<'a> Expedition<'a> {
             shorten: &|moves, judge| self.shorten_lock(&stage, moves, judge),
         };
         let corpus = self.corpus.as_ref().map(|folder| folder.corpus(seed));
-        let mut found =
-            match explore(stage, strategy, budget, corpus.as_ref(), search, self.listener(seed)) {
-                Ok(found) => found,
-                Err(finding) => return unplayed(finding),
-            };
+        let mut found = match explore(
+            (stage, crew),
+            strategy,
+            budget,
+            corpus.as_ref(),
+            search,
+            self.listener(seed),
+        ) {
+            Ok(found) => found,
+            Err(finding) => return unplayed(finding),
+        };
         let is_cut_short = interrupt::is_requested();
         let renewal = self.corpus.as_ref().and_then(|it| it.renew(seed, &mut found, is_cut_short));
         found.softlocks.take_if(|_| is_cut_short);

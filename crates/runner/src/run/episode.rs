@@ -1,18 +1,21 @@
 //! Playing one test with one seed.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use playproof_core::check::Probe;
 use playproof_core::episode::{self, Director, Observer, Outcome, Plan};
-use playproof_core::finding::{Finding, Reason, Site};
+use playproof_core::finding::{Finding, Reason, Site, Verdict};
 use playproof_core::goal::{Attempt, Notes};
 use playproof_protocol::supervision::output_tail;
 use playproof_protocol::{Game, GameError, Text};
+use playproof_search::pilot::{Learnt, Scouts, Staffing};
 
 use super::decisions::DecisionLog;
 use super::observers::Observers;
 use super::trace::Trace;
 use crate::Result;
+use crate::games::Launcher;
 use crate::measures::{Detail, Measuring};
 use crate::recordings::capture::Archive;
 use crate::results::TestResult;
@@ -43,6 +46,8 @@ pub struct Keep<'a> {
     pub model: Option<PathBuf>,
     /// The file of the pilot's routes, to start from and to write.
     pub routes: Option<PathBuf>,
+    /// What starts further copies of the game for a long search by the pilot, and how many.
+    pub workers: Option<(Arc<dyn Launcher>, Staffing)>,
     /// How much to measure.
     pub detail: Detail,
     /// Whether the test has nothing in it, and so can't pass.
@@ -74,8 +79,18 @@ impl Episode<'_> {
         director: Option<&mut dyn Director>,
     ) -> Result<Played> {
         let routes = keep.routes.filter(|_| game.describe().controls.is_some());
-        let recalled = routes.as_ref().map(|path| crate::routes::recall(plan, path));
-        let plan = recalled.as_ref().and_then(|it| it.as_ref().ok()).unwrap_or(plan);
+        let recalled = routes.as_deref().map(crate::routes::recall);
+        let can_share = routes.is_some() && plan.parts.len() == 1 && !game.describe().real_time;
+        let scouts = keep.workers.filter(|_| can_share).map(|(launcher, staffing)| {
+            Scouts::new(Box::new(move || launcher.launch()), plan, self.seed, staffing)
+        });
+        let piloted = recalled.clone().map(|stored| {
+            let (stored, scouts) = (stored.unwrap_or_default(), scouts.clone().map(Notes::new));
+            let learnt = Learnt { stored, scouts: scouts.unwrap_or_default(), ..Learnt::default() };
+            Plan { notes: Notes::new(learnt), ..plan.clone() }
+        });
+        let plan = piloted.as_ref().unwrap_or(plan);
+        let mut follower = scouts.as_ref().map(|it| it.observer());
         let mut trace =
             keep.trace.map(|(path, columns)| Trace::create(path, columns)).transpose()?;
         let mut log = keep.decisions.then(DecisionLog::default);
@@ -89,8 +104,10 @@ impl Episode<'_> {
         observers.0.extend(log.as_mut().map(|it| it as &mut dyn Observer));
         observers.0.extend(capture.as_mut().map(|it| &mut it.recorder as &mut dyn Observer));
         observers.0.extend(keep.observer.map(|it| it as &mut dyn Observer));
+        observers.0.extend(follower.as_mut().map(|it| it as &mut dyn Observer));
         let outcome = episode::play_directed(game, plan, self.seed, &mut observers, director);
         let mut played = self.ended(outcome);
+        scouts.iter().for_each(|scouts| played.take_in(scouts));
         if let Some((model, path)) = played.notes.get().zip(keep.model) {
             crate::models::keep(model, plan.notes.get(), &path, &mut played.result);
         }
@@ -133,6 +150,19 @@ impl Episode<'_> {
 }
 
 impl Played {
+    /// Counts the steps of the further workers, and a failure of theirs that didn't come again.
+    fn take_in(&mut self, scouts: &Scouts) {
+        let (failure, result) = (scouts.finish(), &mut self.result);
+        result.steps = result.steps.map(|steps| steps + scouts.steps());
+        let has_failed = result.reason().is_some_and(|it| it.verdict() >= Verdict::Fail);
+        if let Some(failure) = failure.filter(|_| !has_failed) {
+            result.finding = Some(failure);
+            let note = "this came in another copy of the game, and not when the same inputs were \
+                        played again; the recording won't show it";
+            result.notes.push(note.into());
+        }
+    }
+
     /// Takes the pass away from a test that has nothing in it.
     fn checked_nothing(&mut self) {
         let message = "this test has no goals and no properties, so it checks nothing";

@@ -15,11 +15,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use playproof_core::finding::Site;
+use playproof_lang::Test;
 use playproof_protocol::supervision::{linger, set_reuse};
 use playproof_protocol::{Game, GameError, Text};
+use playproof_search::pilot::Staffing;
 
 use crate::experiment::{self, Attendance, Stage};
-use crate::games::same_as_before;
+use crate::games::{Launcher, same_as_before};
 use crate::journal::{Build, BuildHints, Journal};
 use crate::measures::{Detail, MOST_PICTURED};
 use crate::models::{self, Priors};
@@ -75,6 +77,8 @@ pub struct Run<'a> {
     archives: Vec<Option<Archive>>,
     shard: Option<Shard>,
     priors: Priors,
+    /// How many copies of the game a long search may have.
+    workers: usize,
     /// Unless the run is only a step of another command, which is never resumed or merged.
     build: Option<BuildHints>,
 }
@@ -133,6 +137,7 @@ impl<'a> Run<'a> {
             archives,
             shard: None,
             priors: Priors::default(),
+            workers: Staffing::USUAL,
             build: None,
         }
     }
@@ -140,6 +145,11 @@ impl<'a> Run<'a> {
     /// Lets its searches start from earlier models.
     pub fn knowing(self, priors: Priors) -> Self {
         Self { priors, ..self }
+    }
+
+    /// Lets each long search have this many copies of the game.
+    pub fn with_workers(self, workers: usize) -> Self {
+        Self { workers, ..self }
     }
 
     /// Notes which build of each game it plays, for resuming and merging.
@@ -264,6 +274,7 @@ impl<'a> Run<'a> {
             observer: observer.map(|it| it as _),
             model: models::path_for(&self.options.out, own_stem, seed, &selected.seeds),
             routes: Some(crate::routes::path_for(&self.options.out, own_stem, seed)),
+            workers: self.workers(selected, test),
             is_empty: test.is_empty,
             detail: Detail {
                 fields: test.has_persona,
@@ -275,6 +286,20 @@ impl<'a> Run<'a> {
             plan.to_mut().notes = tape;
         }
         episode.play(game, &plan, keep)
+    }
+
+    /// The runs of an experiment have settings that the suite's launcher doesn't know.
+    fn workers(
+        &self,
+        selected: &Selected<'_>,
+        test: &Test,
+    ) -> Option<(Arc<dyn Launcher>, Staffing)> {
+        let (launcher, threads) = (&self.suites[selected.suite].launcher, self.options.threads);
+        let has_room = launcher.has_room_for_workers() && test.experiment.generator.is_none();
+        has_room.then(|| {
+            let at_once = threads.min(self.episodes().try_into().unwrap_or(usize::MAX));
+            (Arc::clone(launcher), parallel::staffing(self.workers, threads, at_once))
+        })
     }
 
     fn start(

@@ -124,6 +124,8 @@ pub struct Archive {
     pub nodes: Vec<Node>,
     pub worlds: Vec<World>,
     places: FxHashMap<u64, usize>,
+    /// How often the worlds have been numbered anew.
+    pub refilings: u32,
     /// The grain at the last refiling.
     grain: f64,
     /// For each fact, how many worlds there were before it first held.
@@ -300,6 +302,7 @@ impl Archive {
 
     /// Sorts the moments anew, after a change in what tells them apart.
     pub fn refile(&mut self, keying: Keying<'_>) {
+        self.refilings += 1;
         let old = std::mem::take(&mut self.worlds);
         let of_world = old.iter().enumerate();
         let mut members: Vec<(usize, usize)> = of_world

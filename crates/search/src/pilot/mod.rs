@@ -9,6 +9,7 @@
 mod aims;
 mod archive;
 mod body;
+mod crew;
 mod dice;
 mod gait;
 mod goals;
@@ -23,6 +24,7 @@ mod operate;
 mod parts;
 mod rollout;
 mod route;
+mod scouts;
 mod search;
 mod seek;
 mod style;
@@ -33,8 +35,10 @@ mod variables;
 pub(crate) mod vector;
 
 pub use body::{Body, find_body};
+pub use crew::Staffing;
 pub use goals::{explore, interact, look, reach, reach_point, solve};
 pub use objective::{Condition, Objective};
 pub use route::{Extent, Learnt, Route, extend};
-pub use search::{Order, Pilot, Segment};
+pub use scouts::Scouts;
+pub use search::{MOST_WORKERS, Order, Pilot, Segment, TIME_TO_START, Worker};
 pub use trials::Reading;

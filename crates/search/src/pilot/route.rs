@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use playproof_core::goal::Notes;
 use playproof_protocol::{Point, Text};
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +46,8 @@ pub struct Learnt {
     pub found: Vec<Route>,
     /// How far the last search got, if it failed.
     pub extent: Option<Extent>,
+    /// The episode's [`Scouts`](super::Scouts) in an `Arc`, if its game can be started again.
+    pub scouts: Notes,
 }
 
 impl Learnt {

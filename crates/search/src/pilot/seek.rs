@@ -1,18 +1,24 @@
 //! The pilot as a skill: a stored route first, then a search, and an honest account if that fails.
 
+use std::sync::{Arc, Mutex};
+
 use playproof_core::belief::{Belief, all_known};
 use playproof_core::episode::{Checkpoint, DEFAULT_SEARCH_BUDGET};
 use playproof_core::finding::Finding;
 use playproof_core::goal::{Choice, Notes, Skill, Turn};
+use playproof_core::threads::locked;
 use playproof_input::suggestion;
 use playproof_protocol::{Point, Text};
 
 use super::objective::{Fit, Objective};
 use super::route::{Learnt, Leg, Playback, Route};
-use super::search::{Order, Pilot};
+use super::scouts::Scouts;
+use super::search::{Order, Pilot, Worker};
 use super::vector::is_flat;
+use crate::branch;
 use crate::claim::{Claim, Gap, Gaps};
 use crate::moves::Move;
+use crate::turnstile::Seat;
 
 /// With no budget given, it stops after this many frames with nothing new, or as many as it took to
 /// get that far if those are more.
@@ -28,6 +34,7 @@ pub struct Seek {
     objective: Objective,
     phase: Phase,
     start: Option<Checkpoint>,
+    scouts: Option<(Arc<Scouts>, branch::Route)>,
 }
 
 #[derive(Clone)]
@@ -35,9 +42,23 @@ enum Phase {
     Unbegun,
     /// The rest of a stored route, and the whole of it.
     Recalling(Playback, Vec<Leg>, f64),
-    Searching(Box<Pilot<Checkpoint>>),
+    Searching(Arc<Mutex<Search>>),
     /// Play has gone back to where the search began.
     Ended(Option<Box<Finding>>),
+}
+
+struct Search {
+    seat: Seat<Pilot>,
+    worker: Worker<Checkpoint>,
+    /// Those who may join it, and the way to where it began.
+    scouts: Option<(Arc<Scouts>, branch::Route)>,
+}
+
+/// A search may also end by a broken property, or by a limit on its goal.
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.seat.gather();
+    }
 }
 
 pub fn step(next: Move, wants_insight: bool, turn: &mut Turn<'_>) -> Choice {
@@ -53,12 +74,58 @@ fn note(turn: &mut Turn<'_>, change: impl FnOnce(&mut Learnt)) {
 
 impl Seek {
     pub fn new(goal: Text, objective: Objective) -> Self {
-        Self { goal, objective, phase: Phase::Unbegun, start: None }
+        Self { goal, objective, phase: Phase::Unbegun, start: None, scouts: None }
     }
 
     fn search(&mut self, guide: Vec<Leg>, belief: &Belief) {
-        let pilot = Pilot::new(self.objective.clone(), belief.description());
-        self.phase = Phase::Searching(Box::new(pilot.guided_by(guide)));
+        let mut pilot = Pilot::new(self.objective.clone(), belief.description()).guided_by(guide);
+        let (worker, scouts) = (Worker::new(&mut pilot), self.scouts.take());
+        let seat = Seat::first(pilot, scouts.as_ref().map_or(1, |(it, _)| it.staffing.at_once));
+        self.phase = Phase::Searching(Arc::new(Mutex::new(Search { seat, worker, scouts })));
+    }
+
+    fn go_on(&mut self, search: &mut Search, turn: &mut Turn<'_>) -> Choice {
+        let Search { seat, worker, scouts } = search;
+        let mut pilot = seat.enter();
+        let ((effort, last_news), allowance) = (pilot.effort(), turn.lasting.allowance);
+        let played = allowance.cost.played + scouts.as_ref().map_or(0, |(it, _)| it.steps());
+        let is_seeing = matches!(self.objective, Objective::Novelty(_));
+        let patience = if is_seeing { PATIENCE_TO_SEE } else { PATIENCE.max(last_news) };
+        let is_stale = effort - last_news > patience
+            && (is_seeing || allowance.budget == DEFAULT_SEARCH_BUDGET);
+        let is_short = !is_seeing && played + allowance.budget / RESERVE >= allowance.budget;
+        let is_out = !is_seeing && played + 1 >= allowance.budget;
+        if is_stale || is_out {
+            drop(pilot);
+            pilot = seat.gather();
+        }
+        let has_errand = (is_stale || is_short) && (pilot.settle() || worker.has_errand(&pilot));
+        if let Some(start) = worker.start().filter(|_| (is_stale || is_out) && !has_errand) {
+            let extent = pilot.extent(turn.belief.description());
+            note(turn, |learnt| learnt.extent = (!is_seeing).then_some(extent));
+            self.phase = Phase::Ended((!is_seeing).then(|| self.failure(&pilot, turn.belief)));
+            return Choice::Restore(start.clone());
+        }
+        if let Some((scouts, opening)) = scouts {
+            scouts.reinforce(&mut pilot, opening);
+        }
+        let order = worker.next(&mut pilot, turn.belief, turn.random);
+        pilot.leave(worker.time_for(&order, turn.belief.description()));
+        match order {
+            Order::Step(next, wants_insight) => step(next, wants_insight, turn),
+            Order::Save => Choice::Save,
+            Order::Restore(checkpoint) => Choice::Restore(checkpoint),
+            Order::Done => {
+                let pilot = seat.gather();
+                // Another worker's last step may have failed the test.
+                let legs = (!pilot.has_lead()).then(|| pilot.legs());
+                drop(pilot);
+                match legs {
+                    Some(legs) => self.succeed(legs, turn),
+                    None => self.go_on(search, turn),
+                }
+            }
+        }
     }
 
     fn succeed(&self, legs: Vec<Leg>, turn: &mut Turn<'_>) -> Choice {
@@ -74,7 +141,10 @@ impl Seek {
         if turn.belief.over() {
             return step(None, false, turn);
         }
-        let stored = turn.lasting.notes.get::<Learnt>().and_then(|it| it.recall(&self.goal));
+        let learnt = turn.lasting.notes.get::<Learnt>();
+        let scouts = learnt.and_then(|it| it.scouts.get::<Arc<Scouts>>());
+        self.scouts = scouts.map(|it| (Arc::clone(it), it.branch()));
+        let stored = learnt.and_then(|it| it.recall(&self.goal));
         let game = turn.belief.description();
         let fits = |route: &&Route| {
             let commands =
@@ -93,7 +163,7 @@ impl Seek {
         }
     }
 
-    fn failure(&self, pilot: &Pilot<Checkpoint>, belief: &Belief) -> Box<Finding> {
+    fn failure(&self, pilot: &Pilot, belief: &Belief) -> Box<Finding> {
         let (game, knowledge) = (belief.description(), pilot.knowledge());
         let mut gaps = Gaps::default();
         [Gap::OtherTimings, Gap::RoughKey].into_iter().for_each(|gap| gaps.add(gap));
@@ -158,35 +228,9 @@ impl Skill for Seek {
                 self.search(guide, belief);
                 self.start.take().map_or_else(|| self.decide(turn), Choice::Restore)
             }
-            Phase::Searching(pilot) => {
-                let ((effort, last_news), allowance) = (pilot.effort(), turn.lasting.allowance);
-                let is_seeing = matches!(self.objective, Objective::Novelty(_));
-                let patience = if is_seeing { PATIENCE_TO_SEE } else { PATIENCE.max(last_news) };
-                let is_stale = effort - last_news > patience
-                    && (is_seeing || allowance.budget == DEFAULT_SEARCH_BUDGET);
-                let is_short = !is_seeing
-                    && allowance.cost.played + allowance.budget / RESERVE >= allowance.budget;
-                let is_out = !is_seeing && allowance.cost.played + 1 >= allowance.budget;
-                let has_candidate = (is_stale || is_short) && pilot.settle();
-                if let Some(start) =
-                    pilot.start().filter(|_| (is_stale || is_out) && !has_candidate).cloned()
-                {
-                    let pilot = pilot.clone();
-                    let extent = pilot.extent(turn.belief.description());
-                    note(turn, |learnt| learnt.extent = (!is_seeing).then_some(extent));
-                    self.phase =
-                        Phase::Ended((!is_seeing).then(|| self.failure(&pilot, turn.belief)));
-                    return Choice::Restore(start);
-                }
-                match pilot.next(turn.belief, turn.random) {
-                    Order::Step(next, wants_insight) => step(next, wants_insight, turn),
-                    Order::Save => Choice::Save,
-                    Order::Restore(checkpoint) => Choice::Restore(checkpoint),
-                    Order::Done => {
-                        let legs = pilot.legs();
-                        self.succeed(legs, turn)
-                    }
-                }
+            Phase::Searching(search) => {
+                let search = Arc::clone(search);
+                self.go_on(&mut locked(&search), turn)
             }
             Phase::Ended(finding) => finding.take().map_or(Choice::Done, Choice::Failed),
         }
@@ -194,7 +238,7 @@ impl Skill for Seek {
 
     fn saved(&mut self, checkpoint: Checkpoint) {
         match &mut self.phase {
-            Phase::Searching(pilot) => pilot.saved(checkpoint),
+            Phase::Searching(search) => locked(search).worker.saved(checkpoint),
             _ => self.start = Some(checkpoint),
         }
     }

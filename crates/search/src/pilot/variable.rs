@@ -52,6 +52,15 @@ pub struct Interval {
     pub regions_played: usize,
 }
 
+/// How a variable has lately changed on one branch.
+#[derive(Clone, Copy, Debug)]
+pub struct Trend {
+    /// How many intervals of play ago it did.
+    pub age: u32,
+    /// In how many intervals in a row it has.
+    pub streak: u32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub role: Role,
@@ -63,10 +72,6 @@ pub struct Variable {
     pub first: f64,
     pub least_change: f64,
     pub values: FxHashSet<u64>,
-    /// How many intervals of play ago it changed on this branch.
-    pub age: u32,
-    /// In how many intervals in a row it has changed on this branch.
-    pub streak: u32,
     /// The role that its name suggests.
     guess: Role,
     is_busy: bool,
@@ -115,8 +120,6 @@ impl Variable {
             first: ABSENT,
             least_change: f64::MAX,
             values,
-            age: u32::MAX,
-            streak: 0,
             guess,
             is_busy: false,
             flickers: 0,
@@ -129,7 +132,7 @@ impl Variable {
         }
     }
 
-    pub fn note(&mut self, old: f64, new: f64, interval: Interval) {
+    pub fn note(&mut self, old: f64, new: f64, interval: Interval, trend: &mut Trend) {
         let transition = (old.to_bits(), new.to_bits());
         for value in [old, new].into_iter().filter(|value| *value != ABSENT) {
             remember(&mut self.values, value.to_bits());
@@ -140,13 +143,13 @@ impl Variable {
             return;
         }
         let age =
-            std::mem::replace(&mut self.age, if interval.to.is_some() { 0 } else { u32::MAX });
+            std::mem::replace(&mut trend.age, if interval.to.is_some() { 0 } else { u32::MAX });
         if interval.has_teleported {
             if self.departures.len() < MOST_REMEMBERED {
                 let from = self.departures.entry(digest((transition, interval.to))).or_default();
                 from.extend(interval.from.filter(|_| interval.to.is_some()));
             }
-            return self.streak = 0;
+            return trend.streak = 0;
         }
         if interval.is_rest && !self.at_rest.contains(&transition) {
             self.at_rest.push(transition);
@@ -155,8 +158,8 @@ impl Variable {
         self.has_gone[usize::from(new > old)] |= old != ABSENT || self.has_gone[0];
         let is_reversal = self.transitions.contains(&(transition.1, transition.0));
         remember(&mut self.transitions, transition);
-        self.streak += u32::from(self.is_amount || self.values.len() > 6);
-        self.is_busy |= self.streak >= 4;
+        trend.streak += u32::from(self.is_amount || self.values.len() > 6);
+        self.is_busy |= trend.streak >= 4;
         if let Some(region) = interval.to {
             remember(&mut self.regions, region);
             if is_reversal && !interval.has_other_key {

@@ -7,7 +7,9 @@ use playproof_protocol::{Insight, Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names;
-use super::variable::{ABSENT, Interval, MOST_REMEMBERED, Role, Source, Variable, WIDELY_PLAYED};
+use super::variable::{
+    ABSENT, Interval, MOST_REMEMBERED, Role, Source, Trend, Variable, WIDELY_PLAYED,
+};
 use crate::key::{Detail, digest};
 
 /// The most variables that are followed.
@@ -109,16 +111,22 @@ impl Variables {
     }
 
     /// Learns from what changed, and tells whether a variable has another role now.
-    pub fn learn(&mut self, before: &[f64], after: &[f64], interval: Interval) -> bool {
+    pub fn learn(
+        &mut self,
+        [before, after]: [&[f64]; 2],
+        interval: Interval,
+        trends: &mut Vec<Trend>,
+    ) -> bool {
         let is_now_wide = !self.is_widely_played && interval.regions_played >= WIDELY_PLAYED;
         self.is_widely_played |= is_now_wide;
         let mut has_changed = false;
-        for (place, variable) in self.all.iter_mut().enumerate() {
+        trends.resize(self.all.len(), Trend { age: u32::MAX, streak: 0 });
+        for (place, (variable, trend)) in self.all.iter_mut().zip(trends).enumerate() {
             let (old, new) = (value_at(before, place), value_at(after, place));
             if old == new || variable.role == Role::Clock {
-                (variable.streak, variable.age) = (0, variable.age.saturating_add(1));
+                *trend = Trend { age: trend.age.saturating_add(1), streak: 0 };
             } else {
-                variable.note(old, new, interval);
+                variable.note(old, new, interval, trend);
             }
             if old != new || is_now_wide {
                 let role = variable.judge(interval.regions_played);
@@ -130,11 +138,6 @@ impl Variables {
             }
         }
         has_changed
-    }
-
-    /// Says that play has gone on from another moment.
-    pub fn change_branch(&mut self) {
-        self.all.iter_mut().for_each(|it| (it.streak, it.age) = (0, u32::MAX));
     }
 
     fn of_role<'a>(

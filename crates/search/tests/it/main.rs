@@ -3,3 +3,4 @@
 mod genres;
 mod pilot;
 mod platformer;
+mod scouts;

@@ -9,12 +9,13 @@ use clap::builder::NonEmptyStringValueParser;
 use playproof_runner::Result;
 use playproof_runner::explore::{Coverages, Expedition, Options};
 use playproof_runner::results::Status;
+use playproof_search::pilot::{MOST_WORKERS, Staffing};
 
 use crate::film::{Filming, source_folders};
 use crate::games::Games;
 use crate::reporting::{Reporting, warn};
 use crate::sharding::Sharding;
-use crate::values::{parse_allowance, parse_seeds, parse_time};
+use crate::values::{parse_allowance, parse_seeds, parse_time, parse_workers};
 
 const DEFAULT_BUDGET: u64 = 50_000;
 
@@ -34,6 +35,9 @@ pub struct Args {
     /// Replay the routes in this folder first, and keep this run's there for the next
     #[arg(long, value_name = "FOLDER", conflicts_with = "random")]
     corpus: Option<PathBuf>,
+    /// Copies of the game that share each seed's search [default: 4, or with --time alone at least one for each core]
+    #[arg(long, value_name = "N", value_parser = parse_workers)]
+    workers: Option<usize>,
     /// Who plays [default: the game's first agent]
     #[arg(long, value_name = "ID")]
     agent: Option<String>,
@@ -70,6 +74,10 @@ pub fn execute(args: &Args) -> Result<Status> {
     let build = sharding.begin(reporting)?;
     let suite = games.suite(file)?;
     suite.launcher.warnings().iter().for_each(warn);
+    // With no budget of steps, how far a seed gets depends on the machine anyway.
+    let is_timed = args.time.is_some() && args.budget.is_none();
+    let cores = if is_timed { reporting.threads() } else { 1 };
+    let usual_workers = (cores * 4 / 3).clamp(Staffing::USUAL, MOST_WORKERS);
     let options = Options {
         seeds: args.seeds.clone(),
         budget: args.budget.map(NonZeroU64::get).or(args.time.is_none().then_some(DEFAULT_BUDGET)),
@@ -87,6 +95,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         filter: reporting.filter.clone(),
         shrink_time: args.shrink_time,
         threads: reporting.threads(),
+        workers: args.workers.unwrap_or(usual_workers),
         out: reporting.out.clone(),
     };
     let expedition = Expedition::new(&suite, &options)?;

@@ -11,12 +11,13 @@ use playproof_runner::recordings::capture::Policy;
 use playproof_runner::results::Status;
 use playproof_runner::run::{Options, Run};
 use playproof_runner::suite::{Suite, find_files};
+use playproof_search::pilot::Staffing;
 
 use crate::film::Filming;
 use crate::games::Games;
 use crate::reporting::{Reporting, warn, warn_of_idle};
 use crate::sharding::Sharding;
-use crate::values::parse_seeds;
+use crate::values::{parse_seeds, parse_workers};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,6 +48,9 @@ pub struct Args {
     /// Let `solve` start from this learnt model, or from each test's own in this folder
     #[arg(long, value_name = "PATH")]
     model: Option<PathBuf>,
+    /// Copies of the game that share a long search in a game with only inputs
+    #[arg(long, value_name = "N", value_parser = parse_workers, default_value_t = Staffing::USUAL)]
+    workers: usize,
     #[command(flatten)]
     games: Games,
     #[command(flatten)]
@@ -104,7 +108,8 @@ pub fn execute(args: &Args) -> Result<Status> {
         record: args.record.into(),
         resume: args.resume,
     };
-    let run = Run::new(&suites, &options).only(sharding.shard).of_build(build).knowing(priors);
+    let run = Run::new(&suites, &options).only(sharding.shard).of_build(build);
+    let run = run.knowing(priors).with_workers(args.workers);
     match (run.episodes(), &options.filter) {
         (0, _) if files.is_empty() => {
             warn("There is no .play file here; `playproof init` writes one.")

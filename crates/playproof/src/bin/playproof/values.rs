@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use playproof_lang::seed_range;
+use playproof_search::pilot::MOST_WORKERS;
 
 pub fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
@@ -17,6 +18,11 @@ pub fn parse_seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
 pub fn parse_count<T: FromStr>(text: &str) -> Result<T, &'static str> {
     let is_positive = text.parse::<u64>().is_ok_and(|count| count > 0);
     text.parse().ok().filter(|_| is_positive).ok_or("expected a whole number above 0")
+}
+
+pub fn parse_workers(text: &str) -> Result<usize, String> {
+    let count = text.trim().parse().ok().filter(|it| (1..=MOST_WORKERS).contains(it));
+    count.ok_or_else(|| format!("expected a whole number from 1 to {MOST_WORKERS}"))
 }
 
 pub fn parse_percent(text: &str) -> Result<f64, &'static str> {

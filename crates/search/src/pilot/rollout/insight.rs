@@ -236,8 +236,8 @@ impl Rollout {
             from: region(stretch.departure.and_then(|it| it.at).or(stretch.from)),
             to: region(self.motion.at).filter(|_| history.is_live || has_moved || has_teleported),
         };
-        let has_new_roles =
-            !self.values.is_empty() && variables.learn(&self.values, values, interval);
+        let has_new_roles = !self.values.is_empty()
+            && variables.learn([&self.values, values], interval, &mut self.trends);
         if history.is_live && !was_live && self.has_begun_again(values, archive, physics, variables)
         {
             archive.set_back(self.world);
@@ -250,7 +250,7 @@ impl Rollout {
         }
         if is_regrained || has_new_roles || std::mem::take(&mut knowledge.needs_refiling) {
             knowledge.refile();
-            self.world = knowledge.archive.world(&self.values, None, false, &knowledge.variables).0;
+            self.catch_up(knowledge);
         }
     }
 }

@@ -22,6 +22,7 @@ use super::leaping::Tracker;
 use super::motion::{Motion, Stance};
 use super::route;
 use super::style::Style;
+use super::variable::Trend;
 use super::variables::Values;
 use super::vector::{Vector, is_flat};
 use crate::key::digest;
@@ -50,6 +51,9 @@ pub struct Rollout {
     values: Values,
     score: f64,
     world: usize,
+    /// The refiling by which that world is numbered.
+    refilings: u32,
+    trends: Vec<Trend>,
     insight: Arc<Insight>,
     loot: Option<Vector>,
     pub frames: u64,
@@ -85,13 +89,15 @@ pub struct Rollout {
     kept_at: u64,
     /// How much new code it has run.
     pub finds: f64,
+    pub new_places: usize,
+    /// The effort of getting to its start.
+    pub outlay: u64,
 }
 
 impl Rollout {
     pub fn new(start: usize, aim: Aim, style: Style, knowledge: &mut Knowledge) -> Self {
         let Node { motion, values, score, .. } = knowledge.archive.nodes[start].clone();
         let (world, _) = knowledge.archive.world(&values, None, false, &knowledge.variables);
-        knowledge.variables.change_branch();
         Self {
             start,
             aim,
@@ -106,6 +112,8 @@ impl Rollout {
             values,
             score,
             world,
+            refilings: knowledge.archive.refilings,
+            trends: Vec::new(),
             insight: Arc::default(),
             loot: None,
             frames: 0,
@@ -134,6 +142,15 @@ impl Rollout {
             entered_at: None,
             kept_at: 0,
             finds: 0.0,
+            new_places: 0,
+            outlay: 0,
+        }
+    }
+
+    /// Finds its world again, if the archive has been sorted anew.
+    pub fn catch_up(&mut self, Knowledge { archive, variables, .. }: &mut Knowledge) {
+        if std::mem::replace(&mut self.refilings, archive.refilings) != archive.refilings {
+            self.world = archive.world(&self.values, None, false, variables).0;
         }
     }
 
@@ -156,6 +173,7 @@ impl Rollout {
 
     /// Ends the try at a failure of the game, which is then no more use to repeat than a death.
     pub fn crash(&mut self, knowledge: &mut Knowledge) {
+        self.catch_up(knowledge);
         self.die(&self.motion.clone(), knowledge);
         self.has_died = false;
         knowledge.inputs.count_crash(self.hands.others_since(self.frames.saturating_sub(1)));
@@ -338,5 +356,12 @@ impl Rollout {
             self.moves.clear();
         }
         self.tip
+    }
+
+    /// The same for the frame that its last move led to, though that was never observed.
+    pub fn mark_unseen(&self, Knowledge { archive, .. }: &mut Knowledge) -> usize {
+        let tip = archive.nodes[self.tip].clone();
+        let step = self.moves.iter().fold(tip.step, |step, hold| step + hold.steps);
+        archive.add(Node { parent: Some(self.tip), moves: self.moves[..].into(), step, ..tip })
     }
 }

@@ -17,6 +17,8 @@ pub(super) struct Candidate {
     pub is_safe: bool,
     /// The step at which that is taken to be so, while its branch is being played.
     pub safe_at: Option<u64>,
+    /// Who plays that branch.
+    worker: usize,
     first_found: u64,
 }
 
@@ -25,14 +27,24 @@ impl Candidate {
         self.fit == Fit::Met && self.is_safe
     }
 
+    /// Whether this worker is finding out if the player lives through it.
+    pub fn awaits(self, worker: usize) -> bool {
+        self.safe_at.is_some() && self.worker == worker
+    }
+
     pub fn ends_search(self, effort: u64) -> bool {
         self.is_ideal() || effort > self.first_found + GRACE
     }
 }
 
-impl<C: Clone> Pilot<C> {
+impl Pilot {
     /// Weighs a frame as the end of the search, and tells whether it is the end.
-    pub(super) fn consider(&mut self, fit: Fit, rollout: &mut Rollout, belief: &Belief) -> bool {
+    pub(super) fn consider(
+        &mut self,
+        fit: Fit,
+        (rollout, worker): (&mut Rollout, usize),
+        belief: &Belief,
+    ) -> bool {
         let physics = &self.knowledge.physics;
         let is_on_foot =
             physics.is_stable(&rollout.motion) && !(physics.walks() && rollout.may_be_paused());
@@ -47,12 +59,13 @@ impl<C: Clone> Pilot<C> {
             let node = rollout.mark(belief, &mut self.knowledge);
             let safe_at = (!is_safe).then(|| belief.step() + rollout.motion.frames(2.0));
             let first_found = self.candidate.map_or(self.effort, |old| old.first_found);
-            self.candidate = Some(Candidate { node, fit, is_safe, safe_at, first_found });
+            self.candidate = Some(Candidate { node, fit, is_safe, safe_at, worker, first_found });
             let wants_an_end =
                 belief.over() && matches!(self.knowledge.objective, Objective::Condition(_));
             return fit == Fit::Met && (is_safe || wants_an_end);
         }
-        if let Some(candidate) = self.candidate.as_mut().filter(|_| !rollout.has_died)
+        if let Some(candidate) =
+            self.candidate.as_mut().filter(|it| it.worker == worker && !rollout.has_died)
             && let Some(safe_at) = candidate.safe_at
             && !rollout.has_teleported()
             && (is_safe || belief.step() >= safe_at)

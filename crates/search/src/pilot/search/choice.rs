@@ -1,10 +1,9 @@
 //! Choosing the next try, by what came of the earlier ones.
 
-use playproof_core::belief::Belief;
 use playproof_core::random::Random;
 use playproof_protocol::Description;
 
-use super::{Order, Pilot, cost_of_return};
+use super::{Pilot, cost_of_return};
 use crate::pilot::aims::{Aim, Prospects};
 use crate::pilot::archive::World;
 use crate::pilot::dice::Dice;
@@ -24,16 +23,13 @@ const MOST_REFINEMENTS: u32 = 3;
 /// Where no known jump has more promise, the way on is by something that hasn't been tried.
 const LEAST_PROMISE: f64 = 0.06;
 
-impl<C: Clone> Pilot<C> {
-    pub(super) fn choose(&mut self, belief: &Belief, random: &mut Random) -> Order<C> {
-        if let Some(candidate) = self.candidate.filter(|it| it.ends_search(self.effort)) {
-            return self.set_out(candidate.node, None, belief.description());
-        }
+impl Pilot {
+    pub(super) fn choose(&mut self, game: &Description, random: &mut Random) -> Rollout {
         self.refine_if_stale();
-        if let Some(rollout) = self.roam(belief.description(), random) {
-            return self.set_out(rollout.start, Some(Box::new(rollout)), belief.description());
+        if let Some(rollout) = self.roam(game, random) {
+            return rollout;
         }
-        let (game, knowledge) = (belief.description(), &self.knowledge);
+        let knowledge = &self.knowledge;
         let prospects = Prospects {
             physics: &knowledge.physics,
             is_flat: is_flat(game),
@@ -73,8 +69,7 @@ impl<C: Clone> Pilot<C> {
             self.knowledge.archive.nodes[node].promise = promise;
         }
         let rollout = Rollout::new(node, aim, style, &mut self.knowledge);
-        let rollout = self.plan(rollout, game, random);
-        self.set_out(rollout.start, Some(Box::new(rollout)), game)
+        self.plan(rollout, game, random)
     }
 
     fn least_filed_shortfall(&self) -> Option<f64> {
@@ -200,13 +195,14 @@ impl<C: Clone> Pilot<C> {
     }
 
     /// Credits a try's world, aim and style with what came of it.
-    pub(super) fn conclude(&mut self, rollout: &Rollout, game: &Description) {
-        if let Some(candidate) = &mut self.candidate {
+    pub(super) fn conclude(&mut self, rollout: &Rollout, worker: usize, game: &Description) {
+        if let Some(candidate) = self.candidate.as_mut().filter(|it| it.awaits(worker)) {
             candidate.safe_at = None;
         }
         let is_fruitful = rollout.has_gained || rollout.has_discovered;
         self.last_gain = if is_fruitful { self.effort } else { self.last_gain };
         self.take_turn(rollout);
+        self.dispatch.reward(worker, rollout.frames);
         if rollout.style == Style::Roam {
             return;
         }

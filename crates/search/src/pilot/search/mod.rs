@@ -1,19 +1,22 @@
-//! The pilot's loop: choose a moment, go back to it, play on, and judge what came of that.
+//! What the workers of one search share: what is known, and what has come of their tries.
 
 mod candidate;
 mod choice;
+mod dispatch;
 mod replay;
 mod roaming;
+mod worker;
 
 use playproof_core::belief::Belief;
 use playproof_core::driver::reset_cost;
-use playproof_core::random::Random;
 use playproof_protocol::Description;
 
 use self::candidate::Candidate;
-use self::replay::Replay;
+use self::dispatch::Dispatch;
+pub use self::dispatch::MOST_WORKERS;
 pub use self::replay::Segment;
 use self::roaming::Turns;
+pub use self::worker::{Order, TIME_TO_START, Worker};
 use super::aims::Aim;
 use super::archive::Node;
 use super::gait::Gait;
@@ -24,44 +27,20 @@ use super::rollout::Rollout;
 use super::route::{Extent, Leg, Playback};
 use super::style::Style;
 use super::vector::Vector;
-use crate::moves::{Hold, Move};
+use crate::moves::Hold;
 
-/// How many checkpoints are held. Any other moment is played to from the nearest one before it.
-const MOST_CHECKPOINTS: usize = 160;
-/// A moment gets a checkpoint if it is this many frames past the last: when it is chosen, and in passing.
-const CHECKPOINT_WHEN_CHOSEN: u64 = 16;
-const CHECKPOINT_IN_PASSING: u64 = 90;
-
-/// What the pilot needs done next.
-pub enum Order<C> {
-    /// Play one step, and ask for insight with it or not.
-    Step(Move, bool),
-    /// Make a checkpoint, and hand it to [`Pilot::saved`].
-    Save,
-    /// Go back to this one.
-    Restore(C),
-    /// The objective is met, and play is at that moment.
-    Done,
-}
-
-/// A search through a game's inputs. `C` is its caller's kind of checkpoint.
-#[derive(Clone)]
-pub struct Pilot<C> {
+/// A search through a game's inputs, which one [`Worker`] or several carry out.
+pub struct Pilot {
     knowledge: Knowledge,
-    phase: Phase,
-    /// Nodes with their checkpoints, the least recently used first. The first node's always stays.
-    checkpoints: Vec<(usize, C)>,
-    /// The node that the next checkpoint is for, and the step of the last on this branch.
-    saving: usize,
-    saved_at: u64,
     /// A route that once met the objective.
     guide: Vec<Leg>,
     /// How often each style has lately found something.
     styles: [f64; 6],
     candidate: Option<Candidate>,
     turns: Turns,
-    replay: Replay,
-    shortfall: f64,
+    dispatch: Dispatch,
+    /// A moment at which another worker failed the test, for the first to go to.
+    lead: Option<usize>,
     /// The least shortfall and where it was, and whether there has been more than one.
     nearest: Option<(f64, Option<Vector>)>,
     has_gradient: bool,
@@ -73,31 +52,17 @@ pub struct Pilot<C> {
     last_refinement: u64,
 }
 
-#[derive(Clone)]
-enum Phase {
-    Begin,
-    Choose,
-    /// On the way to a node. With no try to make from there, the search ends there.
-    Travel(Playback, usize, Option<Box<Rollout>>),
-    Act(Box<Rollout>),
-    Observe(Box<Rollout>),
-}
-
-impl<C: Clone> Pilot<C> {
-    /// A search that begins at the moment of the first call to [`next`](Self::next).
+impl Pilot {
+    /// A search that begins at the moment of its first worker's first order.
     pub fn new(objective: Objective, game: &Description) -> Self {
         Self {
             knowledge: Knowledge::new(objective, game),
-            phase: Phase::Begin,
-            checkpoints: Vec::new(),
-            saving: 0,
-            saved_at: 0,
             guide: Vec::new(),
             styles: [0.5; 6],
             candidate: None,
             turns: Turns::default(),
-            replay: Replay::default(),
-            shortfall: f64::MAX,
+            dispatch: Dispatch::default(),
+            lead: None,
             nearest: None,
             has_gradient: false,
             target: None,
@@ -113,52 +78,12 @@ impl<C: Clone> Pilot<C> {
         Self { guide, ..self }
     }
 
-    /// What to do now that the last order has been carried out.
-    pub fn next(&mut self, belief: &Belief, random: &mut Random) -> Order<C> {
-        loop {
-            let order = match std::mem::replace(&mut self.phase, Phase::Choose) {
-                Phase::Begin => Some(self.begin(belief)),
-                Phase::Choose if self.replay.is_on() => self.begin_segment(belief.description()),
-                Phase::Choose => Some(self.choose(belief, random)),
-                Phase::Travel(way, node, rollout) => self.travel(way, node, rollout, belief),
-                Phase::Act(rollout) => self.act(rollout, belief, random),
-                Phase::Observe(rollout) => self.observe(rollout, belief, random),
-            };
-            if let Some(order) = order {
-                return order;
-            }
-        }
-    }
-
-    /// Receives the checkpoint that it asked for.
-    pub fn saved(&mut self, checkpoint: C) {
-        if self.checkpoints.len() >= MOST_CHECKPOINTS {
-            self.checkpoints.remove(1);
-        }
-        self.checkpoints.push((self.saving, checkpoint));
-    }
-
-    /// Says that play can't go on from here, as after a crash.
-    pub fn abandon(&mut self, game: &Description) {
-        self.replay.abandon();
-        match std::mem::replace(&mut self.phase, Phase::Choose) {
-            Phase::Act(mut rollout) | Phase::Observe(mut rollout) => {
-                rollout.crash(&mut self.knowledge);
-                if !self.replay.is_on() {
-                    self.conclude(&rollout, game);
-                }
-            }
-            Phase::Travel(_, node, _) => self.shun(node),
-            Phase::Begin | Phase::Choose => {}
-        }
-    }
-
     /// Turns away from a moment that play couldn't get back to.
     fn shun(&mut self, node: usize) {
         self.knowledge.archive.nodes[node].tries += 100.0;
     }
 
-    fn begin(&mut self, belief: &Belief) -> Order<C> {
+    fn add_root(&mut self, belief: &Belief) {
         let mut motion = Motion::default();
         motion.follow(belief, &self.knowledge.physics);
         let (moves, values) = Default::default();
@@ -180,11 +105,11 @@ impl<C: Clone> Pilot<C> {
             is_rich: false,
         };
         self.knowledge.archive.add(root);
-        if self.replay.is_on() {
-            return self.save(0);
-        }
+    }
+
+    fn first_try(&mut self) -> Rollout {
         let mut rollout = Rollout::new(0, Aim::Anywhere, Style::Tap, &mut self.knowledge);
-        rollout.patience = motion.frames(2.0);
+        rollout.patience = rollout.motion.frames(2.0);
         if !self.guide.is_empty() {
             let way = Playback::of_legs(&self.guide);
             (rollout.style, rollout.patience) = (Style::Follow, way.steps());
@@ -192,128 +117,23 @@ impl<C: Clone> Pilot<C> {
         } else {
             rollout.dwelling = 1;
         }
-        self.phase = Phase::Act(Box::new(rollout));
-        self.save(0)
+        rollout
     }
 
-    fn save(&mut self, node: usize) -> Order<C> {
-        (self.saving, self.saved_at) = (node, self.knowledge.archive.nodes[node].step);
-        Order::Save
-    }
-
-    /// Goes back to the nearest checkpoint before `node`.
-    fn set_out(
-        &mut self,
-        node: usize,
-        rollout: Option<Box<Rollout>>,
-        game: &Description,
-    ) -> Order<C> {
-        let archive = &self.knowledge.archive;
-        let held = |index: usize| self.checkpoints.iter().position(|(own, _)| *own == index);
-        let ahead: Vec<usize> =
-            archive.lineage(node).take_while(|index| held(*index).is_none()).collect();
-        let place = archive.lineage(node).nth(ahead.len()).and_then(held).unwrap_or(0);
-        let way = ahead.iter().rev().flat_map(|index| archive.nodes[*index].moves.iter().cloned());
-        self.phase = Phase::Travel(way.collect(), node, rollout);
-        let (from, checkpoint) = self.checkpoints[place].clone();
-        if place > 0 {
-            self.checkpoints[place..].rotate_left(1);
-        }
-        self.effort += cost_of_return(&archive.nodes[from], game);
-        (self.saved_at, self.shortfall) = (archive.nodes[from].step, f64::MAX);
-        Order::Restore(checkpoint)
-    }
-
-    fn travel(
-        &mut self,
-        mut way: Playback,
-        node: usize,
-        rollout: Option<Box<Rollout>>,
-        belief: &Belief,
-    ) -> Option<Order<C>> {
-        let arrival = &self.knowledge.archive.nodes[node];
-        if let Some(next) = way.next().filter(|_| !belief.over()) {
-            (self.phase, self.effort) = (Phase::Travel(way, node, rollout), self.effort + 1);
-            return Some(Order::Step(next, false));
-        }
-        let Some(rollout) = rollout else {
-            // A game that doesn't repeat itself may have gone another way this time.
-            let is_met =
-                self.knowledge.objective.fit(belief, belief.step() == arrival.step) > Fit::None;
-            self.candidate = self.candidate.filter(|_| is_met);
-            return is_met.then_some(Order::Done);
-        };
-        if belief.over() {
-            self.shun(node);
-            return None;
-        }
-        self.phase = Phase::Act(rollout);
-        (arrival.step >= self.saved_at + CHECKPOINT_WHEN_CHOSEN).then(|| self.save(node))
-    }
-
-    fn act(
-        &mut self,
-        mut rollout: Box<Rollout>,
-        belief: &Belief,
-        random: &mut Random,
-    ) -> Option<Order<C>> {
-        let is_confirming =
-            self.candidate.is_some_and(|it| it.safe_at.is_some()) && !rollout.has_died;
-        let goes_on = !belief.over() && (is_confirming || !rollout.is_spent(&self.knowledge));
-        let Some((next, wants_insight)) =
-            goes_on.then(|| rollout.act(belief, &mut self.knowledge, random)).flatten()
-        else {
-            if self.replay.is_playing {
-                return self.end_segment(&mut rollout, belief);
-            }
-            self.conclude(&rollout, belief.description());
-            return None;
-        };
-        let ends_segment = self.replay.is_playing && rollout.length == Some(rollout.frames + 1);
-        (self.phase, self.effort) = (Phase::Observe(rollout), self.effort + 1);
-        Some(Order::Step(next, wants_insight || ends_segment))
-    }
-
-    fn observe(
-        &mut self,
-        mut rollout: Box<Rollout>,
-        belief: &Belief,
-        random: &mut Random,
-    ) -> Option<Order<C>> {
-        let reach = rollout.motion.velocity.length() * 1.5 + belief.description().reach;
-        let fit = self.knowledge.objective.fit(belief, self.shortfall <= reach);
-        let node = rollout.observe(belief, &mut self.knowledge, random);
-        self.follow_shortfall(&mut rollout, belief);
-        if self.consider(fit, &mut rollout, belief) {
-            return Some(Order::Done);
-        }
-        let is_stable = self.knowledge.physics.is_stable(&rollout.motion);
-        let is_settled = self.candidate.is_some_and(Candidate::is_ideal);
-        let is_roaming = rollout.style == Style::Roam;
-        if rollout.has_discovered {
-            self.last_discovery = self.effort;
-        }
-        self.phase = if is_settled { Phase::Choose } else { Phase::Act(rollout) };
-        let node = node.filter(|_| {
-            (is_stable || is_roaming)
-                && !is_settled
-                && belief.step() >= self.saved_at + CHECKPOINT_IN_PASSING
-        });
-        node.map(|node| self.save(node))
-    }
-
-    fn follow_shortfall(&mut self, rollout: &mut Rollout, belief: &Belief) {
+    /// Gives the shortfall of this frame.
+    fn follow_shortfall(&mut self, rollout: &mut Rollout, belief: &Belief) -> f64 {
         let objective = &self.knowledge.objective;
-        self.shortfall = objective.shortfall(belief);
+        let shortfall = objective.shortfall(belief);
         let place = objective
             .place(belief)
             .map(|it| Vector::of(it, belief.description()) + rollout.motion.scroll);
         self.target = place.or(self.target);
-        if self.shortfall < self.nearest.map_or(f64::MAX, |(least, _)| least) {
+        if shortfall < self.nearest.map_or(f64::MAX, |(least, _)| least) {
             self.has_gradient |= self.nearest.is_some();
             rollout.has_discovered |= self.nearest.is_some() && place.is_none();
-            self.nearest = Some((self.shortfall, rollout.motion.at));
+            self.nearest = Some((shortfall, rollout.motion.at));
         }
+        shortfall
     }
 
     /// The frames played, and the frames played when something was last new.
@@ -337,6 +157,14 @@ impl<C: Clone> Pilot<C> {
         nodes.into_iter().filter(|_| all > 0).map(moves).collect()
     }
 
+    /// The way to the world that seems furthest on, which no new line of code need mark.
+    pub fn furthest(&self) -> Vec<Hold> {
+        let archive = &self.knowledge.archive;
+        let worlds = archive.worlds.iter().filter_map(|it| Some((it.weight, *it.members.first()?)));
+        let best = worlds.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
+        best.iter().flat_map(|(_, node)| archive.legs(*node)).flat_map(|leg| leg.moves).collect()
+    }
+
     /// Ends the search as soon as it can, if it has any moment that meets the objective.
     pub(super) fn settle(&mut self) -> bool {
         if let Some(candidate) = &mut self.candidate {
@@ -345,8 +173,14 @@ impl<C: Clone> Pilot<C> {
         self.candidate.is_some()
     }
 
-    pub(super) fn start(&self) -> Option<&C> {
-        self.checkpoints.first().map(|(_, checkpoint)| checkpoint)
+    /// Whether the first worker has yet to go where another failed the test.
+    pub(super) fn has_lead(&self) -> bool {
+        self.lead.is_some()
+    }
+
+    /// Whether all that is left is the first worker's to do.
+    pub(super) fn is_concluding(&self) -> bool {
+        self.has_lead() || self.candidate.is_some_and(|it| it.ends_search(self.effort))
     }
 
     /// The way to the moment that met the objective.

@@ -4,7 +4,8 @@ use playproof_core::belief::Belief;
 use playproof_protocol::Description;
 use serde::{Deserialize, Serialize};
 
-use super::{Order, Phase, Pilot};
+use super::Pilot;
+use super::worker::{Order, Phase, Worker};
 use crate::moves::Hold;
 use crate::pilot::aims::Aim;
 use crate::pilot::gait::Gait;
@@ -45,10 +46,16 @@ impl Replay {
     }
 }
 
-impl<C: Clone> Pilot<C> {
+impl<C: Clone> Worker<C> {
     /// The same, playing these segments in order before it searches.
-    pub fn replaying(self, segments: Vec<Segment>) -> Self {
-        Self { replay: Replay { segments, ..Replay::default() }, ..self }
+    pub fn replaying(mut self, segments: Vec<Segment>) -> Self {
+        self.replay.segments = segments;
+        self
+    }
+
+    /// Whether it has any of them left.
+    pub fn is_replaying(&self) -> bool {
+        self.replay.is_on()
     }
 
     /// How many of them it is done with.
@@ -61,21 +68,17 @@ impl<C: Clone> Pilot<C> {
         self.replay.segments.truncate(self.replay.ends.len());
     }
 
-    /// The way to the world that seems furthest on, which no new line of code need mark.
-    pub fn furthest(&self) -> Vec<Hold> {
-        let archive = &self.knowledge.archive;
-        let worlds = archive.worlds.iter().filter_map(|it| Some((it.weight, *it.members.first()?)));
-        let best = worlds.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));
-        best.iter().flat_map(|(_, node)| archive.legs(*node)).flat_map(|leg| leg.moves).collect()
-    }
-
-    pub(super) fn begin_segment(&mut self, game: &Description) -> Option<Order<C>> {
+    pub(super) fn begin_segment(
+        &mut self,
+        pilot: &mut Pilot,
+        game: &Description,
+    ) -> Option<Order<C>> {
         let Replay { segments, ends, is_playing } = &mut self.replay;
         *is_playing = false;
         let Some(Segment { after, moves }) = segments.get(ends.len()) else {
             segments.clear();
             // A replay doesn't teach what each input does, so the search begins as a new one would.
-            (self.effort, self.last_gain, self.last_discovery) = (0, 0, 0);
+            (pilot.effort, pilot.last_gain, pilot.last_discovery) = (0, 0, 0);
             return None;
         };
         let is_there = after.is_some_and(|after| after + 1 == ends.len());
@@ -83,18 +86,19 @@ impl<C: Clone> Pilot<C> {
         ends.push(None);
         let start = start?;
         let way: Playback = moves.iter().cloned().collect();
-        let mut rollout = Rollout::new(start, Aim::Anywhere, Style::Follow, &mut self.knowledge);
+        let mut rollout = Rollout::new(start, Aim::Anywhere, Style::Follow, &mut pilot.knowledge);
         (rollout.length, *is_playing) = (Some(way.steps()), true);
         rollout.gait = Some(Gait::Follow(way));
         if is_there {
             self.phase = Phase::Act(Box::new(rollout));
             return None;
         }
-        Some(self.set_out(start, Some(Box::new(rollout)), game))
+        Some(self.set_out(pilot, start, Some(Box::new(rollout)), game))
     }
 
     pub(super) fn end_segment(
         &mut self,
+        pilot: &mut Pilot,
         rollout: &mut Rollout,
         belief: &Belief,
     ) -> Option<Order<C>> {
@@ -102,9 +106,9 @@ impl<C: Clone> Pilot<C> {
         if belief.over() {
             return None;
         }
-        let (tip, place) = (rollout.mark(belief, &mut self.knowledge), self.replay.ends.len() - 1);
+        let (tip, place) = (rollout.mark(belief, &mut pilot.knowledge), self.replay.ends.len() - 1);
         self.replay.ends[place] = Some(tip);
         let is_fork = self.replay.segments.iter().skip(place + 2).any(|it| it.after == Some(place));
-        is_fork.then(|| self.save(tip))
+        is_fork.then(|| self.save(pilot, tip))
     }
 }

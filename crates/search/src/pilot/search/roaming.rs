@@ -25,8 +25,6 @@ const WORTHWHILE: f64 = 2.0;
 pub(super) struct Turns {
     effort: [f64; 2],
     finds: [f64; 2],
-    /// The effort and the places known as the last try began.
-    began: (u64, usize),
 }
 
 impl Turns {
@@ -41,11 +39,10 @@ impl Turns {
     }
 }
 
-impl<C: Clone> Pilot<C> {
+impl Pilot {
     /// Its next try, if that is due.
     pub(super) fn roam(&mut self, game: &Description, random: &mut Random) -> Option<Rollout> {
         let knowledge = &mut self.knowledge;
-        self.turns.began = (self.effort, knowledge.places.len());
         let is_due = self.turns.is_for_roaming(knowledge.has_code(), knowledge.leaping.is_ready())
             || (knowledge.has_code() && !knowledge.archive.has_play());
         if !matches!(knowledge.objective, Objective::Novelty(_)) || !is_due {
@@ -72,13 +69,12 @@ impl<C: Clone> Pilot<C> {
     /// Credits the kind of try that has just ended with what it found.
     pub(super) fn take_turn(&mut self, rollout: &Rollout) {
         let (is_roaming, turns) = (rollout.style == Style::Roam, &mut self.turns);
-        let effort = self.effort.saturating_sub(turns.began.0) as f64;
-        let places = self.knowledge.places.len().saturating_sub(turns.began.1);
+        let effort = (rollout.outlay + rollout.frames) as f64;
         let kept = (-effort / MEMORY).exp();
         turns.effort.iter_mut().chain(&mut turns.finds).for_each(|it| *it *= kept);
         turns.effort[usize::from(is_roaming)] += effort;
         // A new screen runs many lines at once, and is no better a sign than a few of them.
-        turns.finds[usize::from(is_roaming)] += rollout.finds + 0.02 * places as f64;
+        turns.finds[usize::from(is_roaming)] += rollout.finds + 0.02 * rollout.new_places as f64;
         let Some(part) = rollout.first_part.map(|it| &mut self.knowledge.parts.all[it]) else {
             return;
         };

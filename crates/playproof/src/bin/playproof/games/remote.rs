@@ -237,6 +237,11 @@ impl Launcher for RemoteLauncher {
         Ok(playproof_mas::post::connect(Box::new(game?)))
     }
 
+    fn has_room_for_workers(&self) -> bool {
+        let Target::Exec(exec) = &self.target else { return false };
+        exec.listen.as_ref().is_none_or(|address| address.ends_with(":0"))
+    }
+
     fn timeouts(&self) -> BTreeMap<String, f64> {
         let timeouts =
             [("connect", self.options.connect_timeout), ("step", self.options.step_timeout)];

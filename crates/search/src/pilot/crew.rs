@@ -1,0 +1,32 @@
+//! Further copies of the game that join a long search, each on a thread of its own.
+//!
+//! How many there are and when they join is decided by frames, so a seed's result is the same on any
+//! number of cores.
+
+use super::search::Pilot;
+
+/// The effort after which each further worker joins, as a share of that before the second.
+const WAIT_FOR_EACH: f64 = 0.5;
+
+/// How many copies of the game a search may have.
+#[derive(Clone, Copy, Debug)]
+pub struct Staffing {
+    /// In all. It has a say in the result.
+    pub workers: usize,
+    /// At work at one time. It has none.
+    pub at_once: usize,
+}
+
+impl Staffing {
+    /// The workers of a search, unless the user says.
+    pub const USUAL: usize = 4;
+    /// A search with no others.
+    pub const ALONE: Self = Self { workers: 1, at_once: 1 };
+
+    /// Whether one more should join those `seated`. A start costs as much as many frames, so none
+    /// joins before the search has had the effort `alone`.
+    pub fn is_short(self, seated: usize, pilot: &Pilot, alone: u64) -> bool {
+        let due = alone as f64 * (1.0 + WAIT_FOR_EACH * (seated - 1) as f64);
+        seated < self.workers && pilot.effort().0 as f64 >= due && !pilot.is_concluding()
+    }
+}
