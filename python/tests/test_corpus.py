@@ -122,3 +122,46 @@ def test_no_time_to_play_is_no_pass(explore):
 def test_a_time_ends_a_run_that_has_no_step_limit(explore):
     assert explore(GAME, "--time=0.05m")["steps"] > 0
     assert "such as 90s" in explore(GAME, "--time=soon")
+
+
+def test_streams_are_joined_into_one_route_to_each_line(explore, tmp_path):
+    def reached(result):
+        return result["coverage"]["code"]["lines"], result["coverage"]["corpus"]["kept_steps"]
+
+    streams = []
+    for number in (1, 2, 3):
+        streams.append(reached(explore(GAME, "--budget=1500", f"--stream={number}")))
+        (tmp_path / "corpus").rename(tmp_path / str(number))
+    for number in (1, 2, 3):
+        shutil.copytree(tmp_path / str(number), tmp_path / "corpus", dirs_exist_ok=True)
+    lines, steps = zip(*streams, strict=True)
+    assert len(set(steps)) > 1
+    joined = explore(GAME, "--join")
+    assert reached(joined)[0] == max(lines) and joined["steps"] < sum(steps)
+    assert [it.name for it in (tmp_path / "corpus").iterdir()] == ["corpus-seed1.json"]
+
+
+def test_a_failure_of_a_stream_fails_the_join_even_if_it_does_not_come_again(explore):
+    broken = GAME.replace('state = "play"', "state = 1 / 0")
+    assert explore(broken, "--budget=300", "--stream=1")["verdict"] == "fail"
+    assert explore(GAME, "--budget=300", "--stream=2")["verdict"] == "pass"
+    joined = explore(GAME, "--join")
+    assert joined["verdict"] == "fail" and "ZeroDivisionError" in joined["message"]
+
+
+def test_a_join_has_a_route_to_what_a_property_asks(tmp_path):
+    (tmp_path / "main.py").write_text(GAME)
+    check = 'watch x = "px"\nproperty "far": sometimes game.x == 240'
+    (tmp_path / "t.play").write_text(f'game pygame("main.py")\n{check}')
+    for flags in (["--stream=1", "--budget=1500"], ["--join"]):
+        words = [BINARY, "explore", "t.play", "--corpus=corpus", *flags]
+        subprocess.run(words, cwd=tmp_path, capture_output=True, check=True)
+
+
+def test_a_seed_gives_the_same_on_one_core_as_on_two(explore, tmp_path):
+    runs = []
+    for flags in (["--jobs=1"], ["--jobs=2"], ["--workers=1"]):
+        result = explore(GAME, "--budget=6000", *flags)
+        runs.append((result, (tmp_path / "corpus/corpus-seed1.json").read_text()))
+        shutil.rmtree(tmp_path / "corpus")
+    assert runs[0] == runs[1] != runs[2]

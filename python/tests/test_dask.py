@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from test_corpus import GAME
 
 ROOT = Path(__file__).parents[2]
 BINARY = os.environ.get("PLAYPROOF") or str(ROOT / "target/debug/playproof")
@@ -180,3 +181,33 @@ def test_ctrl_c_stops_the_batches_that_are_under_way(cluster, project):
     batch.wait(timeout=30)
     time.sleep(1)
     assert not playing()
+
+
+def explore(cluster, project, source, *flags):
+    (project / "main.py").write_text(source)
+    words = ["--explore=main.py", "--scheduler", cluster.address, "--shrink-time=0", *flags]
+    return start(project, *words, f"--set=python={json.dumps(sys.executable)}")
+
+
+def test_an_exploration_is_the_same_though_a_worker_is_killed(cluster, project):
+    source = GAME.replace('state = "home"', "state = 1 / 0")
+    flags = ["--rounds=2", "--batches=2", "--budget=1500"]
+    calm = finish(explore(cluster, project, source, *flags, "--corpus=calm"))
+    (result,) = json.loads(calm[1])["results"]
+    assert calm[0] == 1 and "ZeroDivisionError" in result["message"]
+    assert result["coverage"]["corpus"]["streams"] == 2 and "recording" in result
+    assert [it.name for it in (project / "calm").iterdir()] == ["corpus-seed1.json"]
+    doomed = cluster.add_worker()
+    run = explore(cluster, project, source, *flags)
+    wait_for(lambda: psutil.Process(doomed.pid).children() or run.poll() is not None)
+    orphans = psutil.Process(doomed.pid).children()
+    doomed.kill()
+    assert orphans
+    (again,) = json.loads(finish(run)[1])["results"]
+    assert (again["witness"], again["coverage"]) == (result["witness"], result["coverage"])
+    psutil.wait_procs(orphans)
+
+
+def test_a_game_that_does_not_start_on_the_workers_is_an_error(cluster, project):
+    status, printed, complaints = finish(explore(cluster, project, "import pygame\ndef (:"))
+    assert (status, printed) == (3, "") and "SyntaxError" in complaints

@@ -23,20 +23,22 @@ pub struct FileCoverage<'a> {
 }
 
 impl CodeCoverage {
-    /// Tells whether a line has run for the first time.
-    pub(crate) fn add(&mut self, insight: &Insight) -> bool {
-        let mut is_new = false;
+    /// Gives the lines that have run for the first time.
+    pub(crate) fn add(&mut self, insight: &Insight) -> BTreeMap<String, Vec<u32>> {
+        let mut new: BTreeMap<String, Vec<u32>> = BTreeMap::new();
         for (listed, has_run) in [(&insight.code, false), (&insight.lines, true)] {
             for (path, lines) in listed {
                 let file = self.0.entry(path.clone()).or_default();
                 for line in lines {
                     let known = file.entry(*line).or_default();
-                    is_new |= has_run && !*known;
+                    if has_run && !*known {
+                        new.entry(path.to_string()).or_default().push(*line);
+                    }
                     *known |= has_run;
                 }
             }
         }
-        is_new
+        new
     }
 
     /// The lines of a file that ran.

@@ -8,6 +8,7 @@ use playproof_protocol::{Cell, Description, KEYS_ACTION, Movement, Point, Polygo
 use playproof_search::branch::Route;
 use rustc_hash::FxHashSet;
 
+use crate::corpus::Find;
 use crate::piloted::is_piloted;
 use crate::play::CheckedPlay;
 use crate::{CodeCoverage, Move};
@@ -63,7 +64,7 @@ pub struct Surveyor {
     /// The width of a cell.
     pub side: f64,
     /// The branches that first ran a line or won, and the steps spent when a line was last new.
-    pub firsts: Vec<Route>,
+    pub firsts: Vec<(Route, Find)>,
     pub covered_at: u64,
     visited: FxHashSet<(u64, Cell)>,
     ground: FxHashSet<(u64, Cell)>,
@@ -125,12 +126,13 @@ impl Surveyor {
         };
         last.iter().for_each(|command| count(&mut coverage.actions, &command.action));
         belief.events().iter().for_each(|event| count(&mut coverage.events, &event.name));
-        let has_new_line = belief.insight().is_some_and(|insight| coverage.code.add(insight));
-        if has_new_line {
+        let lines = belief.insight().map(|insight| coverage.code.add(insight)).unwrap_or_default();
+        let other = (belief.won() && !coverage.has_won).then(|| "won".to_owned());
+        if !lines.is_empty() {
             self.covered_at = spent;
         }
-        if has_new_line || (belief.won() && !coverage.has_won) {
-            self.firsts.push(play.now.route.clone());
+        if !lines.is_empty() || other.is_some() {
+            self.firsts.push((play.now.route.clone(), Find { lines, other }));
         }
         coverage.has_won |= belief.won();
         for known in belief.in_sight() {

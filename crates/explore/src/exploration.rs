@@ -5,7 +5,7 @@ use std::time::Instant;
 use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 
-use crate::corpus::{Corpus, Renewal, Tree, each_move};
+use crate::corpus::{Corpus, Find, Renewal, each_move};
 use crate::coverage::Coverage;
 use crate::explorer::{self, Strategy};
 use crate::harness::{Harness, Start};
@@ -15,7 +15,8 @@ use crate::play::Stage;
 use crate::softlock::{Conclusion, Report, Search, investigate};
 use crate::suspects::Suspects;
 use crate::touring;
-use crate::verdicts::{Failure, Listener, Verdicts, is_breakdown};
+use crate::tree::Tree;
+use crate::verdicts::{Failure, Listener, Verdicts, is_breakdown, name_of_fault};
 use crate::workers::Crew;
 
 /// What exploring found.
@@ -93,7 +94,7 @@ pub fn explore(
     });
     let steps = ledger.spent(&play);
     let Ledger { mut surveyor, .. } = ledger;
-    let (firsts, covered_at) = (std::mem::take(&mut surveyor.firsts), surveyor.covered_at);
+    let (mut firsts, covered_at) = (std::mem::take(&mut surveyor.firsts), surveyor.covered_at);
     let coverage = surveyor.finish(stage.description);
     // The pilot presses buttons that may have just gone, which says nothing of the game.
     let refusals = (play.refusals > 0 && !piloted::is_piloted(stage.description))
@@ -118,6 +119,7 @@ pub fn explore(
     let divergence =
         divergence.map(|how| format!("later branches began at the start, since {how}"));
     let notes = divergence.into_iter().chain(refusals).chain(thrift).chain(stop).collect();
+    firsts.append(&mut verdicts.firsts);
     let (failures, properties) = verdicts.finish(&stage);
     let corpus = corpus.map(|_| {
         let mut tree = Tree::default();
@@ -125,10 +127,11 @@ pub fn explore(
         let is_sudden =
             |it: &&Failure| is_breakdown(&it.finding) || it.finding.reason == Reason::Violated;
         for failure in failures.iter().filter(is_sudden) {
-            tree.add(failure.moves.iter().skip(stage.opening.len()));
+            let find = Find::named(name_of_fault(&failure.finding));
+            tree.add(failure.moves.iter().skip(stage.opening.len()), find);
         }
-        tree.add(each_move(&furthest));
-        Renewal { routes: tree.segments(), replayed_at, covered_at }
+        tree.add(each_move(&furthest), Find::named("furthest"));
+        Renewal { routes: tree.routes(), replayed_at, covered_at }
     });
     Ok(Exploration {
         failures,

@@ -19,13 +19,14 @@ mod refusal;
 pub mod softlock;
 mod suspects;
 mod touring;
+mod tree;
 mod verdicts;
 mod witness;
 mod workers;
 
 pub use checks::{Watched, default_checks, inspector_for};
 pub use code::{CodeCoverage, FileCoverage};
-pub use corpus::{Corpus, Renewal, join_routes, takes_corpus};
+pub use corpus::{Corpus, Find, Renewal, Routes, takes_corpus};
 pub use coverage::{Coverage, Floor};
 pub use exploration::{Budget, Exploration, explore};
 pub use explorer::Strategy;

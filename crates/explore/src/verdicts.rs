@@ -9,6 +9,7 @@ use playproof_protocol::Text;
 use playproof_search::branch::Route;
 
 use crate::checks::{NO_CRASH, NO_HANG};
+use crate::corpus::Find;
 use crate::play::{CheckedPlay, Stage};
 use crate::{CodeCoverage, Move};
 
@@ -64,6 +65,14 @@ fn is_at_one_line(a: &Finding, b: &Finding) -> bool {
     heading(a).zip(heading(b)).is_some_and(|(a, b)| a.1 == b.1 && wording(a.0).eq(wording(b.0)))
 }
 
+/// A name that findings of one fault mostly share.
+pub fn name_of_fault(finding: &Finding) -> String {
+    let cause = finding.message.lines().next().filter(|_| finding.site.is_none());
+    let words: Vec<&str> = cause.into_iter().flat_map(wording).collect();
+    let place = cause.and_then(|it| it.strip_suffix(')')?.rsplit_once(" (")).map_or("", |it| it.1);
+    format!("failed: {} {} {place}", check_name(finding).unwrap_or_default(), words.join(" "))
+}
+
 fn wording(message: &str) -> impl Iterator<Item = &str> {
     let is_fixed = |word: &&str| {
         !word.contains(|c: char| c.is_ascii_digit()) && !word.starts_with(['"', '\'', '`'])
@@ -85,6 +94,8 @@ pub struct Verdicts {
     pub listener: Option<Box<dyn Listener>>,
     failures: Vec<Failure>,
     properties: Vec<Standing>,
+    /// The branches on which a property first passed.
+    pub firsts: Vec<(Route, Find)>,
     crashes: u32,
     hangs: u32,
     /// What makes further play pointless or too costly.
@@ -164,7 +175,10 @@ impl Verdicts {
                 continue;
             }
             let Err(finding) = watch.clone().finish().map_err(|it| session.sign(it)) else {
-                standing.has_passed = true;
+                if !std::mem::replace(&mut standing.has_passed, true) {
+                    let find = Find::named(format!("met: {}", watch.property().name));
+                    self.firsts.push((route.clone(), find));
+                }
                 continue;
             };
             // Only a game that is over has really ended. Elsewhere, what is owed could still come.

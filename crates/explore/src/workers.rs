@@ -19,14 +19,13 @@ use crate::ledger::Ledger;
 use crate::play::{CheckedPlay, Mark, Stage};
 use crate::suspects::Suspects;
 
-/// Until then, there are few moments to share out.
-const EFFORT_ALONE: u64 = 600;
-
 /// The further copies of the game that exploring may use.
 #[derive(Clone, Copy)]
 pub struct Crew<'a> {
     /// How many.
     pub staffing: Staffing,
+    /// Which of the seed's random streams they search with.
+    pub stream: u16,
     /// Starts the game for the worker with this number. The stage's own is 0.
     pub launch: &'a (dyn Fn(usize) -> Result<Box<dyn Game>, GameError> + Sync),
 }
@@ -64,7 +63,7 @@ pub fn fly(
     let shared = Shared { flown: &mut flown, ledger, suspects };
     thread::scope(|scope| {
         let seat = Seat::first(shared, crew.staffing.at_once);
-        work(play, worker, &seat, |turn, play, worker| {
+        work(play, worker, (&seat, crew), |turn, play, worker| {
             let spent = turn.ledger.spent(play);
             if worker.replayed() >= schedule.own {
                 turn.flown.replayed_at.get_or_insert(spent);
@@ -72,10 +71,14 @@ pub fn fly(
                     worker.cut_replay_short();
                 }
             }
-            let is_short = crew.staffing.is_short(turn.seated(), &turn.flown.pilot, EFFORT_ALONE);
+            if schedule.is_all {
+                return !worker.has_begun() || worker.is_replaying();
+            }
+            let is_short = crew.staffing.is_short(turn.seated(), &turn.flown.pilot);
             if is_short && !worker.is_replaying() && turn.ledger.can_go_back(play) {
                 hire(scope, turn.add_seat(), stage, crew);
             }
+            true
         });
         seat.gather();
     });
@@ -99,7 +102,7 @@ fn hire<'scope>(
         // The first worker has played the same without harm, so this machine has no room for it.
         if play.can_step() {
             play.failures.clear();
-            worker = work(&mut play, worker, &seat, |_, _, _| {});
+            worker = work(&mut play, worker, (&seat, crew), |_, _, _| true);
         }
         let mut turn = seat.enter();
         worker.retire(&mut turn.flown.pilot, false);
@@ -114,16 +117,22 @@ fn hire<'scope>(
     thread.expect("a thread can be started");
 }
 
-/// Carries out the orders of `worker`. `oversee` has the first word in each turn.
+/// Carries out the orders of `worker`. `oversee` has the first word in each turn, and tells whether to go on.
 fn work<'s, 'a>(
     play: &mut CheckedPlay<'_>,
     mut worker: Worker<Rc<Mark>>,
-    seat: &Seat<Shared<'s, 'a>>,
-    mut oversee: impl FnMut(&mut Turn<'_, Shared<'s, 'a>>, &CheckedPlay<'_>, &mut Worker<Rc<Mark>>),
+    (seat, crew): (&Seat<Shared<'s, 'a>>, Crew<'_>),
+    mut oversee: impl FnMut(
+        &mut Turn<'_, Shared<'s, 'a>>,
+        &CheckedPlay<'_>,
+        &mut Worker<Rc<Mark>>,
+    ) -> bool,
 ) -> Worker<Rc<Mark>> {
     let (stage, mut deed) = (play.stage, Deed::Other { has_failed: false });
-    let mut random =
-        Random::new(stage.seed, stage.agent() as u64 + 1 + ((play.worker as u64) << 32));
+    let mut random = Random::new(
+        stage.seed,
+        stage.agent() as u64 + 1 + ((play.worker as u64) << 32 | u64::from(crew.stream) << 40),
+    );
     loop {
         let mut turn = seat.enter();
         let Shared { flown, ledger, .. } = &mut *turn;
@@ -143,7 +152,9 @@ fn work<'s, 'a>(
         if ledger.is_spent(play) || (play.worker > 0 && !can_go_back) || turn.is_closed() {
             return worker;
         }
-        oversee(&mut turn, play, &mut worker);
+        if !oversee(&mut turn, play, &mut worker) {
+            return worker;
+        }
         let Shared { flown, ledger, suspects } = &mut *turn;
         let order = worker.next(&mut flown.pilot, play.belief(), &mut random);
         match order {

@@ -17,10 +17,10 @@ pub fn default_threads() -> usize {
 }
 
 /// The copies of a game that one search gets, when `searches` of them share `threads`.
-pub fn staffing(workers: usize, threads: usize, searches: usize) -> Staffing {
+pub fn staffing((workers, after): (usize, u64), threads: usize, searches: usize) -> Staffing {
     // With every core allowed, the system shares them out better than a limit would.
     let at_once = if threads >= default_threads() { workers } else { threads / searches.max(1) };
-    Staffing { workers, at_once }
+    Staffing { workers, at_once, after }
 }
 
 /// Runs `work` on each job and hands the results to `take` in the jobs' order, until it breaks.

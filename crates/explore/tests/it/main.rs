@@ -46,7 +46,7 @@ fn explore(game: &(impl Game + Clone + Sync + 'static), flags: Flags<'_>) -> Exp
     };
     let search = Search { budget: 24_000, shorten: &|_, _| None };
     let budget = Budget { steps: flags.budget, deadline: None };
-    let crew = Crew { staffing: Staffing::ALONE, launch: &|_| (stage.launch)() };
+    let crew = Crew { staffing: Staffing::ALONE, stream: 0, launch: &|_| (stage.launch)() };
     playproof_explore::explore((stage, crew), Strategy::Novelty(&hints), budget, None, search, None)
         .unwrap()
 }

@@ -154,6 +154,9 @@ fn lines(coverage: &Value) -> Vec<String> {
 fn corpus_lines(corpus: &Value) -> Vec<String> {
     let replayed = match (corpus["from"].as_str(), corpus["replayed_at"].as_u64()) {
         (None, _) => "was empty".into(),
+        (_, Some(steps)) if corpus["streams"] != 0 => {
+            format!("replayed the finds of {} streams in {steps} steps", corpus["streams"])
+        }
         (Some(name), Some(steps)) => format!("replayed {name} in {steps} steps"),
         (Some(name), None) => format!("stopped within {name}, so nothing is compared"),
     };

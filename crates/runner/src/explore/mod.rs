@@ -3,6 +3,7 @@
 mod account;
 mod brief;
 mod corpus;
+mod corpus_file;
 mod endings;
 mod journal;
 mod opening;
@@ -22,9 +23,12 @@ use playproof_core::finding::{Finding, Reason};
 use playproof_core::goal::Attempt;
 use playproof_core::interrupt;
 use playproof_explore::softlock::Search;
-use playproof_explore::{Budget, Crew, Stage, Strategy, default_checks, explore, takes_corpus};
+use playproof_explore::{
+    Budget, Crew, Stage, Strategy, check_name, default_checks, explore, takes_corpus,
+};
 use playproof_input::Diagnostic;
 use playproof_protocol::{Fault, Game, GameError, Text};
+use playproof_search::pilot::Staffing;
 
 use crate::console::Digest;
 use crate::journal::{BuildHints, Entry};
@@ -48,6 +52,17 @@ pub fn is_own_check(finding: &Finding) -> bool {
     finding.reason == Reason::Softlock || playproof_explore::inspector_for(finding).is_some()
 }
 
+/// A run's part in exploring a seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// It does it all.
+    Whole,
+    /// It searches with this random stream, as others do with theirs.
+    Stream(u16),
+    /// It only replays what those found, and reports on that.
+    Join,
+}
+
 /// What the command line says about exploring.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -59,6 +74,8 @@ pub struct Options {
     pub time: Option<Duration>,
     /// The folder of routes to begin with and to renew.
     pub corpus: Option<PathBuf>,
+    /// Whether other runs explore the same seeds, through that folder.
+    pub part: Part,
     /// The folders that the game's code may be in.
     pub sources: Vec<PathBuf>,
     /// The id of the agent that plays, unless it is the game's first.
@@ -141,7 +158,10 @@ impl<'a> Expedition<'a> {
                 "--corpus is for a game that has only inputs, such as a pygame, Godot or web game without XR",
             ));
         }
-        let corpus = options.corpus.as_ref().map(|it| corpus::Folder::open(it, &options.sources));
+        let corpus = options
+            .corpus
+            .as_ref()
+            .map(|it| corpus::Folder::open(it, &options.sources, options.part));
         let corpus = corpus.transpose()?;
         Ok(Self { suite, options, brief, archive, corpus, announcer: None })
     }
@@ -252,12 +272,16 @@ impl<'a> Expedition<'a> {
             Err(failed) => return Ok((*failed).into()),
         };
         let Brief { description, plan, hints, watched, goal, .. } = brief;
-        let staffing =
-            parallel::staffing(self.workers(), self.options.threads, self.seeds_at_once());
+        let staffing = parallel::staffing(
+            (self.workers(), Staffing::AFTER_IN_EXPLORING),
+            self.options.threads,
+            self.seeds_at_once(),
+        );
         let endings: Vec<_> = (0..staffing.workers).map(|_| endings::Endings::default()).collect();
         let launch =
             &|worker: usize| Ok(endings[worker].follow(self.launch()?, plan.parts[0].agent));
-        let (crew, launch) = (Crew { staffing, launch }, &|| launch(0));
+        let stream = if let Part::Stream(number) = self.options.part { number } else { 0 };
+        let (crew, launch) = (Crew { staffing, stream, launch }, &|| launch(0));
         let (watched, goal) = (*watched, goal.as_ref());
         let stage = Stage { launch, description, plan, seed, opening, watched, goal };
         let strategy =
@@ -266,7 +290,8 @@ impl<'a> Expedition<'a> {
             budget: self.options.goal_budget,
             shorten: &|moves, judge| self.shorten_lock(&stage, moves, judge),
         };
-        let corpus = self.corpus.as_ref().map(|folder| folder.corpus(seed));
+        let own = &self.corpus.as_ref().map(|folder| folder.own(seed)).unwrap_or_default();
+        let corpus = self.corpus.as_ref().map(|folder| folder.corpus(seed, own));
         let mut found = match explore(
             (stage, crew),
             strategy,
@@ -279,12 +304,21 @@ impl<'a> Expedition<'a> {
             Err(finding) => return unplayed(finding),
         };
         let is_cut_short = interrupt::is_requested();
-        let renewal = self.corpus.as_ref().and_then(|it| it.renew(seed, &mut found, is_cut_short));
+        let renewal =
+            self.corpus.as_ref().and_then(|it| it.renew((seed, own), &mut found, is_cut_short));
         found.softlocks.take_if(|_| is_cut_short);
         found.failures.extend(self.late_failures(&stage, &endings));
         let mut results = self.witnesses(&stage, std::mem::take(&mut found.failures))?;
         if let Some((goal, softlocks)) = goal.zip(found.softlocks.as_ref()) {
             results.extend(self.softlock(&stage, &goal.name, &softlocks.conclusion)?);
+        }
+        let account = renewal.as_ref().map(|it| it.account.clone());
+        if let Some((folder, renewal)) = self.corpus.as_ref().zip(renewal) {
+            let findings = results.iter().filter_map(|it| it.finding.as_deref()).collect();
+            for finding in folder.conclude(seed, renewal, findings)? {
+                let name = check_name(&finding).unwrap_or_else(|| NAME.clone());
+                results.push(self.unrepeated(&name, seed, finding));
+            }
         }
         results.extend(is_cut_short.then(|| self.interrupted(seed, found.steps)));
         if results.is_empty() {
@@ -297,7 +331,7 @@ impl<'a> Expedition<'a> {
         }
         results
             .iter_mut()
-            .for_each(|result| account::attach(result, &found, brief, renewal.as_ref()));
+            .for_each(|result| account::attach(result, &found, brief, account.as_ref()));
         Ok(Harvest(results, found.properties, is_cut_short))
     }
 }

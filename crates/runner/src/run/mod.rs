@@ -298,7 +298,10 @@ impl<'a> Run<'a> {
         let has_room = launcher.has_room_for_workers() && test.experiment.generator.is_none();
         has_room.then(|| {
             let at_once = threads.min(self.episodes().try_into().unwrap_or(usize::MAX));
-            (Arc::clone(launcher), parallel::staffing(self.workers, threads, at_once))
+            (
+                Arc::clone(launcher),
+                parallel::staffing((self.workers, Staffing::AFTER_IN_A_TEST), threads, at_once),
+            )
         })
     }
 

@@ -15,18 +15,23 @@ pub struct Staffing {
     pub workers: usize,
     /// At work at one time. It has none.
     pub at_once: usize,
+    /// The effort before the second joins. Each must start, and play its way to where the others are.
+    pub after: u64,
 }
 
 impl Staffing {
     /// The workers of a search, unless the user says.
     pub const USUAL: usize = 4;
     /// A search with no others.
-    pub const ALONE: Self = Self { workers: 1, at_once: 1 };
+    pub const ALONE: Self = Self { workers: 1, at_once: 1, after: 0 };
+    /// Exploring goes on for all its budget, and only needs a few moments to share out.
+    pub const AFTER_IN_EXPLORING: u64 = 600;
+    /// Most goals are met before this, and those are quickest with one copy of the game.
+    pub const AFTER_IN_A_TEST: u64 = 25_000;
 
-    /// Whether one more should join those `seated`. A start costs as much as many frames, so none
-    /// joins before the search has had the effort `alone`.
-    pub fn is_short(self, seated: usize, pilot: &Pilot, alone: u64) -> bool {
-        let due = alone as f64 * (1.0 + WAIT_FOR_EACH * (seated - 1) as f64);
+    /// Whether one more should join those `seated`.
+    pub fn is_short(self, seated: usize, pilot: &Pilot) -> bool {
+        let due = self.after as f64 * (1.0 + WAIT_FOR_EACH * (seated - 1) as f64);
         seated < self.workers && pilot.effort().0 as f64 >= due && !pilot.is_concluding()
     }
 }

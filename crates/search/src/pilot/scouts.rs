@@ -21,9 +21,6 @@ use crate::branch::Route;
 use crate::moves::script;
 use crate::turnstile::{self, Seat};
 
-/// Most searches are over before this, and those are quickest with one copy of the game.
-const EFFORT_ALONE: u64 = 10_000;
-
 type Launch = Box<dyn Fn() -> Result<Box<dyn Game>, GameError> + Send + Sync>;
 
 /// What one episode's searches need to start further workers, and what those did.
@@ -75,7 +72,7 @@ impl Scouts {
         turn: &mut turnstile::Turn<'_, Pilot>,
         opening: &Route,
     ) {
-        if turn.is_closed() || !self.staffing.is_short(turn.seated(), turn, EFFORT_ALONE) {
+        if turn.is_closed() || !self.staffing.is_short(turn.seated(), turn) {
             return;
         }
         let (worker, seat) = (Worker::new(turn), turn.add_seat());

@@ -10,7 +10,7 @@ use playproof_search::pilot::{self, Learnt, Scouts, Staffing};
 
 use crate::platformer::{Level, Options, Platformer};
 
-const BUDGET: u64 = 24_000;
+const BUDGET: u64 = 12_000;
 
 /// A level that can't be won, and whose engine reports an error at some of the steps that it plays.
 struct Faulty {
@@ -64,7 +64,7 @@ fn search(
 ) -> (Outcome, u64, Option<Box<Finding>>) {
     let plan = Plan { budget: BUDGET, ..Plan::solo(0, goal) };
     let launch = Box::new(move || Ok(Box::new(Faulty::new(others)) as Box<dyn Game>));
-    let scouts = Scouts::new(launch, &plan, 1, Staffing { workers: 4, at_once });
+    let scouts = Scouts::new(launch, &plan, 1, Staffing { workers: 4, at_once, after: 2_000 });
     let learnt = Learnt { scouts: Notes::new(Arc::clone(&scouts)), ..Learnt::default() };
     let plan = Plan { notes: Notes::new(learnt), ..plan };
     let outcome = play(&mut Faulty::new(own), &plan, 1, &mut scouts.observer());
@@ -113,7 +113,7 @@ fn the_test_s_own_game_is_played_to_the_failure_of_another() {
     }
     let plants = |played: u64, frame: &Frame| {
         let mut seen = SEEN.lock().unwrap();
-        let is_first = played == 3_000 && seen.is_none();
+        let is_first = played == 1_500 && seen.is_none();
         *seen = seen.or(moment(frame).filter(|_| is_first));
         is_first
     };

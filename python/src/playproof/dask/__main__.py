@@ -11,12 +11,16 @@ from playproof.dask._folders import Refusal, bundle
 
 parser = argparse.ArgumentParser(
     prog="python -m playproof.dask",
-    usage="%(prog)s [--scheduler ADDRESS] PATH... [flags of `playproof run`]",
+    usage="%(prog)s [--scheduler ADDRESS] PATH... [flags of `playproof run`]\n"
+    "       %(prog)s [--scheduler ADDRESS] --explore FILE [--rounds N] [flags of `explore`]",
     description="Plays tests on a Dask cluster, which is sent a copy of the current folder.",
     allow_abbrev=False,
 )
 parser.add_argument("--scheduler", metavar="ADDRESS", help="without it, tests are played here")
-parser.add_argument("--batches", metavar="N", type=int, help="default: 8 for each worker thread")
+parser.add_argument("--explore", metavar="FILE", help="explore this game, in 4 rounds or --rounds")
+parser.add_argument(
+    "--batches", metavar="N", type=int, help="default: 8 for each worker thread, or 1 in each round"
+)
 parser.add_argument("--resume", action="store_true", help="keep an interrupted run's batches")
 parser.add_argument("--out", metavar="DIR", type=Path, default=Path("playproof-out"))
 parser.add_argument("--json", action="store_true")
@@ -45,12 +49,15 @@ def main() -> int:
         parser.error("--shard and --list are for `playproof run` itself")
     if own.batches is not None and own.batches < 1:
         parser.error("--batches must be at least 1")
+    if own.explore and own.resume:
+        parser.error("exploring has no --resume; --corpus goes on from the last run")
     binary = find_binary()
     reporting = [f"--out={own.out}", *["--json"] * own.json]
     reporting += [f"--junit={own.junit}"] if own.junit else []
     if not own.scheduler:
         local = ["--resume"] * own.resume + ([f"--jobs={own.jobs}"] if own.jobs else [])
-        command = [binary, "run", *reporting, *local, *others]
+        job = ["explore", own.explore] if own.explore else ["run"]
+        command = [binary, *job, *reporting, *local, *others]
         # A parent would kill it at Ctrl-C, before it has stopped its games.
         if sys.platform != "win32":
             os.execv(binary, command)
@@ -58,9 +65,12 @@ def main() -> int:
 
     forget_last_run(binary, reporting)
     try:
+        from playproof.dask import _exploring
         from playproof.dask._cluster import play
     except ModuleNotFoundError as error:
         raise Refusal(f"{error}: install playproof[dask]") from error
+    if own.explore:
+        return _exploring.main(binary, own, others, reporting)
     arguments = [f"--jobs={own.jobs or 1}", *others]
     archive = bundle(own.out, test_files(binary, [f"--out={own.out}", *others]))
     journals = play(own.scheduler, archive, arguments, own.out, own.batches, own.resume)
@@ -78,5 +88,5 @@ except (Refusal, OSError) as error:
     print(f"error: {str(error).removeprefix('error: ')}", file=sys.stderr)
     sys.exit(error.status if isinstance(error, Refusal) else 2)
 except KeyboardInterrupt:
-    print("Interrupted. --resume keeps the batches that came back.", file=sys.stderr)
+    print("Interrupted. For tests, --resume keeps the batches that came back.", file=sys.stderr)
     sys.exit(130)

@@ -2,7 +2,7 @@
 
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -33,18 +33,36 @@ class _SentAsCode:
         return pickle.loads, (cloudpickle.dumps(self._task),)
 
 
-def play(
-    address: str, archive: bytes, arguments: list[str], out: Path, count: int | None, resume: bool
-) -> list[Path]:
-    """Plays `playproof run ARGUMENTS` as shards that end up in `out`, and gives their journals."""
+def connect(address: str) -> Client:
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise Refusal(f"can't reach a Dask scheduler at {address}: {error}") from error
-    with client:
+    if not client.nthreads():
+        print("The cluster has no workers yet; waiting for one.", file=sys.stderr)
+    return client
+
+
+def answers(
+    client: Client, task: Callable[..., object], numbers: list[int], **shared: object
+) -> Iterator[dict[str, bytes]]:
+    """The files of each batch, as they come. Dask plays a lost worker's batches again."""
+    futures = client.map(_SentAsCode(task), numbers, pure=False, retries=_RETRIES, **shared)
+    for _, answer in as_completed(futures, loop=client.loop, with_results=True, raise_errors=False):
+        if isinstance(answer, str):
+            raise Refusal(answer)
+        if not isinstance(answer, dict):
+            cause = answer[1] if isinstance(answer, tuple) else answer
+            raise Refusal(f"a batch could not be played: {cause}", 3)
+        yield answer
+
+
+def play(
+    address: str, archive: bytes, arguments: list[str], out: Path, count: int | None, resume: bool
+) -> list[Path]:
+    """Plays `playproof run ARGUMENTS` as shards that end up in `out`, and gives their journals."""
+    with connect(address) as client:
         threads = sum(client.nthreads().values())
-        if threads == 0:
-            print("The cluster has no workers yet; waiting for one.", file=sys.stderr)
         finished = journals(out)
         if resume and finished:
             count = count or next(iter(finished))[1]
@@ -65,18 +83,8 @@ def _play_batches(
     # As a task, unlike scattered data, it outlives the workers that hold it.
     sent = client.submit(bytes, archive, pure=False)
     task = partial(_batch.play_batch, count=count, arguments=arguments, out=str(out))
-    batches = as_completed(
-        client.map(_SentAsCode(task), numbers, bundle=sent, pure=False, retries=_RETRIES),
-        loop=client.loop,
-        with_results=True,
-        raise_errors=False,
-    )
-    for done, (_, answer) in enumerate(batches, count - len(numbers) + 1):
-        if isinstance(answer, str):
-            raise Refusal(answer)
-        if not isinstance(answer, dict):
-            cause = answer[1] if isinstance(answer, tuple) else answer
-            raise Refusal(f"a batch could not be played: {cause}. --resume keeps the others", 3)
+    batches = answers(client, task, numbers, bundle=sent)
+    for done, answer in enumerate(batches, count - len(numbers) + 1):
         own = {conditions(BytesIO(answer[name])) for name in answer if name.startswith("shard-")}
         if kept and not own <= kept:
             raise Refusal(

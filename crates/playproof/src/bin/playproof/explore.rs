@@ -1,13 +1,13 @@
 //! `playproof explore`.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU16, NonZeroU64};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 use playproof_runner::Result;
-use playproof_runner::explore::{Coverages, Expedition, Options};
+use playproof_runner::explore::{Coverages, Expedition, Options, Part};
 use playproof_runner::results::Status;
 use playproof_search::pilot::{MOST_WORKERS, Staffing};
 
@@ -35,6 +35,12 @@ pub struct Args {
     /// Replay the routes in this folder first, and keep this run's there for the next
     #[arg(long, value_name = "FOLDER", conflicts_with = "random")]
     corpus: Option<PathBuf>,
+    /// Search with this random stream of each seed, while other machines take other numbers
+    #[arg(long, value_name = "K", requires = "corpus", value_parser = crate::values::parse_count::<NonZeroU16>)]
+    stream: Option<NonZeroU16>,
+    /// Don't search: replay the corpus with the files of all its streams, and report on that
+    #[arg(long, requires = "corpus", conflicts_with_all = ["stream", "budget", "time"])]
+    join: bool,
     /// Copies of the game that share each seed's search [default: 4, or with --time alone at least one for each core]
     #[arg(long, value_name = "N", value_parser = parse_workers)]
     workers: Option<usize>,
@@ -78,11 +84,14 @@ pub fn execute(args: &Args) -> Result<Status> {
     let is_timed = args.time.is_some() && args.budget.is_none();
     let cores = if is_timed { reporting.threads() } else { 1 };
     let usual_workers = (cores * 4 / 3).clamp(Staffing::USUAL, MOST_WORKERS);
+    let has_no_end = args.time.is_none() && !args.join;
+    let whole = if args.join { Part::Join } else { Part::Whole };
     let options = Options {
         seeds: args.seeds.clone(),
-        budget: args.budget.map(NonZeroU64::get).or(args.time.is_none().then_some(DEFAULT_BUDGET)),
+        budget: args.budget.map(NonZeroU64::get).or(has_no_end.then_some(DEFAULT_BUDGET)),
         time: args.time,
         corpus: args.corpus.clone(),
+        part: args.stream.map_or(whole, |it| Part::Stream(it.get())),
         sources: source_folders(&suite),
         agent: args.agent.clone(),
         progress: args.progress.clone(),
