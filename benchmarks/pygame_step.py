@@ -55,11 +55,11 @@ test "steps" (budget = {frames}0) {{ wait until game.frame == {frames} }}
 """
 
 
-def cpu_seconds(command: list[str], folder: Path) -> float:
+def cpu_seconds(command: list[str], folder: Path, *, must_pass: bool = True) -> float:
     """Those of all its processes, Playproof's own included."""
     headless = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, cwd=folder, env=headless, check=True, capture_output=True)
+    subprocess.run(command, cwd=folder, env=headless, check=must_pass, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -49,6 +49,8 @@ pub struct Budget {
     pub steps: u64,
     /// Or at this time, which has no say in what is played.
     pub deadline: Option<Instant>,
+    /// Or once a game that isn't piloted has long shown nothing new.
+    pub may_end_early: bool,
 }
 
 /// Plays within `budget`, going on after each failure, and then makes the `search` if the stage
@@ -66,6 +68,7 @@ pub fn explore(
     let (mut harness, mut suspects) =
         (Harness::new(stage, budget.steps, &mut verdicts)?, Suspects::default());
     harness.ledger.deadline = budget.deadline;
+    harness.may_end_early = budget.may_end_early;
     let schedule = corpus.map(|it| it.schedule(stage.description, budget.steps));
     let Summary { states, doubt, replayed_at, furthest, unread } =
         match piloted::is_piloted(stage.description) {
@@ -87,7 +90,12 @@ pub fn explore(
     unread.iter().for_each(|other| never_read.join(other));
     let doubt = never_read.weigh(doubt);
     let repeats_itself = harness.can_go_back();
-    let Harness { play, ledger, start, .. } = harness;
+    let Harness { play, ledger, start, stale_for, .. } = harness;
+    let stale = stale_for.map(|steps| {
+        format!(
+            "exploring stopped after {steps} steps with nothing new; with a --budget it goes on"
+        )
+    });
     let thrift = ledger.has_started_too_often(&play).then(|| {
         let starts = ledger.starts(&play);
         format!("exploring stopped at {starts} starts; declare `reusable` or `saves` to avoid them")
@@ -118,7 +126,8 @@ pub fn explore(
     let divergence = verdicts.divergence.take();
     let divergence =
         divergence.map(|how| format!("later branches began at the start, since {how}"));
-    let notes = divergence.into_iter().chain(refusals).chain(thrift).chain(stop).collect();
+    let notes =
+        divergence.into_iter().chain(refusals).chain(thrift).chain(stale).chain(stop).collect();
     firsts.append(&mut verdicts.firsts);
     let (failures, properties) = verdicts.finish(&stage);
     let corpus = corpus.map(|_| {

@@ -22,6 +22,9 @@ pub struct Harness<'a> {
     pub ledger: Ledger<'a>,
     /// Whether it is finished once the stage's goal is met.
     pub stops_at_goal: bool,
+    /// Whether it may be left once nothing new comes, and after how many such steps it was.
+    pub may_end_early: bool,
+    pub stale_for: Option<u64>,
     pub start: Start,
 }
 
@@ -30,7 +33,14 @@ impl<'a> Harness<'a> {
     pub fn new(stage: Stage<'a>, budget: u64, verdicts: &'a mut Verdicts) -> Attempt<Self> {
         let (play, surveyor) = (CheckedPlay::new(stage)?, Surveyor::new(stage.description));
         let ledger = Ledger::new(surveyor, budget, verdicts);
-        Ok(Self { play, ledger, stops_at_goal: false, start: Start::Unplayable })
+        Ok(Self {
+            play,
+            ledger,
+            stops_at_goal: false,
+            may_end_early: false,
+            stale_for: None,
+            start: Start::Unplayable,
+        })
     }
 
     /// Plays from a reset to the end of the opening. `each` sees every step, and whether it was on

@@ -15,9 +15,9 @@ pub trait Launcher: Send + Sync {
     /// Starts it.
     fn launch(&self) -> std::result::Result<Box<dyn Game>, GameError>;
 
-    /// Whether a search gains by several copies of it, and can have them.
-    fn has_room_for_workers(&self) -> bool {
-        false
+    /// How many copies of it one search gets, if the user asks for `wanted` or else for nothing.
+    fn workers(&self, _wanted: Option<usize>, _usual: usize) -> usize {
+        1
     }
 
     /// What is odd about its parameters or files.

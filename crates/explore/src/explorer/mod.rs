@@ -19,7 +19,7 @@ use crate::play::{Mark, Stage};
 use crate::suspects::Suspects;
 use crate::verdicts::Verdicts;
 use archive::Archive;
-use novelty::Novelty;
+use novelty::{NEW_NUMBER, Novelty};
 
 /// How many steps a branch goes on with nothing new, at least.
 const PATIENCE: u64 = 60;
@@ -27,6 +27,11 @@ const PATIENCE: u64 = 60;
 const LONGEST_INQUIRY: u32 = 3000;
 /// What a suspicion is worth, on the scale of news.
 const SUSPICION: f64 = 48.0;
+
+/// A game is taken to have shown all once so many steps, and this many times those before them, have
+/// brought nothing new, and neither has one long branch after them.
+const STALE: (u64, u64) = (8_000, 5);
+const LONG_BRANCH: u64 = 5_000;
 
 /// How moves are chosen.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +61,7 @@ pub fn run<'a>(
         suspects,
         tries: FxHashMap::default(),
         last_news: 0,
+        last_merit: 0,
     };
     explorer.run();
     explorer.archive.cells()
@@ -96,20 +102,26 @@ struct Explorer<'a, 'b> {
     suspects: &'b mut Suspects,
     /// How often each of many things has been tried, on all branches.
     tries: FxHashMap<u64, u32>,
-    /// The steps spent when something last was new.
+    /// The steps spent when something last was new on this branch, and more than a number on any.
     last_news: u64,
+    last_merit: u64,
 }
 
 impl Explorer<'_, '_> {
     fn run(&mut self) {
         self.restart();
         loop {
-            self.play_branch();
+            let was_stale = self.is_stale();
+            self.play_branch(was_stale);
             self.harness.end_branch();
             // A trap holds the agent, so the ends of branches are where traps show.
             let place = self.harness.ledger.surveyor.cell_of(self.harness.play.belief().position());
             self.suspect(digest((self.novelty.traits(&self.harness.play), place)));
             if self.harness.is_finished() {
+                return;
+            }
+            if was_stale && self.is_stale() {
+                self.harness.stale_for = Some(self.harness.play.spent() - self.last_merit);
                 return;
             }
             let can_go_back = self.harness.can_go_back();
@@ -130,6 +142,12 @@ impl Explorer<'_, '_> {
         }
     }
 
+    fn is_stale(&self) -> bool {
+        let quiet = self.harness.play.spent() - self.last_merit;
+        let is_guided = matches!(self.strategy, Strategy::Novelty(_));
+        is_guided && self.harness.may_end_early && quiet > STALE.0.max(self.last_merit * STALE.1)
+    }
+
     fn restart(&mut self) {
         self.novelty.world = 0;
         let mut cell = 0;
@@ -140,12 +158,13 @@ impl Explorer<'_, '_> {
         }
     }
 
-    fn play_branch(&mut self) {
+    fn play_branch(&mut self, is_long: bool) {
         self.last_news = self.harness.play.spent();
         let (depth, game) =
             (self.harness.play.belief().step(), self.harness.play.stage.description);
         let patience = match self.strategy {
             Strategy::Random => u64::MAX,
+            _ if is_long => LONG_BRANCH,
             _ if !self.harness.can_go_back() => PATIENCE * 30,
             // Now and then a long branch, for what only comes with time.
             _ if self.random.below(64) == 0 => PATIENCE * 16,
@@ -205,6 +224,9 @@ impl Explorer<'_, '_> {
             let it = self.novelty.appraise(&self.harness.play, is_new_ground);
             if it.merit > 0.0 {
                 self.last_news = self.harness.play.spent();
+            }
+            if it.merit > NEW_NUMBER {
+                self.last_merit = self.last_news;
             }
             self.suspect(it.cell);
             if self.harness.can_go_back() && self.harness.play.now.movement.suspicion().is_none() {

@@ -14,7 +14,7 @@ const REGION: f64 = 6.0;
 
 /// What each kind of news is worth. A change in the world opens more than one more step does.
 const NEW_GROUND: f64 = 2.0;
-const NEW_NUMBER: f64 = 1.0;
+pub const NEW_NUMBER: f64 = 1.0;
 const NEW_SIGHT: f64 = 4.0;
 const NEW_CHANGE: f64 = 16.0;
 const NEW_BEST: f64 = 32.0;

@@ -45,7 +45,7 @@ fn explore(game: &(impl Game + Clone + Sync + 'static), flags: Flags<'_>) -> Exp
         goal: goal.as_ref(),
     };
     let search = Search { budget: 24_000, shorten: &|_, _| None };
-    let budget = Budget { steps: flags.budget, deadline: None };
+    let budget = Budget { steps: flags.budget, deadline: None, may_end_early: false };
     let crew = Crew { staffing: Staffing::ALONE, stream: 0, launch: &|_| (stage.launch)() };
     playproof_explore::explore((stage, crew), Strategy::Novelty(&hints), budget, None, search, None)
         .unwrap()

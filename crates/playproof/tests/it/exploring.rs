@@ -182,3 +182,16 @@ fn a_softlock_is_found_though_most_play_has_met_the_goal_first() {
     let results = explore(&project, &flags).results();
     assert_eq!(results.iter().filter(|it| it["reason"] == "softlock").count(), 5);
 }
+
+#[test]
+fn a_level_that_has_shown_all_is_left_early_unless_a_budget_is_given() {
+    let project = Project::empty();
+    project.write("l.csv", "|w,w,w,w\nw,f:a^agent1,f,w\nw,w,w,w\n");
+    project.write("t.play", "game lab(level = \"l.csv\")");
+    let steps = |flags| explore(&project, flags).results()[0]["steps"].as_u64().unwrap();
+    assert!((13_000..15_000).contains(&steps(&[])));
+    assert_eq!(steps(&["--budget", "20000"]), 20_000);
+    // The one long branch is where a fault that takes time shows.
+    project.write("t.play", "game lab(level = \"l.csv\")\nproperty \"p\": always game.step < 4500");
+    assert_eq!(explore(&project, &[]).status, 1);
+}

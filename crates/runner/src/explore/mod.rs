@@ -28,7 +28,7 @@ use playproof_explore::{
 };
 use playproof_input::Diagnostic;
 use playproof_protocol::{Fault, Game, GameError, Text};
-use playproof_search::pilot::Staffing;
+use playproof_search::pilot::{MOST_WORKERS, Staffing};
 
 use crate::console::Digest;
 use crate::journal::{BuildHints, Entry};
@@ -70,6 +70,8 @@ pub struct Options {
     pub seeds: RangeInclusive<u64>,
     /// The steps for each seed, if they are limited.
     pub budget: Option<u64>,
+    /// Whether a small game may be left sooner, since the user asked for no budget.
+    pub may_end_early: bool,
     /// The time for all seeds together, if it is limited.
     pub time: Option<Duration>,
     /// The folder of routes to begin with and to renew.
@@ -98,8 +100,8 @@ pub struct Options {
     pub shrink_time: Duration,
     /// How many cores to use.
     pub threads: usize,
-    /// How many copies of the game each seed may have.
-    pub workers: usize,
+    /// How many copies of the game each seed may have, if the user says.
+    pub workers: Option<usize>,
     /// What is known of the game's build.
     pub build: BuildHints,
     /// The output folder.
@@ -241,8 +243,11 @@ impl<'a> Expedition<'a> {
 
     fn workers(&self) -> usize {
         let is_piloted = self.brief.as_ref().is_ok_and(|it| takes_corpus(&it.description));
-        let has_room = self.suite.launcher.has_room_for_workers() && !self.options.is_random;
-        if is_piloted && has_room { self.options.workers } else { 1 }
+        let Options { budget, threads, workers, is_random, .. } = *self.options;
+        // With no budget of steps, how far a seed gets depends on the machine anyway.
+        let cores = if budget.is_none() { threads } else { 1 };
+        let usual = (cores * 4 / 3).clamp(Staffing::USUAL, MOST_WORKERS);
+        if is_piloted && !is_random { self.suite.launcher.workers(workers, usual) } else { 1 }
     }
 
     /// Workers wait for each other, so it takes more of them than cores to keep those busy.
@@ -257,7 +262,8 @@ impl<'a> Expedition<'a> {
         let turns = self.seeds().div_ceil(self.seeds_at_once() as u64).max(1);
         let share = self.options.time.map(|time| time / u32::try_from(turns).unwrap_or(u32::MAX));
         let deadline = share.and_then(|share| Instant::now().checked_add(share));
-        Budget { steps: self.options.budget.unwrap_or(u64::MAX), deadline }
+        let Options { budget, may_end_early, .. } = *self.options;
+        Budget { steps: budget.unwrap_or(u64::MAX), deadline, may_end_early }
     }
 
     fn play_seed(&self, seed: u64) -> Result<Harvest> {

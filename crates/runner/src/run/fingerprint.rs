@@ -10,7 +10,6 @@ use playproof_input::Source;
 use playproof_lang::GameLine;
 use playproof_protocol::Value;
 use playproof_recording::TextFile;
-use playproof_search::pilot::Staffing;
 
 use super::Run;
 use crate::journal::{Build, Header, VERSION};
@@ -87,9 +86,7 @@ impl Run<'_> {
         hash.add(env!("CARGO_PKG_VERSION"));
         self.suites.iter().for_each(|suite| hash.add_suite(suite));
         self.priors.identity(&self.options.out).iter().for_each(|models| hash.add(models));
-        if self.workers != Staffing::USUAL {
-            hash.add(&format!("{} workers", self.workers));
-        }
+        self.workers.iter().for_each(|workers| hash.add(&format!("{workers} workers")));
         for test in &self.tests {
             hash.add(&format!("{} {} {:?}", test.suite, test.place, test.seeds));
         }

@@ -77,8 +77,8 @@ pub struct Run<'a> {
     archives: Vec<Option<Archive>>,
     shard: Option<Shard>,
     priors: Priors,
-    /// How many copies of the game a long search may have.
-    workers: usize,
+    /// How many copies of the game a long search may have, if the user says.
+    workers: Option<usize>,
     /// Unless the run is only a step of another command, which is never resumed or merged.
     build: Option<BuildHints>,
 }
@@ -137,7 +137,7 @@ impl<'a> Run<'a> {
             archives,
             shard: None,
             priors: Priors::default(),
-            workers: Staffing::USUAL,
+            workers: None,
             build: None,
         }
     }
@@ -148,7 +148,7 @@ impl<'a> Run<'a> {
     }
 
     /// Lets each long search have this many copies of the game.
-    pub fn with_workers(self, workers: usize) -> Self {
+    pub fn with_workers(self, workers: Option<usize>) -> Self {
         Self { workers, ..self }
     }
 
@@ -295,12 +295,12 @@ impl<'a> Run<'a> {
         test: &Test,
     ) -> Option<(Arc<dyn Launcher>, Staffing)> {
         let (launcher, threads) = (&self.suites[selected.suite].launcher, self.options.threads);
-        let has_room = launcher.has_room_for_workers() && test.experiment.generator.is_none();
-        has_room.then(|| {
+        let workers = launcher.workers(self.workers, Staffing::USUAL);
+        (workers > 1 && test.experiment.generator.is_none()).then(|| {
             let at_once = threads.min(self.episodes().try_into().unwrap_or(usize::MAX));
             (
                 Arc::clone(launcher),
-                parallel::staffing((self.workers, Staffing::AFTER_IN_A_TEST), threads, at_once),
+                parallel::staffing((workers, Staffing::AFTER_IN_A_TEST), threads, at_once),
             )
         })
     }

@@ -9,7 +9,6 @@ use clap::builder::NonEmptyStringValueParser;
 use playproof_runner::Result;
 use playproof_runner::explore::{Coverages, Expedition, Options, Part};
 use playproof_runner::results::Status;
-use playproof_search::pilot::{MOST_WORKERS, Staffing};
 
 use crate::film::{Filming, source_folders};
 use crate::games::Games;
@@ -41,7 +40,7 @@ pub struct Args {
     /// Don't search: replay the corpus with the files of all its streams, and report on that
     #[arg(long, requires = "corpus", conflicts_with_all = ["stream", "budget", "time"])]
     join: bool,
-    /// Copies of the game that share each seed's search [default: 4, or with --time alone at least one for each core]
+    /// Copies of the game that share each seed's search [default: 4 in pygame, Godot and on the web, or with --time enough for every core]
     #[arg(long, value_name = "N", value_parser = parse_workers)]
     workers: Option<usize>,
     /// Who plays [default: the game's first agent]
@@ -80,15 +79,12 @@ pub fn execute(args: &Args) -> Result<Status> {
     let build = sharding.begin(reporting)?;
     let suite = games.suite(file)?;
     suite.launcher.warnings().iter().for_each(warn);
-    // With no budget of steps, how far a seed gets depends on the machine anyway.
-    let is_timed = args.time.is_some() && args.budget.is_none();
-    let cores = if is_timed { reporting.threads() } else { 1 };
-    let usual_workers = (cores * 4 / 3).clamp(Staffing::USUAL, MOST_WORKERS);
     let has_no_end = args.time.is_none() && !args.join;
     let whole = if args.join { Part::Join } else { Part::Whole };
     let options = Options {
         seeds: args.seeds.clone(),
         budget: args.budget.map(NonZeroU64::get).or(has_no_end.then_some(DEFAULT_BUDGET)),
+        may_end_early: has_no_end && args.budget.is_none(),
         time: args.time,
         corpus: args.corpus.clone(),
         part: args.stream.map_or(whole, |it| Part::Stream(it.get())),
@@ -104,7 +100,7 @@ pub fn execute(args: &Args) -> Result<Status> {
         filter: reporting.filter.clone(),
         shrink_time: args.shrink_time,
         threads: reporting.threads(),
-        workers: args.workers.unwrap_or(usual_workers),
+        workers: args.workers,
         out: reporting.out.clone(),
     };
     let expedition = Expedition::new(&suite, &options)?;

@@ -11,7 +11,6 @@ use playproof_runner::recordings::capture::Policy;
 use playproof_runner::results::Status;
 use playproof_runner::run::{Options, Run};
 use playproof_runner::suite::{Suite, find_files};
-use playproof_search::pilot::Staffing;
 
 use crate::film::Filming;
 use crate::games::Games;
@@ -48,9 +47,9 @@ pub struct Args {
     /// Let `solve` start from this learnt model, or from each test's own in this folder
     #[arg(long, value_name = "PATH")]
     model: Option<PathBuf>,
-    /// Copies of the game that share a long search in a game with only inputs
-    #[arg(long, value_name = "N", value_parser = parse_workers, default_value_t = Staffing::USUAL)]
-    workers: usize,
+    /// Copies of the game that share a long search in a game with only inputs [default: 4 in pygame, Godot and on the web]
+    #[arg(long, value_name = "N", value_parser = parse_workers)]
+    workers: Option<usize>,
     #[command(flatten)]
     games: Games,
     #[command(flatten)]

@@ -152,10 +152,12 @@ impl Supervision {
                 first = RemoteGame::open(target.clone(), used.clone());
             }
         }
+        let is_online = |it: &Setting| it.key == "allow_network" && it.value == Value::Bool(true);
         Ok(Arc::new(RemoteLauncher {
             target,
             options: used,
             first: Mutex::new(Some(first)),
+            is_isolated: line.name != "exec" && !settings().any(is_online),
             _scratch,
         }))
     }
@@ -226,6 +228,8 @@ struct RemoteLauncher {
     options: Options,
     /// The game that was started to check the settings, for the first launch to take.
     first: Mutex<Option<std::result::Result<RemoteGame, GameError>>>,
+    /// Whether copies of it can't get in each other's way, by a file or a port.
+    is_isolated: bool,
     _scratch: Option<Scratch>,
 }
 
@@ -237,9 +241,10 @@ impl Launcher for RemoteLauncher {
         Ok(playproof_mas::post::connect(Box::new(game?)))
     }
 
-    fn has_room_for_workers(&self) -> bool {
-        let Target::Exec(exec) = &self.target else { return false };
-        exec.listen.as_ref().is_none_or(|address| address.ends_with(":0"))
+    fn workers(&self, wanted: Option<usize>, usual: usize) -> usize {
+        let has_room = matches!(&self.target, Target::Exec(exec)
+            if exec.listen.as_ref().is_none_or(|address| address.ends_with(":0")));
+        wanted.or(self.is_isolated.then_some(usual)).filter(|_| has_room).unwrap_or(1)
     }
 
     fn timeouts(&self) -> BTreeMap<String, f64> {
