@@ -37,8 +37,9 @@ function elementButtons({ win, devices }, takesAnyText) {
   const hasHand = (it) => it && win.getComputedStyle(it).cursor === "pointer";
   const isButton = (it) => it.matches(BUTTONS) || devices.pressable.has(it) || it.onclick || it.onmousedown || it.onpointerdown
     || (takesAnyText && !it.childElementCount) || (hasHand(it) && !hasHand(it.parentElement));
-  return allIn(win.document.body ?? win.document)
-    .filter((it) => it.localName !== "canvas" && !it.isEntity && !it.disabled && isShown(it) && isButton(it))
+  const root = win.document.body ?? win.document;
+  return (takesAnyText || devices.readsMouse ? allIn(root) : [...root.querySelectorAll(BUTTONS)])
+    .filter((it) => it.localName !== "canvas" && !it.isEntity && !it.disabled && isButton(it) && isShown(it))
     .map((element) => ({ element, label: labelOf(element), at: middleOf(element) }));
 }
 
@@ -46,7 +47,9 @@ const drawnButtons = (page) => (page.devices.readsMouse ? [...page.canvases.labe
 
 /** Each has a `label`, perhaps empty, and is `at` a place where a click reaches it. */
 export function buttonsOf(page) {
-  return [...elementButtons(page, false).filter((it) => !leaves(it.element)), ...drawnButtons(page)].filter(isUncovered)
+  const isOffered = (it) => !leaves(it.element) && isUncovered(it);
+  const own = page.elements.keep(`buttons ${page.devices.listeners}`, () => elementButtons(page, false).filter(isOffered));
+  return [...own, ...drawnButtons(page).filter(isUncovered)]
     .map((it) => ({ ...it, label: it.label.length > LONGEST_LABEL ? "" : it.label.toWellFormed() }));
 }
 

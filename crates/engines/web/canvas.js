@@ -38,9 +38,13 @@ export class Canvases {
   }
 
   #install2d(prototype, episode) {
-    const [canvases, { sources }] = [this, episode.game];
+    const [canvases, { game: { sources }, clock }, sound] = [this, episode, new WeakSet()];
+    let [last, lastFrame, isLastApart] = [];
     // A canvas outside the document is often a texture or a mask that the game reads back.
-    const draws = (context) => episode.draws || sources.readsPixels || !context.canvas.isConnected;
+    const draws = (context) => {
+      if (context !== last || clock.frame !== lastFrame) [last, lastFrame, isLastApart] = [context, clock.frame, !context.canvas.isConnected];
+      return isLastApart || episode.draws || sources.readsPixels;
+    };
     for (const name of ["fill", "stroke", "strokeRect", "strokeText"]) {
       wrap(prototype, name, (draw) => function (...args) {
         if (draws(this)) draw.apply(this, args);
@@ -58,8 +62,11 @@ export class Canvases {
     });
     wrap(prototype, "drawImage", (draw) => function (...args) {
       const [image] = args;
-      if (image?.naturalWidth === 0 && !episode.failures.isOwn(image.src)) return;
-      draw.apply(draws(this) ? this : checker, args);
+      const isSound = sound.has(image) && [3, 5, 9].includes(args.length);
+      if (!isSound && image?.naturalWidth === 0 && !episode.failures.isOwn(image.src)) return;
+      if (draws(this)) draw.apply(this, args);
+      else if (!isSound || image.getContext && !(image.width && image.height)) draw.apply(checker, args);
+      if (!isSound && (image.naturalWidth || image.getContext)) sound.add(image);
     });
   }
 

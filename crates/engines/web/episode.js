@@ -5,11 +5,12 @@ import { installAudio } from "./audio.js";
 import { findButton } from "./buttons.js";
 import { Canvases } from "./canvas.js";
 import { Clock } from "./clock.js";
+import { Elements } from "./elements.js";
 import { Entities } from "./entities.js";
 import { Failure, Failures } from "./failures.js";
 import { Devices, PRESSES, Refusal } from "./input.js";
 import { Loading, messagesDelivered } from "./loading.js";
-import { checkResources, installNetwork } from "./network.js";
+import { checkResources, installNetwork, loadFonts } from "./network.js";
 import { Observer } from "./observer.js";
 import { nextTask, swallow, within } from "./patch.js";
 import { Phaser } from "./phaser.js";
@@ -25,6 +26,7 @@ import { Headset, XR_ACTIONS } from "./xr/headset.js";
 const LONGEST_START = 400;
 /** The real milliseconds within which a page that the game has asked for begins to load. */
 const TIME_TO_LEAVE = 3000;
+const LOADERS = "img, audio, video, source, script, link";
 
 export class Episode {
   loading = new Loading();
@@ -40,7 +42,7 @@ export class Episode {
   steps = 0;
   draws = false;
   drawsGl = false;
-  /** Each is told of every element that is added to the document. */
+  /** Each is told of every element with a file to load that is added to the document. */
   onAdded = [];
   #arrival;
 
@@ -86,7 +88,7 @@ export class Episode {
     swallow(win, ["load"], (event) => event.target === win.document && void arrival.loaded.resolve());
     for (const part of [this.failures, this.random, this.clock, this.loading, this.storage]) part.install(win);
     for (const install of [installNetwork, installAudio, installPlatform]) install(win, this);
-    const page = { win, devices: this.devices, run: runnerIn(win), animations: new Animations(win, this.clock) };
+    const page = { win, devices: this.devices, run: runnerIn(win), animations: new Animations(win, this.clock), elements: new Elements(win) };
     Object.assign(page, { canvases: new Canvases(win, this), phaser: new Phaser(win), three: new Three(win) });
     this.devices.install(win);
     if (this.game.xr) page.headset = new Headset(page, this);
@@ -95,13 +97,18 @@ export class Episode {
     page.entities = new Entities(page, this.game);
     new win.MutationObserver(ownedBy(win, (records) => {
       page.animations.notice();
-      const added = records.flatMap((it) => [...it.addedNodes]).filter((it) => it.querySelectorAll);
-      for (const element of added.flatMap((it) => [it, ...it.querySelectorAll("img, audio, video, script, link")])) {
-        for (const follow of this.onAdded) follow(element);
-      }
-    })).observe(win.document, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden", "open"] });
+      page.elements.notice();
+      for (const { type, addedNodes } of records) for (const it of type === "childList" ? addedNodes : []) this.#welcome(it);
+    })).observe(win.document, { subtree: true, childList: true, attributes: true, characterData: true });
     this.page = page;
     arrival.begun.resolve(true);
+  }
+
+  #welcome(node) {
+    if (!node.matches) return;
+    for (const element of node.firstElementChild ? [node, ...node.querySelectorAll(LOADERS)] : [node]) {
+      if (element.matches(LOADERS)) for (const follow of this.onAdded) follow(element);
+    }
   }
 
   /** Lets all that is under way finish, in no virtual time. */
@@ -109,6 +116,7 @@ export class Episode {
     while (this.#arrival || this.loading.isBusy) {
       if (this.#arrival) await this.#arrive(this.#arrival);
       await this.loading.settle(this.page.run);
+      this.page.elements.notice();
       if (!this.#arrival) return;
     }
   }
@@ -126,18 +134,19 @@ export class Episode {
     if (this.#arrival !== arrival) return;
     this.#arrival = undefined;
     if (isCalledOff) return;
-    const { win, run } = this.page;
+    const { win, run, scopes } = this.page;
     await nextTask();
     await this.loading.settle(run, true);
     win.focus();
     win.document.querySelector("[autofocus]")?.focus();
-    await win.document.fonts.ready;
+    await loadFonts(win, this.failures);
     this.hasLoaded = true;
     this.devices.readsMouse ||= this.devices.hears(...PRESSES);
     checkResources(win, this.failures);
     this.failures.checkFramework(win);
     run(() => win.dispatchEvent(new win.Event("load")));
     await nextTask();
+    scopes.findGlobals();
   }
 
   /** Resolves if the page sends the frame elsewhere before it has loaded. */
@@ -158,6 +167,7 @@ export class Episode {
   async #playFrame() {
     this.page.headset?.advance();
     await this.#runAll(this.clock.advance());
+    if (this.page.animations.isMoving) this.page.elements.notice();
     await this.#runAll(this.page.animations.advance());
     if (this.devices.heard.has("message")) await messagesDelivered();
   }
@@ -165,7 +175,8 @@ export class Episode {
   /** Plays one step, and tells why its command was refused, if it was. */
   async step(command) {
     const last = this.history.at(-1);
-    if (last && JSON.stringify(last.command) === JSON.stringify(command)) last.repeat++;
+    const isSame = last && (last.command === command || JSON.stringify(last.command) === JSON.stringify(command));
+    if (isSame) last.repeat++;
     else this.history.push({ command, repeat: 1 });
     let events, refusal;
     try {
@@ -176,6 +187,7 @@ export class Episode {
       if (!(error instanceof Refusal)) throw error;
       [events, refusal] = [this.devices.plan(), error.message];
     }
+    if (!isSame || (command && command.action !== "keys")) this.page.elements.notice();
     if (!this.hasQuit) {
       await this.#runAll(events);
       await this.#playFrame();

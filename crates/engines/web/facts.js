@@ -4,8 +4,8 @@ import { keyNamed, keyWithCode } from "./keys.js";
 import { remember } from "./patch.js";
 
 const PLAIN_KEY = /^(Arrow(Left|Right|Up|Down)|arrow(left|right|up|down)|Key[A-Z]|Digit\d|Space|Spacebar|Enter|Escape|Shift(Left)?|ControlLeft|Backspace)$/;
-const ABOUT_KEYS = /key|press|held|down|input|control|bind|which|\bcode\b|\bk\b/i;
-const ABOUT_CODES = /key|which|\bcode\b|\bk\b|press|held|input/i;
+const ABOUT_KEYS = /key|press|held|down|input|control|bind|which|\bcode\b|\bk\b(?!\.)/i;
+const ABOUT_CODES = /key|which|\bcode\b|\bk\b(?!\.)|press|held|input/i;
 const PLACES = ["x", "xPos", "posX", "pos", "position"];
 
 const nameOf = (node) => (node.computed ? undefined : (node.key ?? node.property)?.name ?? node.key?.value);
@@ -14,8 +14,15 @@ export class Facts {
   /** The names of all properties that it uses, and of the variables that it changes. */
   words = new Set();
   assigned = new Set();
+  declared = new Set();
+  /** The globals that it makes with no declaration, as far as was known when the game was described. */
+  undeclared = [];
+  /** The words as they were when the game was described. */
+  settledWords = this.words;
   /** For each class, the fields that it sets on `this`. */
   classes = new Map();
+  /** The classes that a minifier has renamed, each with its first name. */
+  renamed = new WeakMap();
   /** Fields of literals that have a place, and those that are set to a flag, a number or a text. */
   fields = new Set();
   keys = new Set();
@@ -23,13 +30,33 @@ export class Facts {
   states = new Set();
   /** What it names for an event's listener, a component or a tag. */
   texts = new Set();
+  /** The texts in its lists of components, which Kaboom and KAPLAY take for tags. */
+  tags = new Set();
+  #parents = new Map();
+  #origin;
+  #bare = new Set();
   #class = { end: 0 };
   #switch = "";
   #list = "";
   #text = "";
 
-  begin(text) {
-    [this.#text, this.#class] = [text, { end: 0 }];
+  begin(text, origin) {
+    [this.#text, this.#origin, this.#class] = [text, origin, { end: 0 }];
+  }
+
+  /** Scripts come in any order, so a class may have been seen before the one that it extends. */
+  settle() {
+    this.settledWords = new Set(this.words);
+    this.undeclared = [...this.#bare].filter((it) => !this.declared.has(it)).sort();
+    for (const [name, fields] of this.classes) {
+      const line = new Set([name]);
+      for (const it of line) for (const parent of this.#parents.get(it) ?? []) line.add(parent);
+      for (const it of line) for (const field of this.classes.get(it) ?? []) fields.add(field);
+    }
+  }
+
+  #nameOf(id) {
+    return id?.name && this.#origin.nameOf(id);
   }
 
   #spelling(node) {
@@ -37,9 +64,10 @@ export class Facts {
   }
 
   see(node, parent) {
+    for (const id of node.params ?? (node.type === "VariableDeclarator" ? [node.id] : [])) if (id.name) this.declared.add(this.#nameOf(id));
     switch (node.type) {
       case "ClassDeclaration": case "ClassExpression": case "FunctionDeclaration": case "FunctionExpression":
-        return this.#seeClass(node, node.id?.name ?? parent.id?.name ?? parent.left?.property?.name ?? parent.left?.name);
+        return this.#seeClass(node, this.#nameOf(node.id ?? parent.id) ?? parent.left?.property?.name ?? this.#nameOf(parent.left));
       case "AssignmentExpression": return this.#seeChange(node.left, node.right);
       case "CallExpression": return node.callee.property?.name === "addState" && this.states.add(node.arguments[0]?.value);
       case "UpdateExpression": return this.#seeChange(node.argument);
@@ -56,11 +84,13 @@ export class Facts {
   #seeClass(node, name) {
     if (!/^[A-Z]/.test(name ?? "") && !(name && node.type.startsWith("Class"))) return;
     const fields = remember(this.classes, name, () => new Set());
-    for (const field of this.classes.get(node.superClass?.name) ?? []) fields.add(field);
+    remember(this.#parents, name, () => new Set()).add(this.#nameOf(node.superClass));
     this.#class = { end: node.end, fields };
   }
 
   #seeChange(target, value) {
+    const name = target.object?.name === "window" ? nameOf(target) : this.#nameOf(target);
+    if (name) this.#bare.add(name);
     if (target.type !== "MemberExpression") {
       for (const name of this.#spelling(target).split(/[^\w$]+/)) this.assigned.add(name);
     } else if (target.object.type === "ThisExpression" && target.start < this.#class.end) {
@@ -72,6 +102,9 @@ export class Facts {
 
   #seeList(node, parent) {
     if (parent.type !== "Property" && parent.type !== "ArrayExpression") this.#list = this.#spelling(parent);
+    if (node.elements?.some((it) => it?.type === "CallExpression")) {
+      for (const it of node.elements) if (typeof it?.value === "string") this.tags.add(it.value);
+    }
     const names = node.properties?.map(nameOf) ?? [];
     if (names.some((it) => PLACES.includes(it))) names.forEach((it) => this.fields.add(it));
   }
@@ -79,8 +112,9 @@ export class Facts {
   #seeWord(word, owner) {
     if (typeof word !== "string") return;
     this.words.add(word);
-    const isOfKeys = word.length === 1 && /(keys?|pressed|held|down|input)$/i.test(this.#spelling(owner));
-    if (PLAIN_KEY.test(word) || isOfKeys) this.#addKey(keyNamed(word));
+    const isOfKeys = word.length === 1 && (/[xy]/.test(word) ? /keys$/i : /(keys?|pressed|held|down|input)$/i).test(this.#spelling(owner));
+    const isConstant = /^[A-Z]/.test(word) && /key(s|_?codes?|board)?$/i.test(this.#spelling(owner));
+    if (PLAIN_KEY.test(word) || isOfKeys || isConstant) this.#addKey(keyNamed(word));
   }
 
   #seeLiteral(node, parent) {

@@ -66,10 +66,9 @@ export class Failures {
   #frames(error) {
     const lines = String(attempt(() => error.stack) ?? "").split("\n");
     return lines.flatMap((line) => {
-      const [, caller, url, row] = /^\s+at (?:(.*?) \()?.*?(https?:[^\s)]*?):(\d+):\d+\)?/.exec(line) ?? [];
+      const [, caller, url, row, column] = /^\s+at (?:(.*?) \()?.*?(https?:[^\s)]*?):(\d+):(\d+)\)?/.exec(line) ?? [];
       if (!url || url.includes("/__playproof__/")) return [];
-      const file = this.#game.sources.nameOf(url);
-      return [{ caller, place: `${file}:${row}`, isOwn: this.#game.sources.isOwn(file) }];
+      return [{ caller, ...this.#game.sources.frameAt(url, Number(row), Number(column)) }];
     });
   }
 
@@ -111,7 +110,7 @@ export class Failures {
     win.Error.stackTraceLimit = 30;
     win.addEventListener("error", (event) => {
       if (event.target !== win || !event.isTrusted || event.message.startsWith("ResizeObserver")) return;
-      const place = event.filename && `${this.#game.sources.nameOf(event.filename)}:${event.lineno}`;
+      const place = event.filename && this.#game.sources.frameAt(event.filename, event.lineno, event.colno).place;
       this.#report("uncaught", event.error ?? event.message, place);
     }, true);
     win.addEventListener("unhandledrejection", (event) => {

@@ -23,6 +23,8 @@ export class Devices {
   pressable = new WeakSet();
   sent = new WeakSet();
   readsMouse = false;
+  /** How many listeners for a press it has added. */
+  listeners = 0;
   /** Further buttons that work as keys do: for each name, what presses or releases it. */
   buttons = new Map();
   #win;
@@ -59,6 +61,7 @@ export class Devices {
     if (!PRESSES.includes(type)) return;
     this.pressable.add(target);
     this.readsMouse = true;
+    this.listeners++;
   }
 
   /** Whether the game listens for any of these, perhaps by a property such as `onkeydown`. */

@@ -1,24 +1,24 @@
 // Adds to a script, as it is served, what lets the shim see into it: a reader for each scope's
-// variables, and a mark for each statement that runs. No line moves, and no file changes.
+// variables, and marks for the statements that run. No line moves, and no file changes.
 
 import { parse } from "./vendor/acorn.js";
 
 /** Finds what was added, so that `toString` can give a function as it was written. */
 export const ADDITIONS = / \/\*<\*\/.*?\/\*>\*\//g;
 /** A script may also be loaded by a worker, which has no shim. */
-const FALLBACK = "globalThis.$pp??={ran:[],scope(){},made:a=>a,wait:a=>a,isTrusted:a=>a.isTrusted};";
+const FALLBACK = "globalThis.$pp??={ran:[],scope(){},kind(){},made:a=>a,wait:a=>a,isTrusted:a=>a.isTrusted};";
 /** A function that is passed to one of these doesn't outlive the call. */
 const AT_ONCE = /^(forEach|map|filter|some|every|find|findIndex|findLast|flatMap|reduce|sort|from|replace|iterate|traverse)$/;
 const BUILT_IN = /^(Array|Audio\w*|Date|\w*Error|\w*Event|Image|Map|Object|Promise|RegExp|Set|URL\w*|Weak\w+|\w+Array|XMLHttpRequest)$/;
 const LOOPS = ["WhileStatement", "DoWhileStatement", "ForStatement", "ForInStatement", "ForOfStatement"];
 const UNCOUNTED = ["FunctionDeclaration", "ImportDeclaration", "EmptyStatement", "ExportAllDeclaration"];
-/** In a bundle, deeper scopes are nearly all its libraries'. */
-const DEEPEST_IN_BUNDLES = 2;
+/** After any other statement, the next may well not run. */
+const STRAIGHT = ["ExpressionStatement", "VariableDeclaration", "ClassDeclaration", "ExportNamedDeclaration", "ExportDefaultDeclaration", ...UNCOUNTED];
 
 export function parseScript(text) {
   for (const sourceType of ["script", "module"]) {
     try {
-      return parse(text, { ecmaVersion: "latest", sourceType, allowHashBang: true, locations: true });
+      return parse(text, { ecmaVersion: "latest", sourceType, allowHashBang: true });
     } catch {
       // If neither reading works, the browser will say what is wrong.
     }
@@ -28,7 +28,7 @@ export function parseScript(text) {
 
 function namesIn(pattern) {
   switch (pattern?.type) {
-    case "Identifier": return [pattern.name];
+    case "Identifier": return [pattern];
     case "AssignmentPattern": return namesIn(pattern.left);
     case "RestElement": return namesIn(pattern.argument);
     case "ArrayPattern": return pattern.elements.flatMap(namesIn);
@@ -41,10 +41,10 @@ function namesIn(pattern) {
 function declaredBy(statement) {
   const node = statement.declaration ?? statement;
   if (node.type === "ImportDeclaration") {
-    return node.specifiers.filter((it) => it.type === "ImportDefaultSpecifier").map((it) => ({ name: it.local.name, isBorrowed: true }));
+    return node.specifiers.filter((it) => it.type === "ImportDefaultSpecifier").map((it) => ({ ...it.local, isBorrowed: true }));
   }
-  if (node.type === "VariableDeclaration") return node.declarations.flatMap((it) => namesIn(it.id)).map((name) => ({ name }));
-  return node.type.endsWith("Declaration") && node.id ? [{ name: node.id.name }] : [];
+  if (node.type === "VariableDeclaration") return node.declarations.flatMap((it) => namesIn(it.id));
+  return node.type.endsWith("Declaration") && node.id ? [node.id] : [];
 }
 
 class Instrumenter {
@@ -52,6 +52,8 @@ class Instrumenter {
   /** The functions that are open, innermost last, each with its variables. */
   #functions = [];
   #loops = 0;
+  /** How many `await`s and `yield`s there have been. */
+  #pauses = 0;
 
   constructor(host) {
     this.host = host;
@@ -70,15 +72,17 @@ class Instrumenter {
     return lasts;
   }
 
-  #mark(node) {
-    if (this.host.isBundle || UNCOUNTED.includes((node.declaration ?? node).type)) return "";
-    const id = this.host.statement(node.loc.start.line);
-    return `$pp.ran[${id}]=1;`;
+  /** The file and line that a statement counts for, if it does. */
+  #lineOf(node) {
+    const { origin } = this.host;
+    return origin.hasOwn(node.start) && !UNCOUNTED.includes((node.declaration ?? node).type) ? origin.lineOf(node.start) : undefined;
   }
 
   /** Each of these tells whether the node holds a function that may outlive its scope. */
   visit(node, parent) {
-    this.host.see(node, parent);
+    const { origin } = this.host;
+    if (!origin.hasOwn(node.start, node.end)) return false;
+    if (origin.hasOwn(node.start)) this.host.see(node, parent);
     switch (node.type) {
       case "Program": return this.#function(node, node.body, []);
       case "FunctionDeclaration": case "FunctionExpression": case "ArrowFunctionExpression": {
@@ -86,7 +90,10 @@ class Instrumenter {
         else this.visit(node.body, node);
         return !(parent.type === "CallExpression" && AT_ONCE.test(parent.callee.property?.name ?? ""));
       }
-      case "AwaitExpression": case "YieldExpression": return this.#children(node) || true;
+      case "AwaitExpression": case "YieldExpression":
+        this.#pauses++;
+        return this.#children(node) || true;
+      case "ClassDeclaration": case "ClassExpression": return this.#class(node, node.id ?? parent.id);
       case "BlockStatement": return this.#scope(node.body, node, this.#loops ? undefined : []);
       case "SwitchCase": return this.#statements(node.consequent, node, node.test ? this.visit(node.test, node) : false);
       case "VariableDeclaration":
@@ -104,7 +111,7 @@ class Instrumenter {
     let lasts = false;
     for (const key in node) {
       const value = node[key];
-      if (typeof value !== "object" || value === null || key === "loc") continue;
+      if (typeof value !== "object" || value === null) continue;
       const isBody = (isLoop && key === "body") || (node.type === "IfStatement" && key !== "test");
       if (isBody) lasts = this.#body(value, node, isLoop) || lasts;
       else for (const child of Array.isArray(value) ? value : [value]) lasts = (child?.type && this.visit(child, node)) || lasts;
@@ -114,16 +121,17 @@ class Instrumenter {
 
   /** The last loop to have gone round is where a game that hangs is stuck. */
   #body(body, parent, isLoop) {
-    if (this.host.isBundle || body.type === "FunctionDeclaration") return this.visit(body, parent);
-    const lap = isLoop ? `$pp.loop=${this.host.statement(parent.loc.start.line)};` : "";
+    if (!this.host.origin.hasOwn(parent.start) || body.type === "FunctionDeclaration") return this.visit(body, parent);
+    const lap = isLoop ? `$pp.loop=${this.host.loop(parent.start)};` : "";
     this.#loops += isLoop;
-    const lasts = this.#around(body, `{${body.type === "BlockStatement" ? "" : this.#mark(body)}`, `;${lap}}`, () => this.visit(body, parent));
+    const visit = () => (body.type === "BlockStatement" ? this.visit(body, parent) : this.#statements([body], parent, false));
+    const lasts = this.#around(body, "{", `;${lap}}`, visit);
     this.#loops -= isLoop;
     return lasts;
   }
 
   #function(node, statements, params) {
-    const [variables, loops] = [params.flatMap(namesIn).map((name) => ({ name })), this.#loops];
+    const [variables, loops] = [params.flatMap(namesIn).map((it) => ({ ...it, isParameter: true })), this.#loops];
     this.#functions.push(variables);
     this.#loops = 0;
     this.#scope(statements, node, variables);
@@ -131,16 +139,17 @@ class Instrumenter {
     this.#functions.pop();
   }
 
-  #scope(all, node, variables) {
-    const statements = all.filter((it) => !it.directive);
+  #scope(body, node, variables) {
+    const statements = body.filter((it) => !it.directive);
     if (!statements.length) return false;
     const [opening, depth] = [this.#add(statements[0].start, ""), this.#functions.length - 1];
     const isProgram = node.type === "Program";
     const lasts = this.#statements(statements, node, false);
     const declared = statements.filter((it) => it.kind !== "var").flatMap(declaredBy);
-    const own = [...new Map([...(variables ?? []), ...declared].map((it) => [it.name, it])).values()];
+    const all = new Map([...(variables ?? []), ...declared].map((it) => [it.name, it]));
+    const own = [...all.values()].filter((it) => this.host.origin.hasOwn(it.start));
     if (isProgram) opening.text = FALLBACK;
-    if (variables && own.length && (lasts || isProgram) && !(this.host.isBundle && depth > DEEPEST_IN_BUNDLES)) {
+    if (variables && own.length && (lasts || isProgram)) {
       const cases = own.map(({ name }, place) => `case ${place}:return ${name};`).join("");
       const id = this.host.scope(own, isProgram ? 0 : depth + 1);
       opening.text += `$pp.scope(${id},$pp$=>{switch($pp$){${cases}}});`;
@@ -149,45 +158,55 @@ class Instrumenter {
   }
 
   #statements(statements, parent, lastsSoFar) {
-    let lasts = lastsSoFar;
+    const { coverage, file } = this.host;
+    let [lasts, mark] = [lastsSoFar, undefined];
     for (const statement of statements) {
-      this.#add(statement.start, this.#mark(statement));
+      const [line, pauses] = [this.#lineOf(statement), this.#pauses];
+      if (line && mark === undefined) {
+        mark = coverage.mark(`${file} ${line} ${statement.start}`);
+        this.#add(statement.start, `$pp.ran[${mark}]=1;`);
+      }
+      if (line) coverage.add(mark, line);
       lasts = this.visit(statement, parent) || lasts;
+      if (!STRAIGHT.includes(statement.type) || this.#pauses > pauses) mark = undefined;
     }
     return lasts;
   }
 
+  /** A minifier's name for a class is no name for its entities. */
+  #class(node, id) {
+    const name = id?.name && this.host.origin.nameOf(id);
+    if (name && name !== id.name) this.#add(node.body.start + 1, `static{$pp.kind(this,"${name}")}`);
+    return this.#children(node);
+  }
+
   /** `new Game().start()` leaves the game in no variable. */
   #construction(node, parent) {
-    const name = node.callee.name ?? node.callee.property?.name;
-    const isKept = !["ExpressionStatement", "MemberExpression", "VariableDeclarator", "ArrowFunctionExpression"].includes(parent.type);
-    if (!name || isKept || BUILT_IN.test(name) || (this.host.isBundle && parent.type !== "ExpressionStatement")) return this.#children(node);
+    const name = node.callee.name ? this.host.origin.nameOf(node.callee) : node.callee.property?.name;
+    const isKept = !["ExpressionStatement", "MemberExpression", "VariableDeclarator", "ArrowFunctionExpression", "SequenceExpression"].includes(parent.type);
+    if (!name || isKept || BUILT_IN.test(name)) return this.#children(node);
     return this.#around(node, "$pp.made(", `,"${name}")`, () => this.#children(node));
   }
 
   #member(node, parent) {
     const isRead = parent.left !== node || !parent.type.startsWith("Assignment");
     const name = node.computed ? undefined : node.property.name;
-    if (name === "top" && ["window", "self"].includes(node.object.name) && isRead) {
-      // The game is in a frame, and shouldn't know.
-      this.#add(node.property.start, "self/*");
-      this.#add(node.end, "*/");
-      this.edits.at(-2).isBare = this.edits.at(-1).isBare = true;
-    }
     if (name !== "isTrusted" || node.object.type !== "Identifier" || node.optional || !isRead) return this.#children(node);
     return this.#around(node, `($pp.isTrusted(${node.object.name})||`, ")", () => false);
   }
 }
 
 /**
- * The script's text with the additions. `host` gives the ids of each `statement(line)` and
- * `scope(variables, depth)`, gets to `see(node, parent)` every node, and says if it `isBundle`.
+ * The script's `text` with the additions, and what takes an offset in that back to the first. `host`
+ * has the `file`, its `origin` and the `coverage`. It gives the id of each `loop(offset)` and
+ * `scope(variables, depth)`, and gets to `see(node, parent)` each node of the game's own.
  */
 export function instrument(text, tree, host) {
   const instrumenter = new Instrumenter(host);
   instrumenter.visit(tree);
-  const edits = instrumenter.edits.filter((it) => it.text).sort((a, b) => a.at - b.at);
-  const parts = edits.map(({ at, text: added, isBare }, place) =>
-    text.slice(edits[place - 1]?.at ?? 0, at) + (isBare ? added : ` /*<*/${added}/*>*/`));
-  return parts.join("") + text.slice(edits.at(-1)?.at ?? 0);
+  const edits = instrumenter.edits.filter((it) => it.text).sort((a, b) => a.at - b.at)
+    .map(({ at, text: added }) => ({ at, added: ` /*<*/${added}/*>*/` }));
+  const parts = edits.map(({ at, added }, place) => text.slice(edits[place - 1]?.at ?? 0, at) + added);
+  const undo = (offset) => edits.reduce((left, { at, added }) => (left > at ? Math.max(left - added.length, at) : left), offset);
+  return { text: parts.join("") + text.slice(edits.at(-1)?.at ?? 0), undo };
 }

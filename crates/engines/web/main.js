@@ -101,7 +101,7 @@ class Session {
   explainHang() {
     const turn = this.#turn();
     const { page } = this.#loading ?? this.#episode;
-    const place = this.#game.sources.placeOfStatement(page?.scopes.hooks.loop);
+    const place = this.#game.sources.placeOfLoop(page?.scopes.hooks.loop);
     const cause = this.#loading ? "the page never finished loading; if it is only slow, raise --connect-timeout" : "the game never finished its frame";
     this.#fail(new Failure("hang", place ? `${cause}\nthe last loop to go round is at ${place}` : cause));
     return turn;
@@ -163,17 +163,18 @@ class Session {
     const { win, three, phaser } = trial.page;
     const data = new Set([...win.document.querySelectorAll("body *")].flatMap((it) => Object.keys(it.dataset ?? {})));
     trial.close();
-    game.sources.forgetRuns();
+    game.sources.settle();
     Object.assign(game, { isMuted: false, is3d: settings.xr || (Boolean(game.sources.usesThree || three.world) && !phaser.game) });
     game.kinds = kindsOf(game, data, Boolean(phaser.game));
     const any = (names) => Object.fromEntries(names.map((name) => [name, "any"]));
+    const element = (fields) => ({ fields: { ...any(fields), present: "bool" }, moves: true, has_position: { if: "present" } });
     return {
       name: game.sources.nameOf(game.url),
       version: game.version,
       agents: [AGENT],
       agent_fields: { ...AGENT_FIELDS, ...(game.xr && XR_FIELDS) },
       game_fields: any(Object.keys(watch).filter((name) => !SPECIAL.includes(name))),
-      kinds: Object.fromEntries([...game.kinds].map(([name, fields]) => [name, { fields: any(fields), moves: true }])),
+      kinds: Object.fromEntries([...game.kinds].map(([name, fields]) => [name, name === "element" ? element(fields) : { fields: any(fields), moves: true }])),
       actions: { ...ACTIONS, ...(game.xr && XR_ACTIONS) },
       parameters: PARAMETERS,
       controls: { view: game.is3d ? "3d" : "2d", wins: "won" in watch, ...(game.xr && { xr: true }) },
@@ -197,6 +198,7 @@ class Session {
   }
 
   async #step({ commands, insight }) {
+    if (insight) this.#game.sources.coverage.beginStep();
     const why = await this.#episode.step(commands?.[AGENT]);
     return { frame: { ...this.#episode.observer.frame(insight), ...(why && { refused: [{ agent: AGENT, why }] }) } };
   }

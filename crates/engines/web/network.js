@@ -1,6 +1,7 @@
 // The game's requests: which of its own files are missing, and what it wanted from other hosts.
 // The browser's proxy is what keeps it offline. This only takes note.
 
+import { answer, canAnswer, forgetAnswer, installFiles, keptFile, responseOf } from "./files.js";
 import { attempt, firstOf, remember, swallow, wrap, wrapProperty } from "./patch.js";
 
 const MISSING = [404, 410];
@@ -12,10 +13,13 @@ const EMPTY_HAND = JSON.stringify({
   animations: GESTURES.map((name) => ({ name, channels: [], samplers: [] })),
 });
 
+const isKept = (game, url) => game.isLocal && url.startsWith(`${location.origin}/`);
+
 export function installNetwork(win, episode) {
   const absolute = (url) => attempt(() => new URL(url, win.document.baseURI).href) ?? "";
   installFetch(win, episode, absolute);
   installRequests(win, episode, absolute);
+  installFiles(win);
   installImages(win, episode);
   installElements(win, episode);
   installConnections(win, episode, absolute);
@@ -27,7 +31,9 @@ function installFetch(win, { loading, failures, game }, absolute) {
     const isRead = (options?.method ?? input?.method ?? "GET").toUpperCase() === "GET";
     const isBlocked = !failures.isOwn(url) && !game.allowsNetwork;
     if (isBlocked && HAND_MODEL.test(url)) return loading.gate(win, win.Promise.resolve(new win.Response(EMPTY_HAND)));
-    const response = isBlocked ? win.Promise.reject(new win.TypeError("Failed to fetch")) : fetch.call(win, input, options);
+    const ask = () => fetch.call(win, input, options);
+    const response = isBlocked ? win.Promise.reject(new win.TypeError("Failed to fetch"))
+      : isRead && isKept(game, url) && !(options?.signal ?? input?.signal)?.aborted ? keptFile(url).then((it) => (it ? responseOf(win, it, url) : ask())) : ask();
     return loading.gate(win, response.then(
       (it) => {
         if (isRead && MISSING.includes(it.status)) failures.miss(url, { asker });
@@ -42,11 +48,16 @@ function installFetch(win, { loading, failures, game }, absolute) {
 }
 
 /** One request is in flight at a time, since its events can't be held back. */
-function installRequests(win, { loading, failures }, absolute) {
-  const opened = new WeakMap();
+function installRequests(win, episode, absolute) {
+  const [{ loading, failures, game }, opened, recoded] = [episode, new WeakMap(), new WeakSet()];
   wrap(win.XMLHttpRequest.prototype, "open", (open) => function (...args) {
     opened.set(this, { isRead: /^get$/i.test(args[0]), url: absolute(args[1]), waits: args.length > 2 && !args[2] });
+    forgetAnswer(this);
     return open.apply(this, args);
+  });
+  wrap(win.XMLHttpRequest.prototype, "overrideMimeType", (override) => function (type) {
+    if (/xml|charset=(?!utf-8)/i.test(type)) recoded.add(this);
+    return override.call(this, type);
   });
   wrap(win.XMLHttpRequest.prototype, "send", (send) => function (body) {
     const [request, asker] = [opened.get(this), new win.Error()];
@@ -63,11 +74,16 @@ function installRequests(win, { loading, failures }, absolute) {
       }
     }
     this.addEventListener("readystatechange", check, true);
+    const kept = request.isRead && isKept(game, request.url) && !recoded.has(this) && keptFile(request.url);
     loading.hold(async () => {
-      if (opened.get(this) !== request || this.readyState !== 1) return;
+      const file = await kept;
+      if (opened.get(this) !== request || this.readyState !== 1) return undefined;
+      if (file && canAnswer(this, file)) return file;
       const ended = firstOf(this, ["loadend"]);
       send.call(this, body);
-      await ended;
+      return void (await ended);
+    }, (file) => {
+      for (const tell of file ? answer(win, this, file, request.url) : []) if (opened.get(this) === request) tell();
     });
   });
   wrap(win.XMLHttpRequest.prototype, "abort", (abort) => function () {
@@ -150,6 +166,17 @@ async function explainModule(win, { failures, game }, script) {
   if (script.src && !failures.isOwn(script.src)) failures.block(script.src, { isScript: true });
   else if (foreign) failures.lack(foreign, "a module imports it");
   else failures.miss(script.src || win.location.href, { lack: "can't be loaded as a module, or imports one that can't" });
+}
+
+/** A font would come when it is first needed, in real time, and move the text. One that is never needed may be missing. */
+export async function loadFonts(win, failures) {
+  const { fonts } = win.document;
+  await fonts.ready;
+  checkResources(win, failures);
+  const unused = [...fonts].filter((it) => it.status === "unloaded" && /^U\+0+-/.test(it.unicodeRange));
+  if (!unused.length) return;
+  await Promise.allSettled(unused.map((it) => FontFace.prototype.load.call(it)));
+  win.performance.clearResourceTimings();
 }
 
 /** Finds the missing files that no event tells of, such as a style sheet's pictures. */

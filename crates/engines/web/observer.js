@@ -3,7 +3,6 @@
 import { takeCensus } from "./census.js";
 import { FRAMES_A_SECOND } from "./clock.js";
 import { insightOf } from "./insight.js";
-import { attempt } from "./patch.js";
 import { plain } from "./watches.js";
 
 export const AGENT = "player";
@@ -23,7 +22,9 @@ export class Observer {
   /** Says that a step has been played, whether or not it will be observed. */
   follow(step) {
     this.#view = undefined;
-    if (step % STEPS_TO_SETTLE_IDS === 0) this.#view = this.#look(true);
+    if (step % STEPS_TO_SETTLE_IDS) return;
+    this.#episode.page.scopes.findGlobals();
+    this.#view = this.#look(true);
   }
 
   forgetLastFrame() {
@@ -65,23 +66,44 @@ export class Observer {
   /** Only what has changed, where that leaves the entities in the order of a whole frame. */
   #entities(things) {
     const [before, { kinds }] = [this.#shown, this.#episode.game];
-    const all = things.map(({ id, kind, box, read, roles }) => {
-      const fields = {};
-      for (const name of kinds.get(kind)) {
-        const value = plain(roles?.[name] ?? attempt(read, name));
-        if (value !== undefined) fields[name] = value;
-      }
-      const entity = { id, kind, at: box.slice(0, 3), size: box.slice(3), fields };
-      return { entity, spelling: JSON.stringify(entity) };
-    });
-    const now = (this.#shown = new Map(all.map((it) => [it.entity.id, it])));
-    const destroyed = [...(before?.keys() ?? [])].filter((id) => !now.has(id));
-    const keepsPlace = ({ entity: old }, place) => {
-      const { id, kind, fields } = all[place].entity;
-      return old.id === id && old.kind === kind && Object.keys(old.fields).every((name) => name in fields);
-    };
-    const changes = Boolean(before) && [...before.values()].filter((it) => now.has(it.entity.id)).every(keepsPlace);
-    const listed = changes ? all.filter((it) => before.get(it.entity.id)?.spelling !== it.spelling) : all;
-    return { changes, destroyed, entities: listed.map((it) => it.entity) };
+    const now = (this.#shown = new Map());
+    for (const thing of things) {
+      const names = kinds.get(thing.kind);
+      now.set(thing.id, { id: thing.id, kind: thing.kind, box: thing.box, names, values: valuesOf(thing, names) });
+    }
+    const [all, destroyed, entities] = [[...now.values()], [], []];
+    let [changes, place] = [Boolean(before), 0];
+    for (const old of before?.values() ?? []) {
+      if (!now.has(old.id)) destroyed.push(old.id);
+      else if ((changes &&= all[place].id === old.id && all[place].kind === old.kind)) addChange(all[place++], old, entities);
+    }
+    return { changes, destroyed, entities: changes ? entities.concat(all.slice(place).map(whole)) : all.map(whole) };
   }
+}
+
+function valuesOf({ object, read, roles }, names) {
+  const values = new Array(names.length);
+  for (let at = 0; at < names.length; at++) {
+    try {
+      const value = roles?.[names[at]] ?? (read ? read(names[at]) : object[names[at]]);
+      if (value !== undefined) values[at] = plain(value);
+    } catch {
+      // A getter of the game's may throw, and the field is then missing.
+    }
+  }
+  return values;
+}
+
+function whole({ id, kind, box, names, values }) {
+  const fields = {};
+  for (let at = 0; at < names.length; at++) if (values[at] !== undefined) fields[names[at]] = values[at];
+  return { id, kind, at: box.slice(0, 3), size: box.slice(3), fields };
+}
+
+function addChange({ id, box, names, values }, old, changes) {
+  const differs = (first) => box[first] !== old.box[first] || box[first + 1] !== old.box[first + 1] || box[first + 2] !== old.box[first + 2];
+  let fields;
+  for (let at = 0; at < names.length; at++) if (values[at] !== old.values[at]) (fields ??= {})[names[at]] = values[at] ?? null;
+  const [at, size] = [differs(0) ? box.slice(0, 3) : undefined, differs(3) ? box.slice(3) : undefined];
+  if (at || size || fields) changes.push({ id, at, size, fields });
 }

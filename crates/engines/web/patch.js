@@ -63,3 +63,22 @@ export function remember(map, key, make) {
   if (!map.has(key)) map.set(key, make());
   return map.get(key);
 }
+
+/** The same function of one text, worked out once for each. Lists may have keys without end. */
+export function cached(work) {
+  const known = new Map();
+  return (text) => {
+    let result = known.get(text);
+    if (result === undefined) {
+      if (known.size > 20_000) known.clear();
+      known.set(text, (result = work(text)));
+    }
+    return result;
+  };
+}
+
+/** A minifier leaves names of a letter or two. */
+export const isTelling = (name) => name?.length > 2;
+
+/** Where every thing is a `Sprite`, its variable says more. */
+export const isTellingClass = (name) => isTelling(name) && !/^(Sprite|Entity|GameObject|Actor|Thing|Body|Rect|Rectangle)$/.test(name);

@@ -2,7 +2,7 @@
 
 import { onPage } from "./canvas.js";
 import { keyNamed, keyWithCode } from "./keys.js";
-import { attempt, wrap } from "./patch.js";
+import { attempt, cached, isTellingClass, wrap } from "./patch.js";
 
 export const PHASER_KINDS = ["Sprite", "Image", "Text", "BitmapText", "Rectangle", "Arc", "Ellipse", "Triangle", "Star", "Polygon",
   "Zone", "Container", "TileSprite", "GameObject"];
@@ -24,9 +24,12 @@ const isPart = (it) => "_eventsCount" in it || "gameObject" in it || "tileset" i
 
 export const isPhaserObject = (it) => isScene(it) || isPart(it);
 
-export function phaserKeys(object, keys) {
+const isGames = cached((key) => !OF_OBJECTS.test(key));
+
+/** `words` are those that the game's own code uses. */
+export function phaserKeys(object, keys, words) {
   if (isScene(object)) return keys.filter((key) => !OF_SCENES.has(key));
-  return isGameObject(object) ? keys.filter((key) => !OF_OBJECTS.test(key)) : [];
+  return isGameObject(object) ? keys.filter((key) => words.has(key) && isGames(key)) : [];
 }
 
 export class Phaser {
@@ -85,7 +88,7 @@ export class Phaser {
       if (!box || (SCENERY.includes(object.type) && !object.name && !object.body)) return [];
       const read = (field) => object[field] ?? object.data?.list?.[field];
       const type = PHASER_KINDS.includes(object.type) ? object.type : "GameObject";
-      return [{ object, name: object.name || kind || name || texture || type, kind: kind ?? type, box, read }];
+      return [{ object, name: object.name || (isTellingClass(kind) && kind) || name || texture || kind || type, kind: kind ?? type, box, read }];
     });
   }
 

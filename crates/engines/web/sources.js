@@ -1,19 +1,16 @@
-// The game's pages and scripts: which are its own, what is added to them, and which lines have run.
+// The game's pages and scripts: which are its own, and what is added to them.
 
+import { Coverage } from "./coverage.js";
 import { Facts } from "./facts.js";
 import { instrument, parseScript } from "./instrument.js";
+import { isLibrary } from "./libraries.js";
+import { Origin, lineStarts, sourceMapOf } from "./origin.js";
 import { attempt, remember } from "./patch.js";
 
-const LIBRARY_FOLDER = /(^|\/)(node_modules|bower_components|vendors?|third[-_]?party|jsm|\.vite)\//i;
-const LIBRARY_FILE = new RegExp("(^|/)(phaser|three|aframe|pixi|babylon|p5|jquery|zepto|lodash|underscore|howler|matter|cannon|ammo|planck|"
-  + "box2d|kaboom|kaplay|kontra|excalibur|melonjs|crafty|createjs|easeljs|react|vue|gsap|tween\\w*|hammer|modernizr|require|bootstrap|super-hands|"
-  + "orbitcontrols|gltfloader)([-.](?!game|main|app)[\\w.-]*)?\\.m?js$", "i");
-/** Some games are named for their framework, as `three-in-a-row.js` is. No framework is this short. */
-const SHORTEST_LIBRARY = 12_000;
-/** A longer script has its libraries in it. */
-const LONGEST_OWN = 250_000;
 const OF_THREE = /__THREE_DEVTOOLS__|THREE\.WebGLRenderer/;
-const MOST_STATEMENTS = 1 << 20;
+const TOP = /(?<![\w$.])window\.top\b/;
+/** The game is in a frame, and shouldn't know. The stand-in is as long, so that a source map still fits. */
+const alone = (text) => text.replace(new RegExp(TOP, "g"), "window.$$pt");
 const HOOK = "<script>top.playproof.adopt(window);document.currentScript.remove()</script>";
 /** Comments and text that can't hold a script are matched only so as to pass over them. */
 const SCRIPTS = /<!--[^]*?-->|<(textarea|style)\b[^]*?<\/\1|(<script\b(?:"[^"]*"|'[^']*'|[^>])*>)([^]*?)(?=<\/script)/gi;
@@ -22,21 +19,22 @@ export class Sources {
   facts = new Facts();
   /** Each scope's variables and depth, by its id. */
   scopes = [];
-  /** A flag for each statement, which the game's code sets. */
-  ran = new Uint8Array(MOST_STATEMENTS);
+  coverage = new Coverage();
   /** Whether the game's own code looks at what it has drawn. */
   readsPixels = false;
   readsGlPixels = false;
   /** Whether it draws its things around their `x` and `y`, as opposed to from there. */
   centresThings = false;
   usesThree = false;
-  hasBundle = false;
+  /** Whether it may have code that can't be told from a library's, or that it makes as it runs. */
+  hasUnseenCode = false;
   #folder;
   #prepared = new Map();
-  #texts = new Map();
-  #statements = [];
-  #unrun = [];
-  #unlisted = new Map();
+  #pages = new Map();
+  /** For each script file: its `origin`, the `text` that was served, and what will `undo` an offset in that. */
+  #scripts = new Map();
+  #loops = [];
+  #isSettled = false;
   #imports = new Set();
 
   constructor(url) {
@@ -53,21 +51,38 @@ export class Sources {
     return attempt(decodeURIComponent, way.join("/")) ?? way.join("/");
   }
 
-  isOwn(file) {
-    return this.#texts.has(file);
+  /** The `place` of a stack's frame as the game's author knows it, and whether it `isOwn`. */
+  frameAt(url, row, column) {
+    const file = this.nameOf(url);
+    const script = this.#scripts.get(file);
+    if (!script) return { place: `${file}:${row}`, isOwn: this.#pages.has(file) };
+    const at = script.undo((script.starts ??= lineStarts(script.text))[row - 1] + column - 1);
+    return { place: script.origin.placeOf(at), isOwn: script.origin.hasOwn(at) };
   }
 
   /** The file and line where the game's own source first has this text. */
   placeOf(needle) {
-    for (const [file, text] of needle ? this.#texts : []) {
+    const inOrder = (files) => (needle ? [...files].sort(([a], [b]) => (a < b ? -1 : 1)) : []);
+    for (const [file, text] of inOrder(this.#pages)) {
       const at = text.indexOf(needle);
       if (at >= 0) return `${file}:${text.slice(0, at).split("\n").length}`;
+    }
+    for (const [, { origin }] of inOrder(this.#scripts)) {
+      const at = origin.find(needle);
+      if (at !== undefined) return origin.placeOf(at);
     }
     return undefined;
   }
 
-  placeOfStatement(id) {
-    return this.#statements[id]?.join(":");
+  placeOfLoop(id) {
+    return this.#loops[id]?.();
+  }
+
+  /** From now on a new script doesn't change how things are seen, or an episode would depend on those before it. */
+  settle() {
+    this.#isSettled = true;
+    this.facts.settle();
+    this.coverage.forget();
   }
 
   foreignImports() {
@@ -78,18 +93,19 @@ export class Sources {
   prepare(address, isPage, text) {
     const file = this.nameOf(address);
     const versions = remember(this.#prepared, file, () => new Map());
-    return remember(versions, text, () => (isPage ? this.#page(file, text) : this.#file(file, text)));
+    return remember(versions, text, () => (isPage ? this.#page(file, text) : this.#file(address, file, text)));
   }
 
-  #file(file, text) {
+  async #file(address, file, text) {
     this.usesThree ||= OF_THREE.test(text);
-    if (LIBRARY_FOLDER.test(file) || (LIBRARY_FILE.test(file) && text.length > SHORTEST_LIBRARY)) return null;
-    this.#texts.set(file, text);
-    return this.#script(file, text, 0);
+    if (isLibrary(file, text.length)) return TOP.test(text) ? alone(text) : null;
+    const script = this.#script(file, text, { map: await sourceMapOf(address, file, text) });
+    if (script) this.#scripts.set(file, script);
+    return script?.text;
   }
 
   #page(file, text) {
-    this.#texts.set(file, text);
+    this.#pages.set(file, text);
     const prepared = text.replace(SCRIPTS, (whole, _, tag, code, at) => {
       if (!tag) return whole;
       const type = /\stype\s*=\s*["']?([^"'\s>]*)/i.exec(tag)?.[1] ?? "";
@@ -97,52 +113,38 @@ export class Sources {
       // A script that runs whenever it has come would make runs differ.
       const steady = tag.replace(/(\s)async\b/i, "$1defer").replace(/(\s)integrity=/i, "$1data-integrity=");
       const lines = text.slice(0, at + tag.length).split("\n").length - 1;
-      return steady + (/^(|module|.*(java|ecma)script)$/i.test(type) && code.trim() ? this.#script(file, code, lines) : code);
+      return steady + (/^(|module|.*(java|ecma)script)$/i.test(type) && code.trim() ? this.#script(file, code, { linesBefore: lines })?.text ?? code : code);
     });
     const open = prepared.replace(/http-equiv(?=\s*=\s*["']?content-security-policy)/gi, "data-equiv").replace(/(<link\b[^>]*\s)integrity=/gi, "$1data-integrity=");
     return open.replace(/^\uFEFF?(\s*(<!--[^]*?-->\s*|<\?xml[^>]*>\s*)*<!doctype[^>]*>)?/i, (start) => start + HOOK);
   }
 
-  #script(file, text, linesBefore) {
+  #script(file, written, whence) {
+    const text = alone(written);
     const tree = parseScript(text);
-    if (!tree) return text;
-    const isBundle = text.length > LONGEST_OWN;
-    this.hasBundle ||= isBundle;
+    if (!tree) return undefined;
+    const origin = new Origin(file, text, tree, whence);
+    const own = origin.ownText;
     this.usesThree ||= OF_THREE.test(text);
     for (const { source } of tree.body) if (/^https?:/.test(source?.value)) this.#imports.add(source.value);
-    if (!isBundle) {
-      this.readsPixels ||= /getImageData|toDataURL|\bloadPixels/.test(text);
-      this.readsGlPixels ||= /readPixels|readRenderTargetPixels/.test(text);
-      this.centresThings ||= /(Rect|Image)\([^)]*\.x\s*-\s*[\w.]+\.(w|width|size)\s*(\/\s*2|\*\s*0?\.5)/.test(text);
+    this.readsPixels ||= /getImageData|toDataURL|\bloadPixels/.test(own);
+    this.readsGlPixels ||= /readPixels|readRenderTargetPixels/.test(own);
+    if (!this.#isSettled) {
+      this.hasUnseenCode ||= (origin.isBundle && !whence.map) || /\beval\(/.test(own);
+      this.centresThings ||= /(Rect|Image)\([^)]*\.x\s*-\s*[\w.]+\.(w|width|size)\s*(\/\s*2|\*\s*0?\.5)/.test(own);
     }
-    this.facts.begin(text);
-    return instrument(text, tree, {
-      isBundle,
-      see: isBundle ? () => {} : (node, parent) => this.facts.see(node, parent),
-      scope: (variables, depth) => this.scopes.push({ variables, depth, isOfBundle: isBundle }) - 1,
-      statement: (line) => {
-        remember(this.#unlisted, file, () => new Set()).add(linesBefore + line);
-        this.#unrun.push(this.#statements.length);
-        return this.#statements.push([file, linesBefore + line]) - 1;
-      },
-    });
-  }
-
-  /** Forgets what ran while the page was only being looked at. */
-  forgetRuns() {
-    this.ran.fill(0);
-  }
-
-  /** The lines that could run and those that have, less what has been told before. */
-  takeCoverage() {
-    const lines = new Map();
-    this.#unrun = this.#unrun.filter((id) => {
-      const [file, line] = this.#statements[id];
-      return !(this.ran[id] && remember(lines, file, () => new Set()).add(line));
-    });
-    const listed = (files) => Object.fromEntries([...files].sort().map(([file, all]) => [file, [...all].sort((a, b) => a - b)]));
-    const code = listed(this.#unlisted);
-    this.#unlisted.clear();
-    return { code, lines: listed(lines) };
+    this.facts.begin(text, origin);
+    const variable = (id) => ({ name: origin.nameOf(id), spelling: id.name, isBorrowed: id.isBorrowed, isParameter: id.isParameter, place: () => origin.placeOf(id.start) });
+    return {
+      origin,
+      ...instrument(text, tree, {
+        file,
+        origin,
+        coverage: this.coverage,
+        see: (node, parent) => this.facts.see(node, parent),
+        scope: (variables, depth) => this.scopes.push({ variables: variables.map(variable), depth }) - 1,
+        loop: (at) => this.#loops.push(() => origin.placeOf(at)) - 1,
+      }),
+    };
   }
 }

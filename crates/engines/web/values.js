@@ -15,25 +15,37 @@ const LIKELY = /player|hero|score|level|won|win|state|key|door|lives|health/i;
 const isPrimitive = (value) => ["number", "boolean", "string"].includes(typeof value);
 
 /** Stands for a long list or a grid, such as a level's tiles. */
-export const digest = (list) => hash([...list].join()).toString(36);
+export const digest = (list) => (sumOf(list, 1) >>> 0).toString(36);
 
-function* valuesIn(node) {
+function sumOf(list, start, depth = 0) {
+  let sum = start;
+  for (let at = 0; at < list.length; at++) {
+    const item = list[at];
+    if (typeof item === "string") sum = hash(item, sum ^ 0x2c);
+    else if (Array.isArray(item) && depth < 3) sum = sumOf(item, sum, depth + 1);
+    else sum = Math.imul(sum ^ (typeof item === "number" ? item * 1024 : Number(Boolean(item))), 0x01000193) + (sum >>> 15) + 1;
+  }
+  return sum;
+}
+
+function addValues(node, all) {
   const { value: object } = node;
   const path = () => (node.path ??= pathTo(node.parent, node.key));
   const isList = Array.isArray(object) || (ArrayBuffer.isView(object) && object.length < 20_000);
   if (isList) {
     const isGrid = Array.isArray(object[0]) && isPrimitive(object[0][0]) && object.length * object[0].length > MOST_SPELT_OUT;
     node.isSummed = isGrid;
-    yield [`${path()}.length`, object.length];
-    if (isGrid || (isPrimitive(object[0]) && object.length > MOST_SPELT_OUT)) yield [`$digest(${path()})`, digest(object)];
-    else if (isPrimitive(object[0])) yield* Array.from(object, (item, at) => [pathTo(node, at), item]);
+    all.push([`${path()}.length`, object.length]);
+    if (isGrid || (isPrimitive(object[0]) && object.length > MOST_SPELT_OUT)) all.push([`$digest(${path()})`, digest(object)]);
+    else if (isPrimitive(object[0])) for (let at = 0; at < object.length; at++) all.push([pathTo(node, at), object[at]]);
     return;
   }
-  if (typeof object.size === "number" && object.has && !OF_DEVICES.test(node.name)) yield [`${path()}.size`, object.size];
-  for (const [key, value] of node.parts) {
+  const isOfDevices = OF_DEVICES.test(node.name);
+  if (node.form.isCollection && !isOfDevices) all.push([`${path()}.size`, object.size]);
+  for (const key of node.keys) {
+    const value = node.form.tag === "Map" ? object.get(key) : object[key];
     // Which keys are down says nothing about the world.
-    const isInput = isPrimitive(value) && OF_DEVICES.test(node.name) && (keyNamed(String(key)) || /^(\d+|jump|fire)$/.test(key));
-    if (isPrimitive(value) && !isInput) yield [pathTo(node, key), value];
+    if (isPrimitive(value) && !(isOfDevices && (keyNamed(String(key)) || /^(\d+|jump|fire)$/.test(key)))) all.push([pathTo(node, key), value]);
   }
 }
 
@@ -43,12 +55,12 @@ export class Values {
   #changing = new Set();
 
   of(roots, census, further) {
-    const all = roots.filter((it) => isPrimitive(it.value) && !it.isFixed).map((it) => [it.path, it.value, it.isOfBundle]);
+    const all = roots.filter((it) => isPrimitive(it.value) && !it.isFixed).map((it) => [it.path, it.value]);
     all.push(...further);
     for (const node of census.values()) {
       node.isSummed = node.parent && (node.parent.isSummed || (node.isItem && node.key >= MOST_ITEMS));
       if (node.isSummed) continue;
-      for (const [path, value] of attempt(() => [...valuesIn(node)]) ?? []) all.push([path, value, node.isOfBundle]);
+      attempt(() => addValues(node, all));
     }
     const fit = all.filter(([, value]) => (typeof value === "string" ? value.length <= LONGEST_TEXT && value.isWellFormed() : isPrimitive(value) && Number.isFinite(Number(value))));
     if (fit.length <= MOST_VALUES) return Object.fromEntries(fit);
@@ -56,7 +68,7 @@ export class Values {
       if (!this.#first.has(path) && this.#first.size < 50_000) this.#first.set(path, value);
       else if (this.#first.get(path) !== value) this.#changing.add(path);
     }
-    const rank = ([path, , isOfBundle]) => (this.#changing.has(path) ? 0 : 2) + (LIKELY.test(path) && !path.includes("[") ? 0 : 1.5 + Number(Boolean(isOfBundle)));
+    const rank = ([path]) => (this.#changing.has(path) ? 0 : 2) + (LIKELY.test(path) && !path.includes("[") ? 0 : 1.5);
     const ranked = fit.map((it) => [rank(it), it]).sort(([a], [b]) => a - b);
     return Object.fromEntries(ranked.slice(0, MOST_VALUES).map(([, it]) => it));
   }

@@ -36,24 +36,26 @@ export class Watches {
   /** `helpers` are further names, which the expressions in insight's `values` use. */
   constructor(win, watches, scopes, helpers) {
     const extra = { __proto__: null, $digest: digest, ...helpers };
-    const scope = new Proxy({}, {
+    const scopeFor = (isStrict) => new Proxy({}, {
       has: (_, name) => name in extra || scopes.has(name),
-      get: (_, name) => (typeof name === "symbol" ? undefined : extra[name] ?? scopes.get(name)),
+      get: (_, name) => (typeof name === "symbol" ? undefined : extra[name] ?? scopes.get(name, isStrict)),
     });
-    const compile = (expression) => new win.Function("$scope", bodyOf(expression)).bind(win, scope);
-    this.#readers = Object.entries(watches).map(([name, expression]) => [name, compile(expression)]);
+    // The search for the player writes its own watch, under names as they were at that moment.
+    const compile = (name, expression) => new win.Function("$scope", bodyOf(expression)).bind(win, scopeFor(name !== "player"));
+    this.#readers = Object.entries(watches).map(([name, expression]) => [name, compile(name, expression), /^\s*[\w$]+\s*;?\s*$/.test(expression)]);
   }
 
   /** The game's fields, the special watches' values, and why any has none. */
   read() {
     const reading = { fields: {}, unread: {} };
-    for (const [name, read] of this.#readers) {
+    for (const [name, read, isName] of this.#readers) {
       const isSpecial = SPECIAL.includes(name);
       if (!isSpecial) reading.fields[name] = null;
       try {
         const value = read();
         if (value === undefined || value === null || Number.isNaN(value)) reading.unread[name] = `it is ${value}`;
         else if (typeof value === "function") reading.unread[name] = "it is a function: call it";
+        else if (name !== "player" && (value.then || (isName && value.nodeType))) reading.unread[name] = value.then ? "it is a promise" : "it is an element of the page";
         else if (isSpecial) reading[name] = value;
         else if (plain(value) === undefined) reading.unread[name] = "it is an object, not a number, a text or a flag";
         else reading.fields[name] = plain(value);

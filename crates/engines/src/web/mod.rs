@@ -28,6 +28,8 @@ const SHIM: Files = embed!("web":
     "storage.js", "three.js", "values.js", "watches.js", "webgl.js",
     "xr/body.js", "xr/headset.js", "xr/rays.js", "xr/roles.js", "vendor/iwer.js", "vendor/iwer.LICENSE",
     "vendor/acorn.js", "vendor/acorn.LICENSE",
+    "coverage.js", "files.js", "libraries.js", "origin.js", "stages.js",
+    "vendor/sourcemap-codec.js", "vendor/sourcemap-codec.LICENSE",
 );
 
 /// The subcommand of this binary that calls [`serve`] with its one argument.

@@ -1,9 +1,9 @@
 //! Serves the shim and a local game on loopback. As the browser's proxy, it refuses all other hosts.
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, thread};
 
 use tiny_http::{Method, Request, Server};
 
@@ -53,17 +53,24 @@ pub struct Files {
 impl Files {
     /// Answers requests for as long as the process lives.
     pub fn serve(&self, server: &Server) {
-        let own_host = server.server_addr().to_string();
-        for request in server.incoming_requests() {
-            let is_own = header(&request, "Host") == own_host && request.url().starts_with('/');
-            match (is_own, request.method()) {
-                (true, Method::Get | Method::Head) => match self.content(&request) {
-                    Some(content) => respond(request, "200 OK", Some(content)),
-                    None => respond(request, "404 Not Found", None),
-                },
-                (true, _) => respond(request, "405 Method Not Allowed", None),
-                (false, _) => respond(request, "403 Forbidden", None),
+        let own_host = &server.server_addr().to_string();
+        thread::scope(|scope| {
+            // While the shim prepares a script, it asks for that script's source map.
+            for request in server.incoming_requests() {
+                scope.spawn(move || self.answer(request, own_host));
             }
+        });
+    }
+
+    fn answer(&self, request: Request, own_host: &str) {
+        let is_own = header(&request, "Host") == own_host && request.url().starts_with('/');
+        match (is_own, request.method()) {
+            (true, Method::Get | Method::Head) => match self.content(&request) {
+                Some(content) => respond(request, "200 OK", Some(content)),
+                None => respond(request, "404 Not Found", None),
+            },
+            (true, _) => respond(request, "405 Method Not Allowed", None),
+            (false, _) => respond(request, "403 Forbidden", None),
         }
     }
 
