@@ -15,6 +15,8 @@ export class Clock {
   frame = 0;
   /** Milliseconds since the page began to load. */
   now = 0;
+  /** Whether an animation frame's callback is running. */
+  isDrawing = false;
   #epoch;
   #timers = new Map();
   #drawers = new Map();
@@ -63,7 +65,16 @@ export class Clock {
     this.#depth = 0;
     const now = (this.now = Math.max(this.now, end));
     for (const [id, draw] of [...this.#drawers]) {
-      if (this.#drawers.delete(id)) yield () => draw(now);
+      if (this.#drawers.delete(id)) yield () => this.#draw(draw, now);
+    }
+  }
+
+  #draw(draw, now) {
+    this.isDrawing = true;
+    try {
+      draw(now);
+    } finally {
+      this.isDrawing = false;
     }
   }
 

@@ -5,6 +5,7 @@ import { installAudio } from "./audio.js";
 import { findButton } from "./buttons.js";
 import { Canvases } from "./canvas.js";
 import { Clock } from "./clock.js";
+import { installDisguise } from "./disguise.js";
 import { Elements } from "./elements.js";
 import { Entities } from "./entities.js";
 import { Failure, Failures } from "./failures.js";
@@ -87,7 +88,7 @@ export class Episode {
     [this.onAdded, this.hasLoaded] = [[], false];
     swallow(win, ["load"], (event) => event.target === win.document && void arrival.loaded.resolve());
     for (const part of [this.failures, this.random, this.clock, this.loading, this.storage]) part.install(win);
-    for (const install of [installNetwork, installAudio, installPlatform]) install(win, this);
+    for (const install of [installNetwork, installAudio, installPlatform, installDisguise]) install(win, this);
     const page = { win, devices: this.devices, run: runnerIn(win), animations: new Animations(win, this.clock), elements: new Elements(win) };
     Object.assign(page, { canvases: new Canvases(win, this), phaser: new Phaser(win), three: new Three(win) });
     this.devices.install(win);

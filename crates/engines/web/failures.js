@@ -7,6 +7,7 @@ const SLIPS = ["TypeError", "ReferenceError", "RangeError", "SyntaxError"];
 const FROM_OTHER_HOSTS = /^(\$|_|_gaq|ga|gtag|dataLayer|fbq|FB|twttr|gapi|google|io|createjs|Howl|Vue|React)$/;
 /** How libraries tell of a request that failed, without its address. */
 const OF_LOADING = /XMLHttpRequest|status code|network ?error|(failed|unable) to (fetch|load)|error (loading|parsing font)/i;
+const OF_SHADERS = /^THREE\.WebGL(Program|Shader): *(shader error|Shader couldn)/i;
 const MOST_FRAMES = 10;
 
 /** Ends the episode with an error reply. */
@@ -106,8 +107,17 @@ export class Failures {
     if (url && !win.AFRAME && win.document.querySelector("a-scene")) this.lack(url, "its <a-scene> never started");
   }
 
+  /** A game may log an error that it has dealt with. A framework that logs one in its loop has caught what the game didn't. */
+  #judgeLog(win, parts) {
+    const error = parts.find((it) => it instanceof win.Error && !(it instanceof win.DOMException));
+    if (!error) return void (typeof parts[0] === "string" && OF_SHADERS.test(parts[0]) && this.#report("logged", new win.Error(parts.join(" ").slice(0, 600))));
+    const [isOwn, isByFramework] = [this.#frames(error).some((it) => it.isOwn), this.#frames(new win.Error())[0]?.isOwn === false];
+    if (isByFramework ? isOwn || this.#clock.isDrawing : isOwn && SLIPS.includes(error.name)) this.#report("logged", error);
+  }
+
   install(win) {
     win.Error.stackTraceLimit = 30;
+    win.performance.setResourceTimingBufferSize(100_000);
     win.addEventListener("error", (event) => {
       if (event.target !== win || !event.isTrusted || event.message.startsWith("ResizeObserver")) return;
       const place = event.filename && this.#game.sources.frameAt(event.filename, event.lineno, event.colno).place;
@@ -119,8 +129,7 @@ export class Failures {
     }, true);
     for (const level of ["log", "info", "debug", "warn", "error"]) {
       wrap(win.console, level, () => (...parts) => {
-        const slip = level === "error" && parts.find((it) => it instanceof win.Error && SLIPS.includes(it.name));
-        if (slip && this.#frames(slip).some((it) => it.isOwn)) this.#report("logged", slip);
+        if (level === "error") this.#judgeLog(win, parts);
         this.#game.print(() => parts.map((it) => attempt(String, it)).join(" "));
       });
     }

@@ -23,6 +23,7 @@ export class Devices {
   pressable = new WeakSet();
   sent = new WeakSet();
   readsMouse = false;
+  hasBeenUsed = false;
   /** How many listeners for a press it has added. */
   listeners = 0;
   /** Further buttons that work as keys do: for each name, what presses or releases it. */
@@ -137,6 +138,7 @@ export class Devices {
     const modifiers = { shiftKey: has("shift"), ctrlKey: has("ctrl"), altKey: has("alt") };
     const event = new this.#win[kind](type, { bubbles: true, cancelable: true, composed: true, view: this.#win, ...modifiers, ...details });
     this.sent.add(event);
+    this.hasBeenUsed = true;
     yield () => target.dispatchEvent(event);
     return !event.defaultPrevented;
   }

@@ -6,7 +6,7 @@ import { parse } from "./vendor/acorn.js";
 /** Finds what was added, so that `toString` can give a function as it was written. */
 export const ADDITIONS = / \/\*<\*\/.*?\/\*>\*\//g;
 /** A script may also be loaded by a worker, which has no shim. */
-const FALLBACK = "globalThis.$pp??={ran:[],scope(){},kind(){},made:a=>a,wait:a=>a,isTrusted:a=>a.isTrusted};";
+const FALLBACK = "globalThis.$pp??={ran:[],scope(){},kind(){},made:a=>a,wait:a=>a};";
 /** A function that is passed to one of these doesn't outlive the call. */
 const AT_ONCE = /^(forEach|map|filter|some|every|find|findIndex|findLast|flatMap|reduce|sort|from|replace|iterate|traverse)$/;
 const BUILT_IN = /^(Array|Audio\w*|Date|\w*Error|\w*Event|Image|Map|Object|Promise|RegExp|Set|URL\w*|Weak\w+|\w+Array|XMLHttpRequest)$/;
@@ -101,7 +101,6 @@ class Instrumenter {
         return this.#children(node);
       case "ImportExpression": return this.#around(node, "$pp.wait(", ")", () => this.#children(node));
       case "NewExpression": return this.#construction(node, parent);
-      case "MemberExpression": return this.#member(node, parent);
       default: return this.#children(node);
     }
   }
@@ -186,13 +185,6 @@ class Instrumenter {
     const isKept = !["ExpressionStatement", "MemberExpression", "VariableDeclarator", "ArrowFunctionExpression", "SequenceExpression"].includes(parent.type);
     if (!name || isKept || BUILT_IN.test(name)) return this.#children(node);
     return this.#around(node, "$pp.made(", `,"${name}")`, () => this.#children(node));
-  }
-
-  #member(node, parent) {
-    const isRead = parent.left !== node || !parent.type.startsWith("Assignment");
-    const name = node.computed ? undefined : node.property.name;
-    if (name !== "isTrusted" || node.object.type !== "Identifier" || node.optional || !isRead) return this.#children(node);
-    return this.#around(node, `($pp.isTrusted(${node.object.name})||`, ")", () => false);
   }
 }
 

@@ -1,9 +1,10 @@
-// Answers the protocol for a web game. The host calls `playproof`, and relays what it gives.
+// Answers the protocol for a web game. The host sets it up through `playproof`, and then relays each request over a socket.
 
 import { kindsOf } from "./entities.js";
 import { Episode } from "./episode.js";
 import { Failure } from "./failures.js";
 import { AGENT, AGENT_FIELDS } from "./observer.js";
+import { attempt } from "./patch.js";
 import { SCREEN } from "./platform.js";
 import { Sources } from "./sources.js";
 import { Values } from "./values.js";
@@ -15,6 +16,8 @@ import { XR_ACTIONS, XR_FIELDS } from "./xr/headset.js";
 const FRAMES_DRAWN = 600;
 const FRAMES_DRAWN_IN_GL = 2;
 const MOST_LINES_PRINTED = 2000;
+/** What begins a message to the host that is no reply. */
+const [OUTPUT, COMMAND] = [">", "!"];
 const [TEXT, PLACE] = [(name) => [{ name, type: "text" }], ["x", "y"].map((name) => ({ name, type: "float" }))];
 const ACTIONS = {
   keys: TEXT("names"), tap: TEXT("key"), hold: TEXT("key"), let_go: TEXT("key"),
@@ -32,6 +35,8 @@ function settingsOf(given) {
   const fits = ({ name, choices, default: usual }) => typeof given[name] === typeof usual && (choices?.includes(given[name]) ?? true);
   return Object.fromEntries(PARAMETERS.map((it) => [it.name, fits(it) ? given[it.name] : it.default]));
 }
+
+const usesMouse = (commands) => /click|point|press|mouse/.test(JSON.stringify(commands ?? ""));
 
 /** What lasts from one episode to the next. */
 class Game {
@@ -66,53 +71,45 @@ class Session {
   /** The episode's double that draws. It is kept, so that a film's next picture goes on from the last. */
   #twin;
   #id;
-  /** Ends the host's present call, and takes the result of the command that it was asked for. */
-  #give;
+  #line;
+  /** Takes the result of the command that the host was asked for. */
   #take;
 
-  open(setup) {
+  open(setup, address) {
     this.#game = new Game(setup);
+    this.#line = new WebSocket(address);
+    this.#line.onmessage = ({ data }) => (data[0] === COMMAND ? this.#take(JSON.parse(data.slice(1))) : this.#answer(data));
   }
 
   prepare(address, isPage, text) {
     return this.#game.sources.prepare(address, isPage, text);
   }
 
-  /** A frame inside the game's own page is left in real time. */
+  /** A frame inside the game's own page is left in real time, and only its faults are followed. */
   adopt(win) {
-    if (win.parent === window) [this.#episode, this.#loading, this.#twin].find((it) => it?.frame.contentWindow === win)?.adopt(win);
+    const holds = (outer, inner) => outer === inner || Array.from({ length: outer?.length }, (_, at) => outer[at]).some((it) => attempt(() => holds(it, inner)));
+    const episode = [this.#episode, this.#loading, this.#twin].find((it) => it && holds(it.frame.contentWindow, win));
+    if (episode?.frame.contentWindow === win) episode.adopt(win);
+    else episode?.failures.install(win);
   }
 
-  answer(line) {
+  #answer(line) {
     const request = JSON.parse(line);
     this.#id = request.id;
     if (request.op === "reset") request.seed = /"seed":\s*(\d+)/.exec(line)[1];
-    const turn = this.#turn();
     this.#serve(request).then((reply) => this.#reply(reply), (error) => this.#fail(error));
-    return turn;
-  }
-
-  resume(result) {
-    const turn = this.#turn();
-    this.#take(result);
-    return turn;
   }
 
   explainHang() {
-    const turn = this.#turn();
     const { page } = this.#loading ?? this.#episode;
     const place = this.#game.sources.placeOfLoop(page?.scopes.hooks.loop);
     const cause = this.#loading ? "the page never finished loading; if it is only slow, raise --connect-timeout" : "the game never finished its frame";
     this.#fail(new Failure("hang", place ? `${cause}\nthe last loop to go round is at ${place}` : cause));
-    return turn;
-  }
-
-  #turn() {
-    return new Promise((resolve) => (this.#give = resolve));
   }
 
   #reply(reply) {
-    this.#give({ reply: JSON.stringify({ id: this.#id, ...reply }), output: this.#game.output });
+    if (this.#game.output) this.#line.send(OUTPUT + this.#game.output);
+    this.#line.send(JSON.stringify({ id: this.#id, ...reply }));
     this.#game.output = "";
   }
 
@@ -124,7 +121,7 @@ class Session {
 
   /** Has the host send a command of the debugging protocol. */
   #command(method, params = {}) {
-    this.#give({ method, params });
+    this.#line.send(COMMAND + JSON.stringify([method, params]));
     return new Promise((resolve) => (this.#take = resolve));
   }
 
@@ -205,8 +202,11 @@ class Session {
 
   async #skip(steps) {
     this.#game.isMuted = true;
-    for (const { commands, repeat = 1 } of steps) {
+    for (const [at, { commands, repeat = 1 }] of steps.entries()) {
+      // What the mouse is over may depend on what was last drawn.
+      const hurried = usesMouse(commands) ? 0 : repeat - Number(at === steps.length - 1 || usesMouse(steps[at + 1].commands));
       for (let done = 0; done < repeat; done++) {
+        this.#episode.page.phaser.hurry(done < hurried);
         await this.#episode.step(commands?.[AGENT]);
         if (this.#episode.failures.first) throw this.#episode.failures.first;
       }

@@ -34,6 +34,7 @@ export function phaserKeys(object, keys, words) {
 
 export class Phaser {
   game;
+  #render;
 
   /** A game is often in no variable, and a bundle has no global `Phaser`. But each binds its own methods. */
   constructor(win) {
@@ -42,6 +43,13 @@ export class Phaser {
       if (typeof args[0] === "object" && args[0] !== null && isGame(args[0])) phaser.game = args[0];
       return bind.apply(this, args);
     });
+  }
+
+  /** Drawing is most of a frame, and a frame that is only played again has been drawn without fault before. */
+  hurry(isHurried) {
+    const renderer = this.game?.renderer;
+    if (!renderer || isHurried === Boolean(this.#render)) return;
+    [renderer.render, this.#render] = isHurried ? [() => {}, renderer.render] : [this.#render, undefined];
   }
 
   get #scenes() {
@@ -86,7 +94,7 @@ export class Phaser {
       const [{ kind, name }, box] = [named(object), boxOf(object)];
       const texture = object.type === "Text" || /^__|^[\da-f-]{36}$/.test(object.texture?.key) ? undefined : object.texture?.key;
       if (!box || (SCENERY.includes(object.type) && !object.name && !object.body)) return [];
-      const read = (field) => object[field] ?? object.data?.list?.[field];
+      const read = object.data ? (field) => object[field] ?? object.data.list?.[field] : undefined;
       const type = PHASER_KINDS.includes(object.type) ? object.type : "GameObject";
       return [{ object, name: object.name || (isTellingClass(kind) && kind) || name || texture || kind || type, kind: kind ?? type, box, read }];
     });

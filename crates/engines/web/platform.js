@@ -12,6 +12,7 @@ export function installPlatform(win, episode) {
   for (const [at, side] of ["Width", "Height"].entries()) {
     for (const name of [side.toLowerCase(), `avail${side}`]) define(win.Screen.prototype, name, () => SCREEN[at]);
   }
+  for (const name of ["isActive", "hasBeenActive"]) define(win.UserActivation.prototype, name, () => episode.devices.hasBeenUsed);
   win.Document.prototype.hasFocus = () => true;
   swallow(win, ["focus", "blur", "resize", "scroll"], (event) => event.target === win || event.type === "scroll");
 

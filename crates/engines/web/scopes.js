@@ -1,5 +1,6 @@
 // The game's variables by name: globals, and those of its modules and closures.
 
+import { undisguised } from "./disguise.js";
 import { ADDITIONS } from "./instrument.js";
 import { attempt, remember, wrap } from "./patch.js";
 
@@ -22,7 +23,7 @@ export class Scopes {
   #table;
   #found = [];
 
-  constructor(win, { game, clock, loading, devices }) {
+  constructor(win, { game, clock, loading }) {
     [this.#win, this.#sources, this.#clock] = [win, game.sources, clock];
     this.hooks = {
       ran: game.sources.coverage.ran,
@@ -31,11 +32,10 @@ export class Scopes {
       kind: (made, name) => game.sources.facts.renamed.set(made, name),
       made: (object, name) => (this.#use(this.#made, name).object = object),
       wait: (promise) => loading.track(promise, true),
-      isTrusted: (event) => devices.sent.has(event),
     };
-    Object.defineProperties(win, { $pp: { value: this.hooks }, $pt: { value: win } });
+    Object.defineProperty(win, "$pp", { value: this.hooks });
     wrap(win.Function.prototype, "toString", (real) => function () {
-      return real.call(this).replace(ADDITIONS, "").replaceAll("window.$pt", "window.top");
+      return undisguised(real.call(this).replace(ADDITIONS, ""));
     });
     this.#builtIn = new Set(Object.keys(win));
   }

@@ -1,6 +1,7 @@
 // The game's pages and scripts: which are its own, and what is added to them.
 
 import { Coverage } from "./coverage.js";
+import { disguised } from "./disguise.js";
 import { Facts } from "./facts.js";
 import { instrument, parseScript } from "./instrument.js";
 import { isLibrary } from "./libraries.js";
@@ -8,9 +9,6 @@ import { Origin, lineStarts, sourceMapOf } from "./origin.js";
 import { attempt, remember } from "./patch.js";
 
 const OF_THREE = /__THREE_DEVTOOLS__|THREE\.WebGLRenderer/;
-const TOP = /(?<![\w$.])window\.top\b/;
-/** The game is in a frame, and shouldn't know. The stand-in is as long, so that a source map still fits. */
-const alone = (text) => text.replace(new RegExp(TOP, "g"), "window.$$pt");
 const HOOK = "<script>top.playproof.adopt(window);document.currentScript.remove()</script>";
 /** Comments and text that can't hold a script are matched only so as to pass over them. */
 const SCRIPTS = /<!--[^]*?-->|<(textarea|style)\b[^]*?<\/\1|(<script\b(?:"[^"]*"|'[^']*'|[^>])*>)([^]*?)(?=<\/script)/gi;
@@ -98,7 +96,7 @@ export class Sources {
 
   async #file(address, file, text) {
     this.usesThree ||= OF_THREE.test(text);
-    if (isLibrary(file, text.length)) return TOP.test(text) ? alone(text) : null;
+    if (isLibrary(file, text.length)) return disguised(text) === text ? null : disguised(text);
     const script = this.#script(file, text, { map: await sourceMapOf(address, file, text) });
     if (script) this.#scripts.set(file, script);
     return script?.text;
@@ -120,7 +118,7 @@ export class Sources {
   }
 
   #script(file, written, whence) {
-    const text = alone(written);
+    const text = disguised(written);
     const tree = parseScript(text);
     if (!tree) return undefined;
     const origin = new Origin(file, text, tree, whence);

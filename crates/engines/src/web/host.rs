@@ -13,11 +13,15 @@ use tiny_http::Server;
 
 use super::browser::Browser;
 use super::devtools::{Failure, Outcome};
+use super::line::{Door, Line};
 use super::page::{NO_LIMIT, Page, left};
 use super::server::Files;
 use super::{Game, Setup, interception};
 
 const TIME_TO_EXPLAIN: Duration = Duration::from_secs(1);
+/// What begins a message of the shim's that is no reply.
+const OUTPUT: char = '>';
+const COMMAND: char = '!';
 
 /// What the host itself reads of a request.
 #[derive(Deserialize)]
@@ -30,6 +34,7 @@ struct Request {
 
 struct Host {
     page: Arc<Page>,
+    line: Line,
     _browser: Browser,
 }
 
@@ -75,15 +80,16 @@ fn split_origin(url: &str) -> (String, &str) {
     (origin.strip_suffix(usual_port).unwrap_or(&origin).into(), &url[end..])
 }
 
-/// Sends all but the game's own server to our proxy, which refuses it, and resolves no other name.
-fn offline_flags(origin: &str, proxy: &str) -> [String; 3] {
+/// Sends all but the game's own server and the shim's `door` to our proxy, which refuses it, and
+/// resolves no other name.
+fn offline_flags(origin: &str, proxy: &str, door: &str) -> [String; 3] {
     let (scheme, own) = origin.split_once("://").unwrap_or_default();
     let port = own.rsplit_once(':').filter(|(_, port)| !port.ends_with(']'));
     let (name, port) = port.unwrap_or((own, if scheme == "https" { "443" } else { "80" }));
     let bare_name = name.trim_matches(['[', ']']);
     [
         format!("--proxy-server=http://{proxy}"),
-        format!("--proxy-bypass-list=<-loopback>;{name}:{port}"),
+        format!("--proxy-bypass-list=<-loopback>;{door};{name}:{port}"),
         format!("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE {bare_name}"),
     ]
 }
@@ -104,9 +110,10 @@ impl Host {
                 (origin, rest.to_owned(), None)
             }
         };
+        let door = Door::open()?;
         let mut flags = usual_flags(&setup.shim)?;
         if !allows_network {
-            flags.extend(offline_flags(&origin, &address));
+            flags.extend(offline_flags(&origin, &address, &door.address()?));
         }
         let home = env::var_os(SCRATCH_VARIABLE).map(PathBuf::from);
         let home = home.ok_or_else(|| io::Error::other("the browser needs a temporary folder"))?;
@@ -130,26 +137,33 @@ impl Host {
         }
         page.load_shim(&origin, deadline)?;
         let game = json!({"url": origin + &path, "version": setup.version, "isLocal": is_local});
-        page.ask("open", &[game], left(deadline))?;
-        Ok(Self { page, _browser: browser })
+        page.ask("open", &[game, door.url()?.into()], left(deadline))?;
+        Ok(Self { page, line: door.admit(deadline)?, _browser: browser })
     }
 
-    /// The shim gives a reply, or else a command for the browser whose result it needs first.
-    fn answer(&self, request: String, deadline: Instant) -> Outcome<String> {
-        let mut given = self.page.ask("answer", &[request.into()], left(deadline));
+    /// The shim's reply. Before that it may print, and ask for the results of commands for the browser.
+    fn answer(&mut self, request: String, mut deadline: Instant) -> Outcome<String> {
+        self.line.send(request)?;
+        let mut is_interrupted = false;
         loop {
-            let mut turn = match given {
-                Err(Failure::TimedOut) => self.interrupt()?,
+            let said = match self.line.receive(deadline) {
+                Err(Failure::TimedOut) if !is_interrupted => {
+                    self.interrupt()?;
+                    (is_interrupted, deadline) = (true, Instant::now() + TIME_TO_EXPLAIN);
+                    continue;
+                }
                 other => other?,
             };
-            eprint!("{}", turn["output"].as_str().unwrap_or_default());
-            if let Value::String(reply) = turn["reply"].take() {
-                return Ok(reply);
+            if let Some(output) = said.strip_prefix(OUTPUT) {
+                eprint!("{output}");
+            } else if let Some(command) = said.strip_prefix(COMMAND) {
+                let (method, params): (String, Value) =
+                    serde_json::from_str(command).map_err(io::Error::from)?;
+                let result = self.page.command(&method, params, left(deadline))?;
+                self.line.send(format!("{COMMAND}{result}"))?;
+            } else {
+                return Ok(said.as_str().into());
             }
-            let params = turn["params"].take();
-            let method = turn["method"].as_str().unwrap_or_default();
-            let result = self.page.command(method, params, left(deadline))?;
-            given = self.page.ask("resume", &[result], left(deadline));
         }
     }
 
@@ -166,7 +180,7 @@ mod tests {
 
     #[test]
     fn only_the_games_own_port_is_let_past_the_proxy() {
-        let bypassed = |url| offline_flags(&split_origin(url).0, "proxy")[1].clone();
+        let bypassed = |url| offline_flags(&split_origin(url).0, "proxy", "door")[1].clone();
         assert!(bypassed("http://LocalHost:8080/a?b").ends_with(";localhost:8080"));
         assert!(bypassed("https://game.test:443").ends_with(";game.test:443"));
         assert!(bypassed("http://[::1]/").ends_with(";[::1]:80"));

@@ -5,6 +5,7 @@ mod browser;
 mod devtools;
 mod host;
 mod interception;
+mod line;
 mod page;
 mod server;
 mod site;
@@ -28,7 +29,7 @@ const SHIM: Files = embed!("web":
     "storage.js", "three.js", "values.js", "watches.js", "webgl.js",
     "xr/body.js", "xr/headset.js", "xr/rays.js", "xr/roles.js", "vendor/iwer.js", "vendor/iwer.LICENSE",
     "vendor/acorn.js", "vendor/acorn.LICENSE",
-    "coverage.js", "files.js", "libraries.js", "origin.js", "stages.js",
+    "coverage.js", "disguise.js", "files.js", "libraries.js", "origin.js", "stages.js",
     "vendor/sourcemap-codec.js", "vendor/sourcemap-codec.LICENSE",
 );
 
