@@ -1,18 +1,18 @@
 """`solve game.won` on generated pygame platformers, against an independent search of their rules.
 
-Usage: python3 benchmarks/platformers/measure.py [--web] [FIRST LAST], with the binary in
-$PLAYPROOF, and benchmarks and benchmarks/solving on $PYTHONPATH.
-With --web the same levels are web games. Their seconds are the clock's, since a browser's
-processes are not counted as children, so run that on an idle machine.
+Usage: python3 benchmarks/platformers/measure.py [--web | --phaser] [FIRST LAST], with the binary
+in $PLAYPROOF, and benchmarks and benchmarks/solving on $PYTHONPATH.
+With --web the same levels are drawn on a plain canvas. With --phaser they are played with Phaser's
+physics, from where .ci/web unpacks that or from $FRAMEWORKS. The seconds include the browser's.
 """
 
 import dataclasses
 import json
+import os
 import shutil
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from command import playproof
@@ -20,7 +20,10 @@ from model import can_be_won
 from ratio import ratio
 from rules import Level
 
-IS_WEB = "--web" in sys.argv
+IS_PHASER = "--phaser" in sys.argv
+IS_WEB = IS_PHASER or "--web" in sys.argv
+PAGE = "phaser.html" if IS_PHASER else "game.html"
+WON = "$phaser().registry.has('won')" if IS_PHASER else "screen === 'won'"
 SECONDS_ALLOWED = 120 if IS_WEB else 60
 TEST = """
 game pygame("game.py", "{seed}")
@@ -28,28 +31,29 @@ watch won = "game.won"
 test "win" {options}{{ solve game.won }}
 """
 WEB_TEST = """
-game web("game.html")
-watch won = "screen === 'won'"
+game web("{page}")
+watch won = "{won}"
 test "win" {options}{{ solve game.won }}
 """
 
 
 def write_game(folder: Path, level: Level, seed: int) -> None:
-    for file in ["game.html"] if IS_WEB else ["game.py", "rules.py"]:
+    for file in [PAGE] if IS_WEB else ["game.py", "rules.py"]:
         shutil.copy(Path(__file__).with_name(file), folder)
+    if IS_PHASER:
+        frameworks = Path(os.environ.get("FRAMEWORKS", "target/web-frameworks"))
+        shutil.copy(frameworks / "phaser/dist/phaser.min.js", folder)
     if IS_WEB:
         facts = vars(level) | {"physics": dataclasses.asdict(level.physics), "seed": seed}
         (folder / "level.json").write_text(json.dumps(facts))
     # No budget gets over a chasm, and the default one takes minutes to say so.
     options = "(budget = 20000) " if level.has_chasm else ""
     test = WEB_TEST if IS_WEB else TEST
-    (folder / "win.play").write_text(test.format(seed=seed, options=options))
+    (folder / "win.play").write_text(test.format(seed=seed, options=options, page=PAGE, won=WON))
 
 
 def solve(folder: Path) -> tuple[str, int, float]:
-    start = time.monotonic()
     (result,), seconds = playproof(folder, "run", "win.play", "--record", "none")
-    seconds = time.monotonic() - start if IS_WEB else seconds
     return result["reason"] or result["verdict"], result["steps"], seconds
 
 

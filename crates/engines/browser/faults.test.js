@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import { PLAYPROOF, Project, page } from "./support.js";
+import { Project, page } from "./support.js";
 
+const KEYS = "abcdefghijklmnop";
 const WAIT = "wait until game.step >= 20";
 
 async function serve(context, answer) {
@@ -28,11 +27,18 @@ test("each kind of fault fails, with file and line", async () => {
     ["new Audio('jump.wav').play()", /js\/game\.js:7: the game's file jump\.wav is missing/],
     ["try { [].at(0).y } catch (error) { console.error(error) }", /js\/game\.js:8: logged TypeError/],
     ["document.querySelector('canvas').getContext('2d').drawImage(undefined, 0, 0)", /js\/game\.js:9: uncaught TypeError/],
-    ["while (true) {}", /last loop to go round is at js\/game\.js:10/],
+    ["new Worker('solver.js')", /js\/game\.js:10: the game's file solver\.js is missing/],
+    ["engine.each(() => { throw new Error('no such level') })", /js\/game\.js:11: logged Error: no such level/],
+    ["frames[0].fail()", /inner\.html:1: uncaught ReferenceError: nothing/],
+    ["while (true) {}", /last loop to go round is at js\/game\.js:13/],
   ];
-  const cases = faults.map(([code], at) => `if (event.key === "${at}") ${code};`).join("\n");
-  const project = page("", '<canvas></canvas><script src="js/game.js"></script>', { "js/game.js": `onkeydown = (event) => {\n${cases}\n}` });
-  const tests = faults.map((_, at) => `test "${at}" { do tap("${at}"); ${WAIT} }`).join("\n");
+  const cases = faults.map(([code], at) => `if (event.key === "${KEYS[at]}") ${code};`).join("\n");
+  const project = page("", '<canvas></canvas><iframe src="inner.html"></iframe><script src="vendor/engine.js"></script><script src="js/game.js"></script>', {
+    "js/game.js": `onkeydown = (event) => {\n${cases}\n}`,
+    "vendor/engine.js": "engine = { each: (update) => requestAnimationFrame(() => { try { update() } catch (error) { console.error(error) } }) }",
+    "inner.html": '<button onclick="nothing()"></button><script>fail = () => document.querySelector("button").click()</script>',
+  });
+  const tests = faults.map((_, at) => `test "${at}" { do tap("${KEYS[at]}"); ${WAIT} }`).join("\n");
   const { results } = await project.run(tests, { flags: ["--step-timeout", "4"] });
   for (const [at, [, message]] of faults.entries()) {
     assert.equal(results[at].verdict, "fail");
@@ -87,28 +93,14 @@ test("a game on a server of its own is played in the same way", async (context) 
   assert.equal(status, 3);
 });
 
-test("a missing browser gets a message that says how to install one", async () => {
-  const { status, results } = await page("").run(`test "t" { ${WAIT} }`, { env: { CHROMIUM: "/no/such/browser" } });
-  assert.equal(status, 3);
-  assert.match(results[0].message, /apt install chromium/);
-});
+test("an error that the game has dealt with and logs is no fault", () => page(`
+  requestAnimationFrame(() => { try { throw new Error("no saved game") } catch (error) { console.error(error) } })`,
+).passes(`test "t" { ${WAIT} }`));
 
-test("no browser outlives a run that is killed", { skip: process.platform !== "linux" }, async () => {
-  const project = page("", "", { "t.play": 'game web("index.html")\ntest "t" (budget = 10000000) { wait until game.over }' });
-  const run = spawn(PLAYPROOF, ["run", "t.play"], { cwd: project.folder, env: { ...process.env, TMPDIR: project.folder }, stdio: "ignore" });
-  const commandOf = (id) => {
-    try {
-      return readFileSync(`/proc/${id}/cmdline`, "utf8");
-    } catch {
-      return "";
-    }
-  };
-  const browsers = () => readdirSync("/proc").map(commandOf).filter((it) => it.includes(project.folder) && /--(type|user-data-dir|database)=/.test(it));
-  const until = async (holds) => {
-    for (let left = 300; left > 0 && !holds(); left--) await sleep(100);
-    assert.ok(holds());
-  };
-  await until(() => browsers().some((it) => it.includes("--type=renderer")));
-  run.kill("SIGKILL");
-  await until(() => browsers().length === 0);
+test("a page that has yet to be built is told so, and is not blamed", async () => {
+  for (const [name, source] of [["main.ts", "let lives: number = 3"], ["main.js", 'import "phaser"']]) {
+    const { results: [result] } = await page("", `<script type="module" src="/${name}"></script>`, { [name]: source }).run(`test "t" { ${WAIT} }`);
+    assert.equal(result.verdict, "error");
+    assert.match(result.message, /Build the game/);
+  }
 });

@@ -56,3 +56,40 @@ test("a three.js game's objects are entities, in metres", () => new Project({
     reach("goal")
     assert entity("player").x > 2 and me.z < -3
   }`, { player: null }));
+
+const ON_STAGE = `test "t" {
+  wait until known(entity("gem_2").x)
+  assert entity("gem_2").x == 400 and entity("hero").x == 50
+  do hold("right")
+  wait until entity("hero").x > 60
+  do tap("space")
+  wait; wait
+  assert not known(entity("gem_2").x) or entity("gem_2").destroyed
+}`;
+
+test("a PixiJS game's things are entities", () => page("", `<script src="pixi.min.js"></script><script type="module">
+  const app = new PIXI.Application();
+  await app.init({ preference: "webgl" });
+  const world = app.stage.addChild(new PIXI.Container({ x: 100 }));
+  const add = (label, x) => world.addChild(new PIXI.Sprite({ texture: PIXI.Texture.WHITE, label, x, anchor: 0.5 }));
+  const hero = add(undefined, -50);
+  add("gem", 100), add("gem", 300);
+  onkeydown = ({ key }) => (key === " " ? world.children.at(-1).destroy() : (hero.x += 20));</script>`,
+).framework("pixi.js/dist/pixi.min.js", "pixi.min.js").passes(ON_STAGE));
+
+test("a KAPLAY game's things are entities, by their tags", () => page("", `<script type="module">
+  import kaplay from "./kaplay.mjs";
+  kaplay();
+  const hero = add([rect(8, 8), pos(50, 9), anchor("center"), area()]);
+  for (const x of [200, 400]) add([rect(8, 8), pos(x, 9), anchor("center"), area(), "gem"]);
+  onKeyDown("right", () => hero.move(200, 0));
+  onKeyPress("space", () => get("gem")[1].destroy());</script>`,
+).framework("kaplay/dist/kaplay.mjs", "kaplay.mjs").passes(ON_STAGE));
+
+test("an Excalibur game's actors are entities", () => page(`
+  const engine = new ex.Engine({ suppressPlayButton: true });
+  const add = (name, x) => engine.add(new ex.Actor({ name, x, y: 9, width: 8, height: 8, color: ex.Color.Red }));
+  add("hero", 50), add("gem", 200), add("gem", 400);
+  engine.input.keyboard.on("press", ({ key }) => (key === ex.Keys.Space ? engine.currentScene.actors[2].kill() : (engine.currentScene.actors[0].pos.x += 20)));
+  engine.start();`, '<script src="excalibur.min.js"></script>',
+).framework("excalibur/build/dist/excalibur.min.js", "excalibur.min.js").passes(ON_STAGE));

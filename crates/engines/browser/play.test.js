@@ -125,3 +125,40 @@ test("explore finds a crash behind a menu, and doesn't pass a page that ignores 
   const { results: [deaf] } = await page("let t = 0; setInterval(() => t++, 20); onkeydown = () => {}").playproof(["explore", "index.html", "--budget", "600"]);
   assert.equal(deaf.reason, "no_response");
 });
+
+test("a watch doesn't take something else for the game's variable", async () => {
+  const project = page('function begin() { let status = "on"; onkeyup = () => status; }\nonkeydown = begin;',
+    '<p id="won">You win</p><script type="module" src="a.js"></script><script type="module" src="b.js"></script>', { "a.js": "let lives = 1;", "b.js": "let lives = 2;" });
+  const cases = [["won", "won", /an element of the page/], ["it", "status", /`status` is not in scope/], ["it", "lives", /of [ab]\.js:1 or of [ab]\.js:1/]];
+  for (const [name, expression, why] of cases) {
+    const { results: [result] } = await project.run(`watch ${name} = "${expression}"\ntest "t" { wait; assert not game.over }`);
+    assert.equal(result.verdict, "inconclusive");
+    assert.match(result.message, why);
+  }
+  await project.passes('watch it = "status + lives$1 + lives$2"\ntest "t" { do tap("a"); assert game.it == "on12" }');
+});
+
+test("a library sees trusted events, in a window that is the top one", () => page("", '<script src="vendor/keys.js"></script>', {
+  "vendor/keys.js": 'window.top.addEventListener("keydown", (event) => (window.seen = event.isTrusted && navigator.userActivation.isActive))',
+}).passes('watch seen = "seen"\ntest "t" { do tap("a"); assert game.seen }'));
+
+test("a level's plan gives no entities, and a hidden element has no position", () => page(`
+  class Coin { constructor(x) { this.x = x; this.y = 0; } }
+  const level = { startActors: [new Coin(1)] };
+  let state = { actors: [new Coin(2)], hero: { x: 5, y: 5, start: { x: 0, y: 0 } } };
+  onkeydown = () => { state = { ...state, actors: [] }; sign.hidden = false; };`, '<p id="sign" hidden>Done</p>',
+).passes(`test "t" {
+  assert entity("Coin").x == 2 and count(entities("Coin")) == 1 and count(entities("object")) == 1 and not known(entity("sign").x)
+  do tap("a")
+  assert count(entities("Coin")) == 0 and entity("sign").x == 640
+}`));
+
+test("a file that is asked for again at a reset comes as it does from a server", () => page(`
+  const log = [];
+  const request = new XMLHttpRequest();
+  for (const type of ["readystatechange", "load", "loadend"]) request.addEventListener(type, () => log.push(type[0] + request.readyState));
+  request.open("GET", "a.json?v=1");
+  request.responseType = "json";
+  request.onload = async () => log.push(request.status, request.response.n++, (await (await fetch("a.json")).json()).n);
+  request.send();`, "", { "a.json": '{"n": 7}' },
+).passes('watch log = "log.join()"\ntest "t" (seeds = 1..2) { assert game.log == "r1,r2,r3,r4,l4,l4,200,7,7" }'));

@@ -83,6 +83,8 @@ export class Failures {
     const text = attempt(() => (error.message ? `${error.name ?? "Error"}: ${error.message}` : undefined))
       ?? attempt(() => (typeof error === "string" ? error : JSON.stringify(error))) ?? String(error);
     if (this.#isForLackOfNetwork(error, text)) return;
+    const bare = /Failed to resolve module specifier "([^"./][^"]*)"/.exec(text)?.[1];
+    if (bare && this.#clock.frame === 0) return this.refuse(`the page imports "${bare}", which takes a bundler or an import map. Build the game, and name the page that is built, such as dist/index.html`);
     const name = /^ReferenceError: (\S+) is not defined/.exec(text)?.[1];
     const isFrom = (url) => FROM_OTHER_HOSTS.test(name) || (name.length > 2 && url.toLowerCase().includes(name.toLowerCase()));
     const needed = name && this.#blockedScripts.find(isFrom);
@@ -98,7 +100,12 @@ export class Failures {
   /** The page can't run without a script from another host, so nothing is learnt about the game. */
   lack(url, sign) {
     const remedy = this.#game.allowsNetwork ? "It didn't load" : "Keep a copy beside the game, or set `allow_network = true`";
-    this.first ??= new Failure("start", `the page needs ${url}, from another host. ${remedy}\n${sign}`);
+    this.refuse(`the page needs ${url}, from another host. ${remedy}\n${sign}`);
+  }
+
+  /** Says that this page is no game that could be played. */
+  refuse(why) {
+    this.first ??= new Failure("start", why);
   }
 
   /** A page whose framework never came would otherwise pass for a game that does nothing. */

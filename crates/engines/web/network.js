@@ -23,6 +23,7 @@ export function installNetwork(win, episode) {
   installImages(win, episode);
   installElements(win, episode);
   installConnections(win, episode, absolute);
+  installWorkers(win, episode, absolute);
 }
 
 function installFetch(win, { loading, failures, game }, absolute) {
@@ -165,6 +166,7 @@ async function explainModule(win, { failures, game }, script) {
   checkResources(win, failures);
   if (script.src && !failures.isOwn(script.src)) failures.block(script.src, { isScript: true });
   else if (foreign) failures.lack(foreign, "a module imports it");
+  else if (/\.(tsx?|jsx)(\?|$)/.test(script.src) && game.isLocal) failures.refuse(`${game.sources.nameOf(script.src)} is source that no browser can run. Build the game, and name the page that is built, such as dist/index.html`);
   else failures.miss(script.src || win.location.href, { lack: "can't be loaded as a module, or imports one that can't" });
 }
 
@@ -208,4 +210,15 @@ function installConnections(win, { failures, clock, game }, absolute) {
       },
     });
   }
+}
+
+/** What a worker throws reaches the window, unless the game listens for it. That its file is missing never does. */
+function installWorkers(win, { loading, failures, game }, absolute) {
+  win.Worker = new Proxy(win.Worker, {
+    construct(Real, args, kind) {
+      const [url, asker] = [absolute(args[0]), new win.Error()];
+      if (isKept(game, url)) loading.hold(() => keptFile(url), (file) => file || failures.miss(url, { asker }));
+      return Reflect.construct(Real, args, kind);
+    },
+  });
 }
