@@ -5,5 +5,5 @@ export default [
   { ignores: ["**/vendor/", "**/*.min.js", "**/godot/", "**/python/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error" } },
-  { files: ["**/browser/**"], languageOptions: { globals: globals.node } },
+  { files: ["**/browser/**", "**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -65,7 +65,6 @@ export class Episode {
     await this.#settle();
     for (let left = LONGEST_START, isStarting = true; isStarting && left > 0 && !this.failures.first; left--) {
       const loads = this.loading.count;
-      if (this.page.headset) await this.#runAll([() => this.page.headset.enter()]);
       await this.#playFrame();
       const { phaser, three, headset } = this.page;
       isStarting = phaser.isStarting || three.isStarting || headset?.isStarting || (this.loading.count > loads && this.clock.frame < 10);
@@ -166,11 +165,14 @@ export class Episode {
   }
 
   async #playFrame() {
+    // A link may lead to another page, which has to be entered too.
+    if (this.page.headset?.isStarting) await this.#runAll([() => this.page.headset.enter()]);
     this.page.headset?.advance();
     await this.#runAll(this.clock.advance());
     if (this.page.animations.isMoving) this.page.elements.notice();
     await this.#runAll(this.page.animations.advance());
     if (this.devices.heard.has("message")) await messagesDelivered();
+    this.page.headset?.follow();
   }
 
   /** Plays one step, and tells why its command was refused, if it was. */

@@ -57,6 +57,8 @@ pub struct Coverage {
     pub code: CodeCoverage,
     /// In XR, each interaction that is on offer, and why it wasn't done if it wasn't.
     pub interactions: crate::touring::Interactions,
+    /// In XR, the default checks that those broke.
+    pub mishaps: Vec<crate::touring::Mishap>,
 }
 
 pub struct Surveyor {

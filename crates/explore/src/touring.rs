@@ -1,109 +1,220 @@
-//! Exploring an XR world: trying everything that can be selected, grabbed or put somewhere.
+//! Exploring an XR world: trying everything that can be selected, grabbed or put somewhere, under
+//! the default checks that only XR has.
 
 use std::collections::BTreeMap;
 
-use playproof_core::belief::Belief;
 use playproof_core::episode::Pursuit;
 use playproof_core::finding::{Finding, Reason};
+use playproof_core::goal::{Goal, seq};
 use playproof_core::random::Random;
-use playproof_protocol::{Text, Value};
-use playproof_search::xr::{Interaction, interactions};
+use playproof_search::xr::{self, Cause, Interaction, Memory, Miss, Offer, Tour, Warrant};
 
 use crate::harness::Harness;
+use playproof_search::moves::script;
 
 const STEPS_BETWEEN_INSIGHTS: u64 = 15;
+/// How many things may fail one check, each with a result of its own.
+const MOST_OF_ONE_CHECK: usize = 4;
+const UNTRIED: &str = "exploring ended first";
 
 /// What came of each interaction that is known to be on offer: nothing, or why it wasn't done.
 pub type Interactions = BTreeMap<Interaction, Option<String>>;
 
-/// Tries each in turn, and then those that failed again, from the start. It gives the finding that
-/// the world never answered, if it didn't.
+/// A default check of XR that broke.
+#[derive(Clone, Debug)]
+pub struct Mishap {
+    /// How it broke.
+    pub finding: Box<Finding>,
+    /// Goals that should break it again from a reset, shortest first, each with its statements.
+    pub ways: Vec<(Goal, Vec<String>)>,
+}
+
+/// Tries each in turn, and then each that wasn't done again from the start. It gives what keeps
+/// the world from passing even if nothing broke.
 pub fn run(harness: &mut Harness<'_>) -> Option<Box<Finding>> {
-    let mut tour = Tour { harness, grabbed: Vec::new(), has_answered: false };
-    tour.harness.restart(|_, _| {});
-    let mut tried = Vec::new();
-    while let Some((next, is_marked)) = tour.untried(&tried) {
-        tried.push(next.clone());
-        tour.attempt(next, is_marked);
-    }
-    // An earlier interaction may have moved a thing, or may have been needed first.
-    for is_fresh in [false, true] {
-        let all = tour.harness.ledger.surveyor.coverage.interactions.iter();
-        let undone: Vec<_> = all.filter(|(_, why)| why.is_some()).map(|it| it.0.clone()).collect();
-        for next in undone {
-            if is_fresh && !tour.harness.is_finished() {
-                tour.start_again();
-            }
-            tour.attempt(next, true);
+    let mut visit = Visit {
+        harness,
+        tour: Tour::default(),
+        memory: Memory::default(),
+        history: Vec::new(),
+        is_spoilt: false,
+        has_answered: false,
+        suspects: BTreeMap::new(),
+    };
+    visit.begin();
+    while !visit.harness.is_finished() {
+        if visit.is_spoilt {
+            visit.begin_again();
         }
+        let Some(offer) = visit.tour.next(visit.harness.play.belief()) else { break };
+        visit.attempt(&offer);
     }
-    tour.harness.end_branch();
-    let message = "nothing answered to being selected or grabbed, so only idling was checked";
-    (!tour.has_answered).then(|| Finding::new(Reason::NoResponse, message))
+    // An earlier interaction may have moved a thing, or led to another scene.
+    let mut retried = Vec::new();
+    while let Some(offer) = visit.undone(&retried).filter(|_| !visit.harness.is_finished()) {
+        visit.begin_again();
+        visit.attempt(&offer);
+        retried.push(offer.interaction);
+    }
+    visit.harness.end_branch();
+    visit.conclude()
 }
 
-struct Tour<'a, 'b> {
+struct Visit<'a, 'b> {
     harness: &'a mut Harness<'b>,
-    grabbed: Vec<Text>,
+    tour: Tour,
+    memory: Memory,
+    /// What has been tried since the reset, as statements.
+    history: Vec<String>,
+    /// Whether nothing more can be learnt without a reset.
+    is_spoilt: bool,
     has_answered: bool,
+    /// The things that should be grabbed and haven't been yet, which other play may still change.
+    suspects: BTreeMap<Interaction, (Warrant, Cause, Mishap)>,
 }
 
-/// What a world shows, apart from where things are.
-fn appearance(belief: &Belief) -> Vec<Value> {
-    let things = belief.in_sight().flat_map(|known| known.state().fields());
-    belief.game().fields().iter().chain(things).cloned().collect()
-}
-
-impl Tour<'_, '_> {
-    fn untried(&mut self, tried: &[Interaction]) -> Option<(Interaction, bool)> {
-        if !self.harness.play.can_step() && !self.harness.is_finished() {
-            self.start_again();
-        }
-        let all = interactions(self.harness.play.belief(), &self.grabbed);
-        all.into_iter().find(|(it, _)| !tried.contains(it))
+impl Visit<'_, '_> {
+    fn interactions(&mut self) -> &mut Interactions {
+        &mut self.harness.ledger.surveyor.coverage.interactions
     }
 
-    fn start_again(&mut self) {
-        self.harness.end_branch();
+    fn begin(&mut self) {
         self.harness.restart(|_, _| {});
+        self.history.clear();
+        self.tour.begin(self.harness.play.belief());
+        if let Err((miss, mut mishap)) = self.pursue(xr::opening(), "wait 600".into()) {
+            mishap.ways.truncate(1);
+            self.report(miss.cause, mishap);
+        }
+        self.history.clear();
+        self.tour.settled(self.harness.play.belief());
+        self.is_spoilt = false;
+        self.list_offers();
+    }
+
+    fn begin_again(&mut self) {
+        self.harness.end_branch();
+        self.begin();
+    }
+
+    fn list_offers(&mut self) {
+        let offers = self.tour.offers(self.harness.play.belief());
+        for offer in offers.into_iter().filter(|it| it.warrant == Warrant::Marked) {
+            self.interactions().entry(offer.interaction).or_insert(Some(UNTRIED.into()));
+        }
+    }
+
+    fn undone(&mut self, retried: &[Interaction]) -> Option<Offer> {
+        let alike = self.suspects.iter().map(|(it, (warrant, ..))| (it, *warrant));
+        let all = &self.harness.ledger.surveyor.coverage.interactions;
+        let marked = all.iter().filter(|it| it.1.is_some()).map(|it| (it.0, Warrant::Marked));
+        let (interaction, warrant) = alike.chain(marked).find(|it| !retried.contains(it.0))?;
+        Some(Offer { interaction: interaction.clone(), warrant })
     }
 
     /// One that the game doesn't mark counts only if something comes of it.
-    fn attempt(&mut self, interaction: Interaction, is_marked: bool) {
-        let before = appearance(self.harness.play.belief());
-        let failure = self.pursue(&interaction).err();
-        let is_grab = failure.is_none() && matches!(interaction, Interaction::Grab(_));
-        let has_effect = is_grab || before != appearance(self.harness.play.belief());
-        self.has_answered |= failure.is_none() && (has_effect || is_marked);
-        if let Interaction::Grab(id) = &interaction
-            && is_grab
-            && !self.grabbed.contains(id)
-        {
-            self.grabbed.push(id.clone());
-        }
-        if is_marked || (failure.is_none() && has_effect) {
-            let known = self.harness.ledger.surveyor.coverage.interactions.entry(interaction);
+    fn attempt(&mut self, offer: &Offer) {
+        let Offer { interaction, warrant } = offer;
+        let goal = self.tour.goal(self.harness.play.belief(), offer);
+        let outcome = self.pursue(goal, interaction.statement());
+        let (belief, is_marked) = (self.harness.play.belief(), *warrant == Warrant::Marked);
+        let has_effect = self.tour.note(belief, &self.memory, offer, outcome.is_ok());
+        self.is_spoilt |= self.tour.is_lost(belief) || !self.harness.play.can_step();
+        let Err((miss, mishap)) = outcome else {
+            self.has_answered |= has_effect || is_marked;
+            self.suspects.remove(interaction);
+            if has_effect || is_marked {
+                self.interactions().insert(interaction.clone(), None);
+            }
+            return self.list_offers();
+        };
+        let is_done = self.interactions().get(interaction) == Some(&None);
+        if is_marked && !is_done {
+            let why = self.interactions().entry(interaction.clone()).or_default();
             // The first reason is the one that later play hasn't disturbed.
-            let why = known.or_insert_with(|| failure.clone());
-            why.take_if(|_| failure.is_none());
+            why.take_if(|it| it == UNTRIED);
+            why.get_or_insert_with(|| miss.message.clone());
+        }
+        let is_grab = matches!(interaction, Interaction::Grab(_));
+        let is_suspect = match miss.cause {
+            Cause::Sticks => {
+                self.is_spoilt = true;
+                return self.report(miss.cause, mishap);
+            }
+            // A mere guess at a target may hang over nothing.
+            Cause::FellOut if is_marked || !matches!(interaction, Interaction::Place(..)) => {
+                return self.report(miss.cause, mishap);
+            }
+            Cause::OutOfReach => *warrant != Warrant::Guessed,
+            Cause::DoesNotFollow | Cause::NoWayThere => is_marked,
+            _ => false,
+        };
+        if is_suspect && is_grab && !is_done && !self.is_spoilt {
+            self.suspects.insert(interaction.clone(), (*warrant, miss.cause, mishap));
         }
     }
 
-    fn pursue(&mut self, interaction: &Interaction) -> Result<(), String> {
-        let (mut goal, mut random) = (Pursuit::new(interaction.goal()), Random::new(0, 0));
+    fn report(&mut self, cause: Cause, mishap: Mishap) {
+        // A message begins with the thing that it is about.
+        let subject = |it: &Mishap| it.finding.message.split('`').nth(1).map(String::from);
+        let mishaps = &mut self.harness.ledger.surveyor.coverage.mishaps;
+        let alike: Vec<_> =
+            mishaps.iter().filter(|it| it.finding.check == mishap.finding.check).collect();
+        let is_new = alike.iter().all(|it| subject(it) != subject(&mishap));
+        if cause.check().is_some() && is_new && alike.len() < MOST_OF_ONE_CHECK {
+            mishaps.push(mishap);
+        }
+    }
+
+    fn conclude(mut self) -> Option<Box<Finding>> {
+        let mut unchecked = None;
+        for (_, cause, mishap) in std::mem::take(&mut self.suspects).into_values() {
+            if cause == Cause::NoWayThere {
+                unchecked.get_or_insert(mishap.finding.message.clone());
+            }
+            self.report(cause, mishap);
+        }
+        let silence = "nothing answered to being selected or grabbed, so only idling was checked";
+        match unchecked {
+            Some(why) => Some(Finding::new(
+                Reason::NothingChecked,
+                format!("a thing that can be grabbed wasn't checked. {why}"),
+            )),
+            None => (!self.has_answered).then(|| Finding::new(Reason::NoResponse, silence)),
+        }
+    }
+
+    fn pursue(&mut self, goal: Goal, statement: String) -> Result<(), (Miss, Mishap)> {
+        let (route, habits) = (self.harness.play.now.route.clone(), self.memory.habits());
+        self.history.push(statement.clone());
+        let Err(miss) = self.play(self.memory.lend(goal.clone())) else { return Ok(()) };
+        let last = habits.with(xr::as_check(goal));
+        let alone = seq([script(self.harness.play.stage.opening), xr::opening(), last.clone()]
+            .map(xr::as_check));
+        let mut ways = vec![(alone, vec![statement])];
+        if miss.cause.check().is_some() {
+            ways.push((seq([script(&route.moves()), last]), self.history.clone()));
+        }
+        let finding = self.harness.play.now.session.sign(miss.violation());
+        Err((miss, Mishap { finding, ways }))
+    }
+
+    fn play(&mut self, goal: Goal) -> Result<(), Miss> {
+        let (mut goal, mut random) = (Pursuit::new(goal), Random::new(0, 0));
         while self.harness.may_step() {
             let session = &mut self.harness.play.now.session;
-            let Some(next) = session.pursue(&mut goal, &mut random).map_err(|it| it.message)?
+            let Some(next) = session.pursue(&mut goal, &mut random).map_err(|it| Miss::of(&it))?
             else {
                 return Ok(());
             };
             session.ask_for_insight(session.frame().step.is_multiple_of(STEPS_BETWEEN_INSIGHTS));
             self.harness.step(next);
         }
-        match self.harness.play.belief().over() {
-            true => Ok(()),
-            false if self.harness.is_finished() => Err("exploring ended first".into()),
-            false => Err("the game broke down".into()),
-        }
+        let message = match self.harness.play.belief().over() {
+            true => return Ok(()),
+            false if self.harness.is_finished() => UNTRIED,
+            false => "the game broke down",
+        };
+        Err(Miss { cause: Cause::Other, message: message.into() })
     }
 }

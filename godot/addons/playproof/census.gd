@@ -51,6 +51,8 @@ var gone: Array[String] = []
 var controls: Dictionary[Node, bool] = {}
 var managers: Dictionary[Node, bool] = {}
 var body: Node
+## In XR, it gives a new thing its roles.
+var cast: Callable
 
 var _tree: SceneTree
 var _kinds: Kinds
@@ -62,6 +64,9 @@ var _by_instance: Dictionary[int, Thing] = {}
 var _kinds_of_ids: Dictionary[String, String] = {}
 ## What the last node of each description was called.
 var _stems: Dictionary[Array, String] = {}
+var _plain_name := RegEx.create_from_string(
+	r"(?i)^@|^(\w+3D|mesh(instance)?|model|visuals?|shape|body|highlight)_?\d*$"
+)
 
 
 func _init(tree: SceneTree, kinds: Kinds, is_3d: bool) -> void:
@@ -92,6 +97,8 @@ func follow() -> void:
 		_name(thing, false)
 	for thing in fresh:
 		_name(thing, true)
+		if cast.is_valid():
+			cast.call(thing)
 	listed = things.values()
 	_removed.clear()
 	_added.clear()
@@ -162,10 +169,13 @@ func _is_thing(node: Node, kind: String) -> bool:
 	var is_own := node.get_script() != null or not node.scene_file_path.is_empty()
 	if node is CollisionObject2D or node is CollisionObject3D:
 		var is_block := node.get_class().begins_with("Static") and not (is_grouped or is_own)
-		return not is_block or (is_named and not _is_part(node))
+		return (
+			not is_block
+			or (is_named and (not _is_part(node) or cast.is_valid() and _is_own_part(node)))
+		)
 	if is_grouped or node == _tree.current_scene or NOT_THINGS.any(node.is_class):
 		return is_grouped and node != _tree.current_scene
-	if _is_part(node):
+	if _is_part(node) and not (cast.is_valid() and _is_own_part(node)):
 		return false
 	var is_picture := func(it: Node) -> bool: return PICTURES.any(it.is_class)
 	var is_plain := node.get_class() in ["Node2D", "Node3D", "Marker2D", "Marker3D"]
@@ -183,6 +193,13 @@ func _is_part(node: Node) -> bool:
 			return true
 		holder = holder.get_parent()
 	return false
+
+
+## In XR a hand works on the parts of things, such as a table's socket. Those are the parts that
+## someone has named in a scene, as opposed to a thing's own looks or the pieces of a model.
+func _is_own_part(node: Node) -> bool:
+	var is_of_model := node.owner != null and not node.owner.scene_file_path.ends_with(".tscn")
+	return not is_of_model and _plain_name.search(node.name) == null
 
 
 ## Looking at each blade of grass in each frame would cost more than the game does.

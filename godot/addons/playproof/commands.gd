@@ -41,6 +41,9 @@ func apply(commands: Dictionary) -> Array[Dictionary]:
 	if names_keys:
 		names = first.args[0] if discovery == null else discovery.keys_of(verb, first.args)
 	var unknown := _devices.begin_step(names)
+	var headset: RefCounted = null if discovery == null else discovery.headset
+	if headset != null and headset.step(verb, first.get("args", [])):
+		return refusals
 	for agent in _adapter.agents:
 		var command: Dictionary = commands.get(agent, {})
 		var action: String = command.get("action", "")

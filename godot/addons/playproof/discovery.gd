@@ -12,6 +12,8 @@ const Watches := preload("watches.gd")
 const SIDES: Array[String] = ["width", "height", "depth"]
 
 var census: Census
+## It is null in a game without XR.
+var headset: RefCounted
 ## Whether the next frame has to give everything.
 var is_whole := true
 
@@ -33,7 +35,10 @@ var _fields := {}
 var _me := {"at": [0, 0, 0], "fields": {"present": false}}
 
 
-func _init(adapter: Adapter, survey: Survey, watches: Watches) -> void:
+func _init(
+	adapter: Adapter, survey: Survey, watches: Watches, own_headset: RefCounted = null
+) -> void:
+	headset = own_headset
 	_adapter = adapter
 	_has_adapter = adapter.get_script() != Adapter
 	_opening = '"agents":{%s:{"entities":[' % JSON.stringify(adapter.agents[0])
@@ -44,8 +49,12 @@ func _init(adapter: Adapter, survey: Survey, watches: Watches) -> void:
 	_insight = Insight.new(survey, adapter.speed == 0.0)
 	_tree = Engine.get_main_loop()
 	census = Census.new(_tree, _kinds, _is_3d)
+	if headset != null:
+		headset.start(census)
 	_insight.start(census, _kinds.statics())
-	_agent_fields = _of_any_type(adapter.agent_fields.keys() + _kinds.body_fields)
+	_agent_fields = _of_any_type(
+		[] if headset else adapter.agent_fields.keys() + _kinds.body_fields
+	)
 
 
 ## Changes the description that the adapter gave.
@@ -64,6 +73,8 @@ func describe(description: Dictionary) -> void:
 		var axis := func(name: String) -> Dictionary: return {"name": name, "type": "float"}
 		description.actions.merge({"walk_to": ["x", "y", "z"].map(axis)})
 	add_controls(description, wins)
+	if headset != null:
+		headset.describe(description)
 
 
 ## Lets the pilot play the game.
@@ -102,6 +113,8 @@ func begin_step() -> void:
 
 func follow() -> void:
 	census.follow()
+	if headset != null:
+		headset.follow()
 
 
 ## The frame's agents are given as JSON, under the key `spelt`.
@@ -120,7 +133,7 @@ func build(time: float, request: Dictionary) -> Dictionary:
 	var entities := []
 	for thing: Thing in census.listed:
 		thing.tell(entities, is_whole)
-	var seen := _observe_body()
+	var seen := _observe_body() if headset == null else _observe_headset()
 	if census.gone:
 		seen.destroyed = census.gone.filter(
 			func(id: String) -> bool: return id not in census.things
@@ -184,6 +197,16 @@ func _observe_body() -> Dictionary:
 	_me.fields.merge(fields, true)
 	_me.at = [_body.at.x, _body.at.y, _body.at.z]
 	return {"at": _me.at, "fields": _me.fields if is_new else fields}
+
+
+func _observe_headset() -> Dictionary:
+	var was: Dictionary = _me.fields
+	_me = headset.observe()
+	var fields: Dictionary = _me.fields.duplicate()
+	for field: String in [] if is_whole else was:
+		if is_same(was[field], fields.get(field)):
+			fields.erase(field)
+	return {"at": _me.at, "fields": fields}
 
 
 func _observe_point(player: Variant) -> Dictionary:

@@ -141,6 +141,7 @@ func _on_freed() -> void:
 		_pay()
 	_serve()
 	OS.remove_logger(_errors)
+	Setup.take_down_xr()
 	if _frames != null and not _errors.take().is_empty():
 		# The connection has ended, so only the exit status is left to tell it.
 		_tree.quit(1)
@@ -224,6 +225,8 @@ func _on_frame_ended() -> void:
 	Engine.print_error_messages = false
 	_frames.follow()
 	_errors.listen()
+	if _is_loading and _setup.headset != null and _setup.headset.is_starting():
+		return
 	if _is_loading:
 		_is_loading = false
 		_until = _count() + TICKS_TO_LOAD - int(not _setup.adapter.reusable)

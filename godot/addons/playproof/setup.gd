@@ -12,6 +12,11 @@ const Watches := preload("watches.gd")
 
 const ADAPTER_PATH := "res://playproof_adapter.gd"
 const GUARDS: Array[String] = ["network", "programs", "browser"]
+const XR_PARAMETERS: Array[Dictionary] = [
+	{"name": "xr", "type": "bool", "default": false},
+	{"name": "posture", "type": "text", "choices": ["standing", "seated"], "default": "standing"},
+	{"name": "play_area", "type": "float", "range": [0, 100], "default": 6.0},
+]
 
 ## A hash of the game's files. It is "" unless `game godot` has made this copy of them.
 var version := OS.get_environment("PLAYPROOF_GAME_VERSION")
@@ -21,6 +26,8 @@ var watches: Watches
 var discovery: Discovery
 ## Where an adapter says how to walk but gives no map, this helps the pilot.
 var guide: Discovery
+## It is null unless the test asks for one.
+var headset: RefCounted
 var description: Dictionary
 ## Those of `GUARDS` that the test hasn't lifted.
 var guards: Array[String] = []
@@ -32,6 +39,8 @@ var may_fail_on_exit := false
 func prepare(hello: Dictionary, errors: ErrorLog) -> String:
 	var given: Dictionary = hello.get("parameters", {})
 	var obstacle := _obstacle()
+	if is_same(given.get("xr"), true) and not ClassDB.class_exists("OpenXRInterface"):
+		return "this build of Godot has no OpenXR module, which `xr = true` needs"
 	if obstacle.is_empty():
 		obstacle = _load_adapter(errors)
 	if not obstacle.is_empty():
@@ -47,7 +56,11 @@ func prepare(hello: Dictionary, errors: ErrorLog) -> String:
 		if not given.get("allow_" + guard, false):
 			guards.append(guard)
 	watches = Watches.new(hello.get("watch", {}), errors)
-	_describe(Survey.new())
+	var survey := Survey.new()
+	if not version.is_empty():
+		parameters.append_array(XR_PARAMETERS)
+		_set_up_xr(given, survey)
+	_describe(survey)
 	description.parameters = parameters
 	# A scene that isn't UTF-8, say, will be heard of if it is ever loaded.
 	errors.take()
@@ -73,11 +86,33 @@ func allows_forks() -> bool:
 	return guide != null if version.is_empty() else guards == GUARDS
 
 
+## The engine crashes as it ends if it still has an XR interface whose script is gone.
+static func take_down_xr() -> void:
+	var own := XRServer.find_interface("OpenXR")
+	if own is XRInterfaceExtension:
+		XRServer.primary_interface = null
+		XRServer.remove_interface(own)
+
+
 static func window_size() -> Vector2i:
 	return Vector2i(
 		ProjectSettings.get_setting("display/window/size/viewport_width"),
 		ProjectSettings.get_setting("display/window/size/viewport_height")
 	)
+
+
+## The scripts for XR are loaded only here, since they take time and need Godot's OpenXR module.
+func _set_up_xr(given: Dictionary, survey: Survey) -> void:
+	var folder := (get_script() as GDScript).resource_path.get_base_dir()
+	if is_same(given.get("xr"), true):
+		var side: Variant = given.get("play_area")
+		headset = load(folder.path_join("xr_headset.gd")).new(
+			str(given.get("posture")), side if side is float else XR_PARAMETERS[2].default
+		)
+		survey.is_3d = true
+	elif survey.mentions("OpenXRInterface"):
+		# The copy's scripts expect this class, with a headset or without.
+		load(folder.path_join("xr_runtime.gd")).new().install()
 
 
 func _describe(survey: Survey) -> void:
@@ -90,6 +125,7 @@ func _describe(survey: Survey) -> void:
 		adapter.agents_with_bodies = adapter.agents.filter(survey.has_group)
 	var has_map := adapter.speed > 0.0 and adapter.has_mesh and survey.mentions("NavigationRegion")
 	var is_discovered := not version.is_empty() and not has_map and adapter.agents.size() == 1
+	is_discovered = is_discovered or headset != null
 	if is_discovered:
 		adapter.speed = 0.0
 		adapter.stick = []
@@ -100,7 +136,7 @@ func _describe(survey: Survey) -> void:
 		description.merge({"version": version, "reusable": false}, true)
 		adapter.reusable = false
 	if is_discovered:
-		discovery = Discovery.new(adapter, survey, watches)
+		discovery = Discovery.new(adapter, survey, watches, headset)
 		discovery.describe(description)
 	elif Description.needs_pilot(adapter):
 		guide = Discovery.new(adapter, survey, watches)

@@ -18,6 +18,10 @@ var properties: Array[StringName] = []
 var at := Vector3.ZERO
 var size := Vector3.ZERO
 var is_visible := true
+## Whether things go into it, and not onto it.
+var is_hollow := false
+## In XR, it gives the fields that say what the thing is for.
+var roles: RefCounted
 
 ## One of these is the node. A call of a known class's method costs far less than `get`.
 var _flat: Node2D
@@ -25,6 +29,7 @@ var _deep: Node3D
 var _transform: Variant
 var _reading: Array = []
 var _is_told := false
+var _roles_told := {}
 var _head: String
 var _scale := Vector3.INF
 var _centre := Vector3.ZERO
@@ -66,6 +71,9 @@ func measure() -> void:
 			var box: AABB = boxes.reduce(func(all: AABB, it: AABB) -> AABB: return all.merge(it))
 			_centre = box.get_center()
 			extent = box.size
+			var top := _centre + Vector3.UP * extent.y / 2.0
+			var is_lid := func(it: AABB) -> bool: return it.grow(0.005).has_point(top)
+			is_hollow = _is_solid == false or not boxes.any(is_lid)
 			break
 	_scale = Vector3.INF
 	_transform = null
@@ -79,6 +87,9 @@ func tell(said: Array, is_whole: bool) -> void:
 		look()
 		var fields := all_fields()
 		fields.solid = _is_solid
+		if roles:
+			_roles_told = roles.read(self)
+			fields.merge(_roles_told, true)
 		var whole := {"id": id, "kind": kind, "at": _listed(at), "size": _listed(size)}
 		said.append(JSON.stringify(whole.merged({"fields": fields}), "", false, true))
 		return
@@ -91,8 +102,8 @@ func tell(said: Array, is_whole: bool) -> void:
 		transform = _flat.get_global_transform()
 		shows = _flat.is_visible()
 	var text := _move(transform) if transform != _transform else ""
-	if _reading or shows != is_visible:
-		var fields := _read(shows)
+	if _reading or shows != is_visible or roles:
+		var fields := _read(shows) + (_read_roles() if roles else "")
 		if fields:
 			text += ',"fields":{' + fields.substr(1) + "}"
 	if text:
@@ -142,6 +153,16 @@ func _read(shows: bool) -> String:
 		if not is_same(value, _reading[place]):
 			_reading[place] = value
 			text += ',"' + properties[place] + '":' + JSON.stringify(plain(value), "", false, true)
+	return text
+
+
+func _read_roles() -> String:
+	var before := _roles_told
+	_roles_told = roles.read(self)
+	var text := ""
+	for field: String in [] if before == _roles_told else _roles_told:
+		if not is_same(before.get(field), _roles_told[field]):
+			text += ',"%s":%s' % [field, JSON.stringify(_roles_told[field])]
 	return text
 
 

@@ -10,7 +10,8 @@ use super::stand_ins::{self, HOOKS};
 pub fn add_to(tree: &Tree) -> io::Result<()> {
     let (mut listing, mut count) = (String::new(), 0);
     let methods = stand_ins::methods_for(tree);
-    for name in tree.with_extension(&["gd"]).filter(|name| !name.starts_with(ADDON_FOLDER)) {
+    let scripts = tree.with_extension(&["gd"]).filter(|name| !name.starts_with(ADDON_FOLDER));
+    for (script, name) in scripts.enumerate() {
         let path = tree.folder.join(name);
         let source = fs::read(&path)?;
         let is_own = !name.starts_with("addons") && !name.ends_with("playproof_adapter.gd");
@@ -24,6 +25,7 @@ pub fn add_to(tree: &Tree) -> io::Result<()> {
             (count, counted) = (count + 1, at);
         }
         edits.extend(stand_ins::edits(&code, &methods));
+        edits.extend(stand_ins::xr_edits(&code, script));
         fs::write(path, edited(&source, edits))?;
     }
     fs::write(tree.folder.join(ADDON_FOLDER).join("probes.txt"), listing)

@@ -47,6 +47,23 @@ pub fn edits(code: &str, methods: &[Method]) -> Vec<Edit> {
     edits
 }
 
+/// No script can extend `OpenXRInterface`, so the type is replaced by that of the emulated runtime.
+/// Each script has its own name for that, since it may extend another that has one.
+pub fn xr_edits(code: &str, script: usize) -> Vec<Edit> {
+    const CLASS: &str = "OpenXRInterface";
+    let name = format!("{CLASS}_{script}");
+    // After a dot come the class's constants, which stay its own.
+    let is_type = |(at, _): &(usize, &str)| {
+        let is_joined = |it| is_in_word(it) || it == '.';
+        !code[..*at].ends_with(is_joined) && !code[at + CLASS.len()..].starts_with(is_joined)
+    };
+    let uses = code.match_indices(CLASS).filter(is_type);
+    let mut edits: Vec<_> = uses.map(|(at, _)| (at, CLASS.len(), name.clone())).collect();
+    let constant = format!("\nconst {name} = preload(\"res://addons/playproof/xr_runtime.gd\")\n");
+    edits.extend((!edits.is_empty()).then_some((code.len(), 0, constant)));
+    edits
+}
+
 /// Where the chain of names, calls and node paths that ends `code` begins, if that is plain to see.
 fn start_of_object(code: &str) -> Option<usize> {
     let mut depth = 0;
@@ -74,6 +91,12 @@ mod tests {
     #[test]
     fn only_godots_own_mouse_mode_is_stood_in_for() {
         assert_eq!(edits("Input.mouse_mode = MyInput.mouse_mode", &[]), [(0, 5, HOOKS.into())]);
+    }
+
+    #[test]
+    fn the_openxr_type_is_replaced_and_its_constants_are_not() {
+        assert_eq!(xr_edits("var xr: OpenXRInterface", 7)[0], (8, 15, "OpenXRInterface_7".into()));
+        assert_eq!(xr_edits("OpenXRInterface.HAND_LEFT + MyOpenXRInterface", 7), []);
     }
 
     #[test]

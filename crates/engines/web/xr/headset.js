@@ -1,18 +1,20 @@
 // An emulated headset and two controllers, which the body moves. Meta's IWER is the WebXR runtime.
 
-import { compose, extentOf, inverse, multiply, rounded, transform, worldMatrix } from "../geometry.js";
+import { compose, inverse, multiply, rounded, transform, worldMatrix } from "../geometry.js";
 import { Refusal } from "../input.js";
 import { wrap } from "../patch.js";
-import { Body, HANDS, anglesOf, directionOf, distance, plus, quaternionOf } from "./body.js";
+import { Body, HANDS, anglesOf, distance, matrixOf, plus, quaternionOf, toward, unit } from "./body.js";
+import { Comfort } from "./comfort.js";
+import { STRAIGHT, devicesIn, pointerAt } from "./pointers.js";
 import { firstHit } from "./rays.js";
-import { isDevice, rolesOf } from "./roles.js";
+import { rolesOf } from "./roles.js";
+import { isInWall, roomToward, scenery } from "./scenery.js";
 
 const PARTS = ["head", ...HANDS];
 const BUTTONS = { trigger: "trigger", squeeze: "squeeze", stick: "thumbstick", a: ["x-button", "a-button"], b: ["y-button", "b-button"] };
 const POSE = { x: "float", y: "float", z: "float", yaw: "float", pitch: "float", moving: "bool", target: "text", distance: "float" };
 const BODY_WIDTH = 0.4;
-/** A person steps round a smaller thing, and keeps this far from a larger one. */
-const SMALLEST_WALL = 0.8;
+/** How far the head keeps from a wall. */
 const CLEARANCE = 0.15;
 /** Controllers are found, and a scene reacts to them, in the first frames of a session. */
 const FRAMES_TO_CONNECT = 12;
@@ -21,10 +23,13 @@ const FRAMES_TO_OFFER = 60;
 const part = (choices) => ({ name: "part", type: "text", choices });
 const numbers = (names, range) => names.map((name) => ({ name, type: "float", range }));
 
-export const XR_FIELDS = Object.fromEntries([
-  ...PARTS.flatMap((name) => Object.entries(POSE).map(([field, type]) => [`${name}.${field}`, type])),
-  ...HANDS.flatMap((hand) => [[`${hand}.trigger`, "bool"], [`${hand}.squeeze`, "bool"]]),
-]);
+const within = (name, fields) => Object.fromEntries(Object.entries(fields).map(([field, value]) => [`${name}.${field}`, value]));
+
+export const XR_FIELDS = Object.assign(
+  within("head", { ...POSE, forced_turn: "float", forced_speed: "float", forced_acceleration: "float", in_wall: "bool" }),
+  ...HANDS.map((hand) => within(hand, { ...POSE, range: "float", trigger: "bool", squeeze: "bool" })),
+  within("area", { x: "float", z: "float", side: "float" }),
+);
 
 export const XR_ACTIONS = {
   move: [part(PARTS), ...numbers(["x", "y", "z"])],
@@ -33,21 +38,14 @@ export const XR_ACTIONS = {
   stick: [part(HANDS), ...numbers(["x", "y"], [-1, 1])],
 };
 
-/** The meshes that can be seen, less those that the player wears or holds. */
-function scenery(object) {
-  if (!object?.visible || isDevice(object)) return [];
-  const { material } = object;
-  const isSeen = object.isMesh && !object.isInstancedMesh && extentOf(object) && material.visible !== false;
-  const inner = object.children.flatMap(scenery);
-  return isSeen ? [object, ...inner] : inner;
-}
-
 export class Headset {
   #page;
   #episode;
   #device;
   #body;
   #down = new Set();
+  #pushed = new Set();
+  #comfort = new Comfort();
   #framesInVr = 0;
   #framesOutside = 0;
   /** Takes a place in the play area to the space in which the game asks for poses. */
@@ -116,27 +114,31 @@ export class Headset {
 
   /** Takes one of `XR_ACTIONS`. */
   command(action, [name, ...values]) {
-    if (!this.#isInVr) throw new Refusal("the page has not entered VR: first `do press` the button that does it");
+    if (!this.#isInVr && !this.isStarting) throw new Refusal("the page has not entered VR: first `do press` the button that does it");
     if (action === "rest") return this.#body.rest(name);
-    if (action === "stick") return this.#device.controllers[name].updateAxes("thumbstick", ...values);
+    if (action === "stick") {
+      this.#pushed[values.some(Boolean) ? "add" : "delete"](name);
+      return this.#device.controllers[name].updateAxes("thumbstick", ...values);
+    }
     const known = new Map();
     const toWorld = this.#toWorld(known);
-    const place = action === "move" && name === "head" ? this.#beforeWalls(values, toWorld, known) : values;
-    return this.#body[action](name, transform(inverse(toWorld), place));
+    const place = transform(inverse(toWorld), values);
+    if (action === "aim") return this.#body.aim(name, place, this.#pointer(name, toWorld, devicesIn(this.#page.three.world), known));
+    return this.#body.move(name, name === "head" ? this.#beforeWalls(place, toWorld, known) : place);
   }
 
-  #beforeWalls([x, y, z], toWorld, known) {
-    const { at } = this.#body.parts.head;
-    const from = transform(toWorld, [at[0], this.#body.eyes, at[2]]);
-    const length = distance(from, [x, from[1], z]);
-    if (length < 1e-6) return [x, y, z];
-    const isWall = (mesh) => {
-      const [{ least, greatest }, matrix] = [extentOf(mesh), worldMatrix(mesh, known)];
-      return distance(transform(matrix, least), transform(matrix, greatest)) > SMALLEST_WALL * Math.sqrt(3);
-    };
-    const way = [(x - from[0]) / length, 0, (z - from[2]) / length];
-    const free = firstHit(scenery(this.#page.three.world).filter(isWall), from, way, known).distance - CLEARANCE;
-    return plus([from[0], y, from[2]], way, Math.min(length, Math.max(free, 0)));
+  #pointer(name, toWorld, devices, known) {
+    return name === "head" ? STRAIGHT : pointerAt(transform(toWorld, this.#body.parts[name].at), devices, known);
+  }
+
+  /** How far the head gets toward a place. Under a table, it goes on at the height that it has. */
+  #beforeWalls(place, toWorld, known) {
+    const [from, wanted, meshes] = [this.#body.parts.head.at, this.#body.withinBounds(place), scenery(this.#page.three.world)];
+    const ends = [wanted, [wanted[0], from[1], wanted[2]]].filter((to) => distance(from, to) > 1e-6).map((to) => {
+      const room = roomToward(meshes, transform(toWorld, from), transform(toWorld, to), known) - CLEARANCE;
+      return toward(from, to, Math.max(room, 0) / Math.hypot(...toWorld.slice(0, 3)));
+    });
+    return [...ends, from].reduce((best, it) => (distance(it, wanted) < distance(best, wanted) ? it : best));
   }
 
   /** Moves the body by one frame. */
@@ -144,6 +146,11 @@ export class Headset {
     this.#framesInVr += this.#isInVr;
     this.#body.advance();
     this.#pose();
+  }
+
+  /** Takes in what that frame did. */
+  follow() {
+    if (!this.isStarting) this.#comfort.follow(this.#toWorld(new Map()), this.#body.parts.head.at, this.#pushed.size > 0, this.#down.size > 0);
   }
 
   #pose() {
@@ -157,18 +164,22 @@ export class Headset {
   /** The body's box and the agent's fields. It also gives each thing its roles. */
   observe(things) {
     const [known, fields, owners] = [new Map(), {}, new Map(things.map((it) => [it.object, it]))];
-    const [toWorld, meshes] = [this.#toWorld(known), scenery(this.#page.three.world)];
+    const [toWorld, meshes, devices] = [this.#toWorld(known), scenery(this.#page.three.world), devicesIn(this.#page.three.world)];
     const ownerOf = (object) => (object ? owners.get(object)?.id ?? ownerOf(object.parent) : "");
     for (const [name, { at, angles, isMoving = false }] of Object.entries(this.#body.parts)) {
-      const [from, scaled] = [transform(toWorld, at), transform(toWorld, directionOf(angles), 0)];
-      const way = scaled.map((value) => value / Math.hypot(...scaled));
+      const [pose, ray] = [multiply(toWorld, matrixOf(at, angles)), this.#pointer(name, toWorld, devices, known)];
+      const [place, from, way] = [pose.slice(12, 15), transform(pose, ray.origin), unit(transform(pose, ray.way, 0))];
       const hit = isMoving ? {} : firstHit(meshes, from, way, known);
-      const [x, y, z, yaw, pitch] = [...from, ...anglesOf(way)].map(rounded);
-      const pose = { x, y, z, yaw, pitch, moving: isMoving, target: ownerOf(hit.mesh), distance: hit.mesh ? rounded(hit.distance) : null };
-      for (const [field, value] of Object.entries(pose)) fields[`${name}.${field}`] = value;
+      const [x, y, z, yaw, pitch] = [...place, ...anglesOf(way)].map(rounded);
+      const own = name === "head"
+        ? { ...this.#comfort.read(), in_wall: isInWall(meshes, place, known) }
+        : { range: ray.range ?? null, trigger: this.#down.has(`${name}_trigger`), squeeze: this.#down.has(`${name}_squeeze`) };
+      const length = hit.mesh ? rounded(distance(place, plus(from, way, hit.distance))) : null;
+      Object.assign(fields, within(name, { x, y, z, yaw, pitch, moving: isMoving, target: ownerOf(hit.mesh), distance: length, ...own }));
     }
-    for (const hand of HANDS) for (const button of ["trigger", "squeeze"]) fields[`${hand}.${button}`] = this.#down.has(`${hand}_${button}`);
-    for (const thing of things) thing.roles = rolesOf(thing, owners, this.#episode.devices);
+    const side = this.#episode.game.xr.playArea * Math.hypot(...toWorld.slice(0, 3));
+    Object.assign(fields, within("area", { x: rounded(toWorld[12]), z: rounded(toWorld[14]), side: rounded(side) }));
+    for (const thing of things) thing.roles = rolesOf(thing, owners, this.#episode.devices, known);
     const [x, height, z] = this.#body.parts.head.at;
     const [feet, eyes] = [0, height].map((y) => transform(toWorld, [x, y, z]));
     return { fields, body: [...plus(feet, plus(eyes, feet, -1), 0.5), BODY_WIDTH, distance(feet, eyes), BODY_WIDTH].map(rounded) };

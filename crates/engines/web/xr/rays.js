@@ -58,3 +58,13 @@ export function firstHit(meshes, from, way, known) {
   }
   return first;
 }
+
+/** Whether the point is within a mesh whose faces show outward. A room's and a sky's show inward. */
+export function isInside(mesh, point, known) {
+  const [from, { geometry, material }] = [transform(inverse(worldMatrix(mesh, known)), point), mesh];
+  const { least, greatest } = extentOf(mesh);
+  const isFine = (geometry.index ?? geometry.attributes.position).count > 3 * MOST_TRIANGLES;
+  if (isFine || material.side !== FRONT_SIDE || !AXES.every((axis) => from[axis] > least[axis] && from[axis] < greatest[axis])) return false;
+  const [back, front] = [BACK_SIDE, FRONT_SIDE].map((side) => nearestTriangle(from, [0.01, 1, 0.02], geometry, side));
+  return back < front;
+}

@@ -188,7 +188,7 @@ impl Compiler<'_> {
             "distance" => (Live::Distance(self.id_read(first, scope)?.0), Ty::Number),
             "facing" if !game.is_xr() => {
                 return Err(error_at(&call.site, "`facing` needs a headset")
-                    .help("write `game web(\"index.html\", xr = true)`"));
+                    .help("add `xr = true` to a `game web` or `game godot` line"));
             }
             "facing" => {
                 let (id, _) = self.id_read(first, scope)?;

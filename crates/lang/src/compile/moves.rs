@@ -22,7 +22,7 @@ use crate::{Result, error_at};
 pub const BUILT_IN_GOALS: [&str; 4] = ["reach", "interact", "look", "explore"];
 
 /// Goals for a headset. A file's own goal may have one of these names, and then comes first.
-const XR_GOALS: [&str; 5] = ["look_at", "point_at", "select", "grab", "place"];
+const XR_GOALS: [&str; 6] = ["look_at", "point_at", "select", "grab", "place", "drop"];
 
 type Builder = fn(&[Value]) -> Goal;
 
@@ -58,6 +58,7 @@ impl Compiler<'_> {
             "point_at" => (&[1], id, |it| xr::point_at(id_in(it))),
             "select" => (&[1], id, |it| xr::select(id_in(it))),
             "grab" => (&[1], id, |it| xr::grab(id_in(it))),
+            "drop" => (&[1], id, |it| xr::drop(id_in(it))),
             "place" => (&[2], id, |it| xr::place(id_in(it), id_in(&it[1..]))),
             _ => return self.own_goal(call, scope),
         };
@@ -93,9 +94,9 @@ impl Compiler<'_> {
             return Err(match self.game.and_then(|game| game.action(&name)) {
                 Some(_) => error
                     .help(format!("for the game's own action, write `do {}`", call.site.text())),
-                None if XR_GOALS.contains(&name.as_str()) => {
-                    error.help("it needs a headset: `game web(\"index.html\", xr = true)`")
-                }
+                None if XR_GOALS.contains(&name.as_str()) => error.help(
+                    "it needs a headset: add `xr = true` to a `game web` or `game godot` line",
+                ),
                 None if playproof_input::nearest(&name, STATEMENT_WORDS).is_some() => {
                     error.help(suggestion(&name, goals.chain(STATEMENT_WORDS)))
                 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use playproof_core::check::Probe;
 use playproof_core::episode::Plan;
 use playproof_core::goal::{Goal, success};
-use playproof_explore::Watched;
+use playproof_explore::{Watched, XR_CHECKS};
 use playproof_input::Source;
 use playproof_lang::{Compiler, Script};
 use playproof_protocol::Description;
@@ -22,6 +22,7 @@ pub struct Brief {
     pub hints: Vec<Probe>,
     pub goal: Option<Probe>,
     pub watched: Watched,
+    pub xr_checks: Vec<&'static str>,
 }
 
 impl Brief {
@@ -39,6 +40,16 @@ impl Brief {
         let setup = compiler.setup()?;
         compiler.check_unused()?;
         (plan.trackers, plan.wants_truth) = (compiler.trackers(), compiler.wants_truth());
-        Ok(Self { description: Arc::new(game.clone()), plan, setup, hints, goal, watched })
+        let is_on = |name: &&str| game.is_xr() && !options.is_random && options.checks(name);
+        let xr_checks = XR_CHECKS.into_iter().filter(is_on).collect();
+        Ok(Self {
+            description: Arc::new(game.clone()),
+            plan,
+            setup,
+            hints,
+            goal,
+            watched,
+            xr_checks,
+        })
     }
 }

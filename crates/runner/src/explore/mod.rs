@@ -6,6 +6,7 @@ mod corpus;
 mod corpus_file;
 mod endings;
 mod journal;
+mod mishaps;
 mod opening;
 mod reached;
 mod softlock;
@@ -24,7 +25,7 @@ use playproof_core::goal::Attempt;
 use playproof_core::interrupt;
 use playproof_explore::softlock::Search;
 use playproof_explore::{
-    Budget, Crew, Stage, Strategy, check_name, default_checks, explore, takes_corpus,
+    Budget, Crew, Stage, Strategy, XR_CHECKS, check_name, default_checks, explore, takes_corpus,
 };
 use playproof_input::Diagnostic;
 use playproof_protocol::{Fault, Game, GameError, Text};
@@ -49,7 +50,10 @@ static NAME: Text = Text::new_static("explore");
 
 /// Whether `finding` is about a check that no test file can hold.
 pub fn is_own_check(finding: &Finding) -> bool {
-    finding.reason == Reason::Softlock || playproof_explore::inspector_for(finding).is_some()
+    let is_of_xr = XR_CHECKS.iter().any(|it| finding.check.as_deref() == Some(it));
+    is_of_xr
+        || finding.reason == Reason::Softlock
+        || playproof_explore::inspector_for(finding).is_some()
 }
 
 /// A run's part in exploring a seed.
@@ -142,7 +146,9 @@ impl Brief {
     fn checks(&self) -> Vec<&str> {
         let properties = self.plan.properties.iter().map(|property| property.name.as_str());
         let softlock = self.goal.as_ref().map(|_| NO_SOFTLOCK.as_str());
-        default_checks(self.watched).into_iter().chain(properties).chain(softlock).collect()
+        let defaults =
+            default_checks(self.watched).into_iter().chain(self.xr_checks.iter().copied());
+        defaults.chain(properties).chain(softlock).collect()
     }
 }
 
@@ -315,6 +321,7 @@ impl<'a> Expedition<'a> {
         found.softlocks.take_if(|_| is_cut_short);
         found.failures.extend(self.late_failures(&stage, &endings));
         let mut results = self.witnesses(&stage, std::mem::take(&mut found.failures))?;
+        results.extend(self.mishaps(&stage, std::mem::take(&mut found.coverage.mishaps))?);
         if let Some((goal, softlocks)) = goal.zip(found.softlocks.as_ref()) {
             results.extend(self.softlock(&stage, &goal.name, &softlocks.conclusion)?);
         }

@@ -1,210 +1,188 @@
-//! Grabbing a thing, and putting it somewhere. Both are judged by what the thing then does.
+//! What is done with a thing in the hand: putting it somewhere, dropping it, and stretching it.
 
 use playproof_core::belief::Belief;
 use playproof_core::goal::{Goal, choose, seq, success, wait};
-use playproof_protocol::{Text, Value};
+use playproof_protocol::Text;
 
+use super::falling::stays_in_the_world;
+use super::gripping::{LOOSEST_HOLD, holding, is_fixture, shortfall};
+use super::habits::recall;
+use super::holding::{Grip, TOUCH, let_go, tug, until_at_rest};
+use super::miss::{Cause, failure, statement};
 use super::rig::{
-    Bounds, FRAMES_TO_NOTICE, HANDS, HEAD, button, entity_field, failure, free_hand, is_set,
-    move_to, named, or_else, position, settle, spelt, with_thing,
+    FRAMES_TO_NOTICE, HEAD, aim, button, floor, move_to, number, other_hand, play_area, position,
+    settle, spelt, turned, unless_over,
 };
-use super::travel::{SIDES, floor, go, spot_by, walk};
+use super::things::{
+    Bounds, floor_under, is, is_hidden, is_over_floor, is_within, points_in, surroundings,
+    with_thing,
+};
+use super::travel::{SIDES, UPRIGHT, bring, go, spot_by};
 use crate::pilot::vector::Vector;
 
-/// How near a hand has to come to a thing, or a thing to its target, to touch it.
-const TOUCH: f64 = 0.05;
-/// How far a hand moves to see whether a thing comes along.
-const TUG: f64 = 0.15;
-/// Where the eyes are best held: so far from what the hand works on, and so far above it.
-const WORKING_DISTANCE: f64 = 0.35;
-const WORKING_HEIGHT: f64 = 0.45;
-/// A thing above the eyes is reached from right under it.
-const DISTANCE_FROM_BELOW: f64 = 0.08;
 /// A target that is lower than this has a top, and no inside.
 const FLAT: f64 = 0.12;
-
-/// Brings a hand as near to `goal` as it can get, from each side in turn until it is there.
-fn bring(hand: &'static str, goal: Vector, tried: usize) -> Goal {
-    choose(move |belief| {
-        let (head, side) = (position(belief, HEAD), SIDES[tried.saturating_sub(1)]);
-        let distance = if goal.y > floor(belief) + 1.5 || goal.y > head.y {
-            DISTANCE_FROM_BELOW
-        } else {
-            WORKING_DISTANCE
-        };
-        let spot = spot_by(belief, goal, distance, side, goal.y + WORKING_HEIGHT);
-        let approach = match tried {
-            0 if (goal - head).length() < 0.75 => success(),
-            0 => return bring(hand, goal, 1),
-            1 => go(spot, goal),
-            _ => walk(spot, goal),
-        };
-        let again = choose(move |belief| {
-            let is_there = (position(belief, hand) - goal).length() < 0.01;
-            let is_by = (position(belief, HEAD) - spot).level().length() < 0.05 && tried > 0;
-            if is_there || is_by || tried == SIDES.len() {
-                success()
-            } else {
-                bring(hand, goal, tried + 1)
-            }
-        });
-        seq([approach, move_to(hand, goal), settle(), again])
-    })
-}
-
-/// Moves the hand a little toward the chest, and goes on by whether the thing came along.
-fn tug(
-    hand: &'static str,
-    id: &Text,
-    then: impl Fn(bool) -> Goal + Clone + Send + Sync + 'static,
-) -> Goal {
-    with_thing(id, move |belief, id, before| {
-        let (from, head) = (position(belief, hand), position(belief, HEAD));
-        // Going up as well keeps a falling thing from seeming to follow.
-        let rise = if from.y < head.y - 0.1 { 0.7 } else { -0.3 };
-        let inward = (head - from).level();
-        let inward = if inward.length() < 0.01 { Vector::BACK } else { inward.unit() };
-        let (id, then) = (id.clone(), then.clone());
-        let judge = choose(move |belief| {
-            let went = position(belief, hand) - from;
-            let came = Bounds::of(belief, &id).map(|now| now.centre - before.centre);
-            then(came.is_some_and(|came| (came - went).length() < went.length() / 2.0))
-        });
-        let to = from + (inward + Vector::UP * rise).unit() * TUG;
-        seq([move_to(hand, to), settle(), wait(FRAMES_TO_NOTICE), judge])
-    })
-}
-
-fn grab_with(hand: &'static str, id: &Text) -> Goal {
-    let reaching = || with_thing(id, move |_, _, thing| bring(hand, thing.centre, 0));
-    let has_moved = with_thing(id, move |_, _, thing| seq([move_to(hand, thing.centre), settle()]));
-    let squeeze = with_thing(id, move |belief, id, thing| {
-        let (at, own) = (position(belief, hand), id.clone());
-        if thing.gap(at) > TOUCH {
-            return failure(format!(
-                "`{id}` at {} is out of reach: the hand got to {}, which is {:.2} m short",
-                spelt(thing.centre),
-                spelt(at),
-                thing.gap(at)
-            ));
-        }
-        let verdict = move |follows| match follows {
-            true => success(),
-            false => seq([
-                button(hand, "squeeze", false),
-                failure(format!("`{own}` didn't follow the hand that touched it and squeezed")),
-            ]),
-        };
-        let gone = format!("`{id}` was gone once the hand squeezed, so it didn't follow");
-        let id = id.clone();
-        let test = choose(move |belief| match Bounds::of(belief, &id) {
-            Some(_) => tug(hand, &id, verdict.clone()),
-            None => seq([button(hand, "squeeze", false), failure(gone.clone())]),
-        });
-        seq([wait(FRAMES_TO_NOTICE), button(hand, "squeeze", true), test])
-    });
-    let open = choose(move |belief| match is_set(belief, hand, "squeeze") {
-        true => button(hand, "squeeze", false),
-        false => success(),
-    });
-    seq([open, reaching(), has_moved, squeeze])
-}
-
-fn holder(belief: &Belief, thing: Bounds) -> Option<&'static str> {
-    let squeezing = HANDS.into_iter().filter(|hand| is_set(belief, hand, "squeeze"));
-    let gaps = squeezing.map(|hand| (thing.gap(position(belief, hand)), hand));
-    gaps.filter(|(gap, _)| *gap < 2.0 * TUG).min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
-}
-
-fn grab_anew(id: &Text) -> Goal {
-    let id = id.clone();
-    choose(move |belief| {
-        let (first, id) = (free_hand(belief), id.clone());
-        let other = HANDS.into_iter().find(|it| *it != first && !is_set(belief, it, "squeeze"));
-        or_else(grab_with(first, &id), move |why| match other {
-            // A game may give only one hand a grip.
-            Some(hand) if why.contains("squeezed") => {
-                or_else(grab_with(hand, &id), move |_| failure(why.clone()))
-            }
-            _ => failure(why),
-        })
-    })
-}
-
-fn holding(id: &Text) -> Goal {
-    with_thing(id, |belief, id, thing| match holder(belief, thing) {
-        Some(hand) => {
-            let own = id.clone();
-            tug(hand, id, move |follows| if follows { success() } else { grab_anew(&own) })
-        }
-        None => grab_anew(id),
-    })
-}
-
-/// Gets near the entity, moves a hand to it and squeezes. It fails unless the thing then follows.
-pub fn grab(id: Text) -> Goal {
-    named("grab", &[&id], holding(&id))
-}
+/// How far above the floor a thing is dropped, and how far from the player.
+const DROP_HEIGHT: f64 = 0.9;
+const DROP_DISTANCES: [f64; 4] = [0.7, 1.2, 1.8, 2.4];
+/// How far apart two hands take hold of a thing. They go half as far again.
+const SPAN: f64 = 0.08;
 
 /// Where a thing's centre goes: into a target that has an inside, and else onto its top.
-fn drop_point(belief: &Belief, id: &str, target: Bounds) -> Vector {
-    let hollow = belief.entity(id).and_then(|known| entity_field(belief, known, "hollow"));
-    let is_inside = hollow == Some(&Value::Bool(true)) && target.size.y > FLAT;
-    target.centre + Vector::UP * if is_inside { 0.0 } else { target.size.y / 2.0 + 0.01 }
+fn drop_point(belief: &Belief, id: &str, target: &str, bounds: Bounds) -> Vector {
+    // Physics would throw out a body that is let go inside another.
+    let thing = Bounds::of(belief, id).filter(|_| is(belief, id, "solid") && bounds.size.y > 0.0);
+    let lift = thing.map_or(0.0, |it| it.size.y / 2.0) + 0.01;
+    match is(belief, target, "hollow") {
+        true if bounds.size.y > FLAT || thing.is_some() => {
+            let inside = points_in(belief, target, "receives", id)[0];
+            Vector { y: inside.y.max(bounds.bottom() + lift), ..inside }
+        }
+        _ => Vector { y: bounds.top() + lift, ..bounds.centre },
+    }
 }
 
-fn put_down(hand: &'static str, id: &Text, target: &Text) -> Goal {
-    let (carried, dropped) = (id.clone(), id.clone());
-    let carry = with_thing(target, move |belief, target, bounds| {
-        let point = drop_point(belief, target, bounds);
-        // The thing sits a little off the hand, and that turns with the body.
-        let correct = || {
-            with_thing(&carried, move |belief, _, thing| {
-                let off = position(belief, hand) - thing.centre;
-                seq([
-                    move_to(hand, point + if off.length() < 1.0 { off } else { Vector::ZERO }),
-                    settle(),
-                    wait(FRAMES_TO_NOTICE),
-                ])
-            })
-        };
-        seq([bring(hand, point, 0), wait(FRAMES_TO_NOTICE), correct(), correct()])
-    });
-    let release = with_thing(target, move |belief, target, bounds| {
-        let Some(thing) = Bounds::of(belief, &dropped) else { return success() };
-        let (id, at) = (dropped.clone(), position(belief, hand));
-        let gap = Bounds { size: bounds.size + thing.size, ..bounds }.gap(thing.centre);
-        if gap > TOUCH {
-            return failure(match thing.gap(at) > 2.0 * TUG {
-                true => format!(
-                    "`{id}` left the hand on the way to `{target}`, and is at {}",
-                    spelt(thing.centre)
-                ),
-                false => format!(
-                    "`{target}` is out of reach: `{id}` got to {}, which is {gap:.2} m short",
-                    spelt(thing.centre)
-                ),
-            });
+/// Takes the centre of the held thing as near to `point` as it gets.
+fn carry(Grip { hand, .. }: Grip, id: &Text, point: Vector) -> Goal {
+    let if_there = |build: Box<dyn Fn(&Belief, Bounds) -> Goal + Send + Sync>| {
+        let id = id.clone();
+        unless_over(choose(move |belief| {
+            Bounds::of(belief, &id).map_or_else(success, |it| build(belief, it))
+        }))
+    };
+    let approach = if_there(Box::new(move |belief, thing| {
+        let at = position(belief, hand);
+        if thing.gap(at) < LOOSEST_HOLD / 2.0 {
+            return bring(hand, point);
         }
-        let stuck = format!("`{id}` still followed the hand after it had let go");
-        let verdict = move |follows| if follows { failure(stuck.clone()) } else { success() };
-        // A game may take away what is put in the right place.
-        let test = choose(move |belief| match Bounds::of(belief, &id).filter(|_| !belief.over()) {
-            Some(_) => tug(hand, &id, verdict.clone()),
-            None => success(),
+        // It is at the end of a ray.
+        let (length, rise) = ((thing.centre - at).length(), point.y - at.y);
+        let distance = (length.powi(2) - rise.powi(2)).max(0.0).sqrt() + 0.25;
+        let spot = spot_by(belief, point, distance, 0.0, floor(belief) + UPRIGHT);
+        seq([go(spot, point), aim(hand, point), settle()])
+    }));
+    // The thing sits a little off the hand, and that turns with the body.
+    let correct = if_there(Box::new(move |belief, thing| match point - thing.centre {
+        off if off.length() < 0.005 => success(),
+        off => seq([move_to(hand, position(belief, hand) + off), settle(), wait(FRAMES_TO_NOTICE)]),
+    }));
+    seq([
+        approach,
+        until_at_rest(id),
+        correct.clone(),
+        correct,
+        unless_over(wait(FRAMES_TO_NOTICE)),
+    ])
+}
+
+/// Goes on by whether the hand still has the thing. It fails if not.
+fn if_still_held(grip: Grip, id: &Text, way: String, cause: Cause, then: Goal) -> Goal {
+    let own = id.clone();
+    tug(grip.hand, id, move |belief, tug| match Bounds::of(belief, &own) {
+        _ if tug.has_brought(belief, &own) => then.clone(),
+        Some(thing) if !is_hidden(belief, &own) => {
+            let cause = if is_fixture(belief, &own) { Cause::Other } else { cause };
+            let at = spelt(thing.centre);
+            cause.miss(format!("`{own}` left the hand {way}, and is at {at}")).fail()
+        }
+        _ => failure(format!("`{own}` vanished from the hand {way}")),
+    })
+}
+
+fn put_down(grip: Grip, id: &Text, target: &Text) -> Goal {
+    let id = id.clone();
+    with_thing(target, move |belief, target, first| {
+        let (point, id, target) =
+            (drop_point(belief, &id, target, first), id.clone(), target.clone());
+        let carry = carry(grip, &id, point);
+        let release = recall(move |belief, habits| {
+            let bounds = Bounds::of(belief, &target).unwrap_or(first);
+            // A game may take away what has been brought to the right place.
+            let last = belief.entity(&id).map_or(bounds, Bounds::around);
+            let is_gone = Bounds::of(belief, &id).is_none();
+            if bounds.gap_to(last) <= if is_gone { LOOSEST_HOLD } else { TOUCH } {
+                return seq([let_go(grip, &id), stays_in_the_world(vec![id.clone()])]);
+            }
+            let short = failure(shortfall(belief, habits, grip.hand, &target, point).message);
+            if_still_held(grip, &id, format!("on the way to `{target}`"), Cause::Other, short)
         });
-        seq([button(hand, "squeeze", false), test])
-    });
-    seq([carry, release])
+        seq([carry, release])
+    })
+}
+
+pub fn placing(id: &Text, target: &Text) -> Goal {
+    let (own, exists, target) =
+        (id.clone(), with_thing(target, |_, _, _| success()), target.clone());
+    seq([exists, holding(id, move |grip| put_down(grip, &own, &target))])
 }
 
 /// Grabs the entity, carries it to the target and lets go. It fails unless the thing stays behind.
 pub fn place(id: Text, target: Text) -> Goal {
-    let own = target.clone();
-    let rest = with_thing(&id, move |belief, id, thing| {
-        let squeezing = HANDS.into_iter().find(|hand| is_set(belief, hand, "squeeze"));
-        put_down(holder(belief, thing).or(squeezing).unwrap_or(HANDS[0]), id, &own)
-    });
-    let exists = with_thing(&target, |_, _, _| success());
-    named("place", &[&id, &target], seq([exists, holding(&id), rest]))
+    statement("place", &[&id, &target], placing(&id, &target))
+}
+
+/// A place in the air near the player, with nothing but the floor under it.
+fn clear_spot(belief: &Belief, id: &str, thing: Bounds) -> Vector {
+    let (head, (middle, half)) = (position(belief, HEAD), play_area(belief));
+    let (ground, inward) = (floor(belief), (middle - head).level().unit());
+    let inward = if inward.length() > 0.5 { inward } else { Vector::BACK };
+    let is_other = |other: &str| !is_within(belief, other, id) && !is_hidden(belief, other);
+    let others = surroundings(belief).filter(|it| is_other(it.id())).map(Bounds::around);
+    let others: Vec<_> = others
+        .filter(|it| it.top() > ground + 0.02 && it.bottom() < ground + 2.0)
+        .filter(|it| it.longest_side() < 3.0 || it.gap(head) > 0.0)
+        .collect();
+    // Where no floor is known, there is sure to be one only where the game has put the player.
+    let room = if floor_under(belief, head).is_some() { half.max(0.5) } else { 0.7 };
+    let margin = thing.size.x.max(thing.size.z) / 2.0 + 0.2;
+    let is_firm = |at: &Vector| {
+        let has_floor = |side| is_over_floor(belief, *at + turned(inward, side) * 0.4);
+        (*at - middle).level().length() <= room && SIDES.into_iter().all(has_floor)
+    };
+    let ring = |distance| SIDES.map(|side| head + turned(inward, side) * distance);
+    let spots = DROP_DISTANCES.into_iter().flat_map(ring).filter(is_firm).chain([middle]);
+    let crowding =
+        |at: &Vector| others.iter().map(|it| (margin - it.level_gap(*at)).max(0.0)).sum::<f64>();
+    let spot = spots.min_by(|a, b| crowding(a).total_cmp(&crowding(b))).unwrap_or(middle);
+    Vector { y: ground + DROP_HEIGHT.max(thing.size.y / 2.0), ..spot }
+}
+
+pub fn dropping(id: &Text) -> Goal {
+    let own = id.clone();
+    holding(id, move |grip| {
+        with_thing(&own, move |belief, id, thing| {
+            let release = seq([let_go(grip, id), stays_in_the_world(vec![id.clone()])]);
+            let way = "as it was carried".into();
+            let end = if_still_held(grip, id, way, Cause::DoesNotFollow, release);
+            seq([carry(grip, id, clear_spot(belief, id, thing)), unless_over(end)])
+        })
+    })
+}
+
+/// Grabs the entity, carries it over a free part of the floor and lets go.
+pub fn drop(id: Text) -> Goal {
+    statement("drop", &[&id], dropping(&id))
+}
+
+/// Takes the thing in both hands, pulls them apart and brings them back. It fails unless the thing grew.
+pub fn stretching(id: &Text) -> Goal {
+    let own = id.clone();
+    holding(id, move |grip| {
+        with_thing(&own, move |belief, id, before| {
+            let (other, at) = (other_hand(grip.hand), position(belief, grip.hand));
+            let side = if other == "left" { 90.0 } else { -90.0 };
+            let way = turned(Vector::BACK * -1.0, number(belief, HEAD, "yaw") + side);
+            let pull = move |share: f64| {
+                seq([move_to(other, at + way * (SPAN * share)), settle(), wait(FRAMES_TO_NOTICE)])
+            };
+            let judge = with_thing(id, move |_, id, now| {
+                let end = seq([pull(1.0), button(other, grip.button, false), let_go(grip, id)]);
+                match now.longest_side() > before.longest_side() * 1.05 {
+                    true => end,
+                    false => seq([end, failure(format!("`{id}` didn't grow between two hands"))]),
+                }
+            });
+            seq([pull(1.0), button(other, grip.button, true), pull(1.5), judge])
+        })
+    })
 }

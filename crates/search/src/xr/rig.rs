@@ -1,23 +1,17 @@
 //! What the head and the hands are doing, and the commands that move them.
 
-use std::sync::Arc;
-
-use playproof_core::belief::{Belief, Known, all_known};
-use playproof_core::finding::{Finding, Reason};
-use playproof_core::goal::{
-    Attempt, Choice, Goal, Skill, Turn, by_skill, choose, command, repeat_while, seq, wait,
-};
-use playproof_input::suggestion;
-use playproof_protocol::{Command, Text, Value};
+use playproof_core::belief::Belief;
+use playproof_core::goal::{Goal, choose, command, repeat_while, seq, success, wait};
+use playproof_protocol::{Command, Value};
 
 use crate::pilot::vector::Vector;
 
 pub const HEAD: &str = "head";
 pub const HANDS: [&str; 2] = ["right", "left"];
+/// The buttons with which games grab.
+pub const GRIPS: [&str; 2] = ["squeeze", "trigger"];
 /// How many frames a game gets to notice a pose or a button.
 pub const FRAMES_TO_NOTICE: u64 = 8;
-/// How many frames a thing gets to appear, as one that is loading does.
-const FRAMES_TO_APPEAR: u64 = 180;
 
 pub fn field<'a>(belief: &'a Belief, part: &str, name: &str) -> Option<&'a Value> {
     let is_it = |own: &str| own.split_once('.') == Some((part, name));
@@ -38,44 +32,65 @@ pub fn position(belief: &Belief, part: &str) -> Vector {
     Vector::new(x, y, z)
 }
 
-pub fn entity_field<'a>(belief: &'a Belief, known: &'a Known, name: &str) -> Option<&'a Value> {
-    let declared = &belief.description().kinds[known.kind().0].fields;
-    known.state().fields().get(declared.iter().position(|field| field.name == name)?)
+/// The height of what the player stands on.
+pub fn floor(belief: &Belief) -> f64 {
+    belief.position().y - belief.body_size().y / 2.0
 }
 
-/// A hand that holds nothing, the right one first.
-pub fn free_hand(belief: &Belief) -> &'static str {
-    HANDS.into_iter().find(|hand| !is_set(belief, hand, "squeeze")).unwrap_or(HANDS[0])
+/// The middle of the play area, and half its side. A game that doesn't say has it round the player.
+pub fn play_area(belief: &Belief) -> (Vector, f64) {
+    let read = |name| field(belief, "area", name).and_then(Value::as_f64);
+    let head = position(belief, HEAD);
+    let middle =
+        Vector::new(read("x").unwrap_or(head.x), floor(belief), read("z").unwrap_or(head.z));
+    (middle, read("side").unwrap_or_default() / 2.0)
 }
 
-/// An entity's box, or a point.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Bounds {
-    pub centre: Vector,
-    pub size: Vector,
+/// How far the game's own ray from this hand reaches, if it is known to have one.
+pub fn range(belief: &Belief, hand: &str) -> Option<f64> {
+    field(belief, hand, "range")?.as_f64()
 }
 
-impl Bounds {
-    pub fn of(belief: &Belief, id: &str) -> Option<Self> {
-        let (known, game) = (belief.entity(id).filter(|it| it.in_sight())?, belief.description());
-        Some(Self {
-            centre: Vector::of(known.position(), game),
-            size: Vector::of(known.size(), game),
+pub fn is_busy(belief: &Belief, hand: &str) -> bool {
+    GRIPS.iter().any(|name| is_set(belief, hand, name))
+}
+
+pub fn other_hand(hand: &str) -> &'static str {
+    HANDS[usize::from(hand == HANDS[0])]
+}
+
+/// Lets go of the buttons that the hand grips with.
+pub fn open(hand: &'static str) -> Goal {
+    let each = |name| {
+        choose(move |belief| match is_set(belief, hand, name) {
+            true => button(hand, name, false),
+            false => success(),
         })
-    }
+    };
+    seq(GRIPS.map(each))
+}
 
-    /// Its point that is nearest to `from`.
-    pub fn nearest(self, from: Vector) -> Vector {
-        let within = |axis: fn(Vector) -> f64| {
-            let half = axis(self.size).abs() / 2.0;
-            axis(from).max(axis(self.centre) - half).min(axis(self.centre) + half)
-        };
-        Vector::new(within(|it| it.x), within(|it| it.y), within(|it| it.z))
-    }
+/// Presses a button and lets go of it.
+pub fn click(hand: &str, name: &str) -> Goal {
+    seq([button(hand, name, true), button(hand, name, false)])
+}
 
-    pub fn gap(self, from: Vector) -> f64 {
-        (self.nearest(from) - from).length()
-    }
+/// Waits for up to so many frames, until what `place` gives has stopped moving.
+pub fn until_still(
+    frames: u64,
+    place: impl Fn(&Belief) -> Option<Vector> + Clone + Send + Sync + 'static,
+) -> Goal {
+    const GLANCE: u64 = 3;
+    choose(move |belief| {
+        let (before, place) = (place(belief), place.clone());
+        let again = choose(move |belief| match place(belief).zip(before) {
+            Some((now, before)) if (now - before).length() > 0.002 && frames > GLANCE => {
+                until_still(frames - GLANCE, place.clone())
+            }
+            _ => success(),
+        });
+        seq([pause(GLANCE), again])
+    })
 }
 
 pub fn spelt(at: Vector) -> String {
@@ -112,84 +127,23 @@ pub fn stick(hand: &str, x: f64, y: f64) -> Goal {
 /// Presses or lets go of a button, and gives the game time to notice.
 pub fn button(hand: &str, name: &str, is_down: bool) -> Goal {
     let action = Command::new(if is_down { "hold" } else { "let_go" });
-    seq([command(action.arg(format!("{hand}_{name}"))), wait(FRAMES_TO_NOTICE)])
+    unless_over(seq([command(action.arg(format!("{hand}_{name}"))), pause(FRAMES_TO_NOTICE)]))
+}
+
+/// Waits, but not past the end of the game, which the last input may have brought about.
+pub fn pause(frames: u64) -> Goal {
+    unless_over(wait(1)).times(frames)
+}
+
+pub fn unless_over(goal: Goal) -> Goal {
+    choose(move |belief| if belief.over() { success() } else { goal.clone() })
 }
 
 /// Waits until the head and the hands have got as far as they can.
 pub fn settle() -> Goal {
     let is_moving =
         |belief: &Belief| [HEAD, HANDS[0], HANDS[1]].iter().any(|it| is_set(belief, it, "moving"));
-    repeat_while(is_moving, wait(1))
-}
-
-/// The goal that `build` makes from where the entity is, once it is there.
-pub fn with_thing(
-    id: &Text,
-    build: impl Fn(&Belief, &Text, Bounds) -> Goal + Send + Sync + 'static,
-) -> Goal {
-    let (awaited, id) = (id.clone(), id.clone());
-    let appearance = choose(move |belief| {
-        let (id, until) = (awaited.clone(), belief.step() + FRAMES_TO_APPEAR);
-        repeat_while(
-            move |now| now.entity(&id).is_none() && now.step() < until && !now.over(),
-            wait(1),
-        )
-    });
-    let rest = choose(move |belief| match (Bounds::of(belief, &id), belief.entity(&id)) {
-        (Some(bounds), _) => build(belief, &id, bounds),
-        (None, Some(_)) => failure(format!("`{id}` is no longer there")),
-        (None, None) => {
-            let seen = all_known(belief).iter().map(|known| known.id().as_str());
-            failure(format!("`{id}` was never seen; {}", suggestion(&id, seen)))
-        }
-    });
-    seq([appearance, rest])
-}
-
-pub fn failure(message: String) -> Goal {
-    by_skill(Failing(message))
-}
-
-#[derive(Clone)]
-struct Failing(String);
-
-impl Skill for Failing {
-    fn decide(&mut self, _: &mut Turn<'_>) -> Choice {
-        Choice::Failed(Finding::new(Reason::NoWayFound, self.0.clone()))
-    }
-}
-
-/// `goal`, and if that finds no way, what `recover` makes of its reason.
-pub fn or_else(goal: Goal, recover: impl Fn(String) -> Goal + Send + Sync + 'static) -> Goal {
-    by_skill(Recovering { next: Some(goal), recover: Some(Arc::new(recover)) })
-}
-
-#[derive(Clone)]
-struct Recovering {
-    next: Option<Goal>,
-    recover: Option<Arc<dyn Fn(String) -> Goal + Send + Sync>>,
-}
-
-impl Skill for Recovering {
-    fn decide(&mut self, _: &mut Turn<'_>) -> Choice {
-        self.next.take().map_or(Choice::Done, Choice::Before)
-    }
-
-    fn resume(&mut self, result: Attempt) -> Attempt {
-        match (result, self.recover.take()) {
-            (Err(finding), Some(recover)) if finding.reason == Reason::NoWayFound => {
-                self.next = Some(recover(finding.message));
-                Ok(())
-            }
-            (result, _) => result,
-        }
-    }
-}
-
-/// Names a goal as a test writes it.
-pub fn named(verb: &str, ids: &[&Text], goal: Goal) -> Goal {
-    let ids: Vec<_> = ids.iter().map(|id| Value::Text((*id).clone()).to_string()).collect();
-    goal.named(format!("{verb}({})", ids.join(", ")))
+    repeat_while(move |belief| is_moving(belief) && !belief.over(), wait(1))
 }
 
 /// A direction turned about the vertical, to the left.

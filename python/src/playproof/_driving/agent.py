@@ -96,6 +96,10 @@ class Agent:
         """In XR, carries the entity to another and lets go. It fails unless the thing stays."""
         self._play(call("place", id, target), within)
 
+    def drop(self, id: str, *, within: int | None = None) -> None:
+        """In XR, lets go of the entity over the floor. It fails if that falls out of the world."""
+        self._play(call("drop", id), within)
+
     def do(self, action: str, *arguments: str | float) -> None:
         """Sends one of the game's own actions: `do("press", "Start")`."""
         self._play(_command(action, *arguments))

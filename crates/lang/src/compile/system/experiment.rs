@@ -147,7 +147,7 @@ impl Compiler<'_> {
         if let Some((key, term)) = test.options.iter().find(|(key, _)| key.text == "posture") {
             if !game.is_xr() {
                 return Err(error_at(&key.site, "`posture` needs a headset")
-                    .help("write `game web(\"index.html\", xr = true)`"));
+                    .help("add `xr = true` to a `game web` or `game godot` line"));
             }
             experiment.settings.push(self.setting(game, key, term)?);
         }

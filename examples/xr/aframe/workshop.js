@@ -1,8 +1,9 @@
 /* global AFRAME, THREE */
 // The lamp lights once the battery is in its socket and the switch is pressed.
-const workshop = { hasPower: false, isLit: false };
+const workshop = { powered: false, lit: false };
 
 const placeOf = (element) => element.object3D.getWorldPosition(new THREE.Vector3());
+const boxOf = (element) => new THREE.Box3().setFromObject(element.object3D);
 const byId = (id) => document.getElementById(id);
 
 AFRAME.registerComponent("gripper", {
@@ -15,16 +16,29 @@ AFRAME.registerComponent("gripper", {
     gripup() {
       if (this.held) this.el.sceneEl.object3D.attach(this.held.object3D);
       this.held = undefined;
-      workshop.hasPower = placeOf(byId("battery")).distanceTo(placeOf(byId("socket"))) < 0.15;
+      workshop.powered = placeOf(byId("battery")).distanceTo(placeOf(byId("socket"))) < 0.15;
     },
+  },
+});
+
+AFRAME.registerComponent("weight", {
+  tick(_, milliseconds) {
+    const [{ object3D }, seconds] = [this.el, milliseconds / 1000];
+    const [box, { x, y, z }] = [boxOf(this.el), object3D.position];
+    if (object3D.parent !== this.el.sceneEl.object3D || box.isEmpty()) return void (this.speed = 0);
+    const isUnder = ({ min, max }) => x > min.x && x < max.x && z > min.z && z < max.z && max.y <= y;
+    const tops = [...document.querySelectorAll(".surface")].map(boxOf).filter(isUnder).map((it) => it.max.y);
+    const height = box.min.y - Math.max(...tops);
+    this.speed = height > 0.001 ? (this.speed ?? 0) + 9.8 * seconds : 0;
+    if (this.speed) object3D.position.y -= Math.min(this.speed * seconds, height);
   },
 });
 
 AFRAME.registerComponent("light-switch", {
   events: {
     click() {
-      workshop.isLit = workshop.hasPower;
-      byId("lamp").setAttribute("color", workshop.isLit ? "#ffff00" : "#444");
+      workshop.lit = workshop.powered;
+      byId("lamp").setAttribute("color", workshop.lit ? "#ffff00" : "#444");
     },
   },
 });
