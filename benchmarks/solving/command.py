@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-
 PR_SET_CHILD_SUBREAPER = 36
 
 

@@ -21,7 +21,7 @@ const EXAMPLE_BUILD = ["aframe.io/releases", "super-hands"];
 const tag = (name) => `<script src="/${name}.js"></script>`;
 /** The package's README asks for this since A-Frame 1.5. */
 const MAKE_ROOM = "<script>delete AFRAME.components.grabbable</script>";
-const library = (key) => (key === "super-hands" ? MAKE_ROOM : "") + tag(`library-${Object.keys(LIBRARIES).indexOf(key)}`);
+const library = (key) => (key === "super-hands" ? MAKE_ROOM : "") + tag(`vendor/${Object.keys(LIBRARIES).indexOf(key)}`);
 
 function offline(html) {
   const local = (whole, address) => {
@@ -42,7 +42,7 @@ function offline(html) {
 export function prepare(packages, site) {
   rmSync(site, { recursive: true, force: true });
   for (const part of ["examples", "machinima_tests/scenes"]) cpSync(join(packages, "super-hands", part), join(site, part), { recursive: true });
-  Object.values(LIBRARIES).forEach((path, place) => cpSync(join(packages, path), join(site, `library-${place}.js`)));
+  Object.values(LIBRARIES).forEach((path, place) => cpSync(join(packages, path), join(site, `vendor/${place}.js`)));
   cpSync(new URL("listener.js", import.meta.url), join(site, "listener.js"));
   return readdirSync(site, { recursive: true }).filter((it) => it.endsWith(".html")).sort().filter((path) => {
     const html = readFileSync(join(site, path), "utf8");

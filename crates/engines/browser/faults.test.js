@@ -104,3 +104,14 @@ test("a page that has yet to be built is told so, and is not blamed", async () =
     assert.match(result.message, /Build the game/);
   }
 });
+
+test("a link to a folder without its last slash is followed as a server would", () => page("", '<a href="two?at=1">Next</a>', {
+  "two/index.html": '<script src="game.js"></script>',
+  "two/game.js": "var where = location.pathname + location.search",
+}).passes('watch where = "where"\ntest "t" { do press("Next"); wait 2; assert game.where == "/two/?at=1" }'));
+
+test("a missing file is one failure", async () => {
+  const project = page("onkeydown = () => document.body.append(Object.assign(new Image(), { src: 'gone.png' }))");
+  const { results } = await project.playproof(["explore", "index.html", "--budget", "300", "--shrink-time", "0", "--no-film"]);
+  assert.deepEqual(results.map((it) => it.name), ["no engine error"]);
+});

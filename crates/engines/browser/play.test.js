@@ -162,3 +162,15 @@ test("a file that is asked for again at a reset comes as it does from a server",
   request.onload = async () => log.push(request.status, request.response.n++, (await (await fetch("a.json")).json()).n);
   request.send();`, "", { "a.json": '{"n": 7}' },
 ).passes('watch log = "log.join()"\ntest "t" (seeds = 1..2) { assert game.log == "r1,r2,r3,r4,l4,l4,200,7,7" }'));
+
+test("an id may pass to a thing of another kind", () => page(`
+  class Egg { name = "pet"; x = 1; y = 1; }
+  class Hen { name = "pet"; x = 5; y = 1; }
+  let pet = new Egg();
+  onkeydown = () => (pet = pet instanceof Egg ? new Hen() : new Egg());`,
+).passes(`test "t" {
+  do tap("a"); wait
+  assert entity("pet").x == 5 and count(entities("Hen")) == 1 and count(entities("Egg")) == 0
+  do tap("a"); wait
+  assert entity("pet").x == 1 and count(entities("Hen")) == 0 and count(entities("Egg")) == 1
+}`));

@@ -26,6 +26,7 @@ export class Failures {
   #frameOfLastBlock;
   #blocked = new Set();
   #blockedScripts = [];
+  #missed = new Set();
   #excused = new WeakSet();
 
   constructor(game, clock) {
@@ -57,7 +58,8 @@ export class Failures {
   /** Says that a file didn't load. `asker` is an error that was made where the game asked for it. */
   miss(url, { asker, isScript, lack = "is missing" } = {}) {
     if (!this.isOwn(url)) return this.block(url, { isScript });
-    if (!url.startsWith("http") || /\/favicon\.ico$/.test(url)) return;
+    if (!url.startsWith("http") || /\/favicon\.ico$/.test(url) || this.#missed.has(url)) return;
+    this.#missed.add(url);
     const { sources } = this.#game;
     const file = sources.nameOf(url);
     const place = this.#frames(asker).find((it) => it.isOwn)?.place ?? sources.placeOf(file.split("/").pop());

@@ -59,7 +59,7 @@ impl Belief {
         let mut repeated = 0;
         for entity in observation.entities.iter().take(self.visible.len()) {
             let place = self.visible[repeated];
-            if self.known[place].id != *entity.id {
+            if self.known[place].id != *entity.id || self.known[place].kind != entity.kind {
                 break;
             }
             self.see(place, entity)?;
@@ -72,14 +72,17 @@ impl Belief {
         for (index, entity) in (repeated..).map_while(|at| Some((at, observation.entities.at(at)?)))
         {
             let guess = self.visible[index];
-            let place = match self.known.get(guess) {
-                Some(known) if known.id == *entity.id => guess,
+            let mut place = match self.known.get(guess) {
+                Some(known) if known.id == *entity.id && !known.destroyed => guess,
                 _ => self.place_of(entity.id).map_or_else(|| self.meet(entity), Ok)?,
             };
-            self.visible[index] = place;
             if self.known[place].in_sight {
                 return Err(about(entity, "is listed twice in one observation"));
             }
+            if self.known[place].kind != entity.kind {
+                place = self.succeed(place, entity)?;
+            }
+            self.visible[index] = place;
             self.see(place, entity)?;
         }
         for id in &observation.destroyed {
@@ -115,12 +118,20 @@ impl Belief {
         Ok(place)
     }
 
+    /// An engine that makes up ids can't know of all that were seen before play was taken back.
+    #[cold]
+    fn succeed(&mut self, earlier: usize, entity: Entity<'_>) -> Result<usize, String> {
+        if self.description.controls.is_none() {
+            return Err(about(entity, "changed its kind; give the new entity a new id"));
+        }
+        self.known[earlier].destroyed = true;
+        self.changed.push(earlier);
+        self.meet(entity)
+    }
+
     #[inline(always)]
     fn see(&mut self, place: usize, entity: Entity<'_>) -> Result<(), String> {
         let known = &mut self.known[place];
-        if known.kind != entity.kind {
-            return Err(about(entity, "changed its kind; give the new entity a new id"));
-        }
         if known.history.differs(entity.position, entity.fields) || known.destroyed {
             let declared = &self.description.kinds[entity.kind.0].fields;
             let history = Arc::make_mut(&mut known.history);

@@ -44,7 +44,6 @@ impl Door {
 
     /// Waits for the shim, and then closes the port.
     pub fn admit(self, deadline: Instant) -> Outcome<Line> {
-        #[expect(clippy::result_large_err, reason = "the library sets the type")]
         let check = |request: &Request, response: Response| match request.uri().path() {
             path if path == self.secret => Ok(response),
             _ => Err(ErrorResponse::new(None)),

@@ -65,6 +65,11 @@ impl Files {
     fn answer(&self, request: Request, own_host: &str) {
         let is_own = header(&request, "Host") == own_host && request.url().starts_with('/');
         match (is_own, request.method()) {
+            (true, Method::Get | Method::Head)
+                if let Some(to) = self.redirection(request.url()) =>
+            {
+                respond(request, &format!("302 Found\r\nLocation: {to}"), None)
+            }
             (true, Method::Get | Method::Head) => match self.content(&request) {
                 Some(content) => respond(request, "200 OK", Some(content)),
                 None => respond(request, "404 Not Found", None),
@@ -72,6 +77,13 @@ impl Files {
             (true, _) => respond(request, "405 Method Not Allowed", None),
             (false, _) => respond(request, "403 Forbidden", None),
         }
+    }
+
+    /// Where any web server would send a browser that asks for a folder without its last `/`.
+    fn redirection(&self, url: &str) -> Option<String> {
+        let (path, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+        let folder = path.rsplit('/').next()?;
+        self.site.as_ref()?.lacks_slash(path).then(|| format!("./{folder}/{query}"))
     }
 
     fn content(&self, request: &Request) -> Option<Content> {

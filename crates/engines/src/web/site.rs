@@ -80,6 +80,11 @@ impl Site {
             .find(|it| it.is_file())
     }
 
+    /// Whether the address is a folder's, less the `/` that its page's relative addresses depend on.
+    pub(super) fn lacks_slash(&self, address: &str) -> bool {
+        !address.ends_with('/') && self.file(&format!("{address}/index.html")).is_some()
+    }
+
     /// A hash of the game's files. Those in `out` are Playproof's own.
     pub(super) fn version(&self, out: Option<&Path>) -> String {
         let is_ours = |file: &PathBuf| {

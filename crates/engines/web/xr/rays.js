@@ -5,7 +5,9 @@ import { AXES, extentOf, inverse, transform, worldMatrix } from "../geometry.js"
 const [FRONT_SIDE, BACK_SIDE] = [0, 1];
 /** A mesh with more is taken to fill its box, unless the ray starts inside that. */
 const MOST_TRIANGLES = 20_000;
+const CORNERS_IN_A_RUN = 3 * 48;
 
+const runsByGeometry = new WeakMap();
 const minus = (a, b) => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
@@ -14,29 +16,48 @@ const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a
 function entry(from, way, { least, greatest }) {
   let [near, far] = [-Infinity, Infinity];
   for (const axis of AXES) {
-    const ends = [least[axis] - 1e-6, greatest[axis] + 1e-6].map((side) => (side - from[axis]) / way[axis]);
-    [near, far] = [Math.max(near, Math.min(...ends)), Math.min(far, Math.max(...ends))];
+    const low = (least[axis] - 1e-6 - from[axis]) / way[axis];
+    const high = (greatest[axis] + 1e-6 - from[axis]) / way[axis];
+    near = Math.max(near, Math.min(low, high));
+    far = Math.min(far, Math.max(low, high));
   }
   return near <= far && far >= 0 ? near : Infinity;
 }
 
-/** Möller and Trumbore's test, on each triangle that faces the ray. */
-function nearestTriangle(from, way, { index, attributes: { position } }, side) {
-  const corner = (at) => {
+/** A geometry's triangles in runs, each with the box around it. Those that are listed together mostly lie together. */
+function runsOf(geometry) {
+  const { index, attributes: { position } } = geometry;
+  const stamp = [index, index?.version, position, position.version ?? position.data?.version];
+  const kept = runsByGeometry.get(geometry);
+  if (kept?.stamp.every((it, at) => it === stamp[at])) return kept.runs;
+  const corners = Array.from({ length: (index ?? position).count }, (_, at) => {
     const vertex = index ? index.getX(at) : at;
     return [position.getX(vertex), position.getY(vertex), position.getZ(vertex)];
-  };
+  });
+  const runs = Array.from({ length: Math.ceil(corners.length / CORNERS_IN_A_RUN) }, (_, at) => {
+    const own = corners.slice(at * CORNERS_IN_A_RUN, (at + 1) * CORNERS_IN_A_RUN);
+    const [least, greatest] = [Math.min, Math.max].map((pick) => AXES.map((axis) => pick(...own.map((it) => it[axis]))));
+    return { corners: own, least, greatest };
+  });
+  runsByGeometry.set(geometry, { stamp, runs });
+  return runs;
+}
+
+/** Möller and Trumbore's test, on each triangle that faces the ray. */
+function nearestTriangle(from, way, geometry, side) {
   let nearest = Infinity;
-  for (let at = 0; at + 2 < (index ?? position).count; at += 3) {
-    const first = corner(at);
-    const [along, across] = [minus(corner(at + 1), first), minus(corner(at + 2), first)];
-    const normal = cross(way, across);
-    const facing = dot(along, normal);
-    if (facing === 0 || (side === FRONT_SIDE && facing < 0) || (side === BACK_SIDE && facing > 0)) continue;
-    const offset = minus(from, first);
-    const lifted = cross(offset, along);
-    const [u, v, length] = [dot(offset, normal) / facing, dot(way, lifted) / facing, dot(across, lifted) / facing];
-    if (u >= -1e-9 && v >= -1e-9 && u + v <= 1 + 1e-9 && length >= 0) nearest = Math.min(nearest, length);
+  for (const run of runsOf(geometry)) {
+    const corners = entry(from, way, run) < nearest ? run.corners : [];
+    for (let at = 0; at + 2 < corners.length; at += 3) {
+      const [along, across] = [minus(corners[at + 1], corners[at]), minus(corners[at + 2], corners[at])];
+      const normal = cross(way, across);
+      const facing = dot(along, normal);
+      if (facing === 0 || (side === FRONT_SIDE && facing < 0) || (side === BACK_SIDE && facing > 0)) continue;
+      const offset = minus(from, corners[at]);
+      const lifted = cross(offset, along);
+      const [u, v, length] = [dot(offset, normal) / facing, dot(way, lifted) / facing, dot(across, lifted) / facing];
+      if (u >= -1e-9 && v >= -1e-9 && u + v <= 1 + 1e-9 && length >= 0) nearest = Math.min(nearest, length);
+    }
   }
   return nearest;
 }

@@ -100,23 +100,23 @@ impl<'a> Folder<'a> {
         seed: u64,
         Renewed { mut file, is_whole, account }: Renewed,
         findings: Vec<&Finding>,
-    ) -> Result<Vec<Box<Finding>>> {
+    ) -> Result<Vec<Finding>> {
         // What a property is owed in one stream may have come in another.
         let is_final =
             |it: &&Finding| it.reason.verdict() >= Verdict::Fail && it.reason != Reason::Unfinished;
         let findings: Vec<&Finding> = findings.into_iter().filter(is_final).collect();
-        let mut earlier: Vec<Box<Finding>> = Vec::new();
+        let mut earlier: Vec<Finding> = Vec::new();
         for failed in self.streams(seed).flat_map(|(_, file)| &file.failures) {
-            let (failed, mut known) = (failed.finding(), earlier.iter().map(|it| &**it));
+            let (failed, mut known) = (failed.finding(), earlier.iter());
             let is_same = |it: &Finding| is_same_fault(it, &failed);
             if !known.any(is_same) && !findings.iter().copied().any(is_same) {
-                earlier.push(failed);
+                earlier.push(*failed);
             }
         }
         match self.part {
             Part::Whole => {}
             Part::Stream(_) => {
-                let all = earlier.iter().map(|it| &**it).chain(findings);
+                let all = earlier.iter().chain(findings);
                 file.failures = all.map(Failed::of).collect();
                 file.write(&self.path.join(name_for(seed, self.part)))?;
             }

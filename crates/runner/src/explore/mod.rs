@@ -330,7 +330,7 @@ impl<'a> Expedition<'a> {
             let findings = results.iter().filter_map(|it| it.finding.as_deref()).collect();
             for finding in folder.conclude(seed, renewal, findings)? {
                 let name = check_name(&finding).unwrap_or_else(|| NAME.clone());
-                results.push(self.unrepeated(&name, seed, finding));
+                results.push(self.unrepeated(&name, seed, Box::new(finding)));
             }
         }
         results.extend(is_cut_short.then(|| self.interrupted(seed, found.steps)));

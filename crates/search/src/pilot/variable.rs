@@ -74,12 +74,16 @@ pub struct Variable {
     pub values: FxHashSet<u64>,
     /// The role that its name suggests.
     guess: Role,
+    /// Whether it stands for all the items of a list.
+    is_of_a_list: bool,
     is_busy: bool,
     /// How often it has changed back at once, as what tells of a key being down does.
     flickers: u32,
     /// Whether it has gone down, and up.
     has_gone: [bool; 2],
     transitions: FxHashSet<(u64, u64)>,
+    /// The changes that have come with a teleport, as the end of a screen of defeat does.
+    restarts: FxHashSet<(u64, u64)>,
     at_rest: Vec<(u64, u64)>,
     regions: FxHashSet<[i64; 3]>,
     /// Where it has changed back, other than at the press of a key as a pause does.
@@ -121,10 +125,12 @@ impl Variable {
             least_change: f64::MAX,
             values,
             guess,
+            is_of_a_list: names::family_of(name) != name,
             is_busy: false,
             flickers: 0,
             has_gone: [false; 2],
             transitions,
+            restarts: FxHashSet::default(),
             at_rest,
             regions,
             reversals,
@@ -145,6 +151,7 @@ impl Variable {
         let age =
             std::mem::replace(&mut trend.age, if interval.to.is_some() { 0 } else { u32::MAX });
         if interval.has_teleported {
+            remember(&mut self.restarts, transition);
             if self.departures.len() < MOST_REMEMBERED {
                 let from = self.departures.entry(digest((transition, interval.to))).or_default();
                 from.extend(interval.from.filter(|_| interval.to.is_some()));
@@ -156,7 +163,8 @@ impl Variable {
         }
         // Coming into being is no rise, but going again is a fall.
         self.has_gone[usize::from(new > old)] |= old != ABSENT || self.has_gone[0];
-        let is_reversal = self.transitions.contains(&(transition.1, transition.0));
+        let reverse = (transition.1, transition.0);
+        let is_reversal = self.transitions.contains(&reverse) && !self.restarts.contains(&reverse);
         remember(&mut self.transitions, transition);
         trend.streak += u32::from(self.is_amount || self.values.len() > 6);
         self.is_busy |= trend.streak >= 4;
@@ -202,6 +210,8 @@ impl Variable {
             Role::State if self.is_amount && (is_one_of_many || (regions >= 3 && values >= 4)) => {
                 Role::Tally
             }
+            // Texts in a list change whenever a coin leaves it, and its length tells of that.
+            Role::State if self.is_of_a_list && regions >= 3 && values >= 4 => Role::Follower,
             // With no place to tell by, each new value may be a step on, as in a dialogue.
             Role::State if values >= if regions > 0 { 10 } else { 24 } => Role::Follower,
             role => role,

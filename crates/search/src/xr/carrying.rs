@@ -7,7 +7,7 @@ use playproof_protocol::Text;
 use super::falling::stays_in_the_world;
 use super::gripping::{LOOSEST_HOLD, holding, is_fixture, shortfall};
 use super::habits::recall;
-use super::holding::{Grip, TOUCH, let_go, tug, until_at_rest};
+use super::holding::{Grip, Reach, TOUCH, let_go, tug, until_at_rest};
 use super::miss::{Cause, failure, statement};
 use super::rig::{
     FRAMES_TO_NOTICE, HEAD, aim, button, floor, move_to, number, other_hand, play_area, position,
@@ -42,15 +42,17 @@ fn drop_point(belief: &Belief, id: &str, target: &str, bounds: Bounds) -> Vector
     }
 }
 
+/// The goal that is built for a thing's present box, or success if the thing is gone.
+fn if_there(id: &Text, build: impl Fn(&Belief, Bounds) -> Goal + Send + Sync + 'static) -> Goal {
+    let id = id.clone();
+    unless_over(choose(move |belief| {
+        Bounds::of(belief, &id).map_or_else(success, |it| build(belief, it))
+    }))
+}
+
 /// Takes the centre of the held thing as near to `point` as it gets.
 fn carry(Grip { hand, .. }: Grip, id: &Text, point: Vector) -> Goal {
-    let if_there = |build: Box<dyn Fn(&Belief, Bounds) -> Goal + Send + Sync>| {
-        let id = id.clone();
-        unless_over(choose(move |belief| {
-            Bounds::of(belief, &id).map_or_else(success, |it| build(belief, it))
-        }))
-    };
-    let approach = if_there(Box::new(move |belief, thing| {
+    let approach = if_there(id, move |belief, thing| {
         let at = position(belief, hand);
         if thing.gap(at) < LOOSEST_HOLD / 2.0 {
             return bring(hand, point);
@@ -60,12 +62,12 @@ fn carry(Grip { hand, .. }: Grip, id: &Text, point: Vector) -> Goal {
         let distance = (length.powi(2) - rise.powi(2)).max(0.0).sqrt() + 0.25;
         let spot = spot_by(belief, point, distance, 0.0, floor(belief) + UPRIGHT);
         seq([go(spot, point), aim(hand, point), settle()])
-    }));
+    });
     // The thing sits a little off the hand, and that turns with the body.
-    let correct = if_there(Box::new(move |belief, thing| match point - thing.centre {
+    let correct = if_there(id, move |belief, thing| match point - thing.centre {
         off if off.length() < 0.005 => success(),
         off => seq([move_to(hand, position(belief, hand) + off), settle(), wait(FRAMES_TO_NOTICE)]),
-    }));
+    });
     seq([
         approach,
         until_at_rest(id),
@@ -173,7 +175,10 @@ pub fn stretching(id: &Text) -> Goal {
             let side = if other == "left" { 90.0 } else { -90.0 };
             let way = turned(Vector::BACK * -1.0, number(belief, HEAD, "yaw") + side);
             let pull = move |share: f64| {
-                seq([move_to(other, at + way * (SPAN * share)), settle(), wait(FRAMES_TO_NOTICE)])
+                let point =
+                    if grip.reach == Reach::Ray { aim(other, before.centre) } else { success() };
+                let go = move_to(other, at + way * (SPAN * share));
+                seq([go, point, settle(), wait(FRAMES_TO_NOTICE)])
             };
             let judge = with_thing(id, move |_, id, now| {
                 let end = seq([pull(1.0), button(other, grip.button, false), let_go(grip, id)]);

@@ -42,6 +42,8 @@ pub struct Run {
     course: VecDeque<Chord>,
     steering: Chord,
     blocked: u64,
+    /// The frames until the jump that it has backed off from a wall for.
+    run_up: u64,
     /// For how many more frames the jump key stays down, and then up.
     jumping: u64,
     resting: u64,
@@ -99,6 +101,7 @@ impl Run {
             course: VecDeque::new(),
             steering: 0,
             blocked: 0,
+            run_up: 0,
             jumping: 0,
             resting: 1,
             jumps: u32::from(scene.motion.stance != Stance::Standing),
@@ -140,6 +143,10 @@ impl Run {
         if self.blocked >= motion.frames(if has_gravity { 1.2 } else { 0.07 }) {
             self.turn_away(scene, random);
         }
+        let is_at_a_wall = self.blocked == 2 && self.stance == Stance::Standing && self.run_up == 0;
+        if is_at_a_wall && scene.physics.walks() && random.chance(0.3) {
+            self.back_off(scene, random);
+        }
         self.detour = self.detour.saturating_sub(1);
         if self.course.is_empty() {
             self.choose_course(scene, random);
@@ -163,6 +170,16 @@ impl Run {
         self.heading = new_heading(scene, random);
         (self.detour, self.blocked) = (scene.motion.frames(random.between(0.3, 1.6)), 0);
         self.course.clear();
+    }
+
+    /// Some walls are cleared only with a run-up.
+    fn back_off(&mut self, scene: &Scene<'_>, random: &mut Random) {
+        let away = scene.motion.frames(random.between(0.15, 0.6));
+        let back = 2 + random.below(away as usize / 2 + 1) as u64;
+        self.course.clear();
+        self.course.resize(away as usize, steer(self.heading * -1.0, scene, random));
+        self.course.resize((away + back) as usize, self.steering);
+        self.run_up = away + back;
     }
 
     fn choose_course(&mut self, scene: &Scene<'_>, random: &mut Random) {
@@ -191,7 +208,12 @@ impl Run {
             return if self.jumping > 0 { self.habits.jump } else { 0 };
         }
         self.resting = self.resting.saturating_sub(1);
-        if self.resting > 0 || !self.wants_to_jump(was, scene, random) {
+        let is_due = match self.run_up {
+            0 => self.resting == 0 && self.wants_to_jump(was, scene, random),
+            left => left == 1,
+        };
+        self.run_up = self.run_up.saturating_sub(1);
+        if !is_due {
             return 0;
         }
         let is_full = random.chance(if scene.physics.walks() { 0.75 } else { 0.2 });

@@ -23,6 +23,8 @@ pub struct Leaping {
     charts: FxHashMap<u64, Chart>,
     flights: Flights,
     run_up: RunUp,
+    /// Whether steering has ever set the player moving in the air.
+    steers_in_the_air: bool,
 }
 
 impl Leaping {

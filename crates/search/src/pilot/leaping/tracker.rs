@@ -46,7 +46,12 @@ impl Tracker {
         let is_held_up = way != 0.0 && way == last.steering && now.velocity.x.abs() <= tremor;
         self.stuck = if is_held_up { self.stuck + 1 } else { 0 };
         let has_bumped = before.velocity.x * way > grain * 0.04 || (is_standing && self.stuck >= 4);
-        self.is_against_a_wall = is_held_up && (self.is_against_a_wall || has_bumped);
+        let is_in_the_air = !is_standing && before.stance != Stance::Standing;
+        leaping.steers_in_the_air |=
+            is_in_the_air && before.velocity.x.abs() <= tremor && now.velocity.x * way > tremor;
+        // A player that can't steer in the air goes straight up whether or not the wall goes on.
+        let still_pushes = self.is_against_a_wall && (is_standing || leaping.steers_in_the_air);
+        self.is_against_a_wall = is_held_up && (still_pushes || has_bumped);
         let is_cut_short = self.jump.as_ref().is_some_and(|jump| {
             before.velocity.y - now.velocity.y.max(0.0) > jump.fastest_rise * 0.35
         });

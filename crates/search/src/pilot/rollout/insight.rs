@@ -66,12 +66,16 @@ impl Rollout {
         let Knowledge { archive, physics, variables, inputs, .. } = knowledge;
         let left = &archive.worlds[self.world];
         let (was_live, old_world) = (left.history.is_live, self.world);
-        let is_back = stretch.departure.is_some()
-            && was_live
-            && self.motion.at.is_none_or(|at| left.has_entered(at, physics));
-        let is_put_back = is_back
-            && self.motion.at.is_some()
-            && !archive.is_another_level(old_world, &values, variables);
+        // A screen of defeat may come between a death and the fresh start.
+        let played = if was_live { Some(old_world) } else { left.origin };
+        let is_on_old_ground = |world: &usize| match self.motion.at {
+            Some(at) => archive.worlds[*world].has_entered(at, physics),
+            None => was_live,
+        };
+        let played = played.filter(|it| stretch.departure.is_some() && is_on_old_ground(it));
+        let is_back = played.is_some() && was_live;
+        let is_put_back = self.motion.at.is_some()
+            && played.is_some_and(|it| !archive.is_another_level(it, &values, variables));
         // What follows a hurt or the key that quits is a screen of defeat, however new it is.
         if variables.harm(&values) > variables.harm(&self.values)
             || inputs.are_harmful(self.others_in(&stretch))
@@ -90,7 +94,8 @@ impl Rollout {
         (self.world, self.score) = (world, variables.score(&values));
         self.values = if values == self.values { self.values.clone() } else { values };
         let is_new_world = archive.worlds[world].members.is_empty();
-        if is_new_world && was_live {
+        // A key that was down at the first death would else be taken for a pause for ever.
+        if was_live && (is_new_world || (world != old_world && self.others_in(&stretch) == 0)) {
             archive.worlds[world].history.entered_by = self.others_in(&stretch);
         }
         self.look_around(is_new_world, belief, knowledge);

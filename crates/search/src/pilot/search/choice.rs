@@ -147,8 +147,10 @@ impl Pilot {
         let node = &mut self.knowledge.archive.nodes[rollout.start];
         node.tries += 1.0;
         let motion = node.motion;
-        // Where going back means replaying, a try should last long enough to be worth that.
-        rollout.patience = motion.frames(1.0).max(cost_of_return(node, game) / 2);
+        // Where going back means replaying, a try should last long enough to be worth that. But
+        // what it then finds has a long way to it, which makes each later replay longer.
+        rollout.patience =
+            (cost_of_return(node, game) / 2).clamp(motion.frames(1.0), motion.frames(2.0));
         let Knowledge { archive, variables, .. } = &self.knowledge;
         let world = archive.find(&archive.nodes[rollout.start].values, variables);
         let history = world.map(|world| &archive.worlds[world].history);
@@ -184,7 +186,11 @@ impl Pilot {
     }
 
     fn refine_if_stale(&mut self) {
-        let since = |moment: u64| self.effort - moment.max(self.last_refinement);
+        // Replaying the way back is no sign that the cells are too coarse.
+        let played = self.effort - self.returning;
+        let since = |moment: u64| {
+            (self.effort - moment.max(self.last_refinement)) * played / self.effort.max(1)
+        };
         let is_stale = since(self.last_gain) > REFINE_WHEN_FULL
             || since(self.last_discovery) > REFINE_WHEN_STUCK;
         if is_stale && self.knowledge.refinement < MOST_REFINEMENTS {

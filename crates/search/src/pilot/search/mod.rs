@@ -47,6 +47,8 @@ pub struct Pilot {
     target: Option<Vector>,
     /// The frames played, with what going back is worth.
     effort: u64,
+    /// The part of that which is for going back.
+    returning: u64,
     last_gain: u64,
     last_discovery: u64,
     last_refinement: u64,
@@ -67,6 +69,7 @@ impl Pilot {
             has_gradient: false,
             target: None,
             effort: 0,
+            returning: 0,
             last_gain: 0,
             last_discovery: 0,
             last_refinement: 0,

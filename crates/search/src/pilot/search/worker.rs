@@ -213,6 +213,7 @@ impl<C: Clone> Worker<C> {
         }
         let cost = cost_of_return(&archive.nodes[from], game);
         pilot.effort += cost;
+        pilot.returning += cost;
         rollout.iter_mut().for_each(|it| it.outlay += cost);
         self.phase = Phase::Travel(way.collect(), node, rollout);
         (self.saved_at, self.shortfall) = (archive.nodes[from].step, f64::MAX);
