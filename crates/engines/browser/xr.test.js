@@ -113,3 +113,11 @@ test("a three.js scene is entered by its own button, and crossed by its own tele
     }
     renderer.setAnimationLoop(() => renderer.render(scene, camera));`,
 }).framework("three/build", "three").passes('test "t" { grab("gem"); assert me.head.x < -6 }', XR));
+
+test("explore goes through each page by itself, though their ids are the same", async () => {
+  const project = workshop(script('byId("lamp")', '(location.href = "next.html", byId("lamp"))'));
+  project.write("next.html", readFileSync(join(project.folder, "index.html"), "utf8").replace(" stick-walking", ""));
+  const { results } = await explore(project);
+  assert.deepEqual(results.map((it) => it.name), ["what can be grabbed is within reach"]);
+  assert.deepEqual(Object.keys(results[0].coverage.interactions.undone), ['grab("crate") in next.html']);
+});

@@ -55,8 +55,8 @@ pub struct Coverage {
     pub has_won: bool,
     /// The lines of the game's own code.
     pub code: CodeCoverage,
-    /// In XR, each interaction that is on offer, and why it wasn't done if it wasn't.
-    pub interactions: crate::touring::Interactions,
+    /// In XR, each scene's name, which is empty for the first, and what came of its interactions.
+    pub interactions: Vec<(String, crate::touring::Interactions)>,
     /// In XR, the default checks that those broke.
     pub mishaps: Vec<crate::touring::Mishap>,
 }

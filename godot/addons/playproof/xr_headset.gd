@@ -67,7 +67,7 @@ func describe(description: Dictionary) -> void:
 		):
 			fields["%s.%s" % [name, field]] = "bool"
 		fields[name + ".target"] = "text"
-	fields.merge({"area.x": "float", "area.z": "float", "area.side": "float"})
+	fields.merge({"area.x": "float", "area.z": "float", "area.side": "float", "area.scene": "text"})
 	var part := {"name": "part", "type": "text", "choices": _body.parts.keys()}
 	var hand := {"name": "part", "type": "text", "choices": Body.HANDS}
 	var axis := func(name: String) -> Dictionary: return {"name": name, "type": "float"}
@@ -134,6 +134,13 @@ func follow() -> void:
 	_comfort.follow(_rig.to_world(), _body.parts.head.at, is_pushing, left.down or right.down)
 
 
+## The file of the scene that the player is in. Godot XR Tools loads each inside one that stays.
+func _scene() -> String:
+	var stagings := _census.managers.keys().filter(_is_of_tools.bind("XRToolsStaging"))
+	var scene: Node = stagings[0].current_scene if stagings else _tree.current_scene
+	return scene.scene_file_path.trim_prefix("res://") if scene else ""
+
+
 ## The agent's place and fields.
 func observe() -> Dictionary:
 	var to_world := _rig.to_world()
@@ -142,6 +149,7 @@ func observe() -> Dictionary:
 	var fields := {"present": true, "width": BODY_WIDTH, "depth": BODY_WIDTH}
 	fields.merge({"area.x": to_world.origin.x, "area.z": to_world.origin.z})
 	fields["area.side"] = _runtime.play_area_side * to_world.basis.x.length()
+	fields["area.scene"] = _scene()
 	fields.height = feet.distance_to(head)
 	_scenery.look()
 	for name in _body.parts:

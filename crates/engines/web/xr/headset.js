@@ -28,7 +28,7 @@ const within = (name, fields) => Object.fromEntries(Object.entries(fields).map((
 export const XR_FIELDS = Object.assign(
   within("head", { ...POSE, forced_turn: "float", forced_speed: "float", forced_acceleration: "float", in_wall: "bool" }),
   ...HANDS.map((hand) => within(hand, { ...POSE, range: "float", trigger: "bool", squeeze: "bool" })),
-  within("area", { x: "float", z: "float", side: "float" }),
+  within("area", { x: "float", z: "float", side: "float", scene: "text" }),
 );
 
 export const XR_ACTIONS = {
@@ -177,8 +177,9 @@ export class Headset {
       const length = hit.mesh ? rounded(distance(place, plus(from, way, hit.distance))) : null;
       Object.assign(fields, within(name, { x, y, z, yaw, pitch, moving: isMoving, target: ownerOf(hit.mesh), distance: length, ...own }));
     }
+    const scene = this.#episode.game.sources.nameOf(this.#page.win.location.href);
     const side = this.#episode.game.xr.playArea * Math.hypot(...toWorld.slice(0, 3));
-    Object.assign(fields, within("area", { x: rounded(toWorld[12]), z: rounded(toWorld[14]), side: rounded(side) }));
+    Object.assign(fields, within("area", { x: rounded(toWorld[12]), z: rounded(toWorld[14]), side: rounded(side), scene }));
     for (const thing of things) thing.roles = rolesOf(thing, owners, this.#episode.devices, known);
     const [x, height, z] = this.#body.parts.head.at;
     const [feet, eyes] = [0, height].map((y) => transform(toWorld, [x, y, z]));

@@ -2,7 +2,7 @@
 
 import { boxAround } from "../geometry.js";
 
-export const ROLE_FIELDS = ["selectable", "grabbable", "stretchable", "receives", "hollow", "fixed", "solid", "worn", "parent", "family"];
+export const ROLE_FIELDS = ["selectable", "grabbable", "stretchable", "draggable", "receives", "hollow", "fixed", "solid", "worn", "parent", "family"];
 const SELECTABLE = /clickable|selectable|button/i;
 const GRABBABLE = /(grab+able|pick-?(up-?)?able|pick-?up|holdable|throwable|carryable)(-?(object|item))?$|^(can-?)?grab$/i;
 const RECEIVES = /drop+able|drop-?(zone|target)|socket|slot|snap-?(zone|point)|receptacle|basket/i;
@@ -26,7 +26,11 @@ export const isOpaque = ({ material }) => material.visible !== false && !materia
 function marksOf(object) {
   const element = elementOf(object);
   if (!element) return Object.keys(object.userData).filter((key) => object.userData[key]);
-  const isOn = (name) => element.components[name].data?.enabled !== false && element.components[name].data?.locked !== true;
+  const isOn = (name) => {
+    const { enabled, locked, target } = element.components[name].data ?? {};
+    // A physics engine holds a thing by a constraint to the hand, which says nothing of the thing.
+    return enabled !== false && locked !== true && !isOnDevice(target?.object3D);
+  };
   const flags = Object.keys(element.dataset).filter((key) => element.dataset[key] !== "false");
   // A component that no script has registered is only an attribute.
   const attributes = element.getAttributeNames().filter((name) => GRABBABLE.test(name) && !name.startsWith("data-") && !element.components[name]);
@@ -59,6 +63,7 @@ export function rolesOf(thing, owners, devices, known) {
     selectable: has(SELECTABLE) || Boolean(element && (devices.pressable.has(element) || element.onclick)),
     grabbable,
     stretchable: has(/^stretchable$/),
+    draggable: has(/^draggable$/),
     receives,
     hollow: has(/^drop+able/) || (receives && box[4] <= TALLEST_SOCKET) || isHollow(thing, known),
     fixed: has(FIXED),

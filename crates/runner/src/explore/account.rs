@@ -55,11 +55,15 @@ pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief, corpu
         coverage["code"] = json!({"lines": run, "of": all});
         coverage["files"] = it.code.files().map(file).collect();
     }
-    if !it.interactions.is_empty() {
-        let undone = it.interactions.iter().filter_map(|(interaction, why)| {
-            Some((interaction.to_string(), Value::from(why.clone()?)))
+    let all: usize = it.interactions.iter().map(|(_, own)| own.len()).sum();
+    if all > 0 {
+        let undone = it.interactions.iter().flat_map(|(scene, own)| {
+            let place = if scene.is_empty() { String::new() } else { format!(" in {scene}") };
+            own.iter().filter_map(move |(interaction, why)| {
+                Some((format!("{interaction}{place}"), Value::from(why.clone()?)))
+            })
         });
-        let (undone, all): (Map<_, _>, _) = (undone.collect(), it.interactions.len());
+        let undone: Map<_, _> = undone.collect();
         coverage["interactions"] = json!({"done": all - undone.len(), "of": all, "undone": undone});
     }
     if let Some(corpus) = corpus {

@@ -1,4 +1,4 @@
-//! What is done with a thing in the hand: putting it somewhere, dropping it, and stretching it.
+//! What is done with a thing in the hand: putting it somewhere, and dropping it.
 
 use playproof_core::belief::Belief;
 use playproof_core::goal::{Goal, choose, seq, success, wait};
@@ -7,11 +7,11 @@ use playproof_protocol::Text;
 use super::falling::stays_in_the_world;
 use super::gripping::{LOOSEST_HOLD, holding, is_fixture, shortfall};
 use super::habits::recall;
-use super::holding::{Grip, Reach, TOUCH, let_go, tug, until_at_rest};
+use super::holding::{Grip, TOUCH, let_go, tug, until_at_rest};
 use super::miss::{Cause, failure, statement};
 use super::rig::{
-    FRAMES_TO_NOTICE, HEAD, aim, button, floor, move_to, number, other_hand, play_area, position,
-    settle, spelt, turned, unless_over,
+    FRAMES_TO_NOTICE, HEAD, aim, floor, move_to, play_area, position, settle, spelt, turned,
+    unless_over,
 };
 use super::things::{
     Bounds, floor_under, is, is_hidden, is_over_floor, is_within, points_in, surroundings,
@@ -25,8 +25,6 @@ const FLAT: f64 = 0.12;
 /// How far above the floor a thing is dropped, and how far from the player.
 const DROP_HEIGHT: f64 = 0.9;
 const DROP_DISTANCES: [f64; 4] = [0.7, 1.2, 1.8, 2.4];
-/// How far apart two hands take hold of a thing. They go half as far again.
-const SPAN: f64 = 0.08;
 
 /// Where a thing's centre goes: into a target that has an inside, and else onto its top.
 fn drop_point(belief: &Belief, id: &str, target: &str, bounds: Bounds) -> Vector {
@@ -164,30 +162,4 @@ pub fn dropping(id: &Text) -> Goal {
 /// Grabs the entity, carries it over a free part of the floor and lets go.
 pub fn drop(id: Text) -> Goal {
     statement("drop", &[&id], dropping(&id))
-}
-
-/// Takes the thing in both hands, pulls them apart and brings them back. It fails unless the thing grew.
-pub fn stretching(id: &Text) -> Goal {
-    let own = id.clone();
-    holding(id, move |grip| {
-        with_thing(&own, move |belief, id, before| {
-            let (other, at) = (other_hand(grip.hand), position(belief, grip.hand));
-            let side = if other == "left" { 90.0 } else { -90.0 };
-            let way = turned(Vector::BACK * -1.0, number(belief, HEAD, "yaw") + side);
-            let pull = move |share: f64| {
-                let point =
-                    if grip.reach == Reach::Ray { aim(other, before.centre) } else { success() };
-                let go = move_to(other, at + way * (SPAN * share));
-                seq([go, point, settle(), wait(FRAMES_TO_NOTICE)])
-            };
-            let judge = with_thing(id, move |_, id, now| {
-                let end = seq([pull(1.0), button(other, grip.button, false), let_go(grip, id)]);
-                match now.longest_side() > before.longest_side() * 1.05 {
-                    true => end,
-                    false => seq([end, failure(format!("`{id}` didn't grow between two hands"))]),
-                }
-            });
-            seq([pull(1.0), button(other, grip.button, true), pull(1.5), judge])
-        })
-    })
 }

@@ -7,9 +7,10 @@ use playproof_core::goal::{Goal, choose, seq, success};
 use playproof_protocol::Text;
 
 use super::aiming::{pointing_hand, select_with};
-use super::carrying::{dropping, placing, stretching};
+use super::carrying::{dropping, placing};
 use super::effects::{Appearance, Noise};
 use super::falling::{needed, stays_in_the_world};
+use super::gestures::{dragging, stretching, stretching_in_place};
 use super::habits::learn;
 use super::miss::{branch, failure, if_possible, or_else, spelt_call};
 use super::rig::{
@@ -32,6 +33,8 @@ pub enum Interaction {
     Grab(Text),
     Stretch(Text),
     Place(Text, Text),
+    /// The gesture of placing, with a thing that stays where it is.
+    Drag(Text, Text),
 }
 
 /// Why an interaction should be possible.
@@ -60,6 +63,7 @@ impl fmt::Display for Interaction {
             Self::Grab(id) => spelt_call("grab", &[id]),
             Self::Stretch(id) => spelt_call("stretch", &[id]),
             Self::Place(id, target) => spelt_call("place", &[id, target]),
+            Self::Drag(id, target) => spelt_call("drag", &[id, target]),
         })
     }
 }
@@ -76,7 +80,7 @@ impl Interaction {
     /// The thing that it takes in a hand.
     pub(super) fn handled(&self) -> Option<&Text> {
         match self {
-            Self::Select(_) => None,
+            Self::Select(_) | Self::Drag(..) => None,
             Self::Grab(id) | Self::Stretch(id) | Self::Place(id, _) => Some(id),
         }
     }
@@ -89,7 +93,9 @@ impl Offer {
         let goal = match &self.interaction {
             Interaction::Select(id) => selecting(id, is_guessing, noise),
             Interaction::Grab(id) => dropping(id),
+            Interaction::Stretch(id) if is_guessing => stretching_in_place(id),
             Interaction::Stretch(id) => stretching(id),
+            Interaction::Drag(id, target) => dragging(id, target),
             Interaction::Place(id, target) => placing(id, target),
         };
         let open = || seq(HANDS.map(open));
@@ -190,8 +196,19 @@ pub(super) fn offers(belief: &Belief, grabbed: &[Text], ignored: &[Text]) -> Vec
             add(Interaction::Place(id.clone(), target.clone()), *warrant);
         }
     }
+    for id in things.iter().map(|it| it.id()).filter(|it| !grabbed.contains(it)) {
+        if is(belief, id, "stretchable") {
+            add(Interaction::Stretch(id.clone()), Warrant::Guessed);
+        }
+        let marked = targets.iter().filter(|it| it.1 == Warrant::Marked && it.0 != *id);
+        for (target, _) in marked.filter(|_| is(belief, id, "draggable")) {
+            add(Interaction::Drag(id.clone(), target.clone()), Warrant::Guessed);
+        }
+    }
     // There are many more places than things, so those come last.
-    all.sort_by_key(|it| (matches!(it.interaction, Interaction::Place(..)), it.warrant));
+    all.sort_by_key(|it| {
+        (matches!(it.interaction, Interaction::Place(..) | Interaction::Drag(..)), it.warrant)
+    });
     all
 }
 

@@ -51,6 +51,11 @@ pub fn range(belief: &Belief, hand: &str) -> Option<f64> {
     field(belief, hand, "range")?.as_f64()
 }
 
+/// Which of the game's scenes the player is in, if the engine says.
+pub fn scene(belief: &Belief) -> &str {
+    field(belief, "area", "scene").and_then(Value::as_str).unwrap_or_default()
+}
+
 pub fn is_busy(belief: &Belief, hand: &str) -> bool {
     GRIPS.iter().any(|name| is_set(belief, hand, name))
 }

@@ -13,7 +13,7 @@ use super::falling::{has_player_fallen, opening};
 use super::habits::Memory;
 use super::interaction::{Interaction, Offer, Warrant, offers};
 use super::miss::if_possible;
-use super::rig::{HANDS, HEAD, floor, play_area, position};
+use super::rig::{HANDS, HEAD, floor, play_area, position, scene};
 use super::things::{Bounds, surroundings};
 use crate::pilot::Condition;
 use crate::pilot::vector::Vector;
@@ -44,12 +44,14 @@ pub struct Tour {
     /// The world, and the middle of the play area, before the last interaction.
     before: (Appearance, Vector),
     ground: f64,
+    scene: String,
 }
 
 impl Tour {
     /// Takes in a world that has just begun. [`opening`] comes next, and then [`settled`](Self::settled).
     pub fn begin(&mut self, belief: &Belief) {
         self.lying.clear();
+        self.scene = scene(belief).into();
         (self.before, self.ground) =
             ((Appearance::of(belief, None), play_area(belief).0), floor(belief));
         let parts = [HEAD, HANDS[0], HANDS[1]].map(|it| position(belief, it));
@@ -67,6 +69,11 @@ impl Tour {
     /// Whether the player has walked off the world.
     pub fn is_lost(&self, belief: &Belief) -> bool {
         has_player_fallen(belief, self.ground)
+    }
+
+    /// Whether play has gone on to another scene, where the same ids may mean other things.
+    pub fn has_left(&self, belief: &Belief) -> bool {
+        scene(belief) != self.scene
     }
 
     /// All that is on offer now.
@@ -160,7 +167,7 @@ impl Tour {
             let failed = self.failed.clone().into_iter();
             self.repeat(failed.filter(|it| matches!(it.interaction, Interaction::Grab(_))));
         }
-        has_effect || matches!(interaction, Interaction::Grab(_))
+        has_effect || matches!(interaction, Interaction::Grab(_) | Interaction::Stretch(_))
     }
 
     fn repeat(&mut self, offers: impl Iterator<Item = Offer>) {
@@ -179,13 +186,16 @@ fn is_marked_select(offer: &Offer) -> bool {
 
 /// Tries each interaction once or, given a condition, round after round until that holds.
 pub fn tour(condition: Option<(Text, Arc<dyn Condition>)>) -> Goal {
-    by_skill(Touring { condition, tour: Tour::default(), stage: Stage::Unbegun, round: 1 })
+    let (tour, elsewhere) = Default::default();
+    by_skill(Touring { condition, tour, elsewhere, stage: Stage::Unbegun, round: 1 })
 }
 
 #[derive(Clone)]
 struct Touring {
     condition: Option<(Text, Arc<dyn Condition>)>,
     tour: Tour,
+    /// The tours of the scenes that play has left.
+    elsewhere: Vec<Tour>,
     stage: Stage,
     round: usize,
 }
@@ -203,6 +213,12 @@ impl Skill for Touring {
         let (memory, belief) = (Memory::of(turn), &*turn.belief);
         if self.condition.as_ref().is_some_and(|(_, it)| it.holds(belief)) {
             return Choice::Done;
+        }
+        if self.tour.has_left(belief) {
+            let known = self.elsewhere.iter().position(|it| !it.has_left(belief));
+            let tour = known.map(|it| self.elsewhere.remove(it)).unwrap_or_default();
+            self.elsewhere.push(std::mem::replace(&mut self.tour, tour));
+            self.stage = Stage::Unbegun;
         }
         match std::mem::replace(&mut self.stage, Stage::Opening) {
             Stage::Unbegun => {
@@ -227,7 +243,9 @@ impl Skill for Touring {
                 return Choice::Failed(Finding::new(Reason::NoWayFound, account));
             }
             self.round += 1;
-            (self.tour.tried, self.tour.has_encore) = (Vec::new(), false);
+            for tour in self.elsewhere.iter_mut().chain([&mut self.tour]) {
+                (tour.tried, tour.has_encore) = (Vec::new(), false);
+            }
         }
     }
 
