@@ -251,7 +251,9 @@ def test_what_keeps_a_program_from_running_is_named(system, body, settings, test
     assert result["verdict"] == "error" and cause in result["message"], result
 
 
-@pytest.mark.parametrize("slip", ['mock "a"', 'disturb(drop = 1, from = "A@host")'])
+@pytest.mark.parametrize(
+    "slip", ['mock "a"', 'mock "a@hots"', 'disturb(drop = 1, from = "A@host")']
+)
 def test_a_mock_or_a_fault_that_just_misses_a_jid_does_not_pass(system, slip):
     program = """
         class Greet(PeriodicBehaviour):

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::DerefMut;
 
 use playproof_core::belief::KEPT_MESSAGES;
+use playproof_core::check::is_typo;
 use playproof_protocol::supervision::{Reuse, SharedFault, Supervisor};
 use playproof_protocol::{
     AgentMessage, Command, Description, Fate, Frame, Game, GameError, Settings, Snapshot, Text,
@@ -72,14 +73,16 @@ impl State {
     }
 
     /// A `mock` or `disturb` that just misses an agent's name would otherwise do nothing, unnoticed.
-    fn near_miss(&self, messages: &[AgentMessage]) -> Option<String> {
+    fn near_miss(&self, frame: &Frame) -> Option<String> {
         let named = self.mocked.iter().chain(&self.network.faults.only[..2]);
         let mut pairs = named.filter(|it| !it.is_empty()).flat_map(|name| {
-            messages.iter().flat_map(move |it| [(name, &it.sender), (name, &it.receiver)])
+            frame.messages.iter().flat_map(move |it| [(name, &it.sender), (name, &it.receiver)])
         });
+        let exists = |id: &str| frame.observations.iter().any(|it| it.entities.get(id).is_some());
         let (name, agent) = pairs.find(|(name, agent)| {
             let before_host = agent.split('@').next().unwrap_or(agent);
-            name != agent && [agent, before_host].iter().any(|it| it.eq_ignore_ascii_case(name))
+            let is_alike = [agent, before_host].iter().any(|it| it.eq_ignore_ascii_case(name));
+            name != agent && (is_alike || (exists(agent) && !exists(name) && is_typo(name, agent)))
         })?;
         Some(format!("the test mocks or disturbs `{name}`, but the agent is called `{agent}`"))
     }
@@ -111,7 +114,7 @@ impl<G: DerefMut<Target: Game>> PostOffice<G> {
     fn sort(&mut self, frame: &mut Frame) {
         let (state, next) = (&mut self.state, frame.step + 1);
         if self.description.messaging.as_ref().is_some_and(|it| it.participants.is_empty()) {
-            frame.errors.extend(state.near_miss(&frame.messages));
+            frame.errors.extend(state.near_miss(frame));
         }
         frame.messages.retain(|message| !state.mocked.contains(&message.sender));
         if let Some(flood) = state.flood(&frame.messages) {

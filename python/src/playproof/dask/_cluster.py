@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import cloudpickle
 from distributed import Client, as_completed
@@ -44,7 +45,7 @@ def connect(address: str) -> Client:
 
 
 def answers(
-    client: Client, task: Callable[..., object], numbers: list[int], **shared: object
+    client: Client, task: Callable[..., object], numbers: list[int], **shared: Any
 ) -> Iterator[dict[str, bytes]]:
     """The files of each batch, as they come. Dask plays a lost worker's batches again."""
     futures = client.map(_SentAsCode(task), numbers, pure=False, retries=_RETRIES, **shared)

@@ -44,7 +44,7 @@ def _play_round(
     told: set[str],
 ) -> dict[str, bytes]:
     task = partial(_batch.explore_batch, arguments=arguments)
-    carried = client.submit(dict, given[1], pure=False)
+    carried: object = client.submit(dict, given[1], pure=False)
     files = {}
     for answer in answers(client, task, streams, bundle=given[0], carried=carried):
         for line in answer.pop(_batch.FOUND).decode().splitlines():

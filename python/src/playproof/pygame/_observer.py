@@ -94,7 +94,7 @@ class Observer:
 
     def insight(self) -> Json:
         machine, facts = self._machine, self._facts
-        insight = {"keys": self._keys(), "values": self._values.walk()}
+        insight: Json = {"keys": self._keys(), "values": self._values.walk()}
         insight |= machine.code.news(self._scopes.frames)
         if facts.has("unicode", "TEXTINPUT"):
             insight["text"] = True
