@@ -160,7 +160,7 @@ def test_a_join_has_a_route_to_what_a_property_asks(tmp_path):
 
 def test_a_seed_gives_the_same_on_one_core_as_on_two(explore, tmp_path):
     runs = []
-    for flags in (["--jobs=1"], ["--jobs=2"], ["--workers=1"]):
+    for flags in (["--workers=4", "--jobs=1"], ["--workers=4", "--jobs=2"], ["--workers=1"]):
         result = explore(GAME, "--budget=6000", *flags)
         runs.append((result, (tmp_path / "corpus/corpus-seed1.json").read_text()))
         shutil.rmtree(tmp_path / "corpus")

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -32,8 +32,7 @@ async function start(script, flags = []) {
   const ended = once(run, "exit");
   const all = () => readdirSync("/proc").filter((id) => ["cmdline", "environ"].some((it) => read(id, it).includes(`${project.folder}/playproof-`)));
   const logs = `${project.folder}/playproof-out/game-output`;
-  await until(() => readdirSync(project.folder, { recursive: true }).some((it) => it.includes("game-output/"))
-    && readdirSync(logs).some((it) => readFileSync(`${logs}/${it}`, "utf8").includes("playing")));
+  await until(() => existsSync(logs) && readdirSync(logs).some((it) => readFileSync(`${logs}/${it}`, "utf8").includes("playing")));
   const having = (word) => all().filter((id) => read(id, "cmdline").includes(word)).map(Number);
   assert.ok(having("--type=renderer").length > 0);
   const isGone = () => all().length === 0 && !readdirSync(project.folder).some((it) => it.startsWith("playproof-") && it !== "playproof-out");

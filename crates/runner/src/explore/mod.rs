@@ -250,9 +250,11 @@ impl<'a> Expedition<'a> {
     fn workers(&self) -> usize {
         let is_piloted = self.brief.as_ref().is_ok_and(|it| takes_corpus(&it.description));
         let Options { budget, threads, workers, is_random, .. } = *self.options;
-        // With no budget of steps, how far a seed gets depends on the machine anyway.
-        let cores = if budget.is_none() { threads } else { 1 };
-        let usual = (cores * 4 / 3).clamp(Staffing::USUAL, MOST_WORKERS);
+        let usual = match budget {
+            Some(steps) => Staffing::for_exploring(steps),
+            // With no budget of steps, how far a seed gets depends on the machine anyway.
+            None => (threads * 4 / 3).clamp(Staffing::USUAL, MOST_WORKERS),
+        };
         if is_piloted && !is_random { self.suite.launcher.workers(workers, usual) } else { 1 }
     }
 

@@ -7,6 +7,8 @@ use super::search::Pilot;
 
 /// The effort after which each further worker joins, as a share of that before the second.
 const WAIT_FOR_EACH: f64 = 0.5;
+/// With fewer steps each, no worker gets to what comes late in a game.
+const LEAST_STEPS_EACH: u64 = 7_000;
 
 /// How many copies of the game a search may have.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +30,11 @@ impl Staffing {
     pub const AFTER_IN_EXPLORING: u64 = 600;
     /// Most goals are met before this, and those are quickest with one copy of the game.
     pub const AFTER_IN_A_TEST: u64 = 25_000;
+
+    /// The workers of an exploration with this budget, unless the user says.
+    pub fn for_exploring(steps: u64) -> usize {
+        (steps / LEAST_STEPS_EACH).clamp(1, Self::USUAL as u64) as usize
+    }
 
     /// Whether one more should join those `seated`.
     pub fn is_short(self, seated: usize, pilot: &Pilot) -> bool {

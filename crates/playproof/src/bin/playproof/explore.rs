@@ -40,7 +40,7 @@ pub struct Args {
     /// Don't search: replay the corpus with the files of all its streams, and report on that
     #[arg(long, requires = "corpus", conflicts_with_all = ["stream", "budget", "time"])]
     join: bool,
-    /// Copies of the game that share each seed's search [default: 4 in pygame, Godot and on the web, or with --time enough for every core]
+    /// Copies of the game that share each seed's search [default: up to 4 in pygame, Godot and on the web, or with --time enough for every core]
     #[arg(long, value_name = "N", value_parser = parse_workers)]
     workers: Option<usize>,
     /// Who plays [default: the game's first agent]

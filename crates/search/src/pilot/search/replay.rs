@@ -78,7 +78,8 @@ impl<C: Clone> Worker<C> {
         let Some(Segment { after, moves }) = segments.get(ends.len()) else {
             segments.clear();
             // A replay doesn't teach what each input does, so the search begins as a new one would.
-            (pilot.effort, pilot.last_gain, pilot.last_discovery) = (0, 0, 0);
+            (pilot.effort, pilot.returning) = (0, 0);
+            (pilot.last_gain, pilot.last_discovery) = (0, 0);
             return None;
         };
         let is_there = after.is_some_and(|after| after + 1 == ends.len());
