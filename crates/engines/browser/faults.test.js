@@ -112,6 +112,6 @@ test("a link to a folder without its last slash is followed as a server would", 
 
 test("a missing file is one failure", async () => {
   const project = page("onkeydown = () => document.body.append(Object.assign(new Image(), { src: 'gone.png' }))");
-  const { results } = await project.playproof(["explore", "index.html", "--budget", "300", "--shrink-time", "0", "--no-film"]);
+  const { results } = await project.playproof(["explore", "index.html", "--budget", "300", "--shrink-time", "0", "--no-film", "--step-timeout", "5"]);
   assert.deepEqual(results.map((it) => it.name), ["no engine error"]);
 });

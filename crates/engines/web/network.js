@@ -93,9 +93,12 @@ function installRequests(win, episode, absolute) {
   });
 }
 
+/** The load under way of each picture that a script has given its address. */
+const loads = new WeakMap();
+
 /** A picture that the browser has kept would be there at once, so it too seems to load. */
 function installImages(win, { loading, failures }) {
-  const [loads, prototype] = [new WeakMap(), win.HTMLImageElement.prototype];
+  const { prototype } = win.HTMLImageElement;
   const begin = (image) => {
     if (image.loading === "lazy" || !image.getAttribute("src")) return;
     const load = remember(loads, image, () => {
@@ -151,10 +154,10 @@ function installElements(win, episode) {
   });
   episode.onAdded.push((element) => {
     const isScript = element.src && /^(|module|.*script)$/i.test(element.type) && !element.noModule;
-    const loads = element.localName === "img"
-      ? episode.hasLoaded && element.src && element.loading !== "lazy" && !isComplete.call(element)
+    const isLoading = element.localName === "img"
+      ? !loads.has(element) && episode.hasLoaded && element.src && element.loading !== "lazy" && !isComplete.call(element)
       : made.delete(element) && (isScript || (element.href && element.rel === "stylesheet"));
-    if (loads) loading.track(firstOf(element, ["load", "error"]), element.localName === "img");
+    if (isLoading) loading.track(firstOf(element, ["load", "error"]), element.localName === "img");
   });
 }
 
