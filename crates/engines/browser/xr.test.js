@@ -83,9 +83,10 @@ test("explore does every interaction of a sound scene that grabs with the trigge
   assert.deepEqual(results[0].coverage.interactions.undone, {});
 });
 
-test("comfort is measured in degrees and metres", () => workshop(markup(" stick-walking", `
-  animation="property: rotation; to: 0 300 0; dur: 10000; easing: linear"
-  animation__lift="property: position; to: 0 100 0; dur: 10000; easing: easeInQuad"`)).passes(`test "t" {
+test("comfort is measured in degrees and metres", () => workshop(
+  markup(" stick-walking", ' lift animation="property: rotation; to: 0 300 0; dur: 10000; easing: linear"'),
+  script("AFRAME.", 'AFRAME.registerComponent("lift", { tick(time) { this.el.object3D.position.y = (time / 1000) ** 2; } });\nAFRAME.'),
+).passes(`test "t" {
     wait 20
     assert me.head.forced_turn > 29.5 and me.head.forced_turn < 30.5
     assert me.head.forced_acceleration > 1.9 and me.head.forced_acceleration < 2.1
@@ -116,8 +117,10 @@ test("a three.js scene is entered by its own button, and crossed by its own tele
 
 test("explore goes through each page by itself, though their ids are the same", async () => {
   const project = workshop(script('byId("lamp")', '(location.href = "next.html", byId("lamp"))'));
-  project.write("next.html", readFileSync(join(project.folder, "index.html"), "utf8").replace(" stick-walking", ""));
+  const room = readFileSync(join(project.folder, "index.html"), "utf8").replace(/.*id="(crate|screen)".*\n/g, "");
+  project.write("index.html", room);
+  project.write("next.html", HIGH_SHELF.reduce((text, [, old, replacement]) => text.replace(old, replacement), room));
   const { results } = await explore(project);
   assert.deepEqual(results.map((it) => it.name), ["what can be grabbed is within reach"]);
-  assert.deepEqual(Object.keys(results[0].coverage.interactions.undone), ['grab("crate") in next.html']);
+  assert.deepEqual(Object.keys(results[0].coverage.interactions.undone), ['grab("ball") in next.html']);
 });
