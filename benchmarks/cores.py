@@ -43,9 +43,10 @@ def measure(engine: str, out: str) -> bool:
         (slow, one), (fast, two) = (explore(game, cores, *flags) for cores in (1, 2))
         if slow != fast:
             sys.exit(f"{engine}, seed {seed}: one core and two cover different things")
-        rounds.append((one, two, explore(game, 1, *flags, "--workers=1")[1]))
-    one, two, alone = (statistics.median(it) for it in zip(*rounds, strict=True))
+        rounds.append((one, two))
+    alone = explore(game, 1, *flags, "--workers=1")[1]
     ratio(f"{STEPS:,} steps of a {engine} game with one worker", alone, ("two cores", two), "s")
+    one, two = (statistics.median(it) for it in zip(*rounds, strict=True))
     return ratio(f"exploring a {engine} game on one core", one, ("two", two), "s", at_least=1.7)
 
 
