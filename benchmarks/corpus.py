@@ -23,7 +23,8 @@ def explore(folder: Path, seed: int, budget: int, *flags: str) -> tuple[dict[str
     """The coverage, and the CPU seconds of all processes."""
     python = f"python={json.dumps(sys.executable)}"
     command = [PLAYPROOF, "explore", "main.py", "--json", "--set", python, *flags]
-    command += [f"--seeds={seed}", f"--budget={budget}"]
+    # With the same workers, a smaller budget plays the start of a larger one.
+    command += [f"--seeds={seed}", f"--budget={budget}", "--workers=1"]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run(command, cwd=folder, check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -19,7 +19,8 @@ STEPS = 20_000
 def time_the_game(launch: str) -> None:
     """Each process adds the nanoseconds of each step to a file, which forks leave open."""
     log = os.open(os.environ["GAME_TIME"], os.O_WRONLY | os.O_APPEND)
-    began = [0]
+    # The engine is about to make this clock virtual.
+    began, clock = [0], time.process_time_ns
 
     def wrap(frame: Any, event: str, _: object) -> None:
         if event == "call" and frame.f_code.co_qualname == "Session.__init__":
@@ -29,9 +30,9 @@ def time_the_game(launch: str) -> None:
 
             def timed(*arguments: Any) -> None:
                 if began[0]:
-                    os.write(log, b"%d\n" % (time.process_time_ns() - began[0]))
+                    os.write(log, b"%d\n" % (clock() - began[0]))
                 end_step(*arguments)
-                began[0] = time.process_time_ns()
+                began[0] = clock()
 
             session._end_step = timed
 
