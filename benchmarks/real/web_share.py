@@ -32,7 +32,8 @@ def host_of(page: Path) -> list[str]:
 
 def unobserved(requests: list[Request]) -> Iterator[Request]:
     steps: list[Request] = []
-    for request in [*requests, {"id": 0, "op": "end"}]:
+    has_played = any(it["op"] == "reset" for it in requests)
+    for request in requests + [{"id": 0, "op": "end"}] * has_played:
         if request["op"] == "step":
             steps.append({"commands": request.get("commands", {})})
         elif request["op"] == "skip":
