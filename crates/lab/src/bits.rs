@@ -25,6 +25,11 @@ impl Bits {
         self.word(number / 64) >> (number % 64) & 1 == 1
     }
 
+    /// Whether one is a clone of the other, and neither has been written since.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn flip(&mut self, number: usize) {
         let page = &mut Arc::make_mut(&mut self.0)[number / 64 / PAGE];
         Arc::make_mut(page)[number / 64 % PAGE] ^= 1 << (number % 64);

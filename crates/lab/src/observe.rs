@@ -1,6 +1,6 @@
 //! Filling frames: what each player sees, and the truth.
 
-use playproof_protocol::{Cell, Entities, Frame, KindId, Link, Observation, Tile, Value};
+use playproof_protocol::{Cell, Entities, Frame, KindId, Link, Observation, Still, Tile, Value};
 
 use crate::bits::Bits;
 use crate::level::World;
@@ -21,6 +21,8 @@ pub(crate) struct Observer {
     /// Counts the jumps in time, after which no view holds.
     era: u64,
     fresh: Vec<Cell>,
+    /// The truth of the fixed things, and the `State::switched` that it holds for.
+    fixed: Option<(Bits, Still)>,
 }
 
 #[derive(Clone, Default)]
@@ -33,7 +35,7 @@ struct View {
 
 impl Observer {
     pub fn new(sight: Sight) -> Self {
-        Self { sight, views: Vec::new(), era: 0, fresh: Vec::new() }
+        Self { sight, views: Vec::new(), era: 0, fresh: Vec::new(), fixed: None }
     }
 
     pub fn forget(&mut self) {
@@ -51,8 +53,14 @@ impl Observer {
         }
         if let Some(truth) = &mut frame.truth {
             let things = &world.things;
-            let fixed = (0..things.all.len()).filter(|thing| !things.all[*thing].sort.moves());
-            fixed.for_each(|thing| push_fixed(truth, world, state, thing));
+            self.fixed.take_if(|(switched, _)| !switched.is_clone_of(&state.switched));
+            let (_, fixed) = self.fixed.get_or_insert_with(|| {
+                let mut all = Entities::default();
+                let fixed = (0..things.all.len()).filter(|thing| !things.all[*thing].sort.moves());
+                fixed.for_each(|thing| push_fixed(&mut all, world, state, thing));
+                (state.switched.clone(), Still::new(all))
+            });
+            truth.begin_with(fixed);
             (0..things.agents.len()).for_each(|player| push_player(truth, world, state, player));
             (0..things.creatures.len()).for_each(|it| push_creature(truth, world, state, it));
         }

@@ -100,6 +100,15 @@ impl Formula {
         self.parts().any(|part| matches!(part.bounds(), Some(Bounds::Nanos { .. })))
     }
 
+    /// Whether it can't tell a step from several that are alike: it has no bounds, and doesn't look
+    /// at the very next or last step.
+    pub fn ignores_repeats(&self) -> bool {
+        self.parts().all(|part| {
+            !matches!(part, Self::Next(_) | Self::WeakNext(_) | Self::Previously(_))
+                && part.bounds().is_none_or(|bounds| bounds == Bounds::NONE)
+        })
+    }
+
     /// The formula and all its subformulas, each before its operands, left to right.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = vec![self];

@@ -86,6 +86,15 @@ impl<E: Clone> Monitor<E> {
         }
     }
 
+    /// Leaves out the steps before this one, which all had the atoms of the last that it took.
+    ///
+    /// That is for a formula that [ignores repeats](Formula::ignores_repeats). It changes only the count
+    /// of triggers and, if an atom is unknown, which step is reported as missing a value.
+    #[inline]
+    pub fn skip_to(&mut self, step: u64) {
+        self.steps = self.steps.max(step);
+    }
+
     /// Whether failure is certain, whatever follows. Later steps may still move the reported step.
     #[inline]
     pub fn violated(&self) -> bool {

@@ -1,8 +1,25 @@
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
 use crate::{KindId, Point, Text, Value};
 
 /// A list of entities, stored flat so that filling it every step allocates nothing.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct Entities {
+    flat: Flat,
+    /// What the list begins with.
+    still: Option<Still>,
+    /// The last such beginning, set aside by `clear` so that it needn't be copied again.
+    spare: Option<(Still, Flat)>,
+}
+
+/// Entities that stay as they are from step to step. A truth that [begins with](Entities::begin_with)
+/// them costs the game, the checks and the recorder nothing for them. Make a new one when any changes.
+#[derive(Clone, Debug)]
+pub struct Still(Arc<(Entities, OnceLock<HashMap<Text, usize>>)>);
+
+#[derive(Debug, Default, PartialEq)]
+struct Flat {
     ids: Vec<Text>,
     heads: Vec<Head>,
     values: Vec<Value>,
@@ -10,22 +27,67 @@ pub struct Entities {
     sizes: Vec<Point>,
 }
 
+impl Flat {
+    /// Makes it `source`, of which it has the part `kept` already.
+    fn copy(&mut self, source: &Self, kept: &Self) {
+        fn copy<T: Clone>(own: &mut Vec<T>, source: &[T], kept: usize) {
+            own.truncate(kept);
+            own.extend_from_slice(&source[kept..]);
+        }
+        copy(&mut self.ids, &source.ids, kept.ids.len());
+        copy(&mut self.heads, &source.heads, kept.heads.len());
+        copy(&mut self.values, &source.values, kept.values.len());
+        copy(&mut self.sizes, &source.sizes, kept.sizes.len());
+    }
+}
+
+impl Still {
+    /// Those in this list, as they are now.
+    pub fn new(entities: Entities) -> Self {
+        Self(Arc::new((entities, OnceLock::new())))
+    }
+
+    /// The entity with this id.
+    pub fn get(&self, id: &str) -> Option<Entity<'_>> {
+        let (entities, places) = &*self.0;
+        let places = places.get_or_init(|| entities.flat.ids.iter().cloned().zip(0..).collect());
+        entities.at(*places.get(id)?)
+    }
+
+    fn flat(&self) -> &Flat {
+        &self.0.0.flat
+    }
+}
+
+/// Only a clone is equal, so comparing takes no time.
+impl PartialEq for Still {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl PartialEq for Entities {
+    fn eq(&self, other: &Self) -> bool {
+        self.flat == other.flat
+    }
+}
+
 impl Clone for Entities {
     fn clone(&self) -> Self {
-        Self {
-            ids: self.ids.clone(),
-            heads: self.heads.clone(),
-            values: self.values.clone(),
-            sizes: self.sizes.clone(),
-        }
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
     }
 
     /// Keeps the memory, which the derived method wouldn't.
     fn clone_from(&mut self, source: &Self) {
-        self.ids.clone_from(&source.ids);
-        self.heads.clone_from(&source.heads);
-        self.values.clone_from(&source.values);
-        self.sizes.clone_from(&source.sizes);
+        match &self.still {
+            Some(still) if self.still == source.still => self.flat.copy(&source.flat, still.flat()),
+            _ => {
+                self.flat.copy(&source.flat, &Flat::default());
+                self.still.clone_from(&source.still);
+            }
+        }
     }
 }
 
@@ -65,12 +127,12 @@ impl Entities {
     ) {
         // Written so that each part goes straight to its place. A whole array or struct is first built
         // on the stack, and reading that back at once stalls the processor: it takes twice the time.
-        let (position, start) = (position.into(), self.values.len());
+        let (position, start) = (position.into(), self.flat.values.len());
         #[expect(clippy::map_identity)]
-        self.values.extend(fields.into_iter().map(|value| value));
-        let values = start..self.values.len();
-        self.heads.extend(std::iter::once_with(|| Head { kind, position, values }));
-        self.ids.push(id.into());
+        self.flat.values.extend(fields.into_iter().map(|value| value));
+        let values = start..self.flat.values.len();
+        self.flat.heads.extend(std::iter::once_with(|| Head { kind, position, values }));
+        self.flat.ids.push(id.into());
     }
 
     /// Adds an entity that fills an axis-aligned box of this `size`, centred on `position`.
@@ -83,56 +145,89 @@ impl Entities {
         fields: impl IntoIterator<Item = Value>,
     ) {
         if size != Point::default() {
-            self.sizes.resize(self.heads.len(), Point::default());
-            self.sizes.push(size);
+            self.flat.sizes.resize(self.len(), Point::default());
+            self.flat.sizes.push(size);
         }
         self.push(id, kind, position, fields);
+    }
+
+    /// Replaces them all by those of `still`. More can then be added.
+    pub fn begin_with(&mut self, still: &Still) {
+        self.clear();
+        match self.spare.take() {
+            Some((last, flat)) if last == *still => self.flat = flat,
+            _ => self.flat.copy(still.flat(), &Flat::default()),
+        }
+        self.still = Some(still.clone());
+    }
+
+    /// What it was begun with.
+    pub fn still(&self) -> Option<&Still> {
+        self.still.as_ref()
+    }
+
+    /// How many of its first entities are those.
+    pub fn still_len(&self) -> usize {
+        self.still.as_ref().map_or(0, |still| still.flat().heads.len())
     }
 
     /// The entities, in the order they were added.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity<'_>> + Clone {
-        self.heads.iter().enumerate().map(|(index, head)| self.entity(index, head))
+        self.flat.heads.iter().enumerate().map(|(index, head)| self.entity(index, head))
     }
 
     /// The entity at this place in that order.
     #[inline]
     pub fn at(&self, index: usize) -> Option<Entity<'_>> {
-        self.heads.get(index).map(|head| self.entity(index, head))
+        self.flat.heads.get(index).map(|head| self.entity(index, head))
     }
 
     #[inline]
     fn entity<'a>(&'a self, index: usize, head: &'a Head) -> Entity<'a> {
         Entity {
-            id: &self.ids[index],
+            id: &self.flat.ids[index],
             kind: head.kind,
             position: head.position,
-            size: self.sizes.get(index).copied().unwrap_or_default(),
-            fields: &self.values[head.values.clone()],
+            size: self.flat.sizes.get(index).copied().unwrap_or_default(),
+            fields: &self.flat.values[head.values.clone()],
         }
     }
 
     /// The entity with this id.
     pub fn get(&self, id: &str) -> Option<Entity<'_>> {
-        self.iter().find(|entity| entity.id == id)
+        self.still.as_ref().and_then(|still| still.get(id)).or_else(|| {
+            let first = self.still_len();
+            self.at(first + self.flat.ids[first..].iter().position(|own| own == id)?)
+        })
+    }
+
+    /// Whether any has a size.
+    pub fn has_sizes(&self) -> bool {
+        !self.flat.sizes.is_empty()
     }
 
     /// How many there are.
     pub fn len(&self) -> usize {
-        self.heads.len()
+        self.flat.heads.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.heads.is_empty()
+        self.flat.heads.is_empty()
     }
 
     /// Removes them all, keeping the memory.
     pub fn clear(&mut self) {
-        self.ids.clear();
-        self.heads.clear();
-        self.values.clear();
-        self.sizes.clear();
+        if let Some(still) = self.still.take() {
+            self.flat.copy(still.flat(), still.flat());
+            self.spare = Some((still, std::mem::take(&mut self.flat)));
+        }
+        let Flat { ids, heads, values, sizes } = &mut self.flat;
+        ids.clear();
+        heads.clear();
+        values.clear();
+        sizes.clear();
     }
 }
 
@@ -149,5 +244,32 @@ mod tests {
         entities.push("after", KindId(0), at, []);
         let sizes: Vec<Point> = entities.iter().map(|entity| entity.size).collect();
         assert_eq!(sizes, [Point::default(), size, Point::default()]);
+    }
+
+    #[test]
+    fn a_list_that_begins_with_still_entities_is_like_one_that_was_filled() {
+        let fill = |entities: &mut Entities, ids: &[&str]| {
+            for id in ids {
+                let size = Point::new(f64::from(id.len() == 2), 0., 0.);
+                entities.push_sized(*id, KindId(0), Point::default(), size, [(*id).into()]);
+            }
+        };
+        let (mut list, mut copy) = (Entities::default(), Entities::default());
+        for first in [&["aa", "b"][..], &["b"], &[]] {
+            let mut still = Entities::default();
+            fill(&mut still, first);
+            let still = Still::new(still);
+            for rest in [&["c", "dd"][..], &["e"], &[], &["dd"]] {
+                let mut filled = Entities::default();
+                fill(&mut filled, &[first, rest].concat());
+                list.clear();
+                assert!(list.is_empty() && list.get("b").is_none());
+                list.begin_with(&still);
+                fill(&mut list, rest);
+                copy.clone_from(&list);
+                assert_eq!([&list, &copy], [&filled; 2]);
+                assert!(["b", "dd", "z"].iter().all(|id| list.get(id) == filled.get(id)));
+            }
+        }
     }
 }

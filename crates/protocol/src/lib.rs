@@ -26,7 +26,7 @@ pub mod wire;
 pub use command::{Action, Command, Param, Parameter, Settings};
 pub use controls::{Controls, Insight, KEYS_ACTION, POSES, PRESENT_FIELD, SIZE_FIELDS, View};
 pub use description::{Description, Diagonals, Movement, Player};
-pub use entities::{Entities, Entity};
+pub use entities::{Entities, Entity, Still};
 pub use frame::{Event, Frame, Observation, Refusal};
 pub use game::{Fault, Game, GameError, Snapshot};
 pub use kind::{Hazard, Kind, KindId, When};

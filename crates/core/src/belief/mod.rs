@@ -50,8 +50,8 @@ pub struct Belief {
     pub(crate) visible: Vec<usize>,
     /// The places of the entities that this step showed to be new, changed or destroyed.
     pub(crate) changed: Vec<usize>,
-    /// Where each of `known` is in this step's truth, once a check has asked.
-    truth_places: OnceLock<Arc<[Option<usize>]>>,
+    /// Where each of `known` is in the part of this step's truth that isn't still, once a check has asked.
+    truth_places: OnceLock<Arc<FxHashMap<usize, usize>>>,
     events: Vec<Event>,
     insight: Option<Arc<Insight>>,
     pub(crate) inbox: Vec<Message>,
@@ -106,6 +106,11 @@ pub fn all_known(belief: &Belief) -> &[Known] {
 /// The entity at a place that evaluating an expression reported.
 pub fn known_at(belief: &Belief, place: usize) -> &Known {
     &belief.known[place]
+}
+
+/// The place of each entity of the last observation, and whether that showed any to be new or changed.
+pub fn places_in_sight(belief: &Belief) -> (&[usize], bool) {
+    (&belief.visible, !belief.changed.is_empty())
 }
 
 pub(crate) fn kind_of<'a>(belief: &'a Belief, known: &Known) -> &'a Kind {
@@ -204,14 +209,13 @@ impl Belief {
 
     /// The real state of the entity at `place`, from the truth of this step.
     pub(crate) fn in_truth<'a>(&self, place: usize, truth: &'a Entities) -> Option<Entity<'a>> {
-        let places = self.truth_places.get_or_init(|| {
-            let mut places = vec![None; self.known.len()];
-            for (index, entity) in truth.iter().enumerate() {
-                self.place_of(entity.id).into_iter().for_each(|it| places[it] = Some(index));
-            }
-            places.into()
-        });
-        truth.at((*places.get(place)?)?)
+        truth.still().and_then(|still| still.get(&self.known[place].id)).or_else(|| {
+            let places = self.truth_places.get_or_init(|| {
+                let pair = |index| Some((self.place_of(truth.at(index)?.id)?, index));
+                Arc::new((truth.still_len()..truth.len()).filter_map(pair).collect())
+            });
+            truth.at(*places.get(&place)?)
+        })
     }
 
     /// Whether it has ever seen an entity of this kind, even one that is destroyed now.

@@ -73,6 +73,18 @@ impl Instance {
         self.monitor.violated()
     }
 
+    /// Whether steps can be left out while it reads the `atoms` that it has just read.
+    pub fn may_rest(&self, atoms: &[Truth]) -> bool {
+        self.unmet.is_empty() && (self.is_decided() || !atoms.contains(&Truth::Unknown))
+    }
+
+    /// Leaves out the steps since its last and before this one.
+    pub fn skip_to(&mut self, step: u64) {
+        let own = step - self.stretch.first_step;
+        self.monitor.skip_to(own);
+        self.shadow.iter_mut().for_each(|shadow| shadow.skip_to(own));
+    }
+
     fn step_shadow(
         &mut self,
         property: &Property,

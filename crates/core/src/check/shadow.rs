@@ -34,6 +34,10 @@ impl Shadow {
         self.monitor.settled()
     }
 
+    pub fn skip_to(&mut self, step: u64) {
+        self.monitor.skip_to(step);
+    }
+
     pub fn step(
         &mut self,
         property: &Property,

@@ -6,8 +6,8 @@ use playproof_protocol::Value;
 use super::Property;
 use super::explain::{Evidence, untriggered};
 use super::instance::Instance;
-use crate::belief::Belief;
-use crate::expr::Context;
+use crate::belief::{Belief, Known};
+use crate::expr::{Awake, Context};
 use crate::finding::{Attempt, Finding, Reason};
 
 /// Where in play or in a trace a step is.
@@ -27,6 +27,8 @@ pub struct Watch {
     fresh: Monitor<Evidence>,
     /// One, or one for each entity of the kind in the order first seen, absent while it is destroyed.
     instances: Vec<Option<Instance>>,
+    /// Those that need this step, if the property lets any rest.
+    awake: Option<Awake>,
     /// The result that speaks for the entities destroyed so far.
     ended: Option<Attempt>,
     atoms: Vec<Truth>,
@@ -49,6 +51,7 @@ impl Watch {
             property,
             fresh,
             instances,
+            awake: None,
             ended: None,
             atoms,
             steps: 0,
@@ -78,33 +81,60 @@ impl Watch {
         self.steps += 1;
     }
 
-    /// An entity's trace runs from the step it is first seen to the step it is seen destroyed.
-    /// If its id comes back, that starts another.
     fn step_entities(&mut self, belief: &Belief, moment: Moment, context: &Context<'_>) {
-        let property = &*self.property;
-        let Some((variable, kind)) = property.per_entity else { return };
+        let Some((variable, kind)) = self.property.per_entity else { return };
         let places = &belief.by_kind[kind.0];
         self.instances.resize_with(places.len(), || None);
-        for (slot, &place) in self.instances.iter_mut().zip(places) {
-            let known = &belief.known[place];
-            if known.destroyed && slot.is_none() {
-                continue;
-            }
-            let instance = slot.get_or_insert_with(|| {
-                Instance::new(property, self.fresh.clone(), self.steps, Some(known.id.clone()))
-            });
-            let while_alive = known.destroyed.then(|| instance.clone().finish(property));
-            let bindings = [(variable, Value::Text(known.id.clone()))];
-            let context = Context { bindings: &bindings, ..*context };
-            self.is_violated |=
-                instance.step(property, (&mut self.atoms, self.has_lost_sight), moment, &context);
-            if let Some(while_alive) = while_alive
-                && let Some(instance) = slot.take()
-            {
-                let result = of_whole_life(while_alive, instance.finish(property));
-                self.ended = self.ended.take().into_iter().chain([result]).reduce(gravest);
-            }
+        if self.steps == 0 && self.property.formula.ignores_repeats() && moment.line.is_none() {
+            let is_own = |place| context.memory.rests_with(place, variable);
+            let mut atoms = self.property.atoms.iter().chain(&self.property.actual_atoms);
+            self.awake = atoms.all(|it| it.reads_only(variable, &is_own)).then(Awake::default);
         }
+        let mut awake = self.awake.take();
+        let mut step =
+            |slot: usize| self.step_entity((slot, &belief.known[places[slot]]), moment, context);
+        match &mut awake {
+            Some(awake) => {
+                awake.read_each((belief, context.world), context.memory.lag(), |place| {
+                    places.binary_search(&place).is_ok_and(&mut step)
+                })
+            }
+            None => (0..places.len()).for_each(|slot| _ = step(slot)),
+        }
+        self.awake = awake;
+    }
+
+    /// An entity's trace runs from the step it is first seen to the step it is seen destroyed.
+    /// If its id comes back, that starts another. Says whether it needs every step.
+    #[inline]
+    fn step_entity(
+        &mut self,
+        (slot, known): (usize, &Known),
+        moment: Moment,
+        context: &Context<'_>,
+    ) -> bool {
+        let (property, slot) = (&*self.property, &mut self.instances[slot]);
+        let Some((variable, _)) = property.per_entity else { return false };
+        if known.destroyed && slot.is_none() {
+            return false;
+        }
+        let instance = slot.get_or_insert_with(|| {
+            Instance::new(property, self.fresh.clone(), self.steps, Some(known.id.clone()))
+        });
+        instance.skip_to(self.steps);
+        let while_alive = known.destroyed.then(|| instance.clone().finish(property));
+        let bindings = [(variable, Value::Text(known.id.clone()))];
+        let context = Context { bindings: &bindings, ..*context };
+        self.is_violated |=
+            instance.step(property, (&mut self.atoms, self.has_lost_sight), moment, &context);
+        let may_rest = instance.may_rest(&self.atoms[..property.atoms.len()]);
+        if let Some(while_alive) = while_alive
+            && let Some(instance) = slot.take()
+        {
+            let result = of_whole_life(while_alive, instance.finish(property));
+            self.ended = self.ended.take().into_iter().chain([result]).reduce(gravest);
+        }
+        !may_rest
     }
 
     /// Whether failure is certain, whatever follows.
@@ -121,7 +151,10 @@ impl Watch {
     /// The judgement, now that the trace has ended.
     pub fn finish(self) -> Attempt {
         let property = &self.property;
-        let results = self.instances.into_iter().flatten().map(|it| it.finish(property));
+        let results = self.instances.into_iter().flatten().map(|mut instance| {
+            instance.skip_to(self.steps);
+            instance.finish(property)
+        });
         let none = || Err(untriggered(property, "no entity of its kind was ever seen"));
         self.ended.into_iter().chain(results).reduce(gravest).unwrap_or_else(none)
     }

@@ -4,7 +4,7 @@ use playproof_monitor::Truth;
 use playproof_protocol::{KindId, Value};
 
 use super::eval::point;
-use super::{Arithmetic, Context, Expr, Lattice, Model, Variable, World};
+use super::{Arithmetic, Awake, Context, Expr, Lattice, Model, Variable, World};
 use crate::belief::Belief;
 
 /// Something that must be followed from the first step on, because it depends on earlier steps.
@@ -49,6 +49,8 @@ pub struct Memory {
     trackers: Arc<[Tracker]>,
     /// For each tracker one register, or one for each entity by its place in the belief.
     registers: Vec<Vec<Register>>,
+    /// For each tracker that rests when its entity does, the entities that it has yet to follow.
+    awake: Vec<Option<Awake>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,7 +76,29 @@ enum Sample {
 impl Memory {
     /// The state before the first step. A tracker may read only those before it.
     pub fn new(trackers: Arc<[Tracker]>) -> Self {
-        Self { registers: vec![Vec::new(); trackers.len()], trackers }
+        let mut memory = Self::default();
+        memory.follow(trackers);
+        memory
+    }
+
+    fn follow(&mut self, trackers: Arc<[Tracker]>) {
+        self.registers.resize(trackers.len(), Vec::new());
+        self.trackers = trackers;
+        for place in self.awake.len()..self.trackers.len() {
+            let rests = self.trackers[place].rests(|it, variable| self.rests_with(it, variable));
+            self.awake.push(rests.then(Awake::default));
+        }
+    }
+
+    /// Whether the tracker at `place` comes to rest with the entity that `variable` names.
+    pub(crate) fn rests_with(&self, place: usize, variable: Variable) -> bool {
+        self.awake.get(place).is_some_and(Option::is_some)
+            && self.trackers[place].per_entity.is_some_and(|(own, _)| own == variable)
+    }
+
+    /// The most steps that those take to follow their entity to rest.
+    pub(crate) fn lag(&self) -> usize {
+        self.awake.iter().flatten().count()
     }
 
     /// Whether there is nothing to follow.
@@ -91,8 +115,7 @@ impl Memory {
     /// Follows `trackers`, which begin with its own. The new ones take in this step as their first.
     pub(crate) fn extend(&mut self, trackers: Arc<[Tracker]>, world: World<'_>) {
         let first = self.trackers.len();
-        self.registers.resize(trackers.len(), Vec::new());
-        self.trackers = trackers;
+        self.follow(trackers);
         self.advance_from(first, world);
     }
 
@@ -101,17 +124,32 @@ impl Memory {
         for place in first..self.trackers.len() {
             match (self.trackers[place].per_entity, world.belief) {
                 (None, _) => self.feed(place, 0, world, &[]),
-                (Some((variable, kind)), Some(belief)) => {
-                    let entities = belief.known.iter().enumerate();
-                    for (entity, known) in
-                        entities.filter(|(_, it)| kind.is_none_or(|kind| it.is_a(kind)))
-                    {
-                        self.feed(place, entity, world, &[(variable, known.id.clone().into())]);
-                    }
-                }
+                (Some(each), Some(belief)) => self.feed_each(place, each, belief, world),
                 (Some(_), None) => {}
             }
         }
+    }
+
+    fn feed_each(
+        &mut self,
+        place: usize,
+        (variable, kind): (Variable, Option<KindId>),
+        belief: &Belief,
+        world: World<'_>,
+    ) {
+        let (lag, mut awake) = (self.lag(), self.awake[place].take());
+        let mut feed = |entity: usize| {
+            let known = &belief.known[entity];
+            if kind.is_none_or(|kind| known.is_a(kind)) {
+                self.feed(place, entity, world, &[(variable, known.id.clone().into())]);
+            }
+            false
+        };
+        match &mut awake {
+            Some(awake) => awake.read_each((belief, world), lag, feed),
+            None => (0..belief.known.len()).for_each(|entity| _ = feed(entity)),
+        }
+        self.awake[place] = awake;
     }
 
     fn feed(

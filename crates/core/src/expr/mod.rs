@@ -1,6 +1,7 @@
 //! Expressions with every name resolved. Live play and recorded traces evaluate the same ones.
 
 mod area;
+mod awake;
 mod computed;
 mod eval;
 mod memory;
@@ -15,6 +16,7 @@ use playproof_protocol::{KindId, Text, Value};
 
 use crate::belief::Belief;
 pub use area::{Area, Lattice};
+pub(crate) use awake::Awake;
 pub use computed::Computed;
 pub use eval::{Context, World};
 pub use memory::{Aggregate, Memory, Tracked, Tracker};
@@ -75,6 +77,8 @@ pub enum Live {
     Entity(Expr, EntityPart),
     /// `truth(id).FIELD`.
     Truth(Expr, EntityPart),
+    /// What is remembered of an entity, as it would be in sight. It is missing if the game doesn't tell.
+    Actual(Box<Live>),
     /// `near(id)`.
     Near(Expr),
     /// `distance(id)`.

@@ -1,12 +1,10 @@
 //! Reading a game's state: the agent's belief, and for checks the whole frame.
 
-use std::sync::Arc;
-
 use playproof_monitor::Truth;
 use playproof_protocol::{KindId, Point, Value};
 
 use super::eval::{all, value_of};
-use super::{Computed, Context, EntityPart, Expr, GamePart, Live, Part, Quantifier, Variable};
+use super::{Context, EntityPart, Expr, GamePart, Live, Part, Quantifier, Variable};
 use crate::belief::{Belief, Known, holds, holds_of_fields, is_present};
 
 impl Live {
@@ -24,14 +22,7 @@ impl Live {
         }
     }
 
-    /// The same as it would be if the entity were in sight. It is missing if the game doesn't tell.
-    pub fn actual(self) -> Expr {
-        let read = move |context: &Context<'_>| self.read_actual(context).unwrap_or_default();
-        Self::Computed(Computed(Arc::new(read))).into()
-    }
-
-    fn read_actual(&self, context: &Context<'_>) -> Option<Value> {
-        let belief = context.world.belief?;
+    fn read_actual(&self, belief: &Belief, context: &Context<'_>) -> Option<Value> {
         let place = belief.place_of(self.remembered_entity()?.operand(context).as_str()?)?;
         let known = &belief.known[place];
         let may_change = belief.description.kinds[known.kind.0].moves
@@ -86,6 +77,7 @@ impl Live {
                 let value = part.in_truth(belief, id.operand(context).as_str()?, context);
                 value.or_else(|| place_of(id).and(None))?
             }
+            Self::Actual(live) => live.read_actual(belief, context)?,
             Self::Near(id) => belief.is_near(located(belief, place_of(id)?, context)?).into(),
             Self::Distance(id) => {
                 let known = located(belief, place_of(id)?, context)?;
@@ -164,7 +156,12 @@ impl EntityPart {
     }
 
     fn in_truth(&self, belief: &Belief, id: &str, context: &Context<'_>) -> Option<Value> {
-        match (self, context.world.frame?.truth.as_ref()?.get(id)) {
+        let truth = context.world.frame?.truth.as_ref()?;
+        let real = match belief.place_of(id) {
+            Some(place) => belief.in_truth(place, truth),
+            None => truth.get(id),
+        };
+        match (self, real) {
             // An id that nobody ever saw may be a slip, so its absence proves nothing.
             (Self::Destroyed, None) => belief.entity(id).map(|_| true.into()),
             (Self::Destroyed, Some(_)) => Some(false.into()),

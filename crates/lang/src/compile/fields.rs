@@ -113,7 +113,8 @@ impl Compiler<'_> {
             matches!(live, Live::Entity(_, EntityPart::Field(_) | EntityPart::Destroyed));
         self.tracking.remembered += 1;
         self.tracking.remembered_states += usize::from(is_state);
-        Meaning::Value(if self.tracking.reads_actual { live.actual() } else { live.into() }, ty)
+        let live = if self.tracking.reads_actual { Live::Actual(live.into()) } else { live };
+        Meaning::Value(live.into(), ty)
     }
 }
 

@@ -83,6 +83,31 @@ fn the_value_at_every_step_of_a_long_trace_is_counted_rightly() {
 }
 
 #[test]
+fn skipping_repeated_steps_leaves_the_naive_judgement() {
+    let mut compared = 0;
+    for mut random in seeds(100_000) {
+        let depth = 1 + random.below(3);
+        let formula = random.property(depth, 1);
+        if !formula.ignores_repeats() {
+            continue;
+        }
+        let (mut monitor, mut trace) = (Monitor::new(&formula).unwrap(), Vec::new());
+        for Step { nanos, atoms } in random.trace(8) {
+            monitor.step(nanos, &atoms, || ());
+            trace.extend((0..=random.below(4)).map(|_| Step { nanos, atoms: atoms.clone() }));
+            monitor.skip_to(trace.len() as u64);
+        }
+        let (judgement, expected) = (monitor.finish(), naive::judge(&formula, &trace));
+        let at = judgement.at.filter(|_| expected.at.is_some()).map(|it| it.step);
+        let actual = (judgement.verdict, at, judgement.decided.map(|it| it.step));
+        let expected = (expected.verdict, expected.at, expected.decided);
+        assert_eq!(actual, expected, "{formula:?}\n{trace:?}");
+        compared += 1;
+    }
+    assert!(compared > 10_000);
+}
+
+#[test]
 fn no_continuation_repairs_a_violation() {
     let mut violations = 0;
     for mut random in seeds(4000) {

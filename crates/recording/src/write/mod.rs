@@ -2,6 +2,7 @@
 
 mod bytes;
 mod ending;
+mod entities;
 mod file;
 mod flusher;
 mod step;

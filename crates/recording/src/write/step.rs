@@ -1,16 +1,12 @@
 //! Writing what one step changed.
 
-use playproof_core::belief::are_same;
+use playproof_core::belief::{Belief, are_same};
 use playproof_core::episode::{Agent, Step};
-use playproof_protocol::{
-    AgentMessage, Cell, Entities, Entity, Observation, Point, Text, Tile, Value,
-};
+use playproof_protocol::{AgentMessage, Cell, Entities, Observation, Text, Tile, Value};
 
 use super::bytes::Bytes;
-use crate::format::{Clock, choice, edit, message, observation, step, tile};
-
-/// How far down the last step's list an entity is looked for before it counts as new.
-const LOOKAHEAD: usize = 8;
+use super::entities::{Sightings, entities};
+use crate::format::{Clock, choice, message, observation, step, tile};
 
 /// The step last written, as far as the next may repeat it.
 #[derive(Default)]
@@ -18,7 +14,7 @@ pub struct Previous {
     exists: bool,
     clock: Clock,
     fields: Vec<Value>,
-    observations: Vec<Observation>,
+    observations: Vec<(Observation, Sightings)>,
     truth: Entities,
     choices: Vec<(Text, Vec<Text>)>,
 }
@@ -54,11 +50,14 @@ impl Previous {
         }
         out.0[place] = flags;
 
-        self.observations.resize_with(commands.len(), Observation::default);
+        self.observations.resize_with(commands.len(), Default::default);
         for (agent, (before, command)) in self.observations.iter_mut().zip(*commands).enumerate() {
             out.command(command);
             match frame.observations.get(agent) {
-                Some(now) => observed(before, now, out),
+                Some(now) => {
+                    let player = agents.iter().find(|it| it.place() == agent);
+                    observed(before, (now, player.map(Agent::belief)), out);
+                }
                 None => out.byte(0),
             }
         }
@@ -112,7 +111,11 @@ fn any<T>(items: &[T], out: &mut Bytes, write: impl FnMut(&mut Bytes, &T)) -> bo
     !items.is_empty()
 }
 
-fn observed(before: &mut Observation, now: &Observation, out: &mut Bytes) {
+fn observed(
+    (before, sightings): &mut (Observation, Sightings),
+    (now, belief): (&Observation, Option<&Belief>),
+    out: &mut Bytes,
+) {
     let place = out.flags_to_come();
     let mut flags = bit(now.new_map, observation::NEW_MAP);
     if before.position != now.position {
@@ -121,7 +124,11 @@ fn observed(before: &mut Observation, now: &Observation, out: &mut Bytes) {
         before.position = now.position;
     }
     flags |= bit(fields(&mut before.fields, &now.fields, out), observation::FIELDS);
-    flags |= bit(entities(&mut before.entities, &now.entities, out), observation::ENTITIES);
+    let has_edits = match belief {
+        Some(belief) => sightings.write(belief, &now.entities, out),
+        None => entities(&mut before.entities, &now.entities, out),
+    };
+    flags |= bit(has_edits, observation::ENTITIES);
     flags |= bit(any(&now.destroyed, out, |out, id| out.text(id)), observation::DESTROYED);
     let mut last = Cell::default();
     let has_tiles = any(&now.tiles, out, |out, (cell, tile)| {
@@ -154,86 +161,6 @@ fn ground(last: Cell, cell: Cell, ground: Tile, out: &mut Bytes) {
     if is_detailed {
         out.number(ground.cost.into());
         out.byte(ground.closed_sides);
-    }
-}
-
-/// Writes the edits that make `now` of `before`, unless there are none, and tells whether it did.
-#[inline]
-fn entities(before: &mut Entities, now: &Entities, out: &mut Bytes) -> bool {
-    let mut kept = 0;
-    while let (Some(old), Some(new)) = (before.at(kept), now.at(kept))
-        && is_one(&old, &new)
-        && differences(new, old.position, old.size, old.fields) == 0
-    {
-        kept += 1;
-    }
-    let differs = kept < before.len().max(now.len());
-    if differs {
-        edits(before, now, kept, out);
-        before.clone_from(now);
-    }
-    differs
-}
-
-#[inline(always)]
-fn is_one(old: &Entity<'_>, new: &Entity<'_>) -> bool {
-    old.kind == new.kind && old.id == new.id
-}
-
-/// The first `kept` entities are known to be the same.
-fn edits(before: &Entities, now: &Entities, mut kept: usize, out: &mut Bytes) {
-    let mut next = kept;
-    let run = |out: &mut Bytes, edit: u64, count: usize| {
-        if count > 0 {
-            out.number((count as u64) << edit::BITS | edit);
-        }
-    };
-    for entity in (kept..now.len()).filter_map(|place| now.at(place)) {
-        let earlier = (next..before.len().min(next + LOOKAHEAD))
-            .find_map(|place| Some((place, before.at(place).filter(|old| is_one(old, &entity))?)));
-        let Some((place, old)) = earlier else {
-            run(out, edit::KEEP, std::mem::take(&mut kept));
-            let parts = differences(entity, Point::default(), Point::default(), &[]);
-            out.number(parts << edit::BITS | edit::ADD);
-            out.text(entity.id);
-            out.number(entity.kind.0 as u64);
-            write_parts(entity, parts, out);
-            continue;
-        };
-        if place > next {
-            run(out, edit::KEEP, std::mem::take(&mut kept));
-            run(out, edit::DROP, place - next);
-        }
-        next = place + 1;
-        match differences(entity, old.position, old.size, old.fields) {
-            0 => kept += 1,
-            parts => {
-                run(out, edit::KEEP, std::mem::take(&mut kept));
-                out.number(parts << edit::BITS | edit::CHANGE);
-                write_parts(entity, parts, out);
-            }
-        }
-    }
-    run(out, edit::KEEP, kept);
-    out.number(edit::END);
-}
-
-#[inline(always)]
-fn differences(entity: Entity<'_>, position: Point, size: Point, fields: &[Value]) -> u64 {
-    (u64::from(entity.position != position) * edit::POSITION)
-        | (u64::from(entity.size != size) * edit::SIZE)
-        | (u64::from(!are_same(entity.fields, fields)) * edit::FIELDS)
-}
-
-fn write_parts(entity: Entity<'_>, parts: u64, out: &mut Bytes) {
-    if parts & edit::POSITION != 0 {
-        out.point(entity.position);
-    }
-    if parts & edit::SIZE != 0 {
-        out.point(entity.size);
-    }
-    if parts & edit::FIELDS != 0 {
-        out.values(entity.fields);
     }
 }
 

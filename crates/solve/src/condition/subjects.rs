@@ -108,7 +108,7 @@ impl Subjects {
                 scope.pop();
                 return;
             }
-            Live::Custom(_) | Live::Computed(_) => return self.read_anything(),
+            Live::Custom(_) | Live::Computed(_) | Live::Actual(_) => return self.read_anything(),
             _ => {
                 self.reads_position |= matches!(live, Live::Me(Part::Axis(_)));
                 return self.reads_beyond_entities = true;

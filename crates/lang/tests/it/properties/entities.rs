@@ -1,7 +1,8 @@
 //! Properties over every entity of a kind.
 
 use playproof_core::finding::Reason::{self, NoTrigger, Stale, Unfinished, Violated};
-use playproof_protocol::{Description, Event, Kind, Point, Type};
+use playproof_core::random::Random;
+use playproof_protocol::{Description, Entities, Event, Kind, Point, Still, Type};
 
 use super::harness::{gist, play_file};
 
@@ -73,4 +74,70 @@ fn without_truth_an_entity_out_of_sight_must_be_seen_again_unchanged() {
     assert_eq!(outcome("always (m.in_sight implies m.health > 0)", &["55..."]), None);
     let by_step_3 = "always (game.step < 4 implies m.health == 5)";
     assert_eq!(outcome(by_step_3, &["55..1"]), Some((Stale, Some(2))));
+}
+
+/// A formula that reads `game.step` is checked on every entity at every step.
+#[test]
+fn entities_that_rest_out_of_sight_get_the_judgement_of_those_that_never_do() {
+    const STEPS: usize = 40;
+    let formulas = [
+        "always H > 0",
+        "eventually H == 0",
+        "always H >= prev(H)",
+        "always prev(prev(H)) - H < 2",
+        "always H + 1 >= max(H)",
+        "always sum(H) < 60",
+        "always (H == 1 implies eventually H == 3)",
+        "always (H == 1 implies eventually[0, 9] H != 1)",
+        "always (H == 0 implies once H == 3)",
+        "H > 0 until (H == 3 and not m.in_sight)",
+        "always T > 0",
+        "eventually always T == prev(T)",
+    ];
+    let mut reasons = Vec::new();
+    for seed in 0..120 {
+        let mut random = Random::new(seed, 0);
+        let (mut now, mut stills) = ([(2, true); 3], Vec::<(_, Still)>::new());
+        let mut game = Description::new("puppet");
+        let kind = game.add_kind(Kind::new("monster").field("health", Type::Int));
+        game.reveals_truth = seed % 3 > 0;
+        let push = |list: &mut Entities, number: usize, health: usize| {
+            list.push(format!("m{number}"), kind, Point::default(), [health.into()]);
+        };
+        for _ in 0..STEPS {
+            let before = now;
+            for (health, is_seen) in &mut now {
+                *health = if random.below(40) == 0 { random.below(4) } else { *health };
+                *is_seen ^= random.below(if *is_seen { 2 } else { 12 }) == 0;
+            }
+            // The last monster is not marked as still.
+            let kept = stills.last().filter(|_| (0..2).all(|it| now[it].0 == before[it].0));
+            let mut list = Entities::default();
+            (0..2).for_each(|it| push(&mut list, it, now[it].0));
+            stills.push((now, kept.map_or(Still::new(list), |it| it.1.clone())));
+        }
+        for formula in formulas.iter().filter(|it| game.reveals_truth || !it.contains('T')) {
+            let [resting, restless] = ["", " + 0 * game.step"].map(|more| {
+                let formula = formula.replace('H', &format!("(m.health{more})"));
+                let formula = formula.replace('T', &format!("(truth(m).health{more})"));
+                let text = format!("property \"p\" for m in entities(\"monster\"): {formula}");
+                let outcome = play_file(&text, game.clone(), STEPS, |frame| {
+                    let (now, still) = &stills[frame.step as usize];
+                    for (number, (health, _)) in now.iter().enumerate().filter(|it| it.1.1) {
+                        push(&mut frame.observations[0].entities, number, *health);
+                    }
+                    if let Some(truth) = &mut frame.truth {
+                        truth.begin_with(still);
+                        push(truth, 2, now[2].0);
+                    }
+                });
+                outcome.properties[0].clone().err().map(|it| (it.reason, it.step, it.message))
+            });
+            assert_eq!(resting, restless, "{formula}, seed {seed}");
+            reasons.push(resting.map(|it| it.0));
+        }
+    }
+    for wanted in [None, Some(Violated), Some(Unfinished), Some(Stale), Some(NoTrigger)] {
+        assert!(reasons.contains(&wanted), "{wanted:?}");
+    }
 }
