@@ -115,12 +115,21 @@ test("a three.js scene is entered by its own button, and crossed by its own tele
     renderer.setAnimationLoop(() => renderer.render(scene, camera));`,
 }).framework("three/build", "three").passes('test "t" { grab("gem"); assert me.head.x < -6 }', XR));
 
-test("explore goes through each page by itself, though their ids are the same", async () => {
+function twoPages() {
   const project = workshop(script('byId("lamp")', '(location.href = "next.html", byId("lamp"))'));
   const room = readFileSync(join(project.folder, "index.html"), "utf8").replace(/.*id="(crate|screen)".*\n/g, "");
   project.write("index.html", room);
   project.write("next.html", HIGH_SHELF.reduce((text, [, old, replacement]) => text.replace(old, replacement), room));
-  const { results } = await explore(project);
+  return project;
+}
+
+test("explore goes through each page by itself, though their ids are the same", async () => {
+  const { results } = await explore(twoPages());
   assert.deepEqual(results.map((it) => it.name), ["what can be grabbed is within reach"]);
   assert.deepEqual(Object.keys(results[0].coverage.interactions.undone), ['grab("ball") in next.html']);
+});
+
+test("a page that the budget leaves unexplored counts as undone", async () => {
+  const { results: [{ coverage }] } = await explore(twoPages(), "--budget", "500");
+  assert.equal(coverage.interactions.undone["whatever else is there in next.html"], "exploring ended first");
 });

@@ -57,6 +57,8 @@ pub struct Coverage {
     pub code: CodeCoverage,
     /// In XR, each scene's name, which is empty for the first, and what came of its interactions.
     pub interactions: Vec<(String, crate::touring::Interactions)>,
+    /// In XR, the scenes that exploring ended in or before, which may offer more than is listed.
+    pub unfinished_scenes: Vec<String>,
     /// In XR, the default checks that those broke.
     pub mishaps: Vec<crate::touring::Mishap>,
 }
@@ -128,7 +130,9 @@ impl Surveyor {
         };
         last.iter().for_each(|command| count(&mut coverage.actions, &command.action));
         belief.events().iter().for_each(|event| count(&mut coverage.events, &event.name));
-        let lines = belief.insight().map(|insight| coverage.code.add(insight)).unwrap_or_default();
+        // A step at which the game broke down leaves its lines in the frame alone.
+        let insight = play.now.session.frame().insight.as_ref();
+        let lines = insight.map(|insight| coverage.code.add(insight)).unwrap_or_default();
         let other = (belief.won() && !coverage.has_won).then(|| "won".to_owned());
         if !lines.is_empty() {
             self.covered_at = spent;

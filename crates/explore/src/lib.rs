@@ -34,7 +34,7 @@ pub use play::Stage;
 pub use playproof_core::driver::Launch;
 pub use playproof_search::moves::{Move, script};
 pub use playproof_search::xr::CHECKS as XR_CHECKS;
-pub use touring::Mishap;
+pub use touring::{Mishap, UNTRIED};
 pub use verdicts::{Failure, Listener, check_name, is_same_fault};
 pub use witness::witness_plan;
 pub use workers::Crew;

@@ -16,7 +16,8 @@ const STEPS_BETWEEN_INSIGHTS: u64 = 15;
 /// How many things may fail one check, each with a result of its own.
 const MOST_OF_ONE_CHECK: usize = 4;
 const MOST_SPLASH_SCREENS: usize = 4;
-const UNTRIED: &str = "exploring ended first";
+/// Why an interaction was left undone when the budget ran out.
+pub const UNTRIED: &str = "exploring ended first";
 
 /// What came of each interaction that is known to be on offer: nothing, or why it wasn't done.
 pub type Interactions = BTreeMap<Interaction, Option<String>>;
@@ -58,6 +59,8 @@ pub fn run(harness: &mut Harness<'_>) -> Option<Box<Finding>> {
         visit.go_through_scene();
         visit.scene += 1;
     }
+    let unentered = visit.scenes.drain(visit.scene..).map(|it| it.name);
+    visit.harness.ledger.surveyor.coverage.unfinished_scenes.extend(unentered);
     visit.doubt()
 }
 
@@ -93,6 +96,7 @@ impl Visit<'_, '_> {
             let Some(offer) = self.tour.next(self.harness.play.belief()) else { break };
             self.attempt(&offer);
         }
+        let is_cut_short = self.harness.is_finished();
         // An earlier interaction may have moved a thing.
         let mut retried = Vec::new();
         while let Some(offer) = self.undone(&retried).filter(|_| !self.harness.is_finished()) {
@@ -108,8 +112,11 @@ impl Visit<'_, '_> {
             self.report(cause, mishap);
         }
         let name = if self.scene == 0 { "" } else { &self.scenes[self.scene].name };
-        let done = (name.to_owned(), std::mem::take(&mut self.interactions));
-        self.harness.ledger.surveyor.coverage.interactions.push(done);
+        let coverage = &mut self.harness.ledger.surveyor.coverage;
+        if is_cut_short && self.interactions.values().flatten().all(|why| why != UNTRIED) {
+            coverage.unfinished_scenes.push(name.to_owned());
+        }
+        coverage.interactions.push((name.to_owned(), std::mem::take(&mut self.interactions)));
     }
 
     fn begin(&mut self) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use playproof_explore::{Exploration, FileCoverage, Floor};
+use playproof_explore::{Exploration, FileCoverage, Floor, UNTRIED};
 use playproof_input::printable;
 use playproof_protocol::Text;
 use serde_json::{Map, Value, json};
@@ -56,14 +56,18 @@ pub fn attach(result: &mut TestResult, found: &Exploration, brief: &Brief, corpu
         coverage["files"] = it.code.files().map(file).collect();
     }
     let all: usize = it.interactions.iter().map(|(_, own)| own.len()).sum();
+    let all = all + it.unfinished_scenes.len();
     if all > 0 {
+        let place =
+            |scene: &str| if scene.is_empty() { String::new() } else { format!(" in {scene}") };
         let undone = it.interactions.iter().flat_map(|(scene, own)| {
-            let place = if scene.is_empty() { String::new() } else { format!(" in {scene}") };
             own.iter().filter_map(move |(interaction, why)| {
-                Some((format!("{interaction}{place}"), Value::from(why.clone()?)))
+                Some((format!("{interaction}{}", place(scene)), Value::from(why.clone()?)))
             })
         });
-        let undone: Map<_, _> = undone.collect();
+        let rest =
+            |scene: &String| (format!("whatever else is there{}", place(scene)), UNTRIED.into());
+        let undone: Map<_, _> = undone.chain(it.unfinished_scenes.iter().map(rest)).collect();
         coverage["interactions"] = json!({"done": all - undone.len(), "of": all, "undone": undone});
     }
     if let Some(corpus) = corpus {
