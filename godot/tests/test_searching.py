@@ -66,6 +66,16 @@ def test_exploring_counts_lines(game):
     assert (result["verdict"], result["coverage"]["code"]) == ("pass", {"lines": 2, "of": 3})
 
 
+def test_the_line_that_failed_counts_as_run(game):
+    game.script("""
+        func _process(_delta):
+            if Engine.get_process_frames() == 12:
+                get_node_or_null("nothing").free()
+    """)
+    [result] = game.results("explore", "game", "--budget=12")
+    assert (result["verdict"], result["coverage"]["code"]) == ("fail", {"lines": 2, "of": 2})
+
+
 def test_a_game_that_ignores_all_input_is_inconclusive(game):
     [result] = game.results("explore", "game", "--budget=300")
     assert result["reason"] == "no_response", result

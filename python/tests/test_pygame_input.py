@@ -73,6 +73,14 @@ def test_a_button_is_pressed_by_its_text_while_it_is_shown(launch):
     assert game.insight()["buttons"] == ["Level 1"]
 
 
+def test_an_accent_may_be_one_character_or_two(launch):
+    frame = """
+        screen.blit(pygame.font.Font(None, 20).render("Cafe\\u0301", True, "white"), (100, 80))
+        pygame.mouse.get_pressed()
+    """
+    assert "refused" not in launch(loop(frame=frame)).wait(2).do("press", "Caf\u00e9").frame
+
+
 def test_text_that_was_drawn_once_on_a_scaled_canvas_can_be_pressed(launch):
     setup = """
         canvas, at = pygame.Surface((160, 120)), (0, 0)

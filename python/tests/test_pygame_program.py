@@ -48,6 +48,14 @@ def test_exploring_a_script_finds_a_crash_that_replays(playproof, tmp_path):
     assert (status, replayed[0]["reason"]) == (1, "crash")
 
 
+def test_the_line_that_crashed_counts_as_run(playproof, tmp_path):
+    frame = "count -= 1\nif count == 0:\n    1 / count"
+    (tmp_path / "main.py").write_text(loop("count = 9", frame=frame))
+    _, [result] = playproof("explore", "main.py", "--budget=30", "--json")
+    assert "main.py:11" in result["message"]
+    assert result["coverage"]["files"][0]["unreached"] == []
+
+
 def test_init_writes_a_test_of_the_game_that_is_there(playproof, tmp_path):
     shutil.copy(EXAMPLE / "main.py", tmp_path / "lantern.py")
     assert playproof("init")[0] == 0

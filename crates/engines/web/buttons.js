@@ -55,7 +55,7 @@ export function buttonsOf(page) {
 
 /** Where to click for a label. Letter case and marks such as `> Start <` don't matter, and an id will do. */
 export function findButton(page, label) {
-  const bare = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || text;
+  const bare = (text) => text.normalize().toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || text;
   const tests = [(it) => it.label === label, (it) => bare(it.label) === bare(label), (it) => it.element.id === label];
   for (const list of [() => [...elementButtons(page, false), ...drawnButtons(page)], () => elementButtons(page, true)]) {
     const all = list();

@@ -116,7 +116,7 @@ class Session {
   #fail(error) {
     const isGames = error instanceof Failure;
     const message = isGames ? error.message : `Playproof's web engine failed: ${error?.stack ?? error}`;
-    this.#reply({ error: message.toWellFormed(), fault: isGames ? error.fault : "protocol" });
+    this.#reply({ error: message.toWellFormed(), fault: isGames ? error.fault : "protocol", insight: this.#game.sources.coverage.take() });
   }
 
   /** Has the host send a command of the debugging protocol. */

@@ -60,6 +60,8 @@ export class Observer {
     const seen = { at: [x, y, z], fields: { present: Boolean(body), width, height, depth, ...worn?.fields }, ...entities };
     const frame = { time: clock.frame / FRAMES_A_SECOND, changes, errors, fields, unread, won: Boolean(won), over: Boolean(over) || hasQuit, agents: { [AGENT]: seen } };
     if (wantsInsight) frame.insight = insightOf(page, game, this.view.survey());
+    // No step follows an error, so these lines would never be told.
+    else if (errors.length > 0) frame.insight = game.sources.coverage.take();
     return frame;
   }
 

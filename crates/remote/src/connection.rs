@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use playproof_protocol::supervision::AFTER_PLAY;
 use playproof_protocol::wire::{self, Op, Reply, Request};
-use playproof_protocol::{Description, Fault, GameError};
+use playproof_protocol::{Description, Fault, GameError, Insight};
 
 use crate::launch::{self, Process};
 use crate::lines::{Lines, Progress};
@@ -233,6 +233,11 @@ impl Connection {
     /// The last reply, as the game wrote it.
     pub fn last_line(&self) -> &[u8] {
         self.lines.line()
+    }
+
+    /// The insight in the reply that reported an error, if there was any.
+    pub fn last_insight(&self) -> Option<Insight> {
+        serde_json::from_slice::<Reply>(self.lines.line()).ok()?.last_insight()
     }
 
     fn read_reply(&self) -> Result<Reply, GameError> {

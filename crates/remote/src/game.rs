@@ -151,7 +151,10 @@ impl RemoteGame {
     ) -> Result<(), GameError> {
         request.truth = frame.truth.is_some();
         self.furthest = if frame.step == 0 { 0 } else { self.furthest.max(frame.step) };
-        let form = self.ask(&request, timeout)?.frame;
+        let reply = self.ask(&request, timeout);
+        let form = reply
+            .inspect_err(|_| frame.insight = self.connection.last_insight().map(Into::into))?
+            .frame;
         form.ok_or_else(|| "it has no `frame`".to_owned())
             .and_then(|form| self.decoder.decode(&self.description, form, frame))
             .and_then(|()| self.check_whole_numbers(frame))

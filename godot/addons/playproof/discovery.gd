@@ -88,6 +88,11 @@ func insight() -> Dictionary:
 	return _insight.read(_tree)
 
 
+## The lines that have run, for a frame that no other follows.
+func last_insight() -> Dictionary:
+	return _insight.lines()
+
+
 ## The names of the game's own keys that a `keys` or a `walk_to` command holds.
 func keys_of(action: String, args: Array) -> String:
 	if action == "keys" and "world_" not in args[0]:
@@ -151,7 +156,7 @@ func build(time: float, request: Dictionary) -> Dictionary:
 ## The frame once the game has quit, and its nodes are gone.
 func after_quit() -> Dictionary:
 	var frame := {"changes": not is_whole, "agents": {_adapter.agents[0]: _me if is_whole else {}}}
-	frame.insight = _insight.after_quit()
+	frame.insight = last_insight()
 	is_whole = false
 	return frame
 

@@ -77,8 +77,8 @@ func read(tree: SceneTree) -> Dictionary:
 	return insight.merged(_coverage.news())
 
 
-## Every line that has run is worth telling, even after the game has quit.
-func after_quit() -> Dictionary:
+## Every line that has run is worth telling, even after the game has quit or failed.
+func lines() -> Dictionary:
 	return _coverage.news()
 
 

@@ -305,6 +305,8 @@ func _send_frame() -> void:
 		frame = frame.merged(
 			{"errors": errors, "refused": _refused, "unread": _setup.watches.unread}
 		)
+	if errors and _setup.discovery != null and "insight" not in frame:
+		frame.insight = _setup.discovery.last_insight()
 	# A script that failed to compile has lost its properties, and that is the game's fault.
 	if errors.is_empty() and _entities != null and not _entities.mistakes.is_empty():
 		_refuse(_entities.mistakes[0], "protocol")

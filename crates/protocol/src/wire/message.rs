@@ -4,10 +4,11 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
+use super::controls::InsightForm;
 use super::description::twin;
 use super::scalar::{Named, is_default, whole};
 use super::{AgentMessageForm, FrameForm, Skipped, VERSION};
-use crate::{Command, Description, Fault, GameError, Settings, Text};
+use crate::{Command, Description, Fault, GameError, Insight, Settings, Text};
 
 /// What a request asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -146,6 +147,9 @@ pub struct Reply {
     /// With `error`: how the game broke down. Left out, it is `crash`.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<FaultForm>,
+    /// With `error`: the lines of code that ran up to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    insight: Option<Box<InsightForm>>,
 }
 
 impl Reply {
@@ -181,6 +185,11 @@ impl Reply {
         }
     }
 
+    /// The insight that came with its error, if any.
+    pub fn last_insight(self) -> Option<Insight> {
+        self.insight.map(|form| (*form).into())
+    }
+
     /// The picture that it holds, if any.
     pub fn png(&self) -> Result<Option<Vec<u8>>, String> {
         let Some(text) = &self.png else { return Ok(None) };
@@ -196,6 +205,7 @@ impl Reply {
         let keys = [
             ("description", self.description.is_some() && !matches!(op, Op::Hello | Op::Configure)),
             ("frame", self.frame.is_some() && !matches!(op, Op::Reset | Op::Step)),
+            ("insight", self.insight.is_some() && self.error.is_none()),
             ("png", self.png.is_some() && op != Op::Screenshot),
         ];
         keys.into_iter().find_map(|(key, is_stray)| is_stray.then_some(key))

@@ -108,8 +108,8 @@ class Entities:
     def body(self, id: str) -> Box | None:
         """That entity's box. A new level may make its player while a variable holds the old one,
         and so under another id."""
-        base = re.sub(r"_\d+$", "", id)
-        if base in _BUILT_IN_KINDS or self._highest.get(base, 0) > _MOST_PLAYERS:
+        base = re.sub(r"_\d+$", "", id) if "_" in id else id
+        if base in _BUILT_IN_KINDS or not 1 < self._highest.get(base, 0) <= _MOST_PLAYERS:
             return self._shown[id].box if id in self._shown else None
         ids = [base, *(f"{base}_{it}" for it in range(2, self._highest.get(base, 0) + 1))]
         peers, named = [self._shown[it] for it in ids if it in self._shown], self._shown.get(id)
@@ -118,8 +118,11 @@ class Entities:
         chosen = heirs[0] if len(heirs) == 1 else named
         return chosen.box if chosen else None
 
-    def placed(self) -> list[tuple[Any, Box]]:
-        return [(it.thing.value, it.box) for it in self._shown.values() if it.box]
+    def placed(self, is_wanted: Callable[[type], bool]) -> list[tuple[Any, Box]]:
+        shown = self._shown.values()
+        return [
+            (it.thing.value, it.box) for it in shown if is_wanted(type(it.thing.value)) and it.box
+        ]
 
     def whole(self) -> list[Json]:
         return [_whole(it) for it in self._shown.values()]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import contextlib
+import functools
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -57,17 +58,6 @@ class Labels:
         # Text that is tested against the mouse is a button. The same words elsewhere are a title.
         tested = [pygame.Rect(it) for it in self._tested]
         return sorted(found, key=lambda it: (it[1].collidelist(tested) < 0, it[1].y, it[1].x))
-
-    def on_buttons(self, things: list[tuple[Any, Any]]) -> list[tuple[str, Any]]:
-        """Buttons whose text was lost on its way to the screen may still hold it."""
-        found = []
-        for thing, rect in things:
-            names = (it.__name__.lower() for it in type(thing).__mro__)
-            if any("button" in it for it in names) and getattr(thing, "visible", True):
-                texts = (getattr(thing, name, None) for name in _CAPTIONS)
-                if text := next((it for it in texts if isinstance(it, str)), ""):
-                    found.append((" ".join(text.split()), rect))
-        return found
 
     def spots(self) -> list[tuple[int, int]]:
         return [pygame.Rect(it).center for it in self._tested]
@@ -133,12 +123,13 @@ class Labels:
         def paint(target: Any, source: Any, at: Any, *rest: Any) -> None:
             if id(source) in sheets:
                 blit(target, source, at, *rest)
-            elif (
-                target is not shade.screen or shade.is_down or not _covers(target, source, at, rest)
-            ):
-                shade.target(target).blit(source, at, *rest)
-            else:
+            elif target is shade.hidden and not rest:
+                # Nearly all calls end here, where even unpacking nothing shows.
+                shade.stand_in.blit(source, at)
+            elif target is shade.screen and not shade.is_down and _covers(target, source, at, rest):
                 shade.wiped(target).blit(source, at, *rest)
+            else:
+                shade.target(target).blit(source, at, *rest)
 
         draw = pygame.sprite.AbstractGroup.draw
 
@@ -201,6 +192,18 @@ class Labels:
         replace(freetype, "Font", type("Font", (font,), {"render": render, "render_to": render_to}))
 
 
+@functools.lru_cache(maxsize=1024)
+def is_button(kind: type) -> bool:
+    return any("button" in it.__name__.lower() for it in kind.__mro__)
+
+
+def caption_of(button: Any) -> str:
+    """A button whose text was lost on its way to the screen may still hold it."""
+    is_shown = hasattr(button, "__dict__") and getattr(button, "visible", True)
+    texts = (getattr(button, name, None) for name in _CAPTIONS if is_shown)
+    return " ".join(next((it for it in texts if isinstance(it, str)), "").split())
+
+
 def _covers(screen: Any, source: Any, at: Any, rest: tuple[Any, ...]) -> bool:
     """Whether a blit leaves nothing of what was on the screen."""
     if rest or type(source) is not pygame.Surface or source.get_width() < screen.get_width():
@@ -212,6 +215,8 @@ def _covers(screen: Any, source: Any, at: Any, rest: tuple[Any, ...]) -> bool:
         return False
     if not (is_opaque and rect.contains(screen.get_rect())):
         return False
+    if not source.get_masks()[3]:
+        return True
     # Pictures without holes often have a channel for them.
     width, height = source.get_size()
     samples = [(width * x // 6, height * y // 6) for x in (1, 3, 5) for y in (1, 3, 5)]

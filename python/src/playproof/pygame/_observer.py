@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from types import TracebackType
 from typing import Any
 
@@ -11,6 +12,7 @@ from .._watches import Watches
 from ._census import Census, Sprite
 from ._devices import Refusal
 from ._entities import Entities
+from ._labels import caption_of, is_button
 from ._machine import Machine
 from ._scopes import Scopes
 from ._shapes import Box, box_of
@@ -126,17 +128,16 @@ class Observer:
             return []
         shown = labels.on(screen)
         taken = [rect for _, rect in shown]
-        placed = [
-            (it, pygame.Rect(x - w / 2, y - h / 2, w, h))
-            for it, (x, y, w, h) in self._entities.placed()
-            if hasattr(it, "__dict__")
+        captioned = [
+            (caption_of(it), pygame.Rect(x - w / 2, y - h / 2, w, h))
+            for it, (x, y, w, h) in self._entities.placed(is_button)
         ]
-        return shown + [it for it in labels.on_buttons(placed) if it[1].collidelist(taken) < 0]
+        return shown + [it for it in captioned if it[0] and it[1].collidelist(taken) < 0]
 
     def find_button(self, label: str) -> list[int]:
         """Where to click. Letter case and marks such as `> Start <` don't matter."""
         buttons = self._buttons()
-        for spell in (str, lambda text: "".join(filter(str.isalnum, text.casefold())) or text):
+        for spell in (str, _bare):
             for text, rect in buttons:
                 if spell(text) == spell(label):
                     return list(rect.center)
@@ -144,3 +145,7 @@ class Observer:
             raise Refusal("the game doesn't read the mouse, so it has no buttons: tap a key")
         others = ", ".join(f"`{text}`" for text in list(dict(buttons))[:12]) or "none"
         raise Refusal(f"no button says {label!a} now; there is {others}")
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text.casefold()))) or text

@@ -267,7 +267,8 @@ class Session:
         self._fail(fault, _failures.describe_standstill(cause, frame or sys._getframe(), sources))
 
     def _fail(self, fault: str, message: str) -> NoReturn:
-        self._wire.report(fault, self._machine.without_scratch(message))
+        machine = self._machine
+        self._wire.report(fault, machine.without_scratch(message), insight=machine.code.news([]))
         self._forks.finish()
 
 

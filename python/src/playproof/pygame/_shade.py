@@ -25,9 +25,9 @@ class Shade:
         self.screen: Any = None
         self.on_wipe: Callable[[Any], None] = lambda _: None
         self._facts = facts
-        self._hidden: Any = self
+        self.hidden: Any = self
         """The screen, while drawing on it is left out."""
-        self._stand_in: Any = None
+        self.stand_in: Any = None
 
     def begin_step(self) -> None:
         """Text that can be pressed is checked against the pixels, unless all is drawn anew."""
@@ -37,10 +37,10 @@ class Shade:
             self._lower()
 
     def lift(self) -> None:
-        self._hidden, self.is_down = self, False
+        self.hidden, self.is_down = self, False
 
     def target(self, surface: Any) -> Any:
-        return self._stand_in if surface is self._hidden else surface
+        return self.stand_in if surface is self.hidden else surface
 
     def wiped(self, surface: Any) -> Any:
         """The target of a call that covers all of a surface."""
@@ -52,10 +52,10 @@ class Shade:
 
     def _lower(self) -> None:
         if self.is_allowed and self.screen is not None and not self._facts.reads_pixels:
-            if self._stand_in is None:
-                self._stand_in = pygame.Surface((1, 1), 0, 32)
-                self._stand_in.set_clip(0, 0, 0, 0)
-            self._hidden, self.is_down, self.has_hidden = self.screen, True, True
+            if self.stand_in is None:
+                self.stand_in = pygame.Surface((1, 1), 0, 32)
+                self.stand_in.set_clip(0, 0, 0, 0)
+            self.hidden, self.is_down, self.has_hidden = self.screen, True, True
 
     def install(self) -> None:
         setattr(builtins, SHADED, self.target)

@@ -62,8 +62,9 @@ class Wire:
         except BrokenPipeError:
             pass
 
-    def report(self, fault: str, message: str) -> None:
-        self.reply({"error": message.encode(errors="backslashreplace").decode(), "fault": fault})
+    def report(self, fault: str, message: str, **more: Json) -> None:
+        cause = message.encode(errors="backslashreplace").decode()
+        self.reply({"error": cause, "fault": fault, **more})
 
 
 def mute() -> Callable[[], None]:
