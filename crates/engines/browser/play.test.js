@@ -114,6 +114,17 @@ test("the examples pass, and a failure replays", async () => {
   assert.deepEqual([again.reason, again.step], ["violated", failed.step]);
 });
 
+test("a button's accent may be one character or two", () =>
+  page("var n = 0", '<button onclick="n++">Cafe\u0301</button><meta charset="utf-8">').passes('watch n = "n"\ntest "t" { do press("Caf\u00e9"); wait until game.n == 1 }'));
+
+test("a worker's answer comes about as many frames later as it would for a player", () => page(`
+    var answer = 0, ticks = 0;
+    const worker = new Worker("think.js");
+    onkeydown = () => worker.postMessage(0);
+    worker.onmessage = () => answer++;
+    setInterval(() => ticks++, 20);`, "", { "think.js": "onmessage = () => setTimeout(() => postMessage(1), 300);" },
+).passes('watch answer = "answer"\ntest "t" { do tap("a"); wait 100; assert game.answer == 1 }'));
+
 test("explore finds a crash behind a menu, and doesn't pass a page that ignores all input", async () => {
   const game = page(`
     let x = 0, isOn = false;
@@ -122,6 +133,9 @@ test("explore finds a crash behind a menu, and doesn't pass a page that ignores 
   const { results: [crash] } = await game.playproof(["explore", "index.html", "--budget", "1500", "--shrink-time", "0"]);
   assert.match(crash.message, /index\.html:5: uncaught TypeError/);
   assert.ok(crash.coverage.code.lines > 0 && crash.coverage.code.of === 3);
+  const late = page("let t = 0;\nsetInterval(() => {\nif (++t === 9) {\nnull.boom;\n}\n}, 20);");
+  const { results: [sudden] } = await late.playproof(["explore", "index.html", "--budget", "14", "--shrink-time", "0"]);
+  assert.deepEqual([sudden.verdict, sudden.coverage.files[0].unreached], ["fail", []]);
   const { results: [deaf] } = await page("let t = 0; setInterval(() => t++, 20); onkeydown = () => {}").playproof(["explore", "index.html", "--budget", "600"]);
   assert.equal(deaf.reason, "no_response");
 });

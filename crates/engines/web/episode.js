@@ -21,6 +21,7 @@ import { Scopes } from "./scopes.js";
 import { Storage } from "./storage.js";
 import { Three } from "./three.js";
 import { Watches } from "./watches.js";
+import { Workers } from "./workers.js";
 import { Headset, XR_ACTIONS } from "./xr/headset.js";
 
 /** How many frames a framework may take to show its first scene. A-Frame waits 3 s for a file. */
@@ -33,6 +34,7 @@ export class Episode {
   loading = new Loading();
   devices = new Devices();
   storage = new Storage();
+  workers = new Workers();
   observer = new Observer(this);
   /** What belongs to the present document, which the game may replace. */
   page;
@@ -86,7 +88,7 @@ export class Episode {
     const arrival = this.#arrival ?? (this.expectPage(win.location.href), this.#arrival);
     [this.onAdded, this.hasLoaded] = [[], false];
     swallow(win, ["load"], (event) => event.target === win.document && void arrival.loaded.resolve());
-    for (const part of [this.failures, this.random, this.clock, this.loading, this.storage]) part.install(win);
+    for (const part of [this.failures, this.random, this.clock, this.loading, this.storage, this.workers]) part.install(win);
     for (const install of [installNetwork, installAudio, installPlatform, installDisguise]) install(win, this);
     const page = { win, devices: this.devices, run: runnerIn(win), animations: new Animations(win, this.clock), elements: new Elements(win) };
     Object.assign(page, { canvases: new Canvases(win, this), phaser: new Phaser(win), three: new Three(win) });
@@ -172,6 +174,7 @@ export class Episode {
     if (this.page.animations.isMoving) this.page.elements.notice();
     await this.#runAll(this.page.animations.advance());
     if (this.devices.heard.has("message")) await messagesDelivered();
+    if (this.workers.isAwaited) await this.workers.awaitFrame().then(nextTask);
     this.page.headset?.follow();
   }
 

@@ -216,12 +216,12 @@ function installConnections(win, { failures, clock, game }, absolute) {
 }
 
 /** What a worker throws reaches the window, unless the game listens for it. That its file is missing never does. */
-function installWorkers(win, { loading, failures, game }, absolute) {
+function installWorkers(win, { loading, failures, game, workers }, absolute) {
   win.Worker = new Proxy(win.Worker, {
     construct(Real, args, kind) {
       const [url, asker] = [absolute(args[0]), new win.Error()];
       if (isKept(game, url)) loading.hold(() => keptFile(url), (file) => file || failures.miss(url, { asker }));
-      return Reflect.construct(Real, args, kind);
+      return workers.follow(Reflect.construct(Real, args, kind));
     },
   });
 }

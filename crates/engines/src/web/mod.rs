@@ -26,7 +26,7 @@ const SHIM: Files = embed!("web":
     "entities.js", "episode.js", "facts.js", "failures.js", "flags.txt", "geometry.js", "index.html",
     "input.js", "insight.js", "instrument.js", "keys.js", "loading.js", "main.js", "network.js",
     "observer.js", "patch.js", "phaser.js", "platform.js", "random.js", "scopes.js", "sources.js",
-    "storage.js", "three.js", "values.js", "watches.js", "webgl.js",
+    "storage.js", "three.js", "values.js", "watches.js", "webgl.js", "workers.js",
     "xr/body.js", "xr/comfort.js", "xr/headset.js", "xr/pointers.js", "xr/rays.js", "xr/roles.js",
     "xr/scenery.js", "vendor/iwer.js", "vendor/iwer.LICENSE",
     "vendor/acorn.js", "vendor/acorn.LICENSE",
