@@ -187,8 +187,9 @@ impl Compiler<'_> {
             "near" => (Live::Near(self.id_read(first, scope)?.0), Ty::Bool),
             "distance" => (Live::Distance(self.id_read(first, scope)?.0), Ty::Number),
             "facing" if !game.is_xr() => {
-                return Err(error_at(&call.site, "`facing` needs a headset")
-                    .help("add `xr = true` to a `game web` or `game godot` line"));
+                return Err(
+                    error_at(&call.site, "`facing` needs a headset").help(super::ADD_A_HEADSET)
+                );
             }
             "facing" => {
                 let (id, _) = self.id_read(first, scope)?;

@@ -48,6 +48,8 @@ use scope::Scope;
 pub(crate) use system::EXPERIMENT_OPTIONS;
 pub use system::{Concern, Element, Experiment, LogOracle, Objective};
 
+const ADD_A_HEADSET: &str = "add `xr = true` to a `game web` or `game godot` line";
+
 /// Compiles against one game or against traces, gathering what the results need at run time.
 #[derive(Clone)]
 pub struct Compiler<'a> {

@@ -94,9 +94,9 @@ impl Compiler<'_> {
             return Err(match self.game.and_then(|game| game.action(&name)) {
                 Some(_) => error
                     .help(format!("for the game's own action, write `do {}`", call.site.text())),
-                None if XR_GOALS.contains(&name.as_str()) => error.help(
-                    "it needs a headset: add `xr = true` to a `game web` or `game godot` line",
-                ),
+                None if XR_GOALS.contains(&name.as_str()) => {
+                    error.help(format!("it needs a headset: {}", super::ADD_A_HEADSET))
+                }
                 None if playproof_input::nearest(&name, STATEMENT_WORDS).is_some() => {
                     error.help(suggestion(&name, goals.chain(STATEMENT_WORDS)))
                 }

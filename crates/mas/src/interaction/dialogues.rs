@@ -4,6 +4,7 @@
 //! and the time for an answer runs from its arrival. Once the tester has dropped a message of it or
 //! broken the protocol, it is no longer judged.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
@@ -49,6 +50,8 @@ struct Dialogue {
     kept: BTreeMap<Text, Json>,
     /// Its entry among the waits that are timed.
     ticket: Option<Ticket>,
+    /// How many ends had come before its latest.
+    ended_after: usize,
 }
 
 /// One agent waiting for another.
@@ -86,9 +89,9 @@ pub struct Dialogues {
     conventions: Arc<Conventions>,
     open: FxHashMap<Key, Box<Dialogue>>,
     ended: FxHashMap<Key, Box<Dialogue>>,
-    ended_in_order: VecDeque<Key>,
     /// One that goes on after an end is queued again, and is kept until its last entry leaves.
-    times_queued: FxHashMap<Key, usize>,
+    ended_in_order: VecDeque<Key>,
+    ends: usize,
     patience: Patience,
     overdue: Overdue,
     /// Whether the tester has taken part in any.
@@ -103,7 +106,7 @@ impl Dialogues {
             open: FxHashMap::default(),
             ended: FxHashMap::default(),
             ended_in_order: [].into(),
-            times_queued: FxHashMap::default(),
+            ends: 0,
             patience,
             overdue: Overdue::default(),
             has_tester: false,
@@ -174,19 +177,16 @@ impl Dialogues {
         }
     }
 
-    fn retire(&mut self, key: Key, dialogue: Box<Dialogue>) {
+    fn retire(&mut self, key: Key, mut dialogue: Box<Dialogue>) {
         self.ended_in_order.push_back(key.clone());
-        *self.times_queued.entry(key.clone()).or_default() += 1;
+        (dialogue.ended_after, self.ends) = (self.ends, self.ends + 1);
         self.ended.insert(key, dialogue);
         if self.ended_in_order.len() > MOST_ENDED
             && let Some(oldest) = self.ended_in_order.pop_front()
-            && let Some(times) = self.times_queued.get_mut(&oldest)
+            && let Entry::Occupied(entry) = self.ended.entry(oldest)
+            && entry.get().ended_after + MOST_ENDED < self.ends
         {
-            *times -= 1;
-            if *times == 0 {
-                self.times_queued.remove(&oldest);
-                self.ended.remove(&oldest);
-            }
+            entry.remove();
         }
     }
 
@@ -261,6 +261,7 @@ impl Dialogue {
             is_tester,
             kept,
             ticket: None,
+            ended_after: 0,
         }
     }
 

@@ -82,7 +82,7 @@ impl State {
         let (name, agent) = pairs.find(|(name, agent)| {
             let before_host = agent.split('@').next().unwrap_or(agent);
             let is_alike = [agent, before_host].iter().any(|it| it.eq_ignore_ascii_case(name));
-            name != agent && (is_alike || (exists(agent) && !exists(name) && is_typo(name, agent)))
+            name != agent && (is_alike || (is_typo(name, agent) && exists(agent) && !exists(name)))
         })?;
         Some(format!("the test mocks or disturbs `{name}`, but the agent is called `{agent}`"))
     }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use playproof_protocol::{Cell, Diagonals, Link, Observation, Tile};
 use rustc_hash::FxHashMap;
 
-use super::nodes::{PAGE_CELLS, page_of};
+use super::nodes::{PAGE_CELLS, is_inside_its_page, page_of};
 use super::tiles::fingerprint;
 use super::{Cost, GridLink, Links, Tiles, is_frontier};
 
@@ -37,6 +37,8 @@ struct Slot {
     presumed: bool,
     visited: bool,
 }
+
+static UNKNOWN_PAGE: [Slot; PAGE_CELLS] = [Slot::UNKNOWN; PAGE_CELLS];
 
 impl Slot {
     const UNKNOWN: Self = Self {
@@ -178,7 +180,7 @@ impl KnownMap {
             return;
         }
         let ground = Arc::make_mut(&mut self.ground);
-        let blank = || Arc::new([Slot::UNKNOWN; PAGE_CELLS]);
+        let blank = || Arc::new(UNKNOWN_PAGE);
         Arc::make_mut(ground.pages.entry(corner).or_insert_with(blank))[place] = new;
         ground.seen += usize::from(new.seen && !old.seen);
         if new.tile() != old.tile() {
@@ -197,10 +199,11 @@ impl Tiles for KnownMap {
     #[inline(always)]
     fn tiles_near(&self, cell: Cell) -> impl Fn(Cell) -> Option<Tile> {
         let (home, _) = page_of(cell);
-        let page = self.ground.pages.get(&home);
+        let page = self.ground.pages.get(&home).map_or(&UNKNOWN_PAGE, |page| &**page);
+        let is_inside = is_inside_its_page(cell);
         #[inline(always)]
         move |cell| match page_of(cell) {
-            (corner, place) if corner == home => page?[place].tile(),
+            (corner, place) if is_inside || corner == home => page[place].tile(),
             _ => self.tile(cell),
         }
     }

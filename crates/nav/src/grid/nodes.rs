@@ -13,6 +13,12 @@ pub(super) fn page_of(cell: Cell) -> (Cell, usize) {
     (Cell::new(cell.x - x, cell.y, cell.z - z), (z * SIDE + x) as usize)
 }
 
+/// Whether all its neighbours are on its own page.
+#[inline]
+pub(super) fn is_inside_its_page(cell: Cell) -> bool {
+    [cell.x, cell.z].iter().all(|axis| (1..SIDE - 1).contains(&(axis & (SIDE - 1))))
+}
+
 pub(super) type NodeId = u32;
 
 #[derive(Clone, Copy, Debug)]

@@ -15,7 +15,9 @@ def literal(value: object) -> str:
         value = os.fspath(value)
     if isinstance(value, str):
         escaped = value.replace("\\", "\\\\").replace('"', '\\"')
-        return '"' + re.sub(r"[\x00-\x1f]", lambda it: f"\\u{{{ord(it[0]):x}}}", escaped) + '"'
+        if not escaped.isprintable():
+            escaped = re.sub(r"[\x00-\x1f]", lambda it: f"\\u{{{ord(it[0]):x}}}", escaped)
+        return f'"{escaped}"'
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, numbers.Integral):
@@ -26,7 +28,7 @@ def literal(value: object) -> str:
 
 
 def name(text: str) -> str:
-    if re.search("[`\n]", text):
+    if "`" in text or "\n" in text:
         raise ValueError(f"{text!r} can't be a name")
     return text if text.isidentifier() else f"`{text}`"
 

@@ -147,7 +147,7 @@ impl Compiler<'_> {
         if let Some((key, term)) = test.options.iter().find(|(key, _)| key.text == "posture") {
             if !game.is_xr() {
                 return Err(error_at(&key.site, "`posture` needs a headset")
-                    .help("add `xr = true` to a `game web` or `game godot` line"));
+                    .help(crate::compile::ADD_A_HEADSET));
             }
             experiment.settings.push(self.setting(game, key, term)?);
         }
