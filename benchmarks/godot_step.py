@@ -1,4 +1,7 @@
-"""What a step of a Godot game with no adapter costs, beside a frame of the bare headless engine."""
+"""What a step of a Godot game with no adapter costs, beside a frame of the bare headless engine.
+
+The game's share of `explore` is the bare engine's time for as many frames, with no input.
+"""
 
 import os
 import shutil
@@ -14,6 +17,7 @@ from ratio import ratio
 GODOT = os.environ.get("GODOT", "godot")
 ROUNDS = 3
 FEW, MANY = 200, 12_200
+EXPLORED = 20_000
 
 CRATES = """
 func _ready() -> void:
@@ -51,7 +55,13 @@ def measure(folder: Path, what: str) -> bool:
 
     rounds = [(microseconds_each(played), microseconds_each(alone)) for _ in range(ROUNDS)]
     ours, theirs = (statistics.median(it) for it in zip(*rounds, strict=True))
-    return ratio(f"a step of {what}", ours, ("the bare engine's frame", theirs), "µs", at_most=1.5)
+    bare = ("the bare engine's frame", theirs)
+    is_cheap = ratio(f"a step of {what}", ours, bare, "µs", at_most=1.5)
+    explore = [PLAYPROOF, "explore", ".", "--set=scene=res://level.tscn"]
+    # The first run finds the player.
+    _, whole = (cpu_seconds([*explore, f"--budget={it}"], folder) for it in (500, EXPLORED))
+    share = f"the game's own time in exploring {what}"
+    return is_cheap & ratio(share, alone(EXPLORED), ("all processes", whole), "s", at_least=2 / 3)
 
 
 if __name__ == "__main__":
