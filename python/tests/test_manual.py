@@ -86,6 +86,12 @@ def test_the_first_adapter_goes_as_it_says(tmp_path):
 
     assert follow(text, tmp_path, fix) == [0, 1, 0]
 
+    brief = playproof("explore", "vault.play", folder=tmp_path)
+    assert brief.returncode == 0 and "with nothing new" in brief.stdout
+    assert "19 cells of the 19 seen" in brief.stdout
+    whole = playproof("explore", "vault.play", "--budget=20000", folder=tmp_path)
+    assert "in 20000 steps" in whole.stdout and "with nothing new" not in whole.stdout
+
 
 def test_the_protocols_client_works(tmp_path):
     follow((ROOT / "docs/reference/protocol.md").read_text(), tmp_path)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from playproof._streams import admit
+from playproof._sockets import admit
 
 RESET = {"op": "reset", "seed": 1}
 STEP = {"op": "step", "commands": {}}
@@ -72,6 +72,11 @@ def test_numbers_that_json_lacks_are_spelt_as_the_protocol_says(talk, value, sen
 
 def test_a_value_that_cannot_be_sent_is_the_adapters_fault(talk):
     assert talk(game("self.n = {1}"), RESET, STEP)[2]["fault"] == "protocol"
+
+
+def test_a_value_that_holds_itself_is_an_error(talk):
+    reply = talk(game("self.n = []; self.n.append(self.n)"), RESET, STEP)[2]
+    assert reply["error"].startswith("RecursionError")
 
 
 def test_the_constructors_arguments_are_the_only_parameters(talk):

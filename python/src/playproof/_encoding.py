@@ -37,7 +37,10 @@ def _finite(value: Any) -> Any:
     return value
 
 
-_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_sendable)
+# Looking for cycles slows every frame, and one ends in a RecursionError anyway.
+_ENCODER = json.JSONEncoder(
+    separators=(",", ":"), allow_nan=False, check_circular=False, default=_sendable
+)
 
 
 def encode(reply: Json) -> str:

@@ -2,15 +2,14 @@
 
 import base64
 import faulthandler
-import hmac
 import inspect
 import json
 import os
 import signal
-import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from playproof import _streams, _unseen
 from playproof._encoding import encode, from_numpy
@@ -18,6 +17,9 @@ from playproof._game import AdapterError, Command, Game, Json, Refused
 from playproof._parameters import build
 from playproof._snapshots import Snapshots
 from playproof._watches import BadWatch, Watches
+
+if TYPE_CHECKING:
+    import socket
 
 _VERSION = 1
 _LONGEST_LINE = 32 << 20
@@ -32,9 +34,13 @@ def serve(make: Callable[..., Game]) -> None:
     streams. An exception in the game, in any thread, fails the test.
     """
     if address := os.environ.get("PLAYPROOF_CONNECT"):
-        _serve_once(_Session(make, token_to_give=_streams.token()), _streams.connect(address))
+        from playproof import _sockets
+
+        _serve_once(_Session(make, token_to_give=_sockets.token()), _sockets.connect(address))
     elif address := os.environ.get("PLAYPROOF_LISTEN"):
-        with _streams.listen(address) as listener:
+        from playproof import _sockets
+
+        with _sockets.listen(address) as listener:
             while True:
                 _serve_peer(make, listener.accept()[0])
     else:
@@ -56,12 +62,14 @@ def _serve_once(session: "_Session", streams: _streams.Streams) -> None:
         session.unseen.settle()
 
 
-def _serve_peer(make: Callable[..., Game], peer: socket.socket) -> None:
+def _serve_peer(make: Callable[..., Game], peer: "socket.socket") -> None:
+    from playproof import _sockets
+
     peer.settimeout(_HELLO_TIMEOUT)
-    session = _Session(make, token_to_get=_streams.token())
+    session = _Session(make, token_to_get=_sockets.token())
     session.is_attached = True
     try:
-        with _streams.over(peer) as streams:
+        with _sockets.over(peer) as streams:
             try:
                 session.run(streams, greeted=lambda: peer.settimeout(None))
             finally:
@@ -200,9 +208,11 @@ class _Session:
             )
 
     def _greet(self, request: Json) -> Json:
-        presented = str(request.get("token", "")).encode()
-        if self.token_to_get and not hmac.compare_digest(presented, self.token_to_get.encode()):
-            raise AdapterError("the token is wrong or missing")
+        if self.token_to_get:
+            from playproof._sockets import is_same_token
+
+            if not is_same_token(str(request.get("token", "")), self.token_to_get):
+                raise AdapterError("the token is wrong or missing")
         self.watches = Watches(request.get("watch", {}))
         self.has_watches = bool(request.get("watch"))
         token = {"token": self.token_to_give} if self.token_to_give else {}
